@@ -1,0 +1,1 @@
+"""The rules of the game, in exact arithmetic. Knows nothing of words, time or I/O."""

@@ -1,0 +1,153 @@
+"""A game is the log of what the player said. Everything else is worked out from it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
+
+from voiceguess.engine import search
+from voiceguess.engine.rules import Number, Rules
+
+CLEARLY_HEARD = 0.95  # an answer trusted less than this was heard with doubt
+
+
+class Said(Enum):
+    HIGHER = "higher"
+    LOWER = "lower"
+    YES = "yes"
+
+
+class Escape(Enum):
+    """The ways in which answers can all be true when no whole number in the range fits them."""
+
+    FRACTION = "fraction"
+    BEYOND = "beyond"
+
+
+@dataclass(frozen=True)
+class Answer:
+    guess: Number
+    said: Said
+    trust: float = 1.0
+
+    @property
+    def doubtful(self) -> bool:
+        return self.trust < CLEARLY_HEARD
+
+    def rules_out(self, earlier: Answer) -> bool:
+        """Whether this answer takes the place of an earlier one, by repeating or denying it."""
+        if self.guess == earlier.guess:
+            return True
+        if self.guess < earlier.guess:
+            return self.said is not Said.HIGHER and earlier.said is Said.HIGHER
+        return self.said is not Said.LOWER and earlier.said is Said.LOWER
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The player's reply to "is it a fraction?" or "is it outside the range?"."""
+
+    about: Escape
+    granted: bool
+
+
+@dataclass(frozen=True)
+class Game:
+    rules: Rules
+    log: tuple[Answer | Ruling, ...] = ()
+
+    def after(self, entry: Answer | Ruling) -> Game:
+        return replace(self, log=(*self.log, entry))
+
+    def undone(self) -> Game:
+        return replace(self, log=self.log[:-1])
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        return [entry for entry in self.log if isinstance(entry, Answer)]
+
+    @cached_property
+    def tried(self) -> set[Number]:
+        return {answer.guess for answer in self.answers}
+
+    @cached_property
+    def standing(self) -> list[Answer]:
+        """The answers that no later one has replaced, oldest first."""
+        standing: list[Answer] = []
+        asked: set[Number] = set()
+        for answer in self.answers:
+            if answer.guess in asked:  # a first asking lies in the gap, and denies nothing
+                standing = [old for old in standing if not answer.rules_out(old)]
+            standing.append(answer)
+            asked.add(answer.guess)
+        return standing
+
+    @cached_property
+    def floor(self) -> Answer | None:
+        """The answer that the number must be higher than."""
+        higher = (answer for answer in self.standing if answer.said is Said.HIGHER)
+        return max(higher, key=lambda answer: answer.guess, default=None)
+
+    @cached_property
+    def ceiling(self) -> Answer | None:
+        """The answer that the number must be lower than."""
+        lower = (answer for answer in self.standing if answer.said is Said.LOWER)
+        return min(lower, key=lambda answer: answer.guess, default=None)
+
+    @property
+    def found(self) -> Number | None:
+        last = self.answers[-1] if self.answers else None
+        return last.guess if last and last.said is Said.YES else None
+
+    def ruling(self, about: Escape) -> bool | None:
+        """What the player has said on the matter, if it still counts."""
+        since_change = True
+        for entry in reversed(self.log):
+            if isinstance(entry, Answer):
+                since_change = False
+            elif entry.about is about and (entry.granted or since_change):
+                return entry.granted
+        return None
+
+    def stood_by(self, answer: Answer) -> bool:
+        """Whether the player was asked again, and said the same."""
+        said = [other.said for other in self.answers if other.guess == answer.guess]
+        return said[-2:] == [answer.said, answer.said]
+
+    @property
+    def range(self) -> tuple[int, int] | None:
+        low, high = self.rules.low, self.rules.high
+        if low is None or high is None or self.ruling(Escape.BEYOND):
+            return None
+        return low, high
+
+    @property
+    def gap(self) -> tuple[Number | None, Number | None]:
+        """The number lies strictly between these two."""
+        above = self.floor.guess if self.floor else self.range and self.range[0] - 1
+        below = self.ceiling.guess if self.ceiling else self.range and self.range[1] + 1
+        return above, below
+
+    @property
+    def whole_numbers_left(self) -> int | None:
+        above, below = self.gap
+        if above is None or below is None:
+            return None
+        return max(0, math.ceil(below) - math.floor(above) - 1)
+
+    @property
+    def allows_fractions(self) -> bool:
+        return self.rules.fractions or bool(self.ruling(Escape.FRACTION))
+
+    @property
+    def next_guess(self) -> Number | None:
+        above, below = self.gap
+        if self.range and above is not None and below is not None:
+            whole = search.midpoint(above, below)
+        else:
+            whole = search.likeliest(above, below)
+        if whole is None and self.allows_fractions and self.floor and self.ceiling:
+            return search.shortest_decimal(self.floor.guess, self.ceiling.guess)
+        return whole

@@ -1,0 +1,79 @@
+"""Which number to try between two bounds. Bounds here are exclusive; None means there is none."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+from voiceguess.engine.rules import LARGEST, MAX_PLACES, Number
+
+# With no range we take the chance that a number exceeds x to be
+# 1 / (1 + log2(1 + x / _TYPICAL) / _SPREAD): mostly small, yet any size can be reached.
+_TYPICAL = 40
+_SPREAD = 2
+# Any split this near to even costs next to nothing, so the roundest one is taken.
+_NEAR_EVEN = (Fraction(42, 100), Fraction(58, 100))
+
+
+def midpoint(above: Number, below: Number) -> int | None:
+    """The lower middle of the whole numbers in the gap."""
+    first, last = math.floor(above) + 1, math.ceil(below) - 1
+    return (first + last) // 2 if first <= last else None
+
+
+def shortest_decimal(above: Number, below: Number) -> Number | None:
+    """The middle one of the numbers in the gap that have the fewest decimal places."""
+    for places in range(1, MAX_PLACES + 1):
+        scale = 10**places
+        middle = midpoint(above * scale, below * scale)
+        if middle is not None:
+            return Fraction(middle, scale)
+    return None
+
+
+def likeliest(above: Number | None, below: Number | None) -> int | None:
+    """A round whole number that about halves the likelihood of what is left."""
+    first = -LARGEST if above is None else math.floor(above) + 1
+    last = LARGEST if below is None else math.ceil(below) - 1
+    if first > last:
+        return None
+    if last < 0:
+        return -_split(-last, -first)
+    if first > 0:
+        return _split(first, last)
+    # Zero is still possible. Positive numbers are likelier, so it waits for all but 1.
+    return _split(1, last) if last > 1 else 0
+
+
+def _split(first: int, last: int) -> int:
+    if last - first < 4:
+        return _roundest((first + last) // 2, (first + last + 1) // 2)
+    if last < 2 * first:
+        # The likelihood is all but level here, and floats could not tell the ends apart.
+        start, stop = (first + round((last - first) * share) for share in _NEAR_EVEN)
+    else:
+        top, bottom = _chance_above(first - 1), 0.0 if last == LARGEST else _chance_above(last)
+        start, stop = (_exceeded_with(top + (bottom - top) * share) for share in _NEAR_EVEN)
+    return _roundest(min(max(start, first), last), min(max(stop, first), last))
+
+
+def _chance_above(number: int) -> float:
+    return 1 / (1 + (math.log2(number + _TYPICAL) - math.log2(_TYPICAL)) / _SPREAD)
+
+
+def _exceeded_with(chance: float) -> int:
+    doublings, rest = divmod((1 / chance - 1) * _SPREAD, 1)
+    return math.ceil(_TYPICAL * (Fraction(2**rest) * (1 << int(doublings)) - 1))
+
+
+def _roundest(start: int, stop: int) -> int:
+    """The number from start to stop that is easiest to hold in the head."""
+    digits = len(str(start - 1)), len(str(stop))
+    if digits[1] - digits[0] > 1:
+        powers = range(digits[0], digits[1])
+        named = [power for power in powers if power % 3 == 0] or powers  # a million, a billion
+        return int(10 ** named[(len(named) - 1) // 2])
+    widest = len(str(stop - start))
+    steps = (step * 10**power for power in reversed(range(widest)) for step in (10, 5, 1))
+    step: int = next(step for step in steps if stop // step * step >= start)
+    return (-(-start // step) + stop // step) // 2 * step

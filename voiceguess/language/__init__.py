@@ -1,0 +1,1 @@
+"""English in both directions: phrases to meanings, and lines and numbers to words."""

@@ -1,0 +1,210 @@
+"""Everything that the game says. Where a line has several wordings, they are used in turn.
+
+{say} and {Say} stand for what this player does to answer: say, type or pick.
+"""
+
+from __future__ import annotations
+
+Wordings = str | tuple[str, ...]
+
+LINES: dict[str, Wordings] = {
+    # Starting
+    "hello": "Hello! Let's play.",
+    "how_to_answer": "I will guess your number, and you tell me higher, lower or yes.",
+    "how_to_guess": "I pick a number, you guess, and I tell you higher or lower.",
+    "how_to_leave": "{Say} help at any time, or end to leave.",
+    "how_to_switch": "I offer each choice in turn. Press your switch to pick it.",
+    "letters": (
+        "Letters work too: h or g (higher), l (lower), y, c or e (correct), "
+        "n (no), r (ready), q (quit)."
+    ),
+    "think_range": "Think of a number between {low} and {high}.",
+    "think_any": "Think of any number at all, as big as you like, or below zero.",
+    "promise": "I will need at most {guesses}.",
+    "picked": "I am thinking of a number between {low} and {high}.",
+    "challenge": "It can always be found in {guesses}.",
+    "ready": "{Say} ready when you have one.",
+    "ready_to_guess": "{Say} ready to begin.",
+    "ready_terse": "Ready?",
+    "ready_short": "{Say} ready when you are.",
+    "take_your_time": "Take your time.",
+    # Guessing
+    "guess": ("Is it {guess}?", "Is it {guess}?", "How about {guess}?", "Maybe {guess}?"),
+    "guess_terse": "{guess}?",
+    "choices": "Is your number higher, lower, or am I correct?",
+    "echo": ("OK, {said}.", "Going {said}.", "OK, {said}.", "Aha, {said}.", "Got it, {said}."),
+    "echo_terse": "{Said}.",
+    "higher_or_lower": "Higher or lower?",
+    "keep_it_secret": "Keep your number secret! Finding it is my job.",
+    # Repair
+    "said": "{said} than {guess}",
+    "conflict": "Hmm. I heard {first}, and {second}. No whole number fits both.",
+    "conflict_decimal": "Hmm. I heard {first}, and {second}. I cannot get between those.",
+    "conflict_edge": "Hmm. I heard {first}, but we agreed on {low} to {high}.",
+    "conflict_limit": "Hmm. That is further than I can count.",
+    "may_have_misheard": "I may have misheard.",
+    "directions": (
+        "{Say} higher if your number is bigger than mine, and lower if it is smaller. "
+        "If I say your very number, {say} yes."
+    ),
+    "long_run": "That is a lot of answers in one direction.",
+    "backwards": "Perhaps we had higher and lower the wrong way round.",
+    "ask_again": "Let me ask again.",
+    "recheck": "Is your number higher, lower, or exactly {guess}?",
+    "recheck_terse": "Higher, lower, or exactly {guess}?",
+    "repaired": "That explains it.",
+    "fraction": "Is your number a fraction, between {low} and {high}?",
+    "into_decimals": "Decimals it is! I can go to {places} places.",
+    "beyond": "Is your number outside {low} to {high}?",
+    "without_bounds": "Sneaky! I will go on without limits.",
+    "caught": (
+        "Now wait a minute! You said {first}, and {second}. There is no such number. I looked!",
+        "Outrageous! You said {first}, and {second}. Not even a very thin number fits in there.",
+        "I smell a rat! You said {first}, and {second}. Those cannot both be true.",
+    ),
+    "caught_edge": (
+        "Now wait a minute! You said {first}, but we agreed on {low} to {high}. I am appalled!",
+        "Outrageous! You said {first}, and we agreed on {low} to {high}. A deal is a deal!",
+    ),
+    "too_fine": (
+        "You win! It is between {low} and {high}, and I stop at {places} decimal places. "
+        "Some numbers, like a third, never end."
+    ),
+    "too_big": "You win! I stop at numbers of {digits} digits.",
+    # Finishing
+    "brag": (
+        "Got it! Your number is {number}, and I found it in {guesses}.",
+        "I knew it! {number}, in {guesses}.",
+        "Ha! {number} could not hide from me. That took {guesses}.",
+        "Another triumph! I found {number} in {guesses}.",
+        "Splendid! {number}, and it took me {guesses}.",
+    ),
+    "own_up": (
+        "Found it at last! Your number is {number}. That took {guesses}, "
+        "which I admit is more than the {promised} I promised."
+    ),
+    "my_average": "My average is {average}, over {games}.",
+    "again": ("Play again?", "Another game?", "Shall we play again?"),
+    "goodbye": ("Thanks for playing. Goodbye!", "That was fun. Goodbye!"),
+    # The player guesses
+    "first_try": "What is your first guess?",
+    "next_try": ("Your guess?", "What next?", "Your next guess?"),
+    "hint": "{Said} than {guess}.",
+    "ruled_out": "You had ruled that out: it is from {low} to {high}.",
+    "outside": "My number is between {low} and {high}, so I will not count that one.",
+    "advice": "It is from {low} to {high}. The middle of that is {middle}.",
+    "only_one_left": "Only {number} is left.",
+    "you_won": (
+        "Yes, it is {number}! You took {guesses}.",
+        "You found me out! {number}, in {guesses}.",
+    ),
+    "best_possible": "The best method needs at most {guesses}.",
+    "your_average": "Your average is {average}, over {games}.",
+    "reveal": "My number was {number}.",
+    # Choosing a number key by key
+    "lowest": "What is the lowest number?",
+    "highest": "What is the highest number?",
+    "so_far": "So far: {keys}.",
+    # Commands
+    "heard": "Did you say {words}?",
+    "heard_yes": "Did you say yes, it is {guess}?",
+    "yes_or_no": "Yes or no?",
+    "my_mistake": "My mistake.",
+    "end": "Do you want to stop playing?",
+    "carry_on": "Let's carry on.",
+    "undone": "I took that back.",
+    "retracted": "I spoke too soon!",
+    "nothing_to_undo": "There is nothing to undo.",
+    "paused": "Paused. {Say} continue to go on.",
+    "paused_yes": "Paused. Say yes to go on.",
+    "resting": "I will rest. {Say} continue to wake me.",
+    "status_idle": "No game is under way.",
+    "status_between": "The number is above {low} and below {high}.",
+    "status_range": "The number is from {low} to {high}: {numbers} left.",
+    "status_above": "The number is above {low}.",
+    "status_below": "The number is below {high}.",
+    "status_any": "It could be any number.",
+    "status_used": "We have used {guesses}.",
+    "no_scores": "No game like this one has been won yet.",
+    "my_scores": "I have won {games} like this. My average is {average}, and my best is {best}.",
+    "your_scores": "You have won {games} like this. Your average is {average}, and your best is {best}.",
+    "slower": "I will speak more slowly.",
+    "faster": "I will speak more quickly.",
+    "louder": "I have turned the volume up.",
+    "softer": "I have turned the volume down.",
+    "at_limit": "That is as far as it goes.",
+    "terse": "Short questions from now on.",
+    "wordy": "Full questions from now on.",
+    "menu": "Here is the menu. Say yes to the one you want.",
+    "menu_item": "{Label}?",
+    "menu_closed": "That was the whole menu.",
+    # Help, and what to say when no reply came
+    "help_ready": "To change the game, {say} up to a hundred, or between five and fifty.",
+    "help_number": "Guess any whole number from {low} to {high}.",
+    "help_voice": "To change how I talk, {say} {choices}.",
+    "help_menu": "For a menu of everything else, say no twice.",
+    "can_say": "You can {say} {choices}.",
+    "can_also_say": "You can also {say} {choices}.",
+    "can_type": "Please type {choices}.",
+    "sorry": "Sorry?",
+    "not_understood": "I did not catch that.",
+    "still_there": "Take your time. I am listening.",
+    "no_sound": "I have not heard anything. You can type your reply too.",
+    "too_many_digits": "A number may have at most {digits} digits.",
+    # For the classroom
+    "explain_promise": (
+        "Each wrong guess halves what is left: {chain}. That is floor(log2 {count}) = {halvings} "
+        "halvings, and 1 more guess to say the number: {at_most}."
+    ),
+    "explain_left": "From {low} to {high} is left.",
+    "explain_middle": "{guess} is the middle of the {count} left: {below} below it, {above} above.",
+    "explain_last": "{guess} is the only number left, but it still has to be said.",
+    "explain_likely": "{guess} is a round number with about as much likelihood above as below.",
+    "explain_decimal": "{guess} is the middle one of the shortest decimals between {low} and {high}.",
+}
+
+# For a young child: plain words, and never any indignation.
+KIDS: dict[str, Wordings] = {
+    "how_to_answer": (
+        "I will try to guess your number. If yours is bigger, {say} bigger. "
+        "If it is smaller, {say} smaller. If I get it, {say} yes!"
+    ),
+    "how_to_guess": "I pick a number, and you try to find it.",
+    "how_to_leave": "{Say} stop when you have had enough.",
+    "promise": "I think I can find it in {guesses}.",
+    "challenge": "Can you find it?",
+    "choices": "Is your number bigger, smaller, or did I get it?",
+    "higher_or_lower": "Bigger or smaller?",
+    "keep_it_secret": "Keep it a secret! Let me try to find it.",
+    "conflict": "Oops! I heard {first}, and {second}. I am in a muddle.",
+    "directions": (
+        "If your number is more than mine, {say} bigger. If it is less, {say} smaller. "
+        "If it is the same, {say} yes."
+    ),
+    "backwards": "Maybe we mixed up bigger and smaller.",
+    "recheck": "Is your number bigger, smaller, or the same as {guess}?",
+    "recheck_terse": "Bigger, smaller, or just {guess}?",
+    "repaired": "Now I see!",
+    "fraction": "Is your number in between {low} and {high}, like a half?",
+    "without_bounds": "Ooh! I will look further.",
+    "caught": "We got mixed up, and that is OK. Numbers are tricky!",
+    "caught_edge": "We got mixed up, and that is OK. Numbers are tricky!",
+    "brag": (
+        "Hooray! It is {number}! We did it in {guesses}.",
+        "Yay, {number}! What a good number. That took {guesses}.",
+    ),
+    "own_up": "Hooray! It is {number}! That took me {guesses}, more than I thought.",
+    "my_average": "",
+    "your_average": "",
+    "ruled_out": "Good try! It is from {low} to {high}.",
+    "best_possible": "Well done!",
+}
+KIDS_WORDS = {"higher": "bigger", "lower": "smaller"}
+
+# Choices that have no phrase in grammars/, or whose phrase takes numbers.
+LABELS = {
+    "up_to": "up to {high}",
+    "between": "between {low} and {high}",
+    "other_range": "another range",
+    "number": "a whole number",
+}

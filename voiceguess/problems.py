@@ -1,0 +1,21 @@
+"""Faults that the player can put right. Each message names the cause and the fix."""
+
+from __future__ import annotations
+
+
+class Problem(Exception):
+    exit_status = 1
+
+
+class UsageProblem(Problem):
+    """A flag or a setting is wrong."""
+
+    exit_status = 2
+
+
+class FileProblem(Problem):
+    """A file cannot be read, written or used."""
+
+
+class AudioProblem(Problem):
+    """A device, or a system library that sound needs, is missing or has failed."""
