@@ -1,0 +1,97 @@
+"""What the dialog tells the world outside it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal
+
+from voiceguess.engine.game import Said
+from voiceguess.engine.rules import Number
+from voiceguess.language.grammar import Grammar
+from voiceguess.language.replies import Reply, Verdict
+from voiceguess.language.text import Text
+
+Outcome = Literal["won", "cheated", "ended"]
+
+
+@dataclass(frozen=True)
+class Say:
+    """A line that needs no reply. One with no spoken form is only shown."""
+
+    text: Text
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: Text
+    reply: Reply
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A question, in three parts. An answer counts as soon as `core` has been heard."""
+
+    asking: str
+    grammar: Grammar
+    core: Text
+    lead: Text = Text()
+    tail: Text = Text()
+    choices: tuple[Choice, ...] = ()  # the replies that this question is after
+    commands: tuple[Choice, ...] = ()  # and everything else that can be done here
+    topic: Hashable = None  # equal for two prompts that put the same question
+    about: str | None = None
+    guess: Number | None = None
+    at_most: int | None = None
+    hint: Said | None = None
+    proposed: Reply | None = None  # the reply that a "yes" would stand for
+
+    @property
+    def text(self) -> Text:
+        return self.lead + self.core + self.tail
+
+
+@dataclass(frozen=True)
+class Heard:
+    reply: Reply
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a game ended. `number` is set if it was won, `average` once any like it has been."""
+
+    outcome: Outcome
+    guesses: int
+    number: Number | None = None
+    average: float | None = None
+
+
+@dataclass(frozen=True)
+class Retracted:
+    """The last result was undone, and that game goes on."""
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A win to add to the stored scores or, with a change of -1, to take out of them."""
+
+    kind: str
+    guesses: int
+    change: int
+
+
+@dataclass(frozen=True)
+class Adjusted:
+    """A setting that the player changed in play."""
+
+    key: str
+    value: float | bool
+
+
+@dataclass(frozen=True)
+class Left:
+    """The player has gone; nothing follows."""
+
+
+Event = Say | Prompt | Heard | Result | Retracted | Scored | Adjusted | Left

@@ -1,0 +1,190 @@
+"""The question that each state asks, with the choices that go with it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from voiceguess.dialog.events import Choice, Prompt
+from voiceguess.dialog.state import Confirming, EnteringRange, Leaving, Menu, Paused, State
+from voiceguess.engine.game import Escape, Game
+from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
+from voiceguess.language.grammar import KINDS, Grammar, grammar, name_of
+from voiceguess.language.lines import LABELS
+from voiceguess.language.replies import Meaning, Reply
+from voiceguess.language.text import Text, Value, counted, fill
+
+_QUESTIONS_IN_FULL = 2  # at the start of the first game; later games have one
+_READY_MADE_RANGES = (10, 100, 1000)
+_KEYS = (*"1234567890", "minus", "delete", "done")
+COMMANDS = (
+    *(Meaning.UNDO, Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.PAUSE, Meaning.END),
+    Meaning.SCORES,
+)
+_ADJUSTMENTS = (Meaning.SLOWER, Meaning.FASTER, Meaning.LOUDER, Meaning.SOFTER)
+
+
+def question(state: State) -> Prompt:
+    prompt = _aside(state) if state.asides else _of_the_game(state)
+    wording = Meaning.WORDY if state.style.terse else Meaning.TERSE
+    commands = (*prompt.commands, *_choices(state, *COMMANDS, *_ADJUSTMENTS, wording))
+    moves = len(state.game.log) if state.game else None
+    topic = (state.games_begun, moves, state.result, state.asides, state.keys)
+    return replace(prompt, commands=commands, topic=topic)
+
+
+def behind(state: State) -> Prompt:
+    """The question that the newest aside interrupted."""
+    return question(replace(state, asides=state.asides[:-1]))
+
+
+def menu_items(prompt: Prompt) -> list[Choice]:
+    """Everything at a question that a player with only the four answers cannot say."""
+    answers = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.NO, Meaning.READY)
+    return [item for item in prompt.choices + prompt.commands if item.reply.meaning not in answers]
+
+
+def describe(state: State, reply: Reply) -> Text:
+    """A reply in our own words, since what the player typed must never be spoken."""
+    match reply.meaning, reply.numbers:
+        case Meaning.NUMBER, [number]:
+            return fill("{number}", number=number)
+        case Meaning.RANGE, [high]:
+            return fill(LABELS["up_to"], high=high)
+        case Meaning.RANGE, [low, high]:
+            return fill(LABELS["between"], low=low, high=high)
+        case Meaning.KEY, _:
+            return fill("{key}", key=int(reply.words) if reply.words.isdigit() else reply.words)
+    assert reply.meaning
+    return fill(LABELS.get(reply.meaning.value) or state.word(name_of(reply.meaning)))
+
+
+def _of_the_game(state: State) -> Prompt:
+    if state.game is None:
+        return _ready(state)
+    if state.result:
+        prompt = _yes_or_no(state, "again", state.line("again"), "again", "games")
+        return replace(prompt, commands=_games(state))
+    if isinstance(state.game, Hidden):
+        return _your_guess(state, state.game)
+    return _my_move(state, state.game)
+
+
+def _ready(state: State) -> Prompt:
+    low, high, at_most = state.rules.low, state.rules.high, state.rules.at_most
+    if low is None or high is None or at_most is None:
+        opening = state.line("think_any")
+    else:
+        first, second = ("picked", "challenge") if state.you_guess else ("think_range", "promise")
+        opening = state.line(first, low=low, high=high)
+        opening += state.line(second, guesses=counted(at_most, "guess", "guesses"))
+    return Prompt(
+        "ready",
+        _grammar(state, *KINDS["ready"]),
+        core=opening,
+        tail=state.line("ready_to_guess" if state.you_guess else "ready"),
+        choices=_choices(state, Meaning.READY),
+        commands=_games(state),
+        at_most=at_most,
+    )
+
+
+def _my_move(state: State, game: Game) -> Prompt:
+    answers = _choices(state, Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
+    prompt = Prompt("answer", _grammar(state, *KINDS["answer"]), Text(), choices=answers)
+    match next_move(game):
+        case Guess(number):
+            in_full = len(game.log) < (_QUESTIONS_IN_FULL if state.games_begun == 1 else 1)
+            # Plain output has 40 characters to a recurring question, so only the very first.
+            if state.style.plain:
+                in_full = state.games_begun == 1 and not game.log
+            tail = state.line("choices") if in_full and not state.style.terse else Text()
+            return replace(prompt, core=state.line("guess", guess=number), tail=tail, guess=number)
+        case Recheck(answer):
+            core = state.line("recheck_terse" if state.style.plain else "recheck", guess=answer.guess)
+            return replace(prompt, core=core, guess=answer.guess)
+        case Ask(about):
+            low, high = game.gap if about is Escape.FRACTION else (game.rules.low, game.rules.high)
+            assert low is not None and high is not None
+            return _yes_or_no(state, about.value, state.line(about.value, low=low, high=high))
+    raise AssertionError("a game that is over has a result")
+
+
+def _your_guess(state: State, game: Hidden) -> Prompt:
+    prompt = _number(state, state.line("next_try" if game.log else "first_try"))
+    return replace(
+        prompt,
+        commands=_choices(state, Meaning.HINT, Meaning.GIVE_UP),
+        hint=game.judge(game.log[-1]) if game.log else None,
+    )
+
+
+def _aside(state: State) -> Prompt:
+    match state.aside:
+        case Confirming(reply):
+            asked = behind(state)
+            if reply.meaning is Meaning.YES and asked.guess is not None:
+                core = state.line("heard_yes", guess=asked.guess)
+            else:
+                core = state.line("heard", words=describe(state, reply))
+            prompt = _yes_or_no(state, "heard", core, *asked.grammar.files)
+            return replace(prompt, proposed=reply)
+        case Leaving():
+            return _yes_or_no(state, "end", state.line("end"))
+        case Paused(resting):
+            files = KINDS["paused"] + (behind(state).grammar.files if resting else ())
+            # "yes" has to do for "continue" where the player has few words.
+            files += KINDS["yes-no"] if state.style.menu else ()
+            core = state.line("resting" if resting else "paused")
+            if state.style.menu:
+                core = state.line("paused_yes")
+            choices = _choices(state, Meaning.CONTINUE)
+            return Prompt("paused", _grammar(state, *files), core, choices=choices)
+        case Menu(at):
+            item = menu_items(behind(state))[at]
+            core = state.line("menu_item", Label=item.label.capitalized())
+            return replace(_yes_or_no(state, "menu", core), proposed=item.reply)
+        case EnteringRange(low):
+            return _number(state, state.line("lowest" if low is None else "highest"))
+    raise AssertionError("there is no aside")
+
+
+def _yes_or_no(state: State, about: str, core: Text, *more_files: str) -> Prompt:
+    choices = _choices(state, Meaning.YES, Meaning.NO)
+    listening = _grammar(state, *KINDS["yes-no"], *more_files)
+    return Prompt("yes-no", listening, core, choices=choices, about=about)
+
+
+def _number(state: State, core: Text) -> Prompt:
+    keys = _KEYS
+    if state.keys:
+        number = state.keyed_number
+        so_far: Value = "minus" if number is None else number
+        core = state.line("so_far", keys=so_far)
+        keys = ("done", *(key for key in _KEYS if key not in ("done", "minus")))
+    else:
+        keys = tuple(key for key in _KEYS if key not in ("done", "delete"))
+    replies = (Reply(Meaning.KEY, words=key) for key in keys)
+    choices = tuple(Choice(describe(state, reply), reply) for reply in replies)
+    files = KINDS["number"] + KINDS["yes-no"] * state.style.menu  # "no" leads to the menu
+    return Prompt("number", _grammar(state, *files), core, choices=choices)
+
+
+def _games(state: State) -> tuple[Choice, ...]:
+    ranges = (Reply(Meaning.RANGE, (high,), f"up to {high}") for high in _READY_MADE_RANGES)
+    other_way = Meaning.COMPUTER_GUESSES if state.you_guess else Meaning.PLAYER_GUESSES
+    return (
+        *(Choice(describe(state, reply), reply) for reply in ranges),
+        *_choices(state, Meaning.OTHER_RANGE, Meaning.ANY_NUMBER, other_way),
+    )
+
+
+def _choices(state: State, *meanings: Meaning) -> tuple[Choice, ...]:
+    labels = (describe(state, Reply(meaning)) for meaning in meanings)
+    return tuple(
+        Choice(label, Reply(meaning, words=label.shown)) for meaning, label in zip(meanings, labels)
+    )
+
+
+def _grammar(state: State, *files: str) -> Grammar:
+    return grammar(tuple(dict.fromkeys(files)), state.style.own_phrases)

@@ -1,0 +1,147 @@
+"""Where the conversation stands, and the draft of what will be said next."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from voiceguess.dialog.events import Event, Result, Say
+from voiceguess.engine.game import Game
+from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.rules import Rules
+from voiceguess.engine.tally import Tally
+from voiceguess.language import lines, numerals
+from voiceguess.language.grammar import OwnPhrases
+from voiceguess.language.replies import Channel, Meaning, Reply
+from voiceguess.language.text import Text, Value, fill
+
+_VERBS = {Channel.VOICE: "say", Channel.KEYBOARD: "type", Channel.SWITCH: "pick"}
+
+
+@dataclass(frozen=True)
+class Style:
+    """How this player is spoken to."""
+
+    kids: bool = False
+    terse: bool = False
+    explain: bool = False
+    plain: bool = False  # for a screen reader: no art, and short recurring lines
+    channel: Channel = Channel.VOICE  # the player's main way to answer
+    menu: bool = False  # the player may have no words but yes and no
+    speed: float = 1.0
+    volume: float = 1.0
+    own_phrases: OwnPhrases = ()
+
+
+@dataclass(frozen=True)
+class Confirming:
+    reply: Reply
+
+
+@dataclass(frozen=True)
+class Leaving:
+    pass
+
+
+@dataclass(frozen=True)
+class Paused:
+    resting: bool = False  # by the game itself, after a long silence
+
+
+@dataclass(frozen=True)
+class Menu:
+    at: int = 0
+
+
+@dataclass(frozen=True)
+class EnteringRange:
+    low: int | None = None
+
+
+# A question put in front of the game's own. Once it is settled, the one behind it returns.
+Aside = Confirming | Leaving | Paused | Menu | EnteringRange
+
+
+@dataclass(frozen=True)
+class State:
+    rules: Rules = Rules()
+    you_guess: bool = False
+    style: Style = Style()
+    seed: int = 0
+
+    game: Game | Hidden | None = None  # under way or just over; None while waiting for "ready"
+    result: Result | None = None  # set once the game is over
+    previous: tuple[Game, Result] | None = None  # at "ready", the game that undo would reopen
+    asides: tuple[Aside, ...] = ()
+    keys: str = ""  # a number being chosen key by key
+
+    games_begun: int = 0
+    conflicts: int = 0
+    misses: int = 0  # replies in a row that were not understood
+    silences: int = 0
+    noes: int = 0
+    vouched: Mapping[Meaning, int] = field(default_factory=dict)  # doubts the player confirmed
+
+    this_run: Mapping[str, Tally] = field(default_factory=dict)
+    scores: Mapping[str, Tally] = field(default_factory=dict)
+
+    @property
+    def aside(self) -> Aside | None:
+        return self.asides[-1] if self.asides else None
+
+    @property
+    def kind(self) -> str:
+        """Scores are kept under this name, so it is part of the stored format."""
+        low, high = self.rules.low, self.rules.high
+        span = "any" if low is None or high is None else f"{low}..{high}"
+        return f"{'player' if self.you_guess else 'computer'} {span}"
+
+    def line(self, key: str, **values: Value) -> Text:
+        """The wording depends only on the state, so the next lines can be rendered ahead."""
+        book = lines.LINES | lines.KIDS if self.style.kids else lines.LINES
+        wordings = book.get(f"{key}_terse", book[key]) if self.style.terse else book[key]
+        verb = _VERBS[self.style.channel]
+        values |= {"say": verb, "Say": verb.capitalize()}
+        if isinstance(wordings, str):
+            return fill(wordings, **values)
+        moves = len(self.game.log) if self.game and not self.result else 0
+        # The first game keeps to the plainest wording, while the player learns what to expect.
+        turn = self.games_begun - 1 + moves if self.games_begun > 1 else 0
+        return fill(wordings[turn % len(wordings)], **values)
+
+    def word(self, word: str) -> str:
+        return lines.KIDS_WORDS.get(word, word) if self.style.kids else word
+
+    @property
+    def keyed_number(self) -> int | None:
+        return numerals.read(self.keys.replace("-", "minus ").split())
+
+
+@dataclass
+class Turn:
+    """One step of the dialog while it is being drafted. No one outside sees it change."""
+
+    state: State
+    events: list[Event] = field(default_factory=list)
+    lead: Text = Text()  # the first words of the coming prompt
+    core: Text | None = None  # other words for its question
+
+    def set(self, **changes: Any) -> None:
+        self.state = replace(self.state, **changes)
+
+    def say(self, key: str, **values: Value) -> None:
+        if text := self.state.line(key, **values):
+            self.events.append(Say(text))
+
+    def show(self, shown: str) -> None:
+        self.events.append(Say(Text(shown)))
+
+    def lead_with(self, key: str, **values: Value) -> None:
+        self.lead += self.state.line(key, **values)
+
+    def open(self, aside: Aside) -> None:
+        self.set(asides=(*self.state.asides, aside))
+
+    def close(self) -> None:
+        self.set(asides=self.state.asides[:-1])

@@ -1,0 +1,1 @@
+"""What is kept between runs. Every file carries a format version."""

@@ -1,0 +1,104 @@
+"""Where files live, and how to change one without ever losing it."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from voiceguess.problems import FileProblem
+
+_LARGEST_FILE = 16_000_000  # bytes
+_LOCK_SECONDS = 5
+
+
+class Damaged(FileProblem):
+    """The file could be read, but is not what it should be."""
+
+
+def settings_folder() -> Path:
+    return _folder("user_config_path")
+
+
+def data_folder() -> Path:
+    return _folder("user_data_path")
+
+
+def _folder(kind: str) -> Path:
+    if home := os.environ.get("VOICEGUESS_HOME"):
+        return Path(os.path.expanduser(home))
+    import platformdirs
+
+    return Path(getattr(platformdirs, kind)("voiceguess", appauthor=False))
+
+
+def read(path: Path) -> bytes | None:
+    """None if there is no such file."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(_LARGEST_FILE + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise FileProblem(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
+    if len(content) > _LARGEST_FILE:
+        raise Damaged(f"{path} is far too large to be one of ours.")
+    return content
+
+
+def read_json(path: Path, version: int) -> dict[str, Any] | None:
+    content = read(path)
+    if content is None:
+        return None
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError):
+        raise Damaged(f"{path} is damaged.") from None
+    found = document.get("format") if isinstance(document, dict) else None
+    if type(found) is not int or found < 1:
+        raise Damaged(f"{path} is damaged.")
+    if found > version:
+        raise FileProblem(f"{path} was written by a newer voiceguess. Upgrade to use it.")
+    return dict(document)
+
+
+@contextlib.contextmanager
+def changing(path: Path) -> Iterator[None]:
+    """Hold the file against other games while it is read, changed and written."""
+    from filelock import FileLock, Timeout
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.parent / ".lock", timeout=_LOCK_SECONDS):
+            yield
+    except Timeout:
+        raise FileProblem(f"Cannot save {path}: another voiceguess holds it. Close that one.") from None
+    except OSError as error:
+        raise FileProblem(
+            f"Cannot save {path}: {error.strerror}. "
+            "Set VOICEGUESS_HOME to a folder that you can write to and that has room."
+        ) from None
+
+
+def write(path: Path, text: str) -> None:
+    """Replace the file in one step, so that a crash leaves either the old one or the new."""
+    path = path.resolve()  # a link stays a link
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+    try:
+        with os.fdopen(handle, "w", encoding="utf-8", newline="") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def set_aside(path: Path) -> Path:
+    names = (path.with_name(f"{path.name}.damaged-{count}") for count in itertools.count(1))
+    return path.rename(next(name for name in names if not name.exists()))

@@ -1,0 +1,103 @@
+"""profiles/NAME.json: the features of one player's own words. No recording is kept."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+
+from voiceguess.language.replies import Meaning
+from voiceguess.problems import FileProblem, UsageProblem
+from voiceguess.storage import files
+
+FORMAT = 1
+COEFFICIENTS = 13
+MOST_EXAMPLES = 20  # of one meaning
+MOST_FRAMES = 1000
+TEACHABLE = (
+    *(Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.NO, Meaning.END, Meaning.READY),
+    *(Meaning.UNDO, Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.PAUSE, Meaning.CONTINUE),
+)
+
+Example = list[list[float]]  # mel cepstra, one row to every 10 ms
+Profile = dict[Meaning, list[Example]]
+
+_NAME = re.compile(r"[^\W_][\w -]{0,39}(?<! )")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+
+def folder() -> Path:
+    return files.data_folder() / "profiles"
+
+
+def path(name: str) -> Path:
+    if not _NAME.fullmatch(name) or _WINDOWS_DEVICE.fullmatch(name):
+        raise UsageProblem(
+            f"{name[:60]!r} cannot name a profile. Use up to 40 letters, digits, spaces and "
+            "hyphens, and not a name that Windows reserves, such as con."
+        )
+    return folder() / f"{name}.json"
+
+
+def names() -> list[str]:
+    return sorted(file.stem for file in folder().glob("*.json") if _NAME.fullmatch(file.stem))
+
+
+def load(name: str) -> Profile:
+    try:
+        profile = _read(name)
+    except files.Damaged as damage:
+        raise FileProblem(f"{damage} Run `voiceguess teach --profile {name}` again.") from None
+    if not profile:
+        raise _missing(name)
+    return profile
+
+
+def update(name: str, taught: Profile) -> Path | None:
+    """Add these words, or replace them. Returns where a damaged profile was set aside."""
+    with files.changing(path(name)):
+        try:
+            profile, aside = _read(name), None
+        except files.Damaged:
+            profile, aside = {}, files.set_aside(path(name))
+        words = {meaning.value: examples for meaning, examples in (profile | taught).items()}
+        files.write(path(name), json.dumps({"format": FORMAT, "words": words}) + "\n")
+    return aside
+
+
+def delete(name: str) -> None:
+    if not path(name).exists():
+        raise _missing(name)
+    with files.changing(path(name)):
+        path(name).unlink()
+
+
+def _missing(name: str) -> UsageProblem:
+    others = f" There are: {', '.join(names())}." if names() else ""
+    return UsageProblem(
+        f'There is no profile "{name}". Make it with `voiceguess teach --profile {name}`.{others}'
+    )
+
+
+def _read(name: str) -> Profile:
+    document = files.read_json(path(name), FORMAT)
+    if document is None:
+        return {}
+    words, teachable = document.get("words"), [meaning.value for meaning in TEACHABLE]
+    if not isinstance(words, dict) or not words or not set(words) <= set(teachable):
+        raise files.Damaged(f"{path(name)} is damaged.")
+    if not all(_list_of(examples, 2, MOST_EXAMPLES) and all(map(_is_example, examples)) for examples in words.values()):
+        raise files.Damaged(f"{path(name)} is damaged.")
+    return {Meaning(word): examples for word, examples in words.items()}
+
+
+def _is_example(frames: list[list[float]]) -> bool:
+    return _list_of(frames, 1, MOST_FRAMES) and all(
+        _list_of(frame, COEFFICIENTS, COEFFICIENTS)
+        and all(type(value) in (int, float) and abs(value) < 1e4 for value in frame)
+        for frame in frames
+    )
+
+
+def _list_of(value: object, fewest: int, most: int) -> bool:
+    return isinstance(value, list) and fewest <= len(value) <= most

@@ -1,0 +1,175 @@
+"""What can be set, and which values each setting takes. Flags are checked by the same rules."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from voiceguess.dialog.commands import LIMITS
+from voiceguess.language.grammar import OwnPhrases, spoken_phrases, words_of
+from voiceguess.language.replies import Meaning
+from voiceguess.problems import UsageProblem
+
+_LONGEST_TEXT = 200
+_MOST_PHRASES = 100
+_MOST_WORDS = 8
+# The sounds that the acoustic model knows.
+PHONES = (
+    "AA AE AH AO AW AY B CH D DH EH ER EY F G HH IH IY JH K L M N NG OW OY P R S SH T TH "
+    "UH UW V W Y Z ZH"
+).split()
+
+
+def _setting(default: Any, about: str, allowed: tuple[Any, ...] = ()) -> Any:
+    """`allowed` lists the words that a text may be, or gives the ends of a number's range."""
+    return field(default=default, metadata={"about": about, "allowed": allowed})
+
+
+@dataclass(frozen=True)
+class Settings:
+    input: str = _setting("voice", "How you answer.", ("voice", "keyboard", "switch"))
+    output: str = _setting(
+        "auto", "auto is speech, or text for a screen reader.", ("auto", "speech", "text")
+    )
+    hearing: str = _setting(
+        "auto", "auto is best once it has been downloaded.", ("auto", "basic", "best")
+    )
+    profile: str = _setting("", "A voice profile made by `voiceguess teach`.")
+    microphone: str = _setting("", "Part of a name from `voiceguess devices`.")
+    speaker: str = _setting("", "Part of a name from `voiceguess devices`.")
+    voice: str = _setting("", "Part of a name from `voiceguess voices`.")
+    speed: float = _setting(1.0, "How fast the game speaks.", LIMITS["speed"])
+    volume: float = _setting(0.8, "How loud it speaks.", LIMITS["volume"])
+    terse: bool = _setting(False, "Short questions.")
+    sounds: bool = _setting(True, 'The cues for "your turn" and "not understood".')
+    interrupt: bool = _setting(True, "Listen while the game is speaking.")
+    patience: float = _setting(1.0, "Stretches every wait this many times.", (1.0, 10.0))
+    switch: str = _setting("key", "What counts as a press of the switch.", ("key", "sound"))
+    pace: float = _setting(1.5, "Seconds that a switch player has for each choice.", (0.2, 30.0))
+    screen_reader: bool = _setting(False, "Plain lines, no speech, and push-to-talk.")
+    headphones: bool = _setting(False, "Your screen reader is in headphones: no push-to-talk.")
+    kids: bool = _setting(False, "Plain words, a small range and a gentle tone.")
+    phrases: OwnPhrases = ()
+    pronunciations: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def push_to_talk(self) -> bool:
+        """No echo canceller knows a screen reader's voice."""
+        return self.input == "voice" and self.screen_reader and not self.headphones
+
+    @property
+    def needs_microphone(self) -> bool:
+        return self.input == "voice" or (self.input, self.switch) == ("switch", "sound")
+
+
+SIMPLE = {setting.name: setting for setting in fields(Settings) if setting.metadata}
+
+
+def checked(key: str, value: object) -> object:
+    """The value as Settings holds it. Raises UsageProblem, naming the nearest valid thing."""
+    if key == "phrases":
+        return _phrases(value)
+    if key == "pronunciations":
+        return _pronunciations(value)
+    if key not in SIMPLE:
+        keys = [*SIMPLE, "phrases", "pronunciations", "format"]
+        raise UsageProblem(f"there is no setting {_quoted(key)}. {_nearest(key, keys)}")
+    default, allowed = SIMPLE[key].default, SIMPLE[key].metadata["allowed"]
+    wrong = f"{key} cannot be {_quoted(value)}. It must be {expected(key)}."
+    if isinstance(default, bool):
+        if not isinstance(value, bool):
+            raise UsageProblem(wrong)
+    elif isinstance(default, float):
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise UsageProblem(wrong)
+        if not allowed[0] <= value <= allowed[1]:
+            raise UsageProblem(wrong)
+        return float(value)
+    elif not isinstance(value, str) or len(value) > _LONGEST_TEXT or not value.isprintable():
+        raise UsageProblem(wrong)
+    elif allowed:
+        if value.strip().lower() not in allowed:
+            raise UsageProblem(f"{wrong} {_nearest(value, allowed)}")
+        return value.strip().lower()
+    return value
+
+
+def expected(key: str) -> str:
+    default, allowed = SIMPLE[key].default, SIMPLE[key].metadata["allowed"]
+    if isinstance(default, bool):
+        return "true or false"
+    if isinstance(default, float):
+        return f"a number from {allowed[0]:g} to {allowed[1]:g}"
+    return "one of " + ", ".join(allowed) if allowed else "a name in quotes"
+
+
+def _phrases(table: object) -> OwnPhrases:
+    if not isinstance(table, dict):
+        raise UsageProblem('phrases must be a table: [phrases], then higher = ["warmer"].')
+    taken = dict(spoken_phrases())
+    names = sorted({meaning.value for meaning in taken.values()} - {"number", "range"})
+    own = []
+    for name, texts in table.items():
+        if name in SIMPLE and name not in names:
+            raise UsageProblem(f"{name} stands under [phrases]. Move it above that line.")
+        if name not in names:
+            raise UsageProblem(f"phrases has no meaning {_quoted(name)}. {_nearest(name, names)}")
+        for text in texts if isinstance(texts, list) else [texts]:
+            words = words_of(text[:_LONGEST_TEXT]) if isinstance(text, str) else ()
+            if not 0 < len(words) <= _MOST_WORDS or not all(map(_is_word, words)):
+                raise UsageProblem(
+                    f"phrases.{name} cannot hold {_quoted(text)}. "
+                    f'A phrase is up to {_MOST_WORDS} words in quotes, such as "warmer".'
+                )
+            if taken.setdefault(words, Meaning(name)) is not Meaning(name):
+                raise UsageProblem(
+                    f"phrases.{name}: {_quoted(text)} already means {taken[words].value}. "
+                    "Choose another phrase."
+                )
+            own.append((Meaning(name), words))
+    if len(own) > _MOST_PHRASES:
+        raise UsageProblem(f"phrases may hold at most {_MOST_PHRASES} phrases. Remove some.")
+    return tuple(own)
+
+
+def _pronunciations(table: object) -> dict[str, str]:
+    example = 'such as warmer = "W AO R M ER"'
+    if not isinstance(table, dict):
+        raise UsageProblem(f"pronunciations must be a table, with lines {example}.")
+    sounds = {}
+    for word, sound in table.items():
+        if word in SIMPLE and not isinstance(sound, str):
+            raise UsageProblem(f"{word} stands under [pronunciations]. Move it above [phrases].")
+        words = words_of(word)
+        phones = sound.upper().split() if isinstance(sound, str) else []
+        if len(words) != 1 or not _is_word(words[0]) or not 0 < len(phones) <= 30:
+            raise UsageProblem(f"pronunciations: {_quoted(word)} needs a line {example}.")
+        phones = [phone.rstrip("012") for phone in phones]  # stress marks, as in CMUdict
+        for phone in phones:
+            if phone not in PHONES:
+                raise UsageProblem(
+                    f"pronunciations.{words[0]} has no sound {_quoted(phone)}. "
+                    f"{_nearest(phone, PHONES)} The sounds are {' '.join(PHONES)}."
+                )
+        sounds[words[0]] = " ".join(phones)
+    return sounds
+
+
+def _is_word(word: str) -> bool:
+    return word.replace("'", "").isalpha()
+
+
+def _nearest(wrong: str, valid: Iterable[str]) -> str:
+    by_lower_case = {option.lower(): option for option in valid}
+    nearest = difflib.get_close_matches(wrong[:_LONGEST_TEXT].lower(), by_lower_case, 1, 0)
+    return f'Did you mean "{by_lower_case[nearest[0]]}"?'
+
+
+def _quoted(value: object) -> str:
+    if isinstance(value, int) and abs(value) > 10**40:
+        return "a number that large"
+    if isinstance(value, list | dict):
+        return "a list or a table"
+    return repr(value)[:60]

@@ -1,0 +1,62 @@
+"""Turn-taking with a player who has one switch: the choices are offered one after another."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from voiceguess.dialog.conversation import Silence
+from voiceguess.dialog.events import Choice, Prompt
+from voiceguess.language.replies import Channel
+from voiceguess.turns.signals import Action, Deliver, Offer, Played, Point, Pressed, Signal
+
+_TREMOR = 0.5  # seconds within which a second press is part of the first
+_LAPS_BEFORE_REST = 3
+_SHORT_LIST = 3
+
+
+class Scanning:
+    def __init__(self, pace: float = 1.5, patience: float = 1.0) -> None:
+        self.serial = 0
+        self._dwell = pace * patience
+        self._tremor = min(_TREMOR, pace) * patience
+        self._lap: tuple[Choice, ...] = ()
+        self._endless = False
+        self._offers = 0
+        self._move_on_at = math.inf
+        self._pressed_at = -math.inf
+
+    def asked(self, prompt: Prompt, now: float) -> None:
+        # The answers come round twice, so that missing one does not cost a tour of the commands.
+        rounds = 2 if len(prompt.choices) <= _SHORT_LIST else 1
+        self._lap = prompt.choices * rounds + prompt.commands
+        self._endless = prompt.asking == "paused"
+        self._offers = 0
+        self._move_on_at = math.inf
+        self.serial += 1
+
+    def on(self, signal: Signal, now: float) -> list[Action]:
+        match signal:
+            case Pressed():
+                previous, self._pressed_at = self._pressed_at, now
+                if now - previous < self._tremor:
+                    return []
+                if not self._offers:
+                    return self._offer_next()  # a press during the question skips the rest of it
+                choice = self._lap[(self._offers - 1) % len(self._lap)]
+                return [Deliver(replace(choice.reply, channel=Channel.SWITCH))]
+            case Played(Point.END, serial) if serial == self.serial:
+                # Nothing is offered while a press would still be taken for a tremor.
+                self._move_on_at = max(now, self._pressed_at + self._tremor)
+            case Played(Point.OFFER, serial) if serial == self.serial and not self._endless:
+                self._move_on_at = now + self._dwell
+        return self._offer_next() if now >= self._move_on_at else []
+
+    def _offer_next(self) -> list[Action]:
+        self._move_on_at = math.inf
+        if self._offers == _LAPS_BEFORE_REST * len(self._lap):
+            return [Deliver(Silence(final=True))]
+        choice = self._lap[self._offers % len(self._lap)]
+        self._offers += 1
+        self.serial += 1
+        return [Offer(choice, self.serial)]
