@@ -133,8 +133,6 @@ def _aside(state: State) -> Prompt:
             return _yes_or_no(state, "end", state.line("end"))
         case Paused(resting):
             files = KINDS["paused"] + (behind(state).grammar.files if resting else ())
-            # "yes" has to do for "continue" where the player has few words.
-            files += KINDS["yes-no"] if state.style.menu else ()
             core = state.line("resting" if resting else "paused")
             if state.style.menu:
                 core = state.line("paused_yes")
@@ -166,8 +164,7 @@ def _number(state: State, core: Text) -> Prompt:
         keys = tuple(key for key in _KEYS if key not in ("done", "delete"))
     replies = (Reply(Meaning.KEY, words=key) for key in keys)
     choices = tuple(Choice(describe(state, reply), reply) for reply in replies)
-    files = KINDS["number"] + KINDS["yes-no"] * state.style.menu  # "no" leads to the menu
-    return Prompt("number", _grammar(state, *files), core, choices=choices)
+    return Prompt("number", _grammar(state, *KINDS["number"]), core, choices=choices)
 
 
 def _games(state: State) -> tuple[Choice, ...]:
@@ -187,4 +184,6 @@ def _choices(state: State, *meanings: Meaning) -> tuple[Choice, ...]:
 
 
 def _grammar(state: State, *files: str) -> Grammar:
+    if state.style.menu:
+        files += KINDS["yes-no"]  # "no" leads to the menu, and "yes" has to do for "continue"
     return grammar(tuple(dict.fromkeys(files)), state.style.own_phrases)

@@ -11,15 +11,15 @@ from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import files
 
 FORMAT = 1
-COEFFICIENTS = 13
+BANDS = 25
 MOST_EXAMPLES = 20  # of one meaning
-MOST_FRAMES = 1000
+MOST_FRAMES = 1300
 TEACHABLE = (
     *(Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.NO, Meaning.END, Meaning.READY),
     *(Meaning.UNDO, Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.PAUSE, Meaning.CONTINUE),
 )
 
-Example = list[list[float]]  # mel cepstra, one row to every 10 ms
+Example = list[list[float]]  # decibels in each mel band, one row to every 10 ms
 Profile = dict[Meaning, list[Example]]
 
 _NAME = re.compile(r"[^\W_][\w -]{0,39}(?<! )")
@@ -93,8 +93,8 @@ def _read(name: str) -> Profile:
 
 def _is_example(frames: list[list[float]]) -> bool:
     return _list_of(frames, 1, MOST_FRAMES) and all(
-        _list_of(frame, COEFFICIENTS, COEFFICIENTS)
-        and all(type(value) in (int, float) and abs(value) < 1e4 for value in frame)
+        _list_of(frame, BANDS, BANDS)
+        and all(type(value) in (int, float) and abs(value) < 300 for value in frame)
         for frame in frames
     )
 

@@ -112,7 +112,7 @@ def _phrases(table: object) -> OwnPhrases:
     names = sorted({meaning.value for meaning in taken.values()} - {"number", "range"})
     own = []
     for name, texts in table.items():
-        if name in SIMPLE and name not in names:
+        if name in SIMPLE and (name not in names or isinstance(texts, bool)):
             raise UsageProblem(f"{name} stands under [phrases]. Move it above that line.")
         if name not in names:
             raise UsageProblem(f"phrases has no meaning {_quoted(name)}. {_nearest(name, names)}")

@@ -1,0 +1,3 @@
+from voiceguess.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,187 @@
+"""The command line, and the settings that result from it and the file together."""
+
+from __future__ import annotations
+
+import argparse
+import difflib
+import os
+import re
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from voiceguess import __version__
+from voiceguess.devices import terminal
+from voiceguess.language import numerals
+from voiceguess.language.grammar import KINDS, MAX_LINE, words_of
+from voiceguess.problems import FileProblem, UsageProblem
+from voiceguess.storage import settings_file
+from voiceguess.storage.settings import SIMPLE, Settings, checked
+
+# Each command's module in this package, and its function there.
+COMMANDS = {
+    "play": ("play", "play"),
+    "hear": ("hear", "hear"),
+    "check": ("check", "check"),
+    "teach": ("teach", "teach"),
+    "download": ("recognisers", "download"),
+    "devices": ("listings", "devices"),
+    "voices": ("listings", "voices"),
+    "profiles": ("listings", "profiles"),
+    "scores": ("listings", "scores"),
+    "settings": ("listings", "settings"),
+}
+
+HELP = """\
+usage: voiceguess [command] [flags]     Think of a number; I find it by asking.
+
+The game   --min N --max N (1 to 1024)  --unbounded  --fractions  --strict
+           --you-guess [--seed N]  --explain  --kids
+Channels   --text  --input voice|keyboard|switch  --output speech|text  --json
+Access     --screen-reader [--headphones]  --patience 1..10  --profile NAME
+           --switch key|sound  --pace SECONDS
+Sound      --hearing basic|best  --microphone NAME  --speaker NAME
+           --voice NAME  --speed 0.5..2  --volume 0.1..1  --terse
+           --no-sounds  --no-interrupt
+
+Commands   check      test the speaker and the microphone
+           download   fetch the model for better hearing
+           teach      learn your own words     hear   listen to recordings
+           devices, voices, profiles, scores, settings: show them
+           Each takes --help. Also: --version.
+
+Examples   voiceguess --max 100
+           voiceguess --text --you-guess
+           voiceguess teach --profile mine; voiceguess --profile mine"""
+
+_ABOUT = {
+    "hear": "Hear each recording as if it had reached the microphone.",
+    "check": "Test the speaker and the microphone, and say what to fix.",
+    "teach": "Learn one player's own way of saying the answers.",
+    "download": "Fetch the model behind --hearing best. Nothing else uses the network.",
+    "devices": "List the microphones and speakers.",
+    "voices": "List the voices that the game can speak with.",
+    "profiles": "List the voice profiles, or delete one.",
+    "scores": "Show the games won, by kind.",
+    "settings": "Show where the settings file is, and what is in force with these flags.",
+}
+_SOUND = ("microphone", "speaker", "voice", "speed", "volume", "patience", "screen_reader")
+_SETTINGS_OF = {
+    "play": tuple(SIMPLE),
+    "settings": tuple(SIMPLE),
+    "hear": ("hearing", "profile", "patience"),
+    "check": ("hearing", "profile", *_SOUND),
+    "teach": ("profile", *_SOUND),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageProblem(f"{message[:300]}. See `{self.prog} --help`.")
+
+    def format_help(self) -> str:
+        return HELP + "\n" if self.prog == "voiceguess" else super().format_help()
+
+
+def parse(arguments: list[str]) -> tuple[str, argparse.Namespace]:
+    named = bool(arguments) and arguments[0] in COMMANDS
+    command = arguments[0] if named else "play"
+    parser = make_parser(command)
+    options, unknown = parser.parse_known_args(_join_negatives(arguments[named:]))
+    if unknown:
+        known = [*re.findall(r"--[\w-]+", parser.format_help()), *COMMANDS]
+        near = difflib.get_close_matches(unknown[0][:50], known, 1)
+        if near == unknown[:1]:
+            parser.error(f"the command comes first: voiceguess {near[0]} [flags]")
+        parser.error(f"{unknown[0][:50]!r} is not known" + (f" (did you mean {near[0]}?)" if near else ""))
+    return command, options
+
+
+def make_parser(command: str) -> argparse.ArgumentParser:
+    program = "voiceguess" if command == "play" else f"voiceguess {command}"
+    # No abbreviations: a flag added later must not make one that worked ambiguous.
+    parser = _Parser(program, description=_ABOUT.get(command), allow_abbrev=False)
+    add = parser.add_argument
+    if command == "play":
+        add("--version", action="version", version=f"voiceguess {__version__}")
+        for flag in ("--min", "--max", "--seed"):
+            add(flag, type=_whole_number)
+        for flag in ("--unbounded", "--fractions", "--strict", "--you-guess", "--explain", "--text", "--json"):
+            add(flag, action="store_true")
+    elif command == "hear":
+        add("files", nargs="+", metavar="FILE")
+        add("--asking", choices=KINDS, default="answer", help="the kind of question")
+        add("--json", action="store_true", help="one JSON line for each file")
+    elif command == "teach":
+        add("--from", dest="folder", metavar="DIR", help="read DIR/<meaning>/* instead of asking")
+        add("--word", action="append", dest="words", metavar="WORD", help="add or redo only this")
+    elif command == "download":
+        add("--from", dest="folder", metavar="DIR", help="copy the model from here instead")
+    elif command == "profiles":
+        add("--delete", metavar="NAME")
+    for key in _SETTINGS_OF.get(command, ()):
+        _add_setting(add, key)
+    return parser
+
+
+def given(options: argparse.Namespace) -> dict[str, Any]:
+    """The settings that flags or the environment give."""
+    values = {key: value for key in SIMPLE if (value := getattr(options, key, None)) is not None}
+    sources = {key: f"--{key.replace('_', '-')}" for key in values}
+    if "hearing" not in values and (hearing := os.environ.get("VOICEGUESS_HEARING")):
+        values["hearing"], sources["hearing"] = hearing, "VOICEGUESS_HEARING"
+    for key, value in values.items():
+        try:
+            values[key] = checked(key, value)
+        except UsageProblem as problem:
+            raise UsageProblem(f"{sources[key]}: {problem}") from None
+    return values
+
+
+def settings_for(options: argparse.Namespace) -> Settings:
+    try:
+        stored = settings_file.load()
+    except FileProblem as problem:
+        terminal.warn(f"{problem} The usual settings apply.")
+        stored = {}
+    return Settings(**stored | given(options))
+
+
+def _add_setting(add: Callable[..., object], key: str) -> None:
+    flag, setting = f"--{key.replace('_', '-')}", SIMPLE[key]
+    about, allowed = setting.metadata["about"], setting.metadata["allowed"]
+    if isinstance(setting.default, bool):
+        add(flag, action=argparse.BooleanOptionalAction, help=about)
+    elif isinstance(setting.default, float):
+        add(flag, type=_decimal, metavar="N", help=about)
+    else:
+        add(flag, metavar="|".join(allowed) or "NAME", help=about)
+
+
+def _whole_number(text: str) -> int:
+    try:
+        number = numerals.read(words_of(text[:MAX_LINE]))
+    except numerals.TooManyDigits as limit:
+        raise argparse.ArgumentTypeError(str(limit)) from None
+    if number is None or re.search(r"[^\w\s,.'+\-\N{MINUS SIGN}]|--|-\s", text):
+        raise argparse.ArgumentTypeError(
+            f"{text[:40]!r} is not a whole number such as 100, -5, 1,000, 1e6 or ten"
+        )
+    return number
+
+
+def _decimal(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a number such as 1.5") from None
+
+
+def _join_negatives(arguments: list[str]) -> list[str]:
+    """argparse would take the -1,000 of `--min -1,000` for a flag."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and joined[-1] in ("--min", "--max", "--seed") and re.match(r"-\d", argument):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined

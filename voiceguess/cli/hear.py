@@ -1,0 +1,41 @@
+"""`voiceguess hear`: recordings through the same listening path as the microphone."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from voiceguess.cli import flags, recognisers
+from voiceguess.cli.screens import emit, heard_fields
+from voiceguess.devices import soundfiles, terminal
+from voiceguess.hearing.listener import Listener
+from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.replies import Verdict
+from voiceguess.problems import FileProblem
+
+
+def hear(options: argparse.Namespace) -> int:
+    settings = flags.settings_for(options)
+    recognisers.check_ahead(settings)
+    phrases = grammar(KINDS[options.asking], settings.phrases)
+    listener = Listener(recognisers.build(settings, terminal.warn), lambda: phrases, settings.patience)
+    status = 0
+    for file in options.files:
+        try:
+            reply = listener.first_reply(soundfiles.read(Path(file)))
+        except FileProblem as problem:
+            status = 1
+            if options.json:
+                emit(file=file, error=f"Cannot hear this file: {problem}")
+            else:
+                terminal.warn(f"{file}: cannot be heard: {problem}")
+            continue
+        fields = heard_fields(reply, reply.verdict)
+        if options.json:
+            emit(file=file, **fields)
+        elif reply.verdict is Verdict.NOTHING:
+            terminal.show(f"{file}: nothing")
+        else:
+            meaning = fields.get("number", fields["meaning"])
+            terminal.show(f'{file}: {reply.verdict.value}, {meaning} ("{reply.words}")')
+    return status

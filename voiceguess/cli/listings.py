@@ -1,0 +1,92 @@
+"""The commands that only show things."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import json
+
+from voiceguess.cli import flags
+from voiceguess.devices.terminal import show, warn
+from voiceguess.language import numerals
+from voiceguess.language.text import counted
+from voiceguess.problems import AudioProblem, FileProblem
+from voiceguess.storage import profiles as stored_profiles
+from voiceguess.storage import settings_file
+from voiceguess.storage.scores import KIND, Scores
+from voiceguess.storage.settings import SIMPLE
+
+
+def devices(options: argparse.Namespace) -> int:
+    from voiceguess.devices.card import Card
+
+    with contextlib.closing(Card(None, None)) as card:
+        status = card.wait()
+    if not status.devices:
+        raise AudioProblem(next(iter(status.faults.values())))
+    for side, names in status.devices.items():
+        show(f"{side.capitalize()}s (choose with --{side} and part of a name):")
+        for name in dict.fromkeys(names) or ["none found"]:
+            show(f"  {name}")
+    return 0
+
+
+def voices(options: argparse.Namespace) -> int:
+    from voiceguess.speaking.synthesiser import Synthesiser
+
+    with contextlib.closing(Synthesiser()) as synthesiser:
+        found = synthesiser.voices()
+    show("Voices (choose with --voice and part of a name):")
+    for _, name in found:
+        show(f"  {name}")
+    return 0
+
+
+def profiles(options: argparse.Namespace) -> int:
+    if options.delete is not None:
+        stored_profiles.delete(options.delete)
+        show(f'The profile "{options.delete}" is deleted.')
+        return 0
+    for name in stored_profiles.names():
+        try:
+            show(f"{name}: {', '.join(meaning.value for meaning in stored_profiles.load(name))}")
+        except FileProblem as problem:
+            show(f"{name}: {problem}")
+    if not stored_profiles.names():
+        show("There are no profiles. Make one with `voiceguess teach --profile NAME`.")
+    return 0
+
+
+def scores(options: argparse.Namespace) -> int:
+    tallies = Scores(warn).load()
+    for kind, tally in sorted(tallies.items()):
+        match = KIND.fullmatch(kind)
+        assert match
+        who = "I guess" if match[1] == "computer" else "You guess"
+        span = " to ".join(numerals.shown(int(end)) for end in match.groups()[1:] if end)
+        games, average = counted(tally.games, "game", "games").shown, round(tally.average, 1)
+        show(f"{who}, {span or 'any number'}: {games}, average {numerals.shown(average)}, best {tally.best}")
+    if not tallies:
+        show("No game has been won yet.")
+    return 0
+
+
+def settings(options: argparse.Namespace) -> int:
+    show(f"# Settings file: {settings_file.path()}")
+    try:
+        settings_file.create()
+    except FileProblem as problem:
+        warn(str(problem))
+    in_force, given = flags.settings_for(options), flags.given(options)
+    for key in SIMPLE:
+        value = json.dumps(getattr(in_force, key), ensure_ascii=False)
+        show(f"{key} = {value}" + ("  # for this run only" if key in given else ""))
+    for meaning, words in in_force.phrases:
+        show(f'# your phrase "{" ".join(words)}" means {meaning.value}')
+    for word, sound in in_force.pronunciations.items():
+        show(f'# "{word}" sounds like {sound}')
+    if in_force.phrases:
+        from voiceguess.cli.recognisers import check_ahead
+
+        check_ahead(in_force)
+    return 0

@@ -1,0 +1,107 @@
+"""The two ways of showing a game: captions for people, and JSON for programs.
+
+Both only ever add lines. Nothing is redrawn or coloured, so a screen reader misses nothing.
+"""
+
+from __future__ import annotations
+
+import json
+from typing import Protocol
+
+from voiceguess.devices import terminal
+from voiceguess.dialog.events import Choice, Event, Heard, Prompt, Result, Retracted, Say
+from voiceguess.language import numerals
+from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
+from voiceguess.storage.settings import Settings
+
+_MOST_WORDS_SHOWN = 200  # characters
+
+
+class Screen(Protocol):
+    def show(self, event: Event) -> None: ...
+    def stage(self, stage: str) -> None: ...
+    def offer(self, choice: Choice) -> None: ...
+    def notice(self, text: str) -> None: ...
+
+
+class Captions:
+    def __init__(self, settings: Settings) -> None:
+        # With push-to-talk, a screen reader would read the cue into the open microphone.
+        self._cue_turns = settings.sounds and not settings.push_to_talk
+
+    def show(self, event: Event) -> None:
+        match event:
+            case Say(text) | Prompt(text=text) if text:
+                terminal.show(text.shown)
+            case Heard(reply, Verdict.NOTHING):
+                if reply.channel is Channel.VOICE and not reply.overheard:
+                    terminal.show("  (not understood)")
+            case Heard(reply, verdict) if reply.channel is not Channel.KEYBOARD:
+                how = "picked" if reply.channel is Channel.SWITCH else "heard"
+                doubt = ", not sure" if verdict is Verdict.UNSURE else ""
+                terminal.show(f"  ({how}{doubt}: {reply.words})")
+
+    def stage(self, stage: str) -> None:
+        if stage == "listening" and self._cue_turns:
+            terminal.show("  (your turn)")
+
+    def offer(self, choice: Choice) -> None:
+        terminal.show(f"  {choice.label.capitalized().shown}?")
+
+    def notice(self, text: str) -> None:
+        terminal.warn(text)
+
+
+class JsonLines:
+    def show(self, event: Event) -> None:
+        match event:
+            case Say(text) if text:
+                emit(event="say", text=text.shown)
+            case Prompt():
+                emit(event="prompt", text=event.text.shown, asking=event.asking, **_details(event))
+            case Heard(reply, verdict):
+                emit(event="heard", **heard_fields(reply, verdict))
+            case Result(outcome, guesses, number, average):
+                found = {} if number is None else {"number": numerals.plain(number)}
+                so_far = {} if average is None else {"average": average}
+                emit(event="result", outcome=outcome, guesses=guesses, **found, **so_far)
+            case Retracted():
+                emit(event="retracted")
+
+    def stage(self, stage: str) -> None:
+        emit(event=stage)
+
+    def offer(self, choice: Choice) -> None:
+        emit(event="say", text=choice.label.shown, offer=True, **_meaning(choice.reply))
+
+    def notice(self, text: str) -> None:
+        terminal.warn(text)
+        emit(event="say", text=text, notice=True)
+
+
+def emit(**fields: object) -> None:
+    terminal.show(json.dumps(fields))
+
+
+def heard_fields(reply: Reply, verdict: Verdict) -> dict[str, object]:
+    if verdict is Verdict.NOTHING:
+        typed = reply.words[:_MOST_WORDS_SHOWN] if reply.channel is Channel.KEYBOARD else ""
+        return {"verdict": verdict.value, "meaning": None, "words": typed}
+    return {"verdict": verdict.value, **_meaning(reply), "words": reply.words[:_MOST_WORDS_SHOWN]}
+
+
+def _meaning(reply: Reply) -> dict[str, object]:
+    assert reply.meaning
+    number = {"number": numerals.plain(reply.numbers[0])} if reply.meaning is Meaning.NUMBER else {}
+    return {"meaning": reply.meaning.value, **number}
+
+
+def _details(prompt: Prompt) -> dict[str, object]:
+    details = {
+        "about": prompt.about,
+        "guess": None if prompt.guess is None else numerals.plain(prompt.guess),
+        "at_most": prompt.at_most,
+        "hint": prompt.hint and prompt.hint.value,
+        **(_meaning(prompt.proposed) if prompt.proposed else {}),
+    }
+    return {name: value for name, value in details.items() if value is not None}

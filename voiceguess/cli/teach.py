@@ -1,0 +1,143 @@
+"""`voiceguess teach`: learn one player's own way of saying the answers."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from voiceguess.cli import flags
+from voiceguess.cli.booth import Booth
+from voiceguess.devices import soundfiles, terminal
+from voiceguess.hearing.listener import Hearing, Listener
+from voiceguess.hearing.taught import Collector, Taught, example_of
+from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.replies import Meaning, Verdict
+from voiceguess.problems import AudioProblem, FileProblem, UsageProblem
+from voiceguess.storage import profiles
+from voiceguess.storage.profiles import MOST_EXAMPLES, TEACHABLE, Example, Profile
+from voiceguess.storage.settings import Settings
+
+_NEEDED = TEACHABLE[:4]
+_EXAMPLES = 5
+_FEWEST_EXAMPLES = 2
+_WAIT = 8.0  # seconds for each
+_MOST_MISSES = 3
+_NAMES = ", ".join(meaning.value for meaning in TEACHABLE)
+
+
+def teach(options: argparse.Namespace) -> int:
+    settings = flags.settings_for(options)
+    if not settings.profile:
+        raise UsageProblem("teach needs a name to keep your words under: add --profile NAME.")
+    profiles.path(settings.profile)
+    words = [_meaning(word) for word in dict.fromkeys(options.words or ())]
+    if options.folder:
+        _save(settings.profile, _from_folder(Path(options.folder), words))
+        _review(settings.profile, terminal.show)
+    else:
+        with contextlib.closing(Booth(settings)) as booth:
+            _aloud(booth, settings, words or list(_NEEDED))
+    terminal.show(f"To play with it: voiceguess --profile {settings.profile}")
+    return 0
+
+
+def _aloud(booth: Booth, settings: Settings, words: list[Meaning]) -> None:
+    if fault := booth.card.wait().faults.get("microphone"):
+        raise AudioProblem(fault)
+    booth.listen_with(Collector())
+    booth.say(f"I will ask for each word {_EXAMPLES} times. Any sound that you can repeat will do.")
+    for word in words:
+        _save(settings.profile, {word: _ask_for(booth, word)})  # word by word, so none is lost
+    _review(settings.profile, booth.say)
+    booth.say("Now let's try it out.")
+    taught = Taught(profiles.load(settings.profile))
+    for word in words:
+        hearing = booth.ask(f"Say your {word.value}.", _WAIT)
+        reply = taught.match(hearing.utterance.samples) if hearing else None
+        if reply and reply.meaning is word and reply.verdict is not Verdict.NOTHING:
+            booth.say(f"I heard {word.value}.")
+        else:
+            booth.say("I did not recognise that.")
+            terminal.show(_redo(settings.profile, word))
+    booth.say("All done.")
+
+
+def _ask_for(booth: Booth, word: Meaning) -> list[Example]:
+    examples: list[Example] = []
+    misses, line = 0, f"Make your sound for {word.value}."
+    while len(examples) < _EXAMPLES:
+        hearing = booth.ask(line, _WAIT)
+        if hearing and hearing.utterance.complete:
+            examples.append(example_of(hearing.utterance.samples))
+            misses, line = 0, "Once more." if len(examples) == _EXAMPLES - 1 else "Again."
+            continue
+        misses += 1
+        if misses == _MOST_MISSES:
+            raise AudioProblem(
+                f"I could not hear your {word.value}; the words before it are saved. "
+                "Run `voiceguess check` to test the microphone."
+            )
+        line = f"{'That was too long' if hearing else 'I heard nothing'}. Your sound for {word.value}?"
+    return examples
+
+
+def _from_folder(folder: Path, words: list[Meaning]) -> Profile:
+    taught: Profile = {}
+    try:
+        for place in sorted(path for path in folder.iterdir() if path.is_dir() and path.name[0] != "."):
+            word = _meaning(place.name)
+            if word in words or not words:
+                files = sorted(file for file in place.iterdir() if file.name[0] != ".")
+                taught[word] = [example for file in files[:MOST_EXAMPLES] for example in _read(file)]
+                if len(taught[word]) < _FEWEST_EXAMPLES:
+                    raise FileProblem(f"{place} needs at least {_FEWEST_EXAMPLES} recordings, and {_EXAMPLES} are better.")
+    except OSError as error:
+        raise FileProblem(f"Cannot read {folder}: {error.strerror}. Check its name.") from None
+    if not taught:
+        raise FileProblem(f"{folder} needs a folder of recordings for each word, named {_NAMES}.")
+    return taught
+
+
+def _read(file: Path) -> list[Example]:
+    """The fullest sound in the file, cut out just as it would be in a game."""
+    listener = Listener(Collector(), lambda: grammar(KINDS["answer"]))
+    try:
+        events = listener.listen(soundfiles.read(file))
+        utterances = (e.utterance for e in events if isinstance(e, Hearing) and e.utterance.complete)
+        longest = max(utterances, key=lambda utterance: float(np.std(utterance.samples)) * utterance.seconds, default=None)
+        if not longest:
+            raise FileProblem("it holds no short, clear sound.")
+    except FileProblem as problem:
+        terminal.warn(f"{file} is left out: {problem}")
+        return []
+    return [example_of(longest.samples)]
+
+
+def _save(name: str, taught: Profile) -> None:
+    if aside := profiles.update(name, taught):
+        terminal.warn(f"The old profile was damaged. It is kept as {aside}.")
+
+
+def _review(name: str, tell: Callable[[str], None]) -> None:
+    profile = profiles.load(name)
+    tell(f"I know your {', '.join(word.value for word in profile)}.")
+    for one, other in Taught(profile).too_alike():
+        tell(f"Warning: your {one.value} and your {other.value} sound too alike. Choose another sound for one.")
+        terminal.show(_redo(name, other))
+    if missing := [word.value for word in _NEEDED if word not in profile]:
+        tell(f"A whole game also needs your {', '.join(missing)}.")
+
+
+def _redo(name: str, word: Meaning) -> str:
+    return f"To redo it: voiceguess teach --profile {name} --word {word.value}"
+
+
+def _meaning(word: str) -> Meaning:
+    for meaning in TEACHABLE:
+        if meaning.value == word.lower():
+            return meaning
+    raise UsageProblem(f"{word[:40]!r} cannot be taught. The words are {_NAMES}.")

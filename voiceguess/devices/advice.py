@@ -1,0 +1,29 @@
+"""The fix for each audio fault, on the platform that we are running on."""
+
+from __future__ import annotations
+
+import sys
+
+_FIXES = {
+    "portaudio": {
+        "linux": "Install it with `sudo apt install libportaudio2`.",
+        "": "Reinstall voiceguess, whose sounddevice package includes it.",
+    },
+    "speech": {
+        "linux": "Install espeak-ng with `sudo apt install espeak-ng`.",
+        "darwin": "Choose a voice in System Settings > Accessibility > Spoken Content.",
+        "win32": "Add a voice in Settings > Time & language > Speech.",
+    },
+    "muted": {
+        "linux": "It may be muted: check the sound settings, or `pavucontrol`.",
+        "darwin": "Allow your terminal in System Settings > Privacy & Security > Microphone.",
+        "win32": "Unmute it, and allow desktop apps in Settings > Privacy & security > Microphone.",
+    },
+    "microphone": {"": "Plug one in, or pick one from `voiceguess devices` with --microphone."},
+    "speaker": {"": "Plug one in, or pick one from `voiceguess devices` with --speaker."},
+}
+
+
+def fix(fault: str) -> str:
+    fixes = _FIXES[fault]
+    return fixes.get(sys.platform) or fixes.get("") or fixes["linux"]

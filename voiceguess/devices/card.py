@@ -1,0 +1,202 @@
+"""The sound card as the game sees it: it may come and go, and nothing here ever blocks on it."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import json
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from queue import Empty, Full, Queue, SimpleQueue
+from typing import Any
+
+import numpy as np
+
+from voiceguess.devices.advice import fix
+from voiceguess.devices.child import ENDED, Child, Message
+from voiceguess.devices.samples import Samples
+
+# The messages between this module and card_process.py.
+OPEN, STATUS, SOUND, MARK, SPEAKER_ALIVE = b"o", b"?", b"s", b"m", b"a"
+CLEAR, HOLD, RESUME = b"c", b"h", b"r"
+HEARTBEAT = 0.25  # seconds
+
+_OPENING_TIME = 8.0
+_STALL = 2.0  # an unplugged device may just stop, with no error
+_RETRY = 2.0
+_BACKLOG = 500  # blocks: ten seconds
+
+
+@dataclass(frozen=True)
+class Block:
+    heard: Samples
+    played: Samples  # what the speaker was given meanwhile
+    at: float  # when it arrived, by time.monotonic
+
+
+@dataclass(frozen=True)
+class Status:
+    """Each mapping is keyed by side: "microphone" or "speaker"."""
+
+    open: Mapping[str, str] = field(default_factory=dict)
+    faults: Mapping[str, str] = field(default_factory=dict)  # the cause and the fix
+    devices: Mapping[str, list[str]] = field(default_factory=dict)
+
+
+class Card:
+    def __init__(
+        self,
+        microphone: str | None,
+        speaker: str | None,
+        changed: Callable[[Status], None] = lambda status: None,
+    ) -> None:
+        """Each side is part of a device's name, "" for the default, or None to leave it shut."""
+        self.status = Status()
+        self.last_sound = time.monotonic()  # when the microphone last gave anything but zeros
+        self.tap: Callable[[Block], None] = lambda block: None  # sees every block as it comes
+        self._wanted = {"microphone": microphone, "speaker": speaker}
+        self._changed = changed
+        self._blocks: Queue[Block | None] = Queue(_BACKLOG)
+        self._marks: dict[bytes, Callable[[], None]] = {}
+        self._mark_ids = itertools.count()
+        self._lock = threading.RLock()
+        self._settled = threading.Event()  # the child has reported, or has failed to
+        self._closed = threading.Event()
+        self._child: Child | None = None
+        self._thread = threading.Thread(target=self._supervise, daemon=True)
+        self._thread.start()
+
+    def wait(self) -> Status:
+        """What could be opened."""
+        while not self._settled.wait(0.1) and not self._closed.is_set():
+            pass
+        return self.status
+
+    def blocks(self) -> Iterator[Block]:
+        """What the microphone hears, across any outage, until the card is closed."""
+        while (block := self._blocks.get()) and not self._closed.is_set():
+            yield block
+
+    def play(self, samples: Samples) -> None:
+        self._send(SOUND, samples.astype(np.float32).tobytes())
+
+    def then(self, action: Callable[[], None]) -> None:
+        """Call this once all that was played so far has been heard, or can no longer be."""
+        with self._lock:
+            if self._child and "speaker" in self.status.open:
+                mark = str(next(self._mark_ids)).encode()
+                self._marks[mark] = action
+                self._child.send(MARK, mark)
+                return
+        action()
+
+    def clear(self) -> None:
+        with self._lock:
+            self._marks.clear()
+            self._send(CLEAR)
+
+    def hold(self, held: bool) -> None:
+        self._send(HOLD if held else RESUME)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed.set()
+            if self._child:
+                self._child.kill()
+        with contextlib.suppress(Full):
+            self._blocks.put_nowait(None)
+        self._thread.join(1)
+
+    def _send(self, tag: bytes, payload: bytes = b"") -> None:
+        with self._lock:
+            if self._child:
+                self._child.send(tag, payload)
+
+    def _supervise(self) -> None:
+        """PortAudio sees new devices only when it starts, so every retry is a new child."""
+        while True:
+            inbox: SimpleQueue[Message] = SimpleQueue()
+            with self._lock:
+                if self._closed.is_set():
+                    return
+                self._child = child = Child("voiceguess.devices.card_process", inbox.put)
+            child.send(OPEN, json.dumps(self._wanted).encode())
+            stalled = self._serve(inbox)
+            with self._lock:
+                self._child, marks, self._marks = None, self._marks, {}
+            child.kill()
+            if stalled and not self._closed.is_set():
+                self._report(self._without(stalled))
+            for action in marks.values():
+                action()
+            self._closed.wait(0 if self.status.open else _RETRY)
+
+    def _serve(self, inbox: SimpleQueue[Message]) -> set[str]:
+        """Pass messages on until the child has to be replaced. Returns the sides that failed."""
+        try:
+            tag, payload = inbox.get(timeout=_OPENING_TIME)
+        except Empty:
+            tag = ENDED
+        wanted = {side for side, name in self._wanted.items() if name is not None}
+        if tag != STATUS:
+            return wanted or {"speaker"}
+        self._report(_status_from(json.loads(payload), wanted))
+        opened = time.monotonic()
+        alive = dict.fromkeys(self.status.open, opened)
+        while alive:
+            try:
+                tag, payload = inbox.get(timeout=HEARTBEAT)
+            except Empty:
+                tag = b""
+            now = time.monotonic()
+            if tag == ENDED:
+                return set(alive)
+            if tag in (SOUND, SPEAKER_ALIVE):
+                alive["microphone" if tag == SOUND else "speaker"] = now
+            self._handle(tag, payload, now)
+            if inbox.empty() and now - min(alive.values()) > _STALL:
+                return {side for side, last in alive.items() if now - last > _STALL / 2}
+            with self._lock:
+                # Looking again for the other side must not cut into speech, in either direction.
+                quiet = not self._marks and now - opened > _RETRY
+                if self.status.faults and quiet and ("microphone" not in alive or now - opened > 30):
+                    self._settled.clear()
+                    break
+        return set()
+
+    def _handle(self, tag: bytes, payload: bytes, now: float) -> None:
+        if tag == SOUND:
+            heard, played = np.frombuffer(payload, np.float32).reshape(2, -1)
+            if heard.any():
+                self.last_sound = now
+            block = Block(heard, played, now)
+            self.tap(block)
+            with contextlib.suppress(Full):
+                self._blocks.put_nowait(block)
+        elif tag == MARK:
+            with self._lock:
+                action = self._marks.pop(payload, None)
+            if action:
+                action()
+
+    def _without(self, sides: set[str]) -> Status:
+        faults = {side: f"The {side} is not responding. {fix(side)}" for side in sorted(sides)}
+        still_open = {side: name for side, name in self.status.open.items() if side not in sides}
+        return Status(still_open, {**self.status.faults, **faults}, self.status.devices)
+
+    def _report(self, status: Status) -> None:
+        news = set(status.open) != set(self.status.open) or set(status.faults) != set(self.status.faults)
+        self.status = status
+        self._settled.set()
+        if news:
+            self._changed(status)
+
+
+def _status_from(report: dict[str, Any], wanted: set[str]) -> Status:
+    if report.get("no_portaudio"):
+        message = f"There is no sound, because the PortAudio library is missing. {fix('portaudio')}"
+        return Status(faults=dict.fromkeys(wanted or {"speaker"}, message))
+    faults = {side: f"No {side}: {why}. {fix(side)}" for side, why in report["faults"].items()}
+    return Status(report["open"], faults, report["devices"])

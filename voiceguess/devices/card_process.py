@@ -1,0 +1,191 @@
+"""The child process that owns the sound card, in both directions.
+
+It sends what the microphone hears side by side with what the speaker was given at that moment,
+which is what echo cancelling needs. The speaker is fed silence between lines: that keeps the two
+streams in step, and keeps a Bluetooth link from swallowing the start of each sound.
+"""
+
+from __future__ import annotations
+
+import json
+import threading
+import time
+from collections import deque
+from queue import SimpleQueue
+from typing import Any
+
+import numpy as np
+import soxr
+
+from voiceguess.devices import card
+from voiceguess.devices.child import Parent
+from voiceguess.devices.samples import PLAY_RATE, RATE, Converter, Samples, silence
+
+_BLOCK = 0.02  # seconds
+_LATENCY = 0.06
+_DRIFT = round(0.03 * RATE)  # the backlog of played samples that is worth a correction
+_DRIFT_BLOCKS = 50
+
+
+class Playlist:
+    """Sounds and marks, waiting for the speaker."""
+
+    def __init__(self) -> None:
+        self.held = False
+        self._items: deque[Samples | bytes] = deque()
+        self._lock = threading.Lock()
+
+    def add(self, item: Samples | bytes) -> None:
+        with self._lock:
+            self._items.append(item)
+
+    def clear(self) -> None:
+        with self._lock:
+            self._items.clear()
+            self.held = False
+
+    def take(self, count: int) -> tuple[Samples, list[bytes]]:
+        """The next samples, and the marks that were passed on the way."""
+        block, filled, marks = np.zeros(count, np.float32), 0, []
+        with self._lock:
+            while self._items and filled < count and not self.held:
+                item = self._items.popleft()
+                if isinstance(item, bytes):
+                    marks.append(item)
+                    continue
+                now, later = item[: count - filled], item[count - filled :]
+                block[filled : filled + len(now)] = now
+                filled += len(now)
+                if len(later):
+                    self._items.appendleft(later)
+        return block, marks
+
+
+class Reference:
+    """What was played, handed out in step with the microphone and never later than its echo."""
+
+    def __init__(self) -> None:
+        self._played = silence(0)
+        self._backlogs: list[int] = []
+        self._started = False
+
+    def add(self, samples: Samples) -> None:
+        if self._started:
+            self._played = np.concatenate([self._played, samples])[-RATE:]
+
+    def take(self, count: int) -> Samples:
+        self._started = True
+        self._backlogs.append(len(self._played) - count)
+        if len(self._backlogs) == _DRIFT_BLOCKS:
+            if min(self._backlogs) > _DRIFT:  # the two clocks have drifted apart
+                self._played = self._played[min(self._backlogs) :]
+            self._backlogs.clear()
+        taken, self._played = self._played[:count], self._played[count:]
+        return np.pad(taken, (0, count - len(taken))) if len(taken) < count else taken
+
+
+def open_stream(sounddevice: Any, kind: str, wanted: str, callback: Any) -> tuple[Any, str]:
+    """Open a device at its own rate, since many refuse any other. Returns it and its name."""
+    index = None
+    if wanted:
+        devices = [device for device in sounddevice.query_devices() if device[f"max_{kind}_channels"]]
+        matches = [device for device in devices if wanted.lower() in device["name"].lower()]
+        if not matches:
+            raise LookupError(f'none is called "{wanted}"')
+        # Windows lists each device once for every sound system; the first is the default one.
+        index = min(matches, key=lambda device: len(device["name"]) != len(wanted))["index"]
+    device = sounddevice.query_devices(index, kind)
+    rate = device["default_samplerate"]
+    stream = (sounddevice.InputStream if kind == "input" else sounddevice.OutputStream)(
+        device=device["index"],
+        samplerate=rate,
+        channels=min(2, device[f"max_{kind}_channels"]),
+        blocksize=round(rate * _BLOCK),
+        latency=_LATENCY,
+        dtype="float32",
+        callback=callback,
+    )
+    stream.start()
+    return stream, device["name"]
+
+
+class Streams:
+    def __init__(self, parent: Parent, sounddevice: Any, wanted: dict[str, str | None]) -> None:
+        self.playlist = Playlist()
+        self.status: dict[str, dict[str, str]] = {"open": {}, "faults": {}}
+        self._parent = parent
+        self._blocks: SimpleQueue[tuple[str, Samples, list[bytes]]] = SimpleQueue()
+        self._streams = {}
+        sides = (("speaker", "output", self._play), ("microphone", "input", self._record))
+        for side, kind, callback in sides:
+            if (name := wanted[side]) is not None:
+                try:
+                    self._streams[side], found = open_stream(sounddevice, kind, name, callback)
+                    self.status["open"][side] = found
+                except LookupError as error:
+                    self.status["faults"][side] = str(error)
+                except (sounddevice.PortAudioError, ValueError):
+                    self.status["faults"][side] = "none could be opened"
+
+    def add_sound(self, samples: Samples) -> None:
+        if speaker := self._streams.get("speaker"):
+            self.playlist.add(soxr.resample(samples, PLAY_RATE, speaker.samplerate))
+
+    def _play(self, frames: Samples, count: int, *_: object) -> None:
+        block, marks = self.playlist.take(count)
+        frames[:] = block[:, None]
+        self._blocks.put(("speaker", block[:, None], marks))
+
+    def _record(self, frames: Samples, *_: object) -> None:
+        self._blocks.put(("microphone", frames.copy(), []))
+
+    def pump(self) -> None:
+        """Everything slow happens here, so that the callbacks return at once."""
+        convert = {side: Converter(stream.samplerate) for side, stream in self._streams.items()}
+        reference = Reference()
+        due: deque[tuple[float, bytes]] = deque()
+        next_beat = 0.0
+        while True:
+            side, frames, marks = self._blocks.get()
+            now = time.monotonic()
+            if side == "speaker":
+                reference.add(convert[side](frames))
+                due.extend((now + self._streams[side].latency, mark) for mark in marks)
+                if now >= next_beat:
+                    next_beat = now + card.HEARTBEAT
+                    self._parent.send(card.SPEAKER_ALIVE)
+            elif len(heard := convert[side](frames)):
+                self._parent.send(card.SOUND, heard.tobytes() + reference.take(len(heard)).tobytes())
+            while due and due[0][0] <= now:
+                self._parent.send(card.MARK, due.popleft()[1])
+
+
+def main() -> None:
+    parent = Parent()
+    messages = parent.messages()
+    wanted = json.loads(next(messages)[1])
+    try:
+        import sounddevice
+    except OSError:
+        parent.send_json(card.STATUS, {"no_portaudio": True})
+        return
+    streams = Streams(parent, sounddevice, wanted)
+    listing = {
+        side: [device["name"] for device in sounddevice.query_devices() if device[channels]]
+        for side, channels in (("microphone", "max_input_channels"), ("speaker", "max_output_channels"))
+    }
+    parent.send_json(card.STATUS, streams.status | {"devices": listing})
+    threading.Thread(target=streams.pump, daemon=True).start()
+    for tag, payload in messages:
+        if tag == card.SOUND:
+            streams.add_sound(np.frombuffer(payload, np.float32))
+        elif tag == card.MARK:
+            streams.playlist.add(payload)
+        elif tag == card.CLEAR:
+            streams.playlist.clear()
+        else:
+            streams.playlist.held = tag == card.HOLD
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""Sound as the rest of the program sees it: one channel of float32, from -1 to 1."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import soxr
+from numpy.typing import NDArray
+
+Samples = NDArray[np.float32]
+Array = NDArray[Any]
+
+RATE = 16_000  # of everything that is heard
+PLAY_RATE = 22_050  # of everything that is played
+
+
+def silence(seconds: float, rate: int = RATE) -> Samples:
+    return np.zeros(round(seconds * rate), np.float32)
+
+
+def level(samples: Samples) -> float:
+    """Root mean square."""
+    return float(np.sqrt(np.dot(samples, samples) / len(samples))) if len(samples) else 0.0
+
+
+def decibels(amplitude: float) -> float:
+    return float(20 * np.log10(max(amplitude, 1e-6)))
+
+
+class Converter:
+    """Turns a stream of any rate and any number of channels into Samples at RATE."""
+
+    def __init__(self, rate: float) -> None:
+        self._resampler = soxr.ResampleStream(rate, RATE, 1, quality="LQ") if rate != RATE else None
+        self._power: Array | float = 0.0
+        self._channel = 0
+
+    def __call__(self, frames: Samples, last: bool = False) -> Samples:
+        frames = np.clip(np.nan_to_num(frames), -1, 1)
+        if frames.shape[1] > 1 and len(frames):
+            # Take the live channel. An average would halve it, or cancel a miswired pair.
+            self._power = power = 0.9 * self._power + frames.var(axis=0)
+            if power.max() > 4 * power[self._channel]:
+                self._channel = int(power.argmax())
+        mono = np.ascontiguousarray(frames[:, self._channel])
+        return self._resampler.resample_chunk(mono, last) if self._resampler else mono

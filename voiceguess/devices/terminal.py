@@ -1,0 +1,104 @@
+"""The keyboard and the screen."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator
+
+_CHUNK = 4096
+_LONGEST_LINE = 50_000  # bytes that are kept of one line; more than any reply can need
+_LINE_END = re.compile(rb"\r\n|\r|\n")
+
+
+class ScreenLost(OSError):
+    """A closed pipe or a full disk."""
+
+
+def prepare() -> None:
+    """Whatever the console's encoding, printing must not fail on a character."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def printable(text: str) -> str:
+    """Text from outside, with nothing left in it that a terminal would obey."""
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+
+
+def show(text: str, end: str = "\n") -> None:
+    try:
+        print(printable(text), end=end, flush=True)
+    except OSError as error:
+        raise ScreenLost(error.errno, error.strerror) from None
+
+
+def warn(text: str) -> None:
+    with contextlib.suppress(OSError):
+        print(printable(text), file=sys.stderr, flush=True)
+
+
+def lines() -> Iterator[str]:
+    """Typed or piped lines, in bounded memory, whatever their encoding or ending."""
+    line, after_return = b"", False
+    for chunk in _chunks():
+        *ends, rest = _LINE_END.split(chunk.removeprefix(b"\n") if after_return else chunk)
+        after_return = chunk.endswith(b"\r")
+        for end in ends:
+            yield (line + end).decode(errors="replace")
+            line = b""
+        line = (line + rest)[:_LONGEST_LINE]
+    if line:
+        yield line.decode(errors="replace")
+
+
+def presses() -> Iterator[None]:
+    """One item for each press of any key. Use it inside `single_keys`."""
+    if sys.platform == "win32" and sys.stdin and sys.stdin.isatty():
+        import msvcrt
+        import time
+
+        while True:
+            # A blocking read would take Ctrl-C for a key.
+            if msvcrt.kbhit():
+                msvcrt.getwch()
+                yield None
+            time.sleep(0.01)
+    for _ in _chunks():
+        yield None
+
+
+@contextlib.contextmanager
+def single_keys() -> Iterator[None]:
+    """Have keys arrive without Enter, and without being echoed."""
+    if sys.platform == "win32" or not sys.stdin or not sys.stdin.isatty():
+        yield
+        return
+    import termios
+    import tty
+
+    before = termios.tcgetattr(sys.stdin)
+    tty.setcbreak(sys.stdin)
+    try:
+        yield
+    finally:
+        with contextlib.suppress(termios.error):
+            termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, before)
+
+
+def _chunks() -> Iterator[bytes]:
+    if not sys.stdin:
+        return
+    # The raw stream has no lock, so a thread left waiting in it cannot upset the program's exit.
+    # On a Windows console it also gives UTF-8, whatever the code page.
+    raw = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    with contextlib.suppress(OSError):
+        while chunk := raw.read(_CHUNK):
+            yield chunk

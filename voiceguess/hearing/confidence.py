@@ -1,0 +1,86 @@
+"""From opinions to the chance that a reading is what the player meant.
+
+The evidence is all margins and measures. None of it names a word, so what was fitted on some
+words holds for the rest, and for the phrases that players add.
+"""
+
+from __future__ import annotations
+
+import difflib
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from voiceguess.devices.samples import Array
+from voiceguess.hearing.first_opinion import FirstOpinion, Reading
+from voiceguess.hearing.fitted import Network
+from voiceguess.hearing.second_opinion import UNHEARD, SecondOpinion
+from voiceguess.hearing.utterance import Utterance
+from voiceguess.language.replies import Reply
+
+_CONTENDERS = 2  # from each opinion
+
+
+def contenders(first: FirstOpinion, second: SecondOpinion | None = None) -> list[Reading]:
+    senses = sorted(first.readings, key=lambda sense: -first.readings[sense].score)[:_CONTENDERS]
+    if second:
+        senses += sorted(second.chances, key=lambda sense: -second.chances[sense])[:_CONTENDERS]
+    return [first.readings[sense] for sense in dict.fromkeys(senses) if sense in first.readings]
+
+
+def evidence(
+    reading: Reading, utterance: Utterance, first: FirstOpinion, second: SecondOpinion | None
+) -> list[float]:
+    sense, score, phones = reading.reply.sense, reading.score, len(reading.sound)
+    others = [other.score for key, other in first.readings.items() if key != sense]
+    seconds = max(utterance.seconds, 0.1)
+    found = [
+        _tamed(score - max(others, default=score - 20)),
+        _tamed(score - first.rival),
+        _tamed((score - first.rival) / seconds / 2),
+        _tamed(score - first.silence),
+        max(score / len(first.fits), -3),  # how near it comes to the best state of every frame
+        math.log(min(phones, 8)),
+        math.log(seconds / phones),
+        min(first.clarity, 30) / 10,
+        -math.log(1.01 - utterance.voice),
+        float(first.proposed == sense),
+        float(bool(reading.reply.numbers)),
+    ]
+    if not second:
+        return found
+    chance = max(second.chances.get(sense, UNHEARD), UNHEARD)
+    next_best = max((other for key, other in second.chances.items() if key != sense), default=UNHEARD)
+    likeness = difflib.SequenceMatcher(None, reading.sound, second.other_sound).ratio()
+    return [
+        *found,
+        chance / 4,
+        -math.log(0.2 - chance),
+        _tamed(chance - max(next_best, chance - 8)),
+        _tamed(chance - max(second.other, chance - 8)),
+        -math.log(0.2 - second.other),
+        likeness if second.other > chance - 2 else 1.0,  # "fire" is half a vote for "higher"
+    ]
+
+
+def judge(
+    network: Network, utterance: Utterance, first: FirstOpinion, second: SecondOpinion | None = None
+) -> Reply:
+    readings = contenders(first, second)
+    if not readings:
+        return Reply(None)
+    rows = np.array([evidence(reading, utterance, first, second) for reading in readings])
+    chances = shares(network(rows)[:, 0])
+    best = int(chances.argmax())
+    return replace(readings[best].reply, confidence=float(chances[best]))
+
+
+def shares(log_odds: Array) -> Array:
+    """Each contender's odds are against "no reply at all", and at most one can be right."""
+    return np.asarray(np.exp(log_odds - np.logaddexp.reduce(np.append(log_odds, 0))))
+
+
+def _tamed(margin: float) -> float:
+    """Beyond a point, a wider margin says little more."""
+    return math.asinh(min(max(margin, -60), 60) / 3)

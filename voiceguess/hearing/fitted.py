@@ -1,0 +1,34 @@
+"""The small networks that scripts/fit.py fits on labelled clips. None of them is told any word."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import numpy as np
+
+from voiceguess.devices.samples import Array
+
+FILE = Path(__file__).with_name("fitted.npz")
+
+
+@dataclass(frozen=True)
+class Network:
+    """A linear map, plus one hidden layer. The last row of each input weighting is its bias."""
+
+    direct: Array
+    hidden: Array
+    output: Array
+
+    def __call__(self, rows: Array) -> Array:
+        rows = np.hstack([rows, np.ones((len(rows), 1))]).astype(np.float32)
+        return np.asarray(rows @ self.direct + np.maximum(rows @ self.hidden, 0) @ self.output)
+
+
+def load() -> dict[str, Network]:
+    """`adapter` corrects features for real microphones; `basic` and `best` give log odds."""
+    with np.load(FILE) as arrays:
+        return {
+            name: Network(*(arrays[f"{name}.{part.name}"] for part in fields(Network)))
+            for name in ("adapter", "basic", "best")
+        }

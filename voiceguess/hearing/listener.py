@@ -1,0 +1,108 @@
+"""The one listening path: a stream of samples in, replies out.
+
+A turn has no fixed end. At the first short pause the words so far are recognised, and if they are
+a sure and complete answer, that is the reply. Otherwise the player has longer: "no ... higher".
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from voiceguess.devices.samples import Samples
+from voiceguess.hearing import endpoints
+from voiceguess.hearing.utterance import Recogniser, Turn, Utterance
+from voiceguess.language.grammar import Grammar
+from voiceguess.language.replies import Channel, Reply, Verdict
+
+# Seconds. These stretch with the player's patience.
+_SHORT_PAUSE = 0.12
+_LONG_PAUSE = 0.6
+_LONGEST_REPLY = 4.0
+_FALSE_START = 0.5  # a sound this short may be a cough or a stammer before the real answer
+_CHAT = 1.5  # anything longer that means nothing was not meant for us
+
+_LONGEST_EVER = 12.0
+_MOST_FALSE_STARTS = 3
+_AFTER_FALSE_START = 0.9  # the confidence that a last word needs to stand alone
+_PLAINLY_A_VOICE = 0.9
+
+
+@dataclass(frozen=True)
+class Onset:
+    at: float  # seconds into the stream
+
+
+@dataclass(frozen=True)
+class Hearing:
+    reply: Reply
+    utterance: Utterance
+
+
+class Listener:
+    def __init__(
+        self, recogniser: Recogniser, grammar: Callable[[], Grammar], patience: float = 1.0
+    ) -> None:
+        """`grammar` is asked, at each pause, which phrases are on offer."""
+        self._recogniser = recogniser
+        self._grammar = grammar
+        self._patience = patience
+
+    def listen(self, blocks: Iterable[Samples]) -> Iterator[Onset | Hearing]:
+        short_pause, long_pause = _SHORT_PAUSE * self._patience, _LONG_PAUSE * self._patience
+        turn = self._new_turn()
+        so_far: Hearing | None = None  # set while the player is pausing
+        for chunk in endpoints.chunks(blocks, long_pause):
+            if chunk and turn.add(chunk, new_burst=so_far is not None):
+                if turn.just_began:
+                    yield Onset(turn.began)
+                so_far = None
+            elif turn.bursts:
+                pause = chunk.end - turn.ended if chunk else long_pause
+                if not so_far and pause >= short_pause:
+                    so_far = self._recognise(turn)
+                if so_far and (pause >= long_pause or self._is_final(so_far.reply)):
+                    yield so_far
+                    turn, so_far = self._new_turn(), None
+            if not chunk:
+                turn = self._new_turn()
+
+    def first_reply(self, blocks: Iterable[Samples]) -> Reply:
+        """In a recording: the first that is sure, or else the first that is worth asking about."""
+        found = Reply(None, channel=Channel.VOICE)
+        for event in self.listen(blocks):
+            if isinstance(event, Hearing) and event.reply.verdict is Verdict.SURE:
+                return event.reply
+            if isinstance(event, Hearing) and found.verdict is Verdict.NOTHING:
+                found = event.reply
+        return found
+
+    def _new_turn(self) -> Turn:
+        longest = min(_LONGEST_REPLY * self._patience, _LONGEST_EVER)
+        return Turn(longest, self._recogniser.any_sound)
+
+    def _recognise(self, turn: Turn) -> Hearing:
+        whole = turn.utterance()
+        if not whole.complete:
+            return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)
+        hearing = self._hear(whole)
+        *before, _ = turn.bursts
+        false_starts = 0 < len(before) <= _MOST_FALSE_STARTS and all(
+            burst.seconds <= _FALSE_START * self._patience for burst in before
+        )
+        if false_starts and hearing.reply.verdict is not Verdict.SURE:
+            last = self._hear(turn.utterance(last_only=True))
+            # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
+            reply = last.reply
+            if reply.meaning and reply.confidence >= _AFTER_FALSE_START and not reply.numbers:
+                return last
+        return hearing
+
+    def _hear(self, utterance: Utterance) -> Hearing:
+        reply = self._recogniser.recognise(utterance, self._grammar())
+        unlike_a_reply = utterance.seconds > _CHAT * self._patience or utterance.voice < _PLAINLY_A_VOICE
+        overheard = reply.verdict is Verdict.NOTHING and unlike_a_reply
+        return Hearing(replace(reply, channel=Channel.VOICE, overheard=overheard), utterance)
+
+    def _is_final(self, reply: Reply) -> bool:
+        return reply.verdict is Verdict.SURE and not self._grammar().could_go_on(reply)

@@ -1,0 +1,63 @@
+"""Scores many phrases at once: the Viterbi algorithm over a tree of their shared beginnings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from voiceguess.devices.samples import Array
+from voiceguess.hearing.acoustics import Acoustics
+from voiceguess.hearing.lexicon import Sound
+
+IMPOSSIBLE = np.float32(-1e9)
+_TIMING_WEIGHT = 3.0  # makes implausibly short or long phones cost more than the model says
+
+
+class Trellis:
+    """Node 0 is the silence before the phrase. Every other is one state of one phone."""
+
+    def __init__(self, acoustics: Acoustics, phrases: Sequence[Sequence[Sound]]) -> None:
+        phones: dict[tuple[int, int, bool], int] = {}  # (phone before, model, pause after) -> number
+        ends = []
+        for phrase in phrases:
+            at = 0
+            for model, ends_word in acoustics.models(phrase):
+                at = phones.setdefault((at, model, ends_word and len(phrase) > 1), len(phones) + 1)
+            ends.append(3 * at)
+        before, models, pauses = (np.array(column) for column in zip(*phones))
+
+        self.silent_states = acoustics.silent_states
+        self.ends = np.array(ends)
+        self.states = np.append(0, acoustics.states_of_model[models])
+        self.parents = np.arange(len(self.states)) - 1
+        self.parents[0], self.parents[1::3] = 0, 3 * before
+        staying = acoustics.chance_of_staying[acoustics.phone_of_state[self.states[1::3]]].ravel()
+        self.stay = _TIMING_WEIGHT * np.log(np.append(1, staying)).astype(np.float32)
+        self.enter = _TIMING_WEIGHT * np.log(np.append(1, 1 - staying)).astype(np.float32)[self.parents]
+        self._pauses = 3 * (np.flatnonzero(pauses) + 1)
+
+    def scores(self, fits: Array, chain_costs: Array | None = None) -> Array:
+        """The log likelihood of each phrase, with any silence before, within and after it.
+
+        With `chain_costs`, a phrase may follow any run of the others, each at its cost.
+        """
+        silence = fits[:, self.silent_states].max(axis=1)
+        best = np.full(len(self.states), IMPOSSIBLE)
+        best[0] = 0
+        finished = np.full(len(self.ends), IMPOSSIBLE)
+        for frame, quiet in zip(fits, silence):
+            fit = frame.take(self.states, mode="wrap")
+            fit[0] = quiet
+            if len(self._pauses):
+                fit[self._pauses] = np.maximum(fit[self._pauses], quiet)
+            arriving = best.take(self.parents, mode="wrap")
+            arriving += self.enter
+            best += self.stay
+            np.maximum(best, arriving, out=best)
+            best += fit
+            finished += quiet
+            np.maximum(finished, best.take(self.ends, mode="wrap"), out=finished)
+            if chain_costs is not None:
+                best[0] = max(best[0], (finished - chain_costs).max())
+        return finished

@@ -1,0 +1,95 @@
+"""Gathering the chunks of one turn into the utterance that a recogniser is given."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from voiceguess.devices.samples import Samples
+from voiceguess.hearing.endpoints import CHUNK_SECONDS, Chunk
+from voiceguess.language.grammar import Grammar
+from voiceguess.language.replies import Reply
+
+_VOICE_BEGINS, _VOICE_GOES_ON = 0.4, 0.3
+_BEFORE, _AFTER = 6, 3  # chunks kept around the voice, for the consonants that the detector misses
+
+
+@dataclass(frozen=True)
+class Utterance:
+    samples: Samples  # with any long pause cut short
+    began: float  # seconds into the stream
+    ended: float
+    seconds: float  # of voice
+    voice: float  # the detector's highest chance
+    complete: bool = True  # False if it went on too long to keep
+
+
+class Recogniser(Protocol):
+    any_sound: bool  # whether to be given sounds that are not speech
+
+    def prepare(self, grammar: Grammar) -> None:
+        """Do ahead of time whatever would slow down the first reply under this grammar."""
+
+    def recognise(self, utterance: Utterance, grammar: Grammar) -> Reply: ...
+
+
+@dataclass
+class Burst:
+    """A run of voice between two pauses, with its margins."""
+
+    chunks: list[Chunk]
+    began: float
+    ended: float
+
+    @property
+    def seconds(self) -> float:
+        return self.ended - self.began
+
+
+class Turn:
+    def __init__(self, longest: float, any_sound: bool) -> None:
+        self.bursts: list[Burst] = []
+        self.began = self.ended = 0.0
+        self._overlong = False
+        self._longest = longest
+        self._any_sound = any_sound
+        self._recent: deque[Chunk] = deque(maxlen=_BEFORE)  # quiet chunks not yet in any burst
+
+    @property
+    def just_began(self) -> bool:
+        return self.ended - self.began < 1.5 * CHUNK_SECONDS
+
+    def add(self, chunk: Chunk, new_burst: bool) -> bool:
+        """Whether the chunk holds a voice."""
+        going_on = bool(self.bursts) and not new_burst
+        threshold = _VOICE_GOES_ON if going_on else _VOICE_BEGINS
+        if chunk.voice < threshold and not (self._any_sound and chunk.loud):
+            in_margin = self.bursts and chunk.end - self.ended < (_AFTER + 0.5) * CHUNK_SECONDS
+            (self.bursts[-1].chunks if in_margin else self._recent).append(chunk)
+            return False
+        if not self.bursts:
+            self.began = chunk.end - CHUNK_SECONDS
+        if not going_on:
+            self.bursts.append(Burst([], chunk.end - CHUNK_SECONDS, chunk.end))
+        self.bursts[-1].chunks += [*self._recent, chunk]
+        self.bursts[-1].ended = self.ended = chunk.end
+        self._recent.clear()
+        if sum(len(burst.chunks) for burst in self.bursts) * CHUNK_SECONDS > self._longest:
+            self._overlong = True  # no reply is this long, so there is no need to keep it
+            self.bursts = [Burst([chunk], self.began, chunk.end)]
+        return True
+
+    def utterance(self, last_only: bool = False) -> Utterance:
+        bursts = self.bursts[-1:] if last_only else self.bursts
+        chunks = [chunk for burst in bursts for chunk in burst.chunks]
+        return Utterance(
+            samples=np.concatenate([chunk.samples for chunk in chunks]),
+            began=bursts[0].began,
+            ended=self.ended,
+            seconds=sum(burst.seconds for burst in bursts),
+            voice=max(chunk.voice for chunk in chunks),
+            complete=not self._overlong,
+        )
