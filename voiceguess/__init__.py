@@ -3,8 +3,19 @@
 The names in __all__ are the whole public interface. Everything else may change.
 """
 
-from voiceguess.api import Question, play
-from voiceguess.dialog.events import Result
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from voiceguess.api import Question, Result, play
 
 __all__ = ["Question", "Result", "__version__", "play"]
 __version__ = "1.0.0"
+
+
+def __getattr__(name: str) -> object:
+    """Imported on first use, so that the audio child processes start without the dialog."""
+    if name not in __all__:
+        raise AttributeError(f"module 'voiceguess' has no attribute {name!r}")
+    from voiceguess import api
+
+    return getattr(api, name)

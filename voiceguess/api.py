@@ -12,6 +12,8 @@ from voiceguess.dialog.state import State, Style
 from voiceguess.engine.rules import Rules
 from voiceguess.language.replies import Channel, Verdict
 
+__all__ = ["Question", "Result", "play"]
+
 
 @dataclass(frozen=True)
 class Question:

@@ -32,6 +32,7 @@ class LiveAudio:
             recognisers.check_ahead(settings)
         self._settings, self._post = settings, post
         self._speaks = settings.output == "speech"
+        self.wants_microphone = settings.needs_microphone
         self._status = Status()
         self._grammar: Grammar | None = None
         self._ears: Ears | None = None
@@ -58,7 +59,9 @@ class LiveAudio:
 
     def say(self, script: Iterable[Item], style: Style) -> None:
         self._mouth.speed, self._mouth.volume = style.speed, style.volume
-        self._mouth.say(item for item in script if self._settings.sounds or not isinstance(item, Cue))
+        self._mouth.say(
+            item for item in script if self._settings.sounds or not isinstance(item, Cue)
+        )
 
     def prepare(self, lines: Callable[[], Iterable[str]]) -> None:
         if self._speaks:

@@ -61,7 +61,9 @@ class Booth:
         while not done.wait(_POLL) and time.monotonic() < deadline:
             pass
 
-    def ask(self, line: str, seconds: float, meanwhile: Callable[[], None] = lambda: None) -> Hearing | None:
+    def ask(
+        self, line: str, seconds: float, meanwhile: Callable[[], None] = lambda: None
+    ) -> Hearing | None:
         if self._settings.push_to_talk:
             # The screen reader's voice must not be taken for the player's.
             terminal.show(f"{line} Press Enter first.")

@@ -47,7 +47,9 @@ def check(options: argparse.Namespace) -> int:
         label = "Problem" if finding.fatal else "Warning" if finding.fix else "OK"
         terminal.show(f"{label}: {finding.text} {finding.fix}".rstrip())
     works = not any(finding.fatal for finding in findings)
-    terminal.show("Voice play works." if works else "Voice play cannot work yet; --text always does.")
+    terminal.show(
+        "Voice play works." if works else "Voice play cannot work yet; --text always does."
+    )
     return 0 if works else 1
 
 
@@ -82,10 +84,15 @@ def _echo(blocks: list[Block], noise: float) -> Finding:
     text = f"The echo is at {before:.0f} dB, {1000 * delay // RATE} ms late"
     if before - after >= _ECHO_REMOVED or after < noise + 3:
         return Finding(f"{text}, and is cancelled to {after:.0f} dB.")
-    return Finding(f"{text}, and cannot be cancelled.", "To interrupt the game, turn it down or wear headphones.")
+    return Finding(
+        f"{text}, and cannot be cancelled.",
+        "To interrupt the game, turn it down or wear headphones.",
+    )
 
 
-def _voice(booth: Booth, settings: Settings, blocks: list[Block], noise: float) -> Iterator[Finding]:
+def _voice(
+    booth: Booth, settings: Settings, blocks: list[Block], noise: float
+) -> Iterator[Finding]:
     start, hearings = len(blocks), []
     meter = _Meter(blocks, redraw=sys.stdout.isatty(), shown=not settings.screen_reader)
     for word in _WORDS:
@@ -95,7 +102,9 @@ def _voice(booth: Booth, settings: Settings, blocks: list[Block], noise: float) 
         yield _recognition(word, hearing)
     if not hearings:
         if _heard(blocks[start:]).any():
-            yield Finding("No voice was heard.", f"Speak nearer the microphone. {fix('microphone')}", True)
+            yield Finding(
+                "No voice was heard.", f"Speak nearer the microphone. {fix('microphone')}", True
+            )
         else:
             yield Finding("The microphone gives nothing but silence.", fix("muted"), fatal=True)
         return
@@ -119,7 +128,11 @@ def _recognition(word: str, hearing: Hearing | None) -> Finding:
     if not hearing or hearing.reply.verdict is Verdict.NOTHING:
         return Finding(f'Asked for "{word}", I heard no answer.', "Speak just after the chime.")
     text = f'Asked for "{word}", I heard "{hearing.reply.words}"'
-    if hearing.reply.verdict is Verdict.SURE and hearing.reply.meaning and hearing.reply.meaning.value == word:
+    if (
+        hearing.reply.verdict is Verdict.SURE
+        and hearing.reply.meaning
+        and hearing.reply.meaning.value == word
+    ):
         return Finding(f"{text}.")
     return Finding(f"{text}, with doubt.", "`voiceguess download` or `voiceguess teach` may help.")
 
@@ -141,7 +154,9 @@ class _Meter:
             recent = self._blocks[-5:] if self._redraw else self._blocks[-50:]
             loudness = decibels(float(np.std(_heard(recent))))
             bar = "#" * round(max(0, loudness + 70) / 70 * 30)
-            terminal.show(f"  level [{bar:30}] {loudness:4.0f} dB", end="\r" if self._redraw else "\n")
+            terminal.show(
+                f"  level [{bar:30}] {loudness:4.0f} dB", end="\r" if self._redraw else "\n"
+            )
 
     def finish(self) -> None:
         if self._shown and self._redraw:

@@ -92,7 +92,9 @@ def parse(arguments: list[str]) -> tuple[str, argparse.Namespace]:
         near = difflib.get_close_matches(unknown[0][:50], known, 1)
         if near == unknown[:1]:
             parser.error(f"the command comes first: voiceguess {near[0]} [flags]")
-        parser.error(f"{unknown[0][:50]!r} is not known" + (f" (did you mean {near[0]}?)" if near else ""))
+        parser.error(
+            f"{unknown[0][:50]!r} is not known" + (f" (did you mean {near[0]}?)" if near else "")
+        )
     return command, options
 
 
@@ -105,7 +107,15 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--version", action="version", version=f"voiceguess {__version__}")
         for flag in ("--min", "--max", "--seed"):
             add(flag, type=_whole_number)
-        for flag in ("--unbounded", "--fractions", "--strict", "--you-guess", "--explain", "--text", "--json"):
+        for flag in (
+            "--unbounded",
+            "--fractions",
+            "--strict",
+            "--you-guess",
+            "--explain",
+            "--text",
+            "--json",
+        ):
             add(flag, action="store_true")
     elif command == "hear":
         add("files", nargs="+", metavar="FILE")

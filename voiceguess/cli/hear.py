@@ -18,7 +18,9 @@ def hear(options: argparse.Namespace) -> int:
     settings = flags.settings_for(options)
     recognisers.check_ahead(settings)
     phrases = grammar(KINDS[options.asking], settings.phrases)
-    listener = Listener(recognisers.build(settings, terminal.warn), lambda: phrases, settings.patience)
+    listener = Listener(
+        recognisers.build(settings, terminal.warn), lambda: phrases, settings.patience
+    )
     status = 0
     for file in options.files:
         try:

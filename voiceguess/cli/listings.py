@@ -65,7 +65,10 @@ def scores(options: argparse.Namespace) -> int:
         who = "I guess" if match[1] == "computer" else "You guess"
         span = " to ".join(numerals.shown(int(end)) for end in match.groups()[1:] if end)
         games, average = counted(tally.games, "game", "games").shown, round(tally.average, 1)
-        show(f"{who}, {span or 'any number'}: {games}, average {numerals.shown(average)}, best {tally.best}")
+        show(
+            f"{who}, {span or 'any number'}: {games}, "
+            f"average {numerals.shown(average)}, best {tally.best}"
+        )
     if not tallies:
         show("No game has been won yet.")
     return 0

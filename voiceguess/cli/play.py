@@ -66,7 +66,9 @@ def play(options: argparse.Namespace) -> int:
 def _channels(options: argparse.Namespace, settings: Settings) -> Settings:
     if options.text:
         if options.input not in (None, "keyboard") or options.output not in (None, "text"):
-            raise UsageProblem("--text means --input keyboard --output text. Give one or the other.")
+            raise UsageProblem(
+                "--text means --input keyboard --output text. Give one or the other."
+            )
         return replace(settings, input="keyboard", output="text")
     if options.switch and not options.input:
         settings = replace(settings, input="switch")
@@ -91,7 +93,9 @@ def _rules(options: argparse.Namespace, settings: Settings) -> Rules:
     if low > high:
         fix = "Give both." if None in (options.min, options.max) else "Swap them."
         low_text, high_text = numerals.shown(low), numerals.shown(high)
-        raise UsageProblem(f"The range is empty: --min is {low_text}, above --max, {high_text}. {fix}")
+        raise UsageProblem(
+            f"The range is empty: --min is {low_text}, above --max, {high_text}. {fix}"
+        )
     return replace(rules, low=low, high=high)
 
 

@@ -25,7 +25,9 @@ def check_ahead(settings: Settings) -> None:
     if settings.phrases:
         from voiceguess.hearing.lexicon import Lexicon
 
-        Lexicon(settings.pronunciations).learn(word for _, words in settings.phrases for word in words)
+        Lexicon(settings.pronunciations).learn(
+            word for _, words in settings.phrases for word in words
+        )
 
 
 def build(settings: Settings, report: Callable[[str], None]) -> Recogniser:
@@ -45,7 +47,9 @@ def download(options: argparse.Namespace) -> int:
     if options.folder:
         folder: Path | None = model.adopt(Path(options.folder))
     elif not (folder := model.find()) or not model.is_intact(folder):
-        terminal.show(f"Downloading {model.REPOSITORY} from Hugging Face: {model.MEGABYTES} MB, once.")
+        terminal.show(
+            f"Downloading {model.REPOSITORY} from Hugging Face: {model.MEGABYTES} MB, once."
+        )
         logging.disable(logging.WARNING)  # the hub's client reports each retry at length
         folder = model.download()
     terminal.show(f"The model is in {folder}, so --hearing best is the default.")

@@ -64,6 +64,8 @@ Inbox = SimpleQueue[News]
 class Audio(Protocol):
     """All that the game needs of sound."""
 
+    wants_microphone: bool
+
     @property
     def can_hear(self) -> bool: ...
     @property
@@ -76,7 +78,7 @@ class Audio(Protocol):
 
 
 class NoAudio:
-    can_hear = can_interrupt = False
+    wants_microphone = can_hear = can_interrupt = False
 
     def say(self, script: Iterable[Item], style: Style) -> None:
         for item in script:
@@ -127,7 +129,8 @@ class Session:
             now = time.monotonic()
             self._follow_devices(now)
             self._handle(news, now)
-            if not self._over and not self._keyboard_open and not self._audio.can_hear:
+            hands_free = self._audio.can_hear and not self._turns.push_to_talk
+            if not self._over and not self._keyboard_open and not hands_free:
                 self._without_input(now)
         for _ in range(round(_LONGEST_GOODBYE / _TICK)):  # in short waits, for Ctrl-C on Windows
             if self._said_goodbye.wait(_TICK):
@@ -199,7 +202,9 @@ class Session:
                 case Say(text) if text.spoken:
                     yield text.spoken
                 case Prompt(lead=lead, core=core, tail=tail):
-                    yield from filter(None, (lead.spoken, core.spoken, mark(Point.CORE), tail.spoken))
+                    yield from filter(
+                        None, (lead.spoken, core.spoken, mark(Point.CORE), tail.spoken)
+                    )
                     if isinstance(self._turns, Talking) and self._turns.listens_after_prompts:
                         yield Cue.YOUR_TURN
                     yield mark(Point.END)
@@ -226,7 +231,7 @@ class Session:
 
     def _without_input(self, now: float) -> None:
         typed_game = self._last_typed > self._last_able_to_hear
-        if typed_game or not (self._by_voice or self._last_able_to_hear > 0):
+        if typed_game or self._turns.push_to_talk or not self._audio.wants_microphone:
             self._deliver(Gone())
         elif now > self._last_able_to_hear + _MICROPHONE_GRACE:
             self._deliver(Gone())
@@ -244,7 +249,9 @@ def _likely_lines(state: State, prompt: Prompt) -> Iterator[str]:
 
 def read_keyboard(inbox: Inbox, as_switch: bool) -> None:
     def read() -> None:
-        signals = (Pressed() for _ in terminal.presses()) if as_switch else map(Line, terminal.lines())
+        signals = (
+            (Pressed() for _ in terminal.presses()) if as_switch else map(Line, terminal.lines())
+        )
         for signal in signals:
             inbox.put(signal)
             while inbox.qsize() > _TYPED_AHEAD:  # a pipe may never end

@@ -81,20 +81,28 @@ def _ask_for(booth: Booth, word: Meaning) -> list[Example]:
                 f"I could not hear your {word.value}; the words before it are saved. "
                 "Run `voiceguess check` to test the microphone."
             )
-        line = f"{'That was too long' if hearing else 'I heard nothing'}. Your sound for {word.value}?"
+        line = (
+            f"{'That was too long' if hearing else 'I heard nothing'}. Your sound for {word.value}?"
+        )
     return examples
 
 
 def _from_folder(folder: Path, words: list[Meaning]) -> Profile:
     taught: Profile = {}
     try:
-        for place in sorted(path for path in folder.iterdir() if path.is_dir() and path.name[0] != "."):
+        for place in sorted(
+            path for path in folder.iterdir() if path.is_dir() and path.name[0] != "."
+        ):
             word = _meaning(place.name)
             if word in words or not words:
                 files = sorted(file for file in place.iterdir() if file.name[0] != ".")
-                taught[word] = [example for file in files[:MOST_EXAMPLES] for example in _read(file)]
+                taught[word] = [
+                    example for file in files[:MOST_EXAMPLES] for example in _read(file)
+                ]
                 if len(taught[word]) < _FEWEST_EXAMPLES:
-                    raise FileProblem(f"{place} needs at least {_FEWEST_EXAMPLES} recordings, and {_EXAMPLES} are better.")
+                    raise FileProblem(
+                        f"{place} needs at least {_FEWEST_EXAMPLES} recordings; give {_EXAMPLES}."
+                    )
     except OSError as error:
         raise FileProblem(f"Cannot read {folder}: {error.strerror}. Check its name.") from None
     if not taught:
@@ -107,8 +115,14 @@ def _read(file: Path) -> list[Example]:
     listener = Listener(Collector(), lambda: grammar(KINDS["answer"]))
     try:
         events = listener.listen(soundfiles.read(file))
-        utterances = (e.utterance for e in events if isinstance(e, Hearing) and e.utterance.complete)
-        longest = max(utterances, key=lambda utterance: float(np.std(utterance.samples)) * utterance.seconds, default=None)
+        utterances = (
+            e.utterance for e in events if isinstance(e, Hearing) and e.utterance.complete
+        )
+        longest = max(
+            utterances,
+            key=lambda utterance: float(np.std(utterance.samples)) * utterance.seconds,
+            default=None,
+        )
         if not longest:
             raise FileProblem("it holds no short, clear sound.")
     except FileProblem as problem:
@@ -126,7 +140,10 @@ def _review(name: str, tell: Callable[[str], None]) -> None:
     profile = profiles.load(name)
     tell(f"I know your {', '.join(word.value for word in profile)}.")
     for one, other in Taught(profile).too_alike():
-        tell(f"Warning: your {one.value} and your {other.value} sound too alike. Choose another sound for one.")
+        tell(
+            f"Warning: your {one.value} and your {other.value} sound too alike. "
+            "Choose another sound for one."
+        )
         terminal.show(_redo(name, other))
     if missing := [word.value for word in _NEEDED if word not in profile]:
         tell(f"A whole game also needs your {', '.join(missing)}.")

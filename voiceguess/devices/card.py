@@ -21,11 +21,12 @@ from voiceguess.devices.samples import Samples
 # The messages between this module and card_process.py.
 OPEN, STATUS, SOUND, MARK, SPEAKER_ALIVE = b"o", b"?", b"s", b"m", b"a"
 CLEAR, HOLD, RESUME = b"c", b"h", b"r"
+_SIGNS_OF_LIFE = {SOUND: "microphone", SPEAKER_ALIVE: "speaker"}
 HEARTBEAT = 0.25  # seconds
 
 _OPENING_TIME = 8.0
 _STALL = 2.0  # an unplugged device may just stop, with no error
-_RETRY = 2.0
+_FIRST_RETRY, _LAST_RETRY = 1.5, 10.0
 _BACKLOG = 500  # blocks: ten seconds
 
 
@@ -116,52 +117,48 @@ class Card:
 
     def _supervise(self) -> None:
         """PortAudio sees new devices only when it starts, so every retry is a new child."""
+        retry = _FIRST_RETRY
         while True:
             inbox: SimpleQueue[Message] = SimpleQueue()
             with self._lock:
                 if self._closed.is_set():
                     return
                 self._child = child = Child("voiceguess.devices.card_process", inbox.put)
-            child.send(OPEN, json.dumps(self._wanted).encode())
-            stalled = self._serve(inbox)
+                child.send(OPEN, json.dumps(self._wanted).encode())
+            stalled = self._serve(inbox, retry)
             with self._lock:
                 self._child, marks, self._marks = None, self._marks, {}
             child.kill()
             if stalled and not self._closed.is_set():
-                self._report(self._without(stalled))
+                self._report(self._without(stalled), settled=set(self.status.open) <= stalled)
             for action in marks.values():
                 action()
-            self._closed.wait(0 if self.status.open else _RETRY)
+            retry = _FIRST_RETRY if stalled else min(1.15 * retry, _LAST_RETRY)
+            self._closed.wait(0 if self.status.open else retry)
 
-    def _serve(self, inbox: SimpleQueue[Message]) -> set[str]:
+    def _serve(self, inbox: SimpleQueue[Message], retry: float) -> set[str]:
         """Pass messages on until the child has to be replaced. Returns the sides that failed."""
-        try:
-            tag, payload = inbox.get(timeout=_OPENING_TIME)
-        except Empty:
-            tag = ENDED
         wanted = {side for side, name in self._wanted.items() if name is not None}
+        tag, payload = _next(inbox, _OPENING_TIME)
         if tag != STATUS:
             return wanted or {"speaker"}
         self._report(_status_from(json.loads(payload), wanted))
-        opened = time.monotonic()
-        alive = dict.fromkeys(self.status.open, opened)
+        alive = dict.fromkeys(self.status.open, time.monotonic())
+        # Looking again for a missing side stops the other for a moment, so it is done seldom if
+        # that is the microphone, and never during speech.
+        retry_at = time.monotonic() + (3 * _LAST_RETRY if "microphone" in alive else retry)
         while alive:
-            try:
-                tag, payload = inbox.get(timeout=HEARTBEAT)
-            except Empty:
-                tag = b""
+            tag, payload = _next(inbox, HEARTBEAT)
             now = time.monotonic()
             if tag == ENDED:
                 return set(alive)
-            if tag in (SOUND, SPEAKER_ALIVE):
-                alive["microphone" if tag == SOUND else "speaker"] = now
+            if (side := _SIGNS_OF_LIFE.get(tag, "")) in alive:
+                alive[side] = now
             self._handle(tag, payload, now)
             if inbox.empty() and now - min(alive.values()) > _STALL:
                 return {side for side, last in alive.items() if now - last > _STALL / 2}
             with self._lock:
-                # Looking again for the other side must not cut into speech, in either direction.
-                quiet = not self._marks and now - opened > _RETRY
-                if self.status.faults and quiet and ("microphone" not in alive or now - opened > 30):
+                if self.status.faults and now > retry_at and not self._marks:
                     self._settled.clear()
                     break
         return set()
@@ -186,12 +183,21 @@ class Card:
         still_open = {side: name for side, name in self.status.open.items() if side not in sides}
         return Status(still_open, {**self.status.faults, **faults}, self.status.devices)
 
-    def _report(self, status: Status) -> None:
-        news = set(status.open) != set(self.status.open) or set(status.faults) != set(self.status.faults)
-        self.status = status
-        self._settled.set()
-        if news:
+    def _report(self, status: Status, settled: bool = True) -> None:
+        before, self.status = self.status, status
+        if not settled:
+            self._settled.clear()
+        if (set(status.open), set(status.faults)) != (set(before.open), set(before.faults)):
             self._changed(status)
+        if settled:
+            self._settled.set()
+
+
+def _next(inbox: SimpleQueue[Message], seconds: float) -> Message:
+    try:
+        return inbox.get(timeout=seconds)
+    except Empty:
+        return b"", b""
 
 
 def _status_from(report: dict[str, Any], wanted: set[str]) -> Status:

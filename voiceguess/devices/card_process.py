@@ -23,8 +23,9 @@ from voiceguess.devices.samples import PLAY_RATE, RATE, Converter, Samples, sile
 
 _BLOCK = 0.02  # seconds
 _LATENCY = 0.06
-_DRIFT = round(0.03 * RATE)  # the backlog of played samples that is worth a correction
-_DRIFT_BLOCKS = 50
+_CUSHION = round(0.06 * RATE)  # less than the two latencies together, so the echo still comes after
+_FIRST_BLOCK = 3.0
+_DRIFT_BLOCKS = 25
 
 
 class Playlist:
@@ -62,25 +63,36 @@ class Playlist:
 
 
 class Reference:
-    """What was played, handed out in step with the microphone and never later than its echo."""
+    """What was played, handed out in step with the microphone.
+
+    The echo must follow it by a steady delay, since every change sets the canceller back by
+    seconds. So a cushion absorbs the jitter of the two streams, and a shortfall is repaid.
+    """
 
     def __init__(self) -> None:
         self._played = silence(0)
-        self._backlogs: list[int] = []
-        self._started = False
+        self._owed = 0
+        self._backlogs: list[int] | None = None
 
     def add(self, samples: Samples) -> None:
-        if self._started:
-            self._played = np.concatenate([self._played, samples])[-RATE:]
+        if self._backlogs is not None:
+            repaid = min(self._owed, len(samples))
+            self._owed -= repaid
+            self._played = np.concatenate([self._played, samples[repaid:]])[-RATE:]
 
     def take(self, count: int) -> Samples:
-        self._started = True
-        self._backlogs.append(len(self._played) - count)
+        if self._backlogs is None:
+            self._backlogs, self._played = [], np.zeros(_CUSHION, np.float32)
+        self._backlogs.append(len(self._played) - self._owed - count)
         if len(self._backlogs) == _DRIFT_BLOCKS:
-            if min(self._backlogs) > _DRIFT:  # the two clocks have drifted apart
-                self._played = self._played[min(self._backlogs) :]
+            usual = int(np.median(self._backlogs))
             self._backlogs.clear()
+            if not 0 <= usual <= _CUSHION:  # a stream has stalled, or the clocks have drifted
+                keep = max(0, len(self._played) - self._owed - usual + _CUSHION // 2)
+                self._played = np.pad(self._played, (keep, 0))[len(self._played) :]
+                self._owed = 0
         taken, self._played = self._played[:count], self._played[count:]
+        self._owed += count - len(taken)
         return np.pad(taken, (0, count - len(taken))) if len(taken) < count else taken
 
 
@@ -88,7 +100,9 @@ def open_stream(sounddevice: Any, kind: str, wanted: str, callback: Any) -> tupl
     """Open a device at its own rate, since many refuse any other. Returns it and its name."""
     index = None
     if wanted:
-        devices = [device for device in sounddevice.query_devices() if device[f"max_{kind}_channels"]]
+        devices = [
+            device for device in sounddevice.query_devices() if device[f"max_{kind}_channels"]
+        ]
         matches = [device for device in devices if wanted.lower() in device["name"].lower()]
         if not matches:
             raise LookupError(f'none is called "{wanted}"')
@@ -116,6 +130,7 @@ class Streams:
         self._parent = parent
         self._blocks: SimpleQueue[tuple[str, Samples, list[bytes]]] = SimpleQueue()
         self._streams = {}
+        self._running = {side: threading.Event() for side in wanted}
         sides = (("speaker", "output", self._play), ("microphone", "input", self._record))
         for side, kind, callback in sides:
             if (name := wanted[side]) is not None:
@@ -127,6 +142,14 @@ class Streams:
                 except (sounddevice.PortAudioError, ValueError):
                     self.status["faults"][side] = "none could be opened"
 
+    def drop_the_dead(self) -> None:
+        """A device may open and then deliver nothing. It must not be announced as working."""
+        deadline = time.monotonic() + _FIRST_BLOCK
+        for side in list(self._streams):
+            if not self._running[side].wait(deadline - time.monotonic()):
+                del self.status["open"][side]
+                self.status["faults"][side] = "it opens, but does not respond"
+
     def add_sound(self, samples: Samples) -> None:
         if speaker := self._streams.get("speaker"):
             self.playlist.add(soxr.resample(samples, PLAY_RATE, speaker.samplerate))
@@ -134,9 +157,11 @@ class Streams:
     def _play(self, frames: Samples, count: int, *_: object) -> None:
         block, marks = self.playlist.take(count)
         frames[:] = block[:, None]
+        self._running["speaker"].set()
         self._blocks.put(("speaker", block[:, None], marks))
 
     def _record(self, frames: Samples, *_: object) -> None:
+        self._running["microphone"].set()
         self._blocks.put(("microphone", frames.copy(), []))
 
     def pump(self) -> None:
@@ -155,7 +180,9 @@ class Streams:
                     next_beat = now + card.HEARTBEAT
                     self._parent.send(card.SPEAKER_ALIVE)
             elif len(heard := convert[side](frames)):
-                self._parent.send(card.SOUND, heard.tobytes() + reference.take(len(heard)).tobytes())
+                self._parent.send(
+                    card.SOUND, heard.tobytes() + reference.take(len(heard)).tobytes()
+                )
             while due and due[0][0] <= now:
                 self._parent.send(card.MARK, due.popleft()[1])
 
@@ -172,8 +199,12 @@ def main() -> None:
     streams = Streams(parent, sounddevice, wanted)
     listing = {
         side: [device["name"] for device in sounddevice.query_devices() if device[channels]]
-        for side, channels in (("microphone", "max_input_channels"), ("speaker", "max_output_channels"))
+        for side, channels in (
+            ("microphone", "max_input_channels"),
+            ("speaker", "max_output_channels"),
+        )
     }
+    streams.drop_the_dead()
     parent.send_json(card.STATUS, streams.status | {"devices": listing})
     threading.Thread(target=streams.pump, daemon=True).start()
     for tag, payload in messages:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from dataclasses import replace
 
-from voiceguess.dialog import commands, explaining, guessing, results
+from voiceguess.dialog import commands, explaining, guessing, hiding, results
 from voiceguess.dialog.state import EnteringRange, Turn
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
@@ -26,6 +26,15 @@ def between_games(turn: Turn, reply: Reply) -> None:
             turn.core = state.line("take_your_time") + state.line("ready_short")
         case Meaning.NO:
             commands.leave(turn)
+        case Meaning.NUMBER if (
+            state.you_guess and state.game is None
+        ):  # too keen to say "ready" first
+            _start(turn)
+            assert isinstance(turn.state.game, Hidden)
+            hiding.take_guess(turn, turn.state.game, reply)
+        case Meaning.NUMBER if state.game is None:
+            turn.say("keep_it_secret")
+            turn.core = state.line("ready_short")
         case Meaning.HIGHER | Meaning.LOWER:
             _correct_the_ending(turn, reply)
         case Meaning.RANGE:
@@ -86,7 +95,7 @@ def _change(turn: Turn, low: int | None, high: int | None, you_guess: bool) -> N
 
 
 def _correct_the_ending(turn: Turn, reply: Reply) -> None:
-    """ "Higher" after the brag means that the last answer was not "yes" but this."""
+    """After the brag, "higher" means that the last answer was not "yes" but this."""
     if game := results.retract(turn):
         turn.say("retracted")
         guessing.take_answer(turn, game, reply)

@@ -44,7 +44,6 @@ Step = tuple[State, list[Event]]
 
 def begin(state: State) -> Step:
     turn = Turn(state)
-    turn.say("hello")
     turn.say("how_to_guess" if state.you_guess else "how_to_answer")
     if state.style.channel is Channel.KEYBOARD:
         turn.show(state.line("letters").shown)
@@ -98,7 +97,8 @@ def _receive(turn: Turn, reply: Reply) -> bool:
 
     noes = turn.state.noes + 1 if reply.meaning is Meaning.NO else 0
     turn.set(misses=0, silences=0, noes=noes)
-    if verdict is Verdict.SURE:
+    # A doubtful "no" to a guess leads only to "Higher or lower?", which is the better question.
+    if verdict is Verdict.SURE or (prompt.asking, reply.meaning) == ("answer", Meaning.NO):
         _act(turn, reply)
     elif isinstance(turn.state.aside, Confirming | Leaving | Menu):
         turn.lead_with("yes_or_no")  # a confirmation is never itself confirmed
@@ -118,10 +118,11 @@ def _verdict(state: State, reply: Reply) -> Verdict:
         return verdict if verdict is Verdict.SURE else Verdict.NOTHING
     assert reply.meaning
     trusted = state.vouched.get(reply.meaning, 0) >= _VOUCHED_ENOUGH and not reply.numbers
+    blurted = reply.meaning is Meaning.NUMBER and not state.you_guess and not state.asides
+    if blurted and verdict is Verdict.UNSURE:
+        return Verdict.NOTHING  # reading it back would give the secret away
     if isinstance(state.game, Game) and not state.result and not state.asides:
         left = state.game.whole_numbers_left
-        if reply.meaning is Meaning.NUMBER and verdict is Verdict.UNSURE:
-            return Verdict.NOTHING  # reading it back would give the secret away
         if reply.meaning is Meaning.YES and (left is None or left > _FEW_NUMBERS):
             verdict = Verdict.UNSURE  # a false "yes" is the one mistake that ends a game
         elif isinstance(next_move(state.game), Recheck):
@@ -167,16 +168,15 @@ def _play(turn: Turn, reply: Reply) -> None:
 
 def _settle_doubt(turn: Turn, doubted: Reply, reply: Reply) -> None:
     assert doubted.meaning
-    if reply.meaning in (Meaning.REPEAT, Meaning.HELP, Meaning.STATUS):
-        if reply.meaning is not doubted.meaning:
-            commands.obey(turn, reply)
-            return
+    same = reply.sense == doubted.sense
+    if reply.meaning in (Meaning.REPEAT, Meaning.HELP, Meaning.STATUS) and not same:
+        commands.obey(turn, reply)
+        return
     turn.close()
-    same = (reply.meaning, reply.numbers) == (doubted.meaning, doubted.numbers)
     # To "Did you say no?", the word "no" may agree or deny; the safe reading is to ask afresh.
     agreed = reply.meaning is Meaning.YES or (same and reply.meaning is not Meaning.NO)
-    vouched = turn.state.vouched
-    turn.set(vouched={**vouched, doubted.meaning: vouched.get(doubted.meaning, 0) + 1 if agreed else 0})
+    times = turn.state.vouched.get(doubted.meaning, 0) + 1 if agreed else 0
+    turn.set(vouched={**turn.state.vouched, doubted.meaning: times})
     if agreed:
         turn.set(noes=int(doubted.meaning is Meaning.NO))
         _act(turn, replace(doubted, confidence=1.0))
@@ -212,11 +212,17 @@ def _work_menu(turn: Turn, at: int, reply: Reply) -> None:
         else:
             turn.say("menu_closed")
         return
-    _act(turn, replace(items[at].reply, channel=Channel.VOICE) if reply.meaning is Meaning.YES else reply)
-    if Left() not in turn.events and (turn.state.keys or isinstance(turn.state.aside, EnteringRange)):
-        if question(turn.state).asking == "number":  # half-way through a number: offer the next key
-            turn.events.append(Say(question(turn.state).core))
-            turn.open(Menu())
+    picked = replace(items[at].reply, channel=Channel.VOICE)
+    _act(turn, picked if reply.meaning is Meaning.YES else reply)
+    if picked.meaning in (Meaning.KEY, Meaning.OTHER_RANGE) and reply.meaning is Meaning.YES:
+        _offer_next_key(turn)
+
+
+def _offer_next_key(turn: Turn) -> None:
+    """Half-way through a number, the menu stays open."""
+    if turn.state.keys or isinstance(turn.state.aside, EnteringRange):
+        turn.events.append(Say(question(turn.state).core))
+        turn.open(Menu())
 
 
 def next_steps(state: State, prompt: Prompt) -> list[list[Event]]:

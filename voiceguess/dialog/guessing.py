@@ -58,7 +58,9 @@ def _go_on(turn: Turn, game: Game, before: Move) -> None:
         case Found(number):
             _brag(turn, game, number)
         case Caught():
-            turn.say("caught" if game.floor and game.ceiling else "caught_edge", **_quotes(turn, game))
+            turn.say(
+                "caught" if game.floor and game.ceiling else "caught_edge", **_quotes(turn, game)
+            )
             results.finish(turn, "cheated")
         case OutOfReach():
             if game.floor and game.ceiling:
@@ -90,7 +92,9 @@ def _own_conflict(turn: Turn, game: Game) -> None:
         key = "conflict_edge" if game.range else "conflict_limit"
     turn.say(key, **_quotes(turn, game))
     turn.set(conflicts=turn.state.conflicts + 1)
-    turn.say("directions" if turn.state.conflicts > 1 or ran_to_the_edge(game) else "may_have_misheard")
+    turn.say(
+        "directions" if turn.state.conflicts > 1 or ran_to_the_edge(game) else "may_have_misheard"
+    )
 
 
 def _quotes(turn: Turn, game: Game) -> dict[str, Value]:

@@ -101,7 +101,9 @@ def _my_move(state: State, game: Game) -> Prompt:
             tail = state.line("choices") if in_full and not state.style.terse else Text()
             return replace(prompt, core=state.line("guess", guess=number), tail=tail, guess=number)
         case Recheck(answer):
-            core = state.line("recheck_terse" if state.style.plain else "recheck", guess=answer.guess)
+            core = state.line(
+                "recheck_terse" if state.style.plain else "recheck", guess=answer.guess
+            )
             return replace(prompt, core=core, guess=answer.guess)
         case Ask(about):
             low, high = game.gap if about is Escape.FRACTION else (game.rules.low, game.rules.high)

@@ -51,11 +51,17 @@ def evidence(
     if not second:
         return found
     chance = max(second.chances.get(sense, UNHEARD), UNHEARD)
-    next_best = max((other for key, other in second.chances.items() if key != sense), default=UNHEARD)
-    likeness = difflib.SequenceMatcher(None, reading.sound, second.other_sound).ratio()
+    next_best = max(
+        (other for key, other in second.chances.items() if key != sense), default=UNHEARD
+    )
+    likeness = max(
+        difflib.SequenceMatcher(None, reading.sound, second.other_sound).ratio(),
+        difflib.SequenceMatcher(None, reading.reply.words, second.other_text).ratio(),
+    )
     return [
         *found,
         chance / 4,
+        reading.rarity,
         -math.log(0.2 - chance),
         _tamed(chance - max(next_best, chance - 8)),
         _tamed(chance - max(second.other, chance - 8)),

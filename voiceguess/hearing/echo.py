@@ -28,7 +28,9 @@ class EchoGuard:
         self._pending = np.zeros((2, 0), np.float32)
         self._played: deque[Samples] = deque(maxlen=_MEMORY // _FRAME)
         self._cleaned: deque[Samples] = deque(maxlen=_MEMORY // _FRAME)
-        self._sounding: deque[bool] = deque([False] * (_LONGEST_DELAY // _FRAME), _LONGEST_DELAY // _FRAME)
+        self._sounding: deque[bool] = deque(
+            [False] * (_LONGEST_DELAY // _FRAME), _LONGEST_DELAY // _FRAME
+        )
         self._room: deque[float] = deque([0.0], 200)
         self._noise = np.random.default_rng(0)
         self._frames = 0

@@ -79,7 +79,12 @@ class Source(speech_recognition.AudioSource):  # type: ignore[misc]
         threshold = max(_ABOVE_ROOM * levels[len(levels) // 5], _FAINTEST)
         self._gate.energy_threshold = threshold * _FULL_SCALE
         self.chunks_read += 1
-        return (chunk * (_FULL_SCALE - 64)).clip(-(2**31) + 256, 2**31 - 256).astype(np.int32).tobytes()
+        return (
+            (chunk * (_FULL_SCALE - 64))
+            .clip(-(2**31) + 256, 2**31 - 256)
+            .astype(np.int32)
+            .tobytes()
+        )
 
 
 def chunks(blocks: Iterable[Samples], longest_pause: float) -> Iterator[Chunk | None]:
@@ -94,7 +99,9 @@ def chunks(blocks: Iterable[Samples], longest_pause: float) -> Iterator[Chunk | 
     while not source.ended:
         detector.reset()
         for audio in gate.listen(source, stream=True):
-            samples = np.frombuffer(audio.get_raw_data(), np.int32).astype(np.float32) / _FULL_SCALE
+            samples = (np.frombuffer(audio.get_raw_data(), np.int32) / _FULL_SCALE).astype(
+                np.float32
+            )
             rows = samples.reshape(-1, CHUNK)
             for behind, row in zip(reversed(range(len(rows))), rows):
                 end = (source.chunks_read - behind) * CHUNK_SECONDS

@@ -24,7 +24,11 @@ RIVALS = Path(__file__).with_name("rivals.txt")
 SCALE = 0.15  # frames are far from independent, so their summed log likelihoods overstate
 _RIVAL_PRIOR_WEIGHT = 0.5
 _COST_OF_A_FILLER = 1.5
-_COST_OF_A_STAMMER = 3.0
+_COST_OF_A_STAMMER = 4.0
+_COST_OF_A_CHAIN = (
+    6.0  # for each rival word after the first, or a run of them would explain any noise
+)
+_RARE = 11.0
 _MOST_READINGS = 12
 _MOST_ACCENTS = 8
 
@@ -36,6 +40,7 @@ class Reading:
     reply: Reply
     score: float
     sound: Sound
+    rarity: float  # in everyday English, which whisper expects and a game is not
 
 
 @dataclass
@@ -62,6 +67,7 @@ class Sphinx:
         self.acoustics = Acoustics()
         self._decoder = Decoder(lexicon)
         self._rivals = common_words()
+        self._rarities = {word: rarity for word, _, rarity in self._rivals}
         self._rival_trellis = Trellis(self.acoustics, [(sound,) for _, sound, _ in self._rivals])
         self._prepared: dict[Grammar, tuple[list[_Path], Trellis, Array]] = {}
 
@@ -86,7 +92,9 @@ class Sphinx:
         bands = spectrum.bands(levelled)
         features = spectrum.features(spectrum.cepstra(bands))
         fits = self.acoustics.scores(features + self.adapter(features))
-        rivals = SCALE * (self._rival_trellis.scores(fits, rival_costs) - rival_costs)
+        rivals = SCALE * (
+            self._rival_trellis.scores(fits, rival_costs + _COST_OF_A_CHAIN / SCALE) - rival_costs
+        )
         loudness = np.quantile(bands.sum(axis=1), 0.9) / spectrum.noise_in(bands).sum()
         opinion = FirstOpinion(
             readings={},
@@ -96,7 +104,7 @@ class Sphinx:
             clarity=float(10 * np.log10(loudness)),
             fits=fits,
         )
-        _add(opinion, grammar, paths, trellis)
+        self._add(opinion, grammar, paths, trellis)
         if proposal and proposal not in grammar.fixed_phrases:
             self.consider(opinion, grammar, _neighbours(proposal))
         return opinion
@@ -111,7 +119,25 @@ class Sphinx:
                 accents = {tuple(sounds[pick] for sounds in ways) for pick in (0, -1)}
                 paths += [_Path(phrase, sounds, cost) for sounds in sorted(accents)]
         if paths:
-            _add(opinion, grammar, paths, Trellis(self.acoustics, [path.sounds for path in paths]))
+            self._add(
+                opinion, grammar, paths, Trellis(self.acoustics, [path.sounds for path in paths])
+            )
+
+    def _add(
+        self, opinion: FirstOpinion, grammar: Grammar, paths: list[_Path], trellis: Trellis
+    ) -> None:
+        scores = SCALE * trellis.scores(opinion.fits) - np.array([path.cost for path in paths])
+        senses = set()
+        for index in np.argsort(-scores):
+            path, score = paths[index], float(scores[index])
+            reply = grammar.understand(path.words)
+            known = opinion.readings.get(reply.sense)
+            if reply.meaning and (not known or score > known.score):
+                rarity = max(self._rarities.get(word, _RARE) for word in path.words)
+                opinion.readings[reply.sense] = Reading(reply, score, sum(path.sounds, ()), rarity)
+            senses.add(reply.sense)
+            if len(senses) > _MOST_READINGS:
+                break
 
     def _ways_to_say(self, phrase: Phrase) -> Iterator[_Path]:
         accents = itertools.product(*map(self.lexicon.sounds, phrase))
@@ -128,20 +154,6 @@ def common_words() -> list[tuple[str, Sound, float]]:
     """Each with its sound and its rarity: minus the log of its share of English."""
     rows = (line.split() for line in RIVALS.read_text().splitlines() if not line.startswith("#"))
     return [(word, tuple(sound), float(rarity)) for word, rarity, *sound in rows]
-
-
-def _add(opinion: FirstOpinion, grammar: Grammar, paths: list[_Path], trellis: Trellis) -> None:
-    scores = SCALE * trellis.scores(opinion.fits) - np.array([path.cost for path in paths])
-    senses = set()
-    for index in np.argsort(-scores):
-        reply = grammar.understand(paths[index].words)
-        known = opinion.readings.get(reply.sense)
-        if reply.meaning and (not known or scores[index] > known.score):
-            sound = sum(paths[index].sounds, ())
-            opinion.readings[reply.sense] = Reading(reply, float(scores[index]), sound)
-        senses.add(reply.sense)
-        if len(senses) > _MOST_READINGS:
-            break
 
 
 def _neighbours(proposal: Phrase) -> list[Phrase]:

@@ -100,7 +100,9 @@ class Listener:
 
     def _hear(self, utterance: Utterance) -> Hearing:
         reply = self._recogniser.recognise(utterance, self._grammar())
-        unlike_a_reply = utterance.seconds > _CHAT * self._patience or utterance.voice < _PLAINLY_A_VOICE
+        unlike_a_reply = (
+            utterance.seconds > _CHAT * self._patience or utterance.voice < _PLAINLY_A_VOICE
+        )
         overheard = reply.verdict is Verdict.NOTHING and unlike_a_reply
         return Hearing(replace(reply, channel=Channel.VOICE, overheard=overheard), utterance)
 

@@ -70,7 +70,9 @@ def adopt(source: Path) -> Path:
         for name in SHA256:
             Path(shutil.copyfile(source / name, folder / f"{name}.part")).replace(folder / name)
     except OSError as error:
-        raise FileProblem(f"Cannot write to {folder}: {error.strerror}. Set HF_HOME elsewhere.") from None
+        raise FileProblem(
+            f"Cannot write to {folder}: {error.strerror}. Set HF_HOME elsewhere."
+        ) from None
     return folder
 
 

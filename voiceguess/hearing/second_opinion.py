@@ -18,11 +18,12 @@ from voiceguess.language.grammar import Grammar, words_in, words_of
 from voiceguess.language.jsgf import Phrase
 from voiceguess.language.replies import Reply, Sense
 
-UNHEARD = -16.0  # the log chance below which a path is not followed
+UNHEARD = -20.0  # the log chance below which a path is not followed
 _WINDOW = 2.4  # seconds; a longer one is slower, and no more accurate
 _MARGIN = 0.3  # of silence, before and after
-_BEAM = 8.0  # how far behind the best finished path another may fall
-_MOST_PATHS = 7
+_HEAD_START = 5.0
+_BEAM = 6.0  # how far behind the best finished path another may fall
+_MOST_PATHS = 8
 _MOST_TOKENS = 8
 _COMMON_TOKENS = 6000
 
@@ -35,7 +36,7 @@ class SecondOpinion:
     replies: dict[Sense, Reply]
     other: float  # the log chance of the best text that is no reply
     other_sound: Sound
-    text: str = ""
+    other_text: str
 
 
 @dataclass(frozen=True)
@@ -69,47 +70,72 @@ class Scorer:
 
         chances: dict[Sense, float] = {}
         replies: dict[Sense, Reply] = {}
-        other, other_sound, other_text = UNHEARD, (), ""
-        paths = self._search(Decoding(self._whisper, heard), [tree, self._tree(suggested)])
+        other = UNHEARD
+        other_words: Phrase = ()
+        paths = self._search(Decoding(self._whisper, heard), tree, self._tree(suggested))
         for tokens, chance in sorted(paths, key=lambda path: -path[1]):
             if chance <= UNHEARD:
                 break
             words = words_of(self._vocabulary.decode(tokens))
             reply = grammar.understand(by_sound.get(self._sound(words), words))
             if reply.meaning:
-                chances[reply.sense] = float(np.logaddexp(chances.get(reply.sense, -np.inf), chance))
+                chances[reply.sense] = float(
+                    np.logaddexp(chances.get(reply.sense, -np.inf), chance)
+                )
                 replies.setdefault(reply.sense, reply)
             elif chance > other:
-                other, other_sound, other_text = chance, self._sound(words), " ".join(words)
-        return SecondOpinion(chances, replies, other, other_sound, other_text)
+                other, other_words = chance, words
+        return SecondOpinion(
+            chances, replies, other, self._sound(other_words), " ".join(other_words)
+        )
 
-    def _search(self, decoding: Decoding, trees: list[_Tree]) -> Iterator[tuple[Tokens, float]]:
+    def _search(
+        self, decoding: Decoding, tree: _Tree, suggested: _Tree
+    ) -> Iterator[tuple[Tokens, float]]:
         """Follow the likeliest phrases, and beside them whatever whisper would write unprompted."""
         states = decoding.grow(list(PROMPT), list(range(-1, len(PROMPT) - 1)))[-1:]
         paths, best = [_Path((), 0.0, len(decoding) - 1)], -math.inf
         for _ in range(_MOST_TOKENS):
             longer: dict[Tokens, _Path] = {}
-            branches = [set().union(*(tree.get(path.tokens, ()) for tree in trees)) for path in paths]
-            wanted = set().union(*branches, *(path.tokens for path in paths)) if paths[0].tokens else None
+            branches = [
+                {*tree.get(path.tokens, ()), *suggested.get(path.tokens, ())} for path in paths
+            ]
+            wanted = (
+                set().union(*branches, *(path.tokens for path in paths))
+                if paths[0].tokens
+                else None
+            )
             for path, branch, following in zip(paths, branches, self._next_tokens(states, wanted)):
                 if path.tokens:
-                    # Given a short window, whisper tends to say the phrase again instead of stopping.
+                    # Given a short window, whisper tends to repeat itself instead of stopping.
                     stop = np.logaddexp.reduce(following[[*self._stops, path.tokens[0]]])
                     best = max(best, path.chance + float(stop))
                     yield path.tokens, path.chance + float(stop)
                     following[path.tokens[0]] = -np.inf
                 following[self._stops] = -np.inf
-                free = np.argpartition(following, -3)[-3:] if not path.tokens else [following.argmax()]
-                options = {int(token) for token in free if path.chance + following[token] > best - 1}
+                free = (
+                    np.argpartition(following, -3)[-3:] if not path.tokens else [following.argmax()]
+                )
+                options = {
+                    int(token) for token in free if path.chance + following[token] > best - 1
+                }
                 for token in options | branch:
                     tokens = (*path.tokens, token)
                     longer[tokens] = _Path(tokens, path.chance + float(following[token]), path.node)
-            ranked = sorted(longer.values(), key=lambda path: -path.chance)[:_MOST_PATHS]
-            paths = [path for path in ranked if path.chance > max(best - _BEAM, UNHEARD)]
+            # What pocketsphinx suggests has a head start, so that it nearly always gets a score.
+            favour = {
+                tokens: path.chance + _HEAD_START * (tokens[-1] in suggested.get(tokens[:-1], ()))
+                for tokens, path in longer.items()
+                if path.chance > UNHEARD
+            }
+            ranked = sorted(favour, key=favour.__getitem__, reverse=True)[:_MOST_PATHS]
+            paths = [longer[tokens] for tokens in ranked if favour[tokens] > best - _BEAM]
             if not paths:
                 return
             first = len(decoding)
-            states = decoding.grow([path.tokens[-1] for path in paths], [path.node for path in paths])
+            states = decoding.grow(
+                [path.tokens[-1] for path in paths], [path.node for path in paths]
+            )
             paths = [_Path(path.tokens, path.chance, first + at) for at, path in enumerate(paths)]
         yield paths[0].tokens, paths[0].chance  # a sentence, which has not ended yet
 
@@ -131,13 +157,17 @@ class Scorer:
 
     def _tree(self, replies: Iterable[Reply]) -> _Tree:
         tree: _Tree = {}
-        for tokens in {self._vocabulary.encode(text) for reply in replies for text in _spellings(reply)}:
+        for tokens in {
+            self._vocabulary.encode(text) for reply in replies for text in _spellings(reply)
+        }:
             for at, token in enumerate(tokens):
                 tree.setdefault(tokens[:at], set()).add(token)
         return tree
 
     def _sound(self, words: Phrase) -> Sound:
-        return tuple(phone for word in words for phone in (self._lexicon.sounds(word) or [("?",)])[0])
+        return tuple(
+            phone for word in words for phone in (self._lexicon.sounds(word) or [("?",)])[0]
+        )
 
 
 def _spellings(reply: Reply) -> Iterator[str]:
@@ -149,5 +179,7 @@ def _spellings(reply: Reply) -> Iterator[str]:
     if len(reply.numbers) == 1:
         lead = "".join(f"{word} " for word in words if word not in words_in() and word != "and")
         texts |= {lead + write(reply.numbers[0]) for write in (numerals.plain, numerals.shown)}
+    if len(words) > 1 and first in words_in("before"):
+        texts.add(" ".join(rest))  # whisper leaves out an "um"
     for text in texts:
         yield from (text, text[0].upper() + text[1:])

@@ -59,7 +59,9 @@ class Taught:
         noise = spectrum.noise_in(bands)
         # Only bands in which this player's words rise above the noise are worth attending to.
         trust = self._usual_bands / (self._usual_bands + noise)
-        usual = np.median([np.quantile(take @ trust, 0.95) for take in itertools.chain(*self._takes)])
+        usual = np.median(
+            [np.quantile(take @ trust, 0.95) for take in itertools.chain(*self._takes)]
+        )
         loudness = np.quantile(bands @ trust, 0.95) / usual
         bands, noise = bands / loudness, noise / loudness
         # The examples are given the same noise, so that what it hides is missing from both.
@@ -75,9 +77,11 @@ class Taught:
         yardsticks = [self._usual[best]] * 3
         if others:
             patchwork = np.vstack([take for other in others for take in words[other]])
-            yardsticks[1:] = distances[others[0]], warping.costs(shape, patchwork).min(axis=1).mean() + 1e-6
+            yardsticks[1:] = (
+                distances[others[0]],
+                warping.costs(shape, patchwork).min(axis=1).mean() + 1e-6,
+            )
         strangeness = float(np.log(distances[best] / np.array(yardsticks)).sum())
-        self.last = strangeness, np.log(distances[best] / np.array(yardsticks)), noise.sum()
         confidence = 0.5 - math.tanh(_STEEPNESS * (strangeness - _EVEN_ODDS) / 2) / 2
         return Reply(self.words[best], words=self.words[best].value, confidence=confidence)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+from itertools import pairwise
 from pathlib import Path
 
 Tokens = tuple[int, ...]
@@ -36,7 +37,7 @@ class Vocabulary:
         """Byte-pair encoding: the lower a token's number, the sooner its two halves are joined."""
         pieces = [letter for letter in word if letter in self._ids]
         while len(pieces) > 1:
-            ranks = [self._ids.get(a + b, math.inf) for a, b in zip(pieces, pieces[1:])]
+            ranks = [self._ids.get(a + b, math.inf) for a, b in pairwise(pieces)]
             if min(ranks) == math.inf:
                 break
             at = ranks.index(min(ranks))

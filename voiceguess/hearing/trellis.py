@@ -18,7 +18,9 @@ class Trellis:
     """Node 0 is the silence before the phrase. Every other is one state of one phone."""
 
     def __init__(self, acoustics: Acoustics, phrases: Sequence[Sequence[Sound]]) -> None:
-        phones: dict[tuple[int, int, bool], int] = {}  # (phone before, model, pause after) -> number
+        phones: dict[
+            tuple[int, int, bool], int
+        ] = {}  # (phone before, model, pause after) -> number
         ends = []
         for phrase in phrases:
             at = 0
@@ -34,7 +36,9 @@ class Trellis:
         self.parents[0], self.parents[1::3] = 0, 3 * before
         staying = acoustics.chance_of_staying[acoustics.phone_of_state[self.states[1::3]]].ravel()
         self.stay = _TIMING_WEIGHT * np.log(np.append(1, staying)).astype(np.float32)
-        self.enter = _TIMING_WEIGHT * np.log(np.append(1, 1 - staying)).astype(np.float32)[self.parents]
+        self.enter = (
+            _TIMING_WEIGHT * np.log(np.append(1, 1 - staying)).astype(np.float32)[self.parents]
+        )
         self._pauses = 3 * (np.flatnonzero(pauses) + 1)
 
     def scores(self, fits: Array, chain_costs: Array | None = None) -> Array:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Protocol
 
 import numpy as np
 
-from voiceguess.devices.samples import Samples
+from voiceguess.devices.samples import Samples, level
 from voiceguess.hearing.endpoints import CHUNK_SECONDS, Chunk
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Reply
 
 _VOICE_BEGINS, _VOICE_GOES_ON = 0.4, 0.3
+_FAINT = 0.04
 _BEFORE, _AFTER = 6, 3  # chunks kept around the voice, for the consonants that the detector misses
 
 
@@ -47,6 +49,10 @@ class Burst:
     @property
     def seconds(self) -> float:
         return self.ended - self.began
+
+    @property
+    def energy(self) -> float:
+        return sum(chunk.voice * level(chunk.samples) ** 2 for chunk in self.chunks)
 
 
 class Turn:
@@ -84,6 +90,9 @@ class Turn:
 
     def utterance(self, last_only: bool = False) -> Utterance:
         bursts = self.bursts[-1:] if last_only else self.bursts
+        # A clink or a scrap of echo just before the words is no part of them, and not their start.
+        faint = _FAINT * max(burst.energy for burst in bursts)
+        bursts = list(dropwhile(lambda burst: burst.energy < faint, bursts))
         chunks = [chunk for burst in bursts for chunk in burst.chunks]
         return Utterance(
             samples=np.concatenate([chunk.samples for chunk in chunks]),

@@ -18,7 +18,9 @@ _FFT, _HOP, _BANDS = 400, 160, 80
 
 class Whisper:
     def __init__(self, file: Path) -> None:
-        self._weights = {name.removeprefix("model."): value for name, value in load_file(file).items()}
+        self._weights = {
+            name.removeprefix("model."): value for name, value in load_file(file).items()
+        }
         self.embeddings = self._weights["decoder.embed_tokens.weight"]
 
     def encode(self, samples: Samples, seconds: float) -> Array:
@@ -28,12 +30,16 @@ class Whisper:
         x = x + self._weights["encoder.embed_positions.weight"][: len(x)]
         for layer in (f"encoder.layers.{index}" for index in range(_LAYERS)):
             normal = self.normalise(f"{layer}.self_attn_layer_norm", x)
-            x += self.attend(f"{layer}.self_attn", normal, self.memory(f"{layer}.self_attn", normal))
+            x += self.attend(
+                f"{layer}.self_attn", normal, self.memory(f"{layer}.self_attn", normal)
+            )
             x += self.think(layer, x)
         return self.normalise("encoder.layer_norm", x)
 
     def embed(self, tokens: list[int], positions: Array) -> Array:
-        return np.asarray(self.embeddings[tokens] + self._weights["decoder.embed_positions.weight"][positions])
+        return np.asarray(
+            self.embeddings[tokens] + self._weights["decoder.embed_positions.weight"][positions]
+        )
 
     def memory(self, name: str, x: Array) -> Array:
         """Keys and values, for `attend`."""
@@ -60,7 +66,9 @@ class Whisper:
 
     def _linear(self, name: str, x: Array) -> Array:
         weight = self._weights[f"{name}.weight"]
-        return np.asarray(times(x, weight.reshape(len(weight), -1)) + self._weights.get(f"{name}.bias", 0))
+        return np.asarray(
+            times(x, weight.reshape(len(weight), -1)) + self._weights.get(f"{name}.bias", 0)
+        )
 
     def _convolve(self, name: str, x: Array, stride: int) -> Array:
         windows = sliding_window_view(np.pad(x, ((1, 1), (0, 0))), 3, axis=0)[::stride]
@@ -68,7 +76,7 @@ class Whisper:
 
 
 class Decoding:
-    """A growing tree of tokens. Each sees only its ancestors, so all branches advance in one pass."""
+    """A growing tree of tokens. Each sees only its ancestors, so all branches advance at once."""
 
     def __init__(self, whisper: Whisper, heard: Array) -> None:
         self._whisper = whisper

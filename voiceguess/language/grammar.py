@@ -75,7 +75,9 @@ class Grammar:
     def could_go_on(self, reply: Reply) -> bool:
         """Whether more words might change what these mean."""
         said = tuple(word for word in reply.words.split() if word not in words_in("before"))
-        longer = (meaning for phrase, meaning in self.phrases.items() if phrase[: len(said)] == said)
+        longer = (
+            meaning for phrase, meaning in self.phrases.items() if phrase[: len(said)] == said
+        )
         return bool(reply.numbers) or any(meaning is not reply.meaning for meaning in longer)
 
     @cached_property
@@ -113,7 +115,9 @@ class Grammar:
 class _Index:
     def __init__(self, phrases: dict[Phrase, Meaning]) -> None:
         self._fixed = {_spelling(phrase): meaning for phrase, meaning in phrases.items()}
-        self._with_slots = [(phrase, meaning) for phrase, meaning in phrases.items() if has_slot(phrase)]
+        self._with_slots = [
+            (phrase, meaning) for phrase, meaning in phrases.items() if has_slot(phrase)
+        ]
 
     def look_up(self, words: Phrase) -> Reply:
         for reading in dict.fromkeys(_readings(words)):

@@ -9,9 +9,8 @@ Wordings = str | tuple[str, ...]
 
 LINES: dict[str, Wordings] = {
     # Starting
-    "hello": "Hello! Let's play.",
-    "how_to_answer": "I will guess your number, and you tell me higher, lower or yes.",
-    "how_to_guess": "I pick a number, you guess, and I tell you higher or lower.",
+    "how_to_answer": "Hello! I will guess your number, and you tell me higher, lower or yes.",
+    "how_to_guess": "Hello! I pick a number, you guess, and I tell you higher or lower.",
     "how_to_leave": "{Say} help at any time, or end to leave.",
     "how_to_switch": "I offer each choice in turn. Press your switch to pick it.",
     "letters": (
@@ -127,7 +126,7 @@ LINES: dict[str, Wordings] = {
     "status_used": "We have used {guesses}.",
     "no_scores": "No game like this one has been won yet.",
     "my_scores": "I have won {games} like this. My average is {average}, and my best is {best}.",
-    "your_scores": "You have won {games} like this. Your average is {average}, and your best is {best}.",
+    "your_scores": "You have won {games} like this. Your average is {average}, your best {best}.",
     "slower": "I will speak more slowly.",
     "faster": "I will speak more quickly.",
     "louder": "I have turned the volume up.",
@@ -160,16 +159,16 @@ LINES: dict[str, Wordings] = {
     "explain_middle": "{guess} is the middle of the {count} left: {below} below it, {above} above.",
     "explain_last": "{guess} is the only number left, but it still has to be said.",
     "explain_likely": "{guess} is a round number with about as much likelihood above as below.",
-    "explain_decimal": "{guess} is the middle one of the shortest decimals between {low} and {high}.",
+    "explain_decimal": "{guess} is the middle of the shortest decimals between {low} and {high}.",
 }
 
 # For a young child: plain words, and never any indignation.
 KIDS: dict[str, Wordings] = {
     "how_to_answer": (
-        "I will try to guess your number. If yours is bigger, {say} bigger. "
+        "Hello! I will try to guess your number. If yours is bigger, {say} bigger. "
         "If it is smaller, {say} smaller. If I get it, {say} yes!"
     ),
-    "how_to_guess": "I pick a number, and you try to find it.",
+    "how_to_guess": "Hello! I pick a number, and you try to find it.",
     "how_to_leave": "{Say} stop when you have had enough.",
     "promise": "I think I can find it in {guesses}.",
     "challenge": "Can you find it?",

@@ -115,4 +115,4 @@ class Mouth:
 def _sound_of(cue: Cue) -> Samples:
     seconds = np.arange(round(_NOTE * PLAY_RATE)) / PLAY_RATE
     notes = [np.sin(2 * np.pi * pitch * seconds) * np.hanning(len(seconds)) for pitch in cue.value]
-    return (_CUE_LEVEL * np.concatenate(notes)).astype(np.float32)
+    return np.asarray(_CUE_LEVEL * np.concatenate(notes), np.float32)

@@ -83,7 +83,8 @@ class Synthesiser:
             file.unlink()
         except (OSError, soundfile.SoundFileError):
             raise AudioProblem(
-                f"The speech engine wrote no sound. Check that the temporary folder has room. {fix('speech')}"
+                "The speech engine wrote no sound. Check that the temporary folder has room. "
+                + fix("speech")
             ) from None
         audible = np.flatnonzero(np.abs(frames[:, 0]) > _AUDIBLE)
         if not len(audible):
@@ -99,7 +100,9 @@ class Synthesiser:
     def _request(self, request: dict[str, Any]) -> dict[str, Any]:
         self._child.send(b"r", json.dumps(request).encode())
         try:
-            tag, payload = self._inbox.get(timeout=self._deadline + len(request.get("text", "")) / 200)
+            tag, payload = self._inbox.get(
+                timeout=self._deadline + len(request.get("text", "")) / 200
+            )
         except Empty:
             tag = ENDED
         if tag != ENDED:

@@ -77,7 +77,9 @@ def changing(path: Path) -> Iterator[None]:
         with FileLock(path.parent / ".lock", timeout=_LOCK_SECONDS):
             yield
     except Timeout:
-        raise FileProblem(f"Cannot save {path}: another voiceguess holds it. Close that one.") from None
+        raise FileProblem(
+            f"Cannot save {path}: another voiceguess holds it. Close that one."
+        ) from None
     except OSError as error:
         raise FileProblem(
             f"Cannot save {path}: {error.strerror}. "

@@ -86,7 +86,10 @@ def _read(name: str) -> Profile:
     words, teachable = document.get("words"), [meaning.value for meaning in TEACHABLE]
     if not isinstance(words, dict) or not words or not set(words) <= set(teachable):
         raise files.Damaged(f"{path(name)} is damaged.")
-    if not all(_list_of(examples, 2, MOST_EXAMPLES) and all(map(_is_example, examples)) for examples in words.values()):
+    if not all(
+        _list_of(examples, 2, MOST_EXAMPLES) and all(map(_is_example, examples))
+        for examples in words.values()
+    ):
         raise files.Damaged(f"{path(name)} is damaged.")
     return {Meaning(word): examples for word, examples in words.items()}
 

@@ -16,6 +16,8 @@ _SHORT_LIST = 3
 
 
 class Scanning:
+    push_to_talk = False
+
     def __init__(self, pace: float = 1.5, patience: float = 1.0) -> None:
         self.serial = 0
         self._dwell = pace * patience

@@ -39,10 +39,10 @@ class Talking:
         self.serial = 0
         self.waiting_since = math.inf
         self._patience = patience
-        self._push_to_talk = push_to_talk
+        self.push_to_talk = push_to_talk
         self._prompt: Prompt | None = None
         self._counts_from = math.inf
-        self._speaking = False
+        self._speaking = self._question_heard = False
         self._voice_until = self._chatter_until = self._open_until = -math.inf
         self._opened_at = self._resume_at = math.inf
         self._holds = 0
@@ -50,12 +50,13 @@ class Talking:
 
     @property
     def listens_after_prompts(self) -> bool:
-        return self.can_hear and not self._push_to_talk
+        return self.can_hear and not self.push_to_talk
 
     def asked(self, prompt: Prompt, now: float) -> None:
         """A prompt, and the lines that lead up to it, have begun."""
         if not self._prompt or prompt.topic != self._prompt.topic:
             self._counts_from = now if prompt.asking in ("ready", "paused") else math.inf
+            self._question_heard = False
         self._prompt = prompt
         self._speaking = True
         self._holds = 0
@@ -64,7 +65,7 @@ class Talking:
 
     def on(self, signal: Signal, now: float) -> list[Action]:
         match signal:
-            case Line(text) if self._push_to_talk and self.can_hear and not text.strip():
+            case Line(text) if self.push_to_talk and self.can_hear and not text.strip():
                 self._opened_at, self._open_until = now, now + _PUSH_TO_TALK * self._patience
                 return [Do.OPEN_MICROPHONE]
             case Line(text):
@@ -80,6 +81,7 @@ class Talking:
 
     def _played(self, point: Point, now: float) -> list[Action]:
         if point is Point.CORE:
+            self._question_heard = True
             self._counts_from = min(self._counts_from, now - _HEAD_START)
             return [Do.ANNOUNCE_INTERRUPTIBLE] if self.can_hear and self.can_interrupt else []
         self._speaking = False
@@ -90,7 +92,7 @@ class Talking:
 
     def _voice_began(self, at: float, now: float) -> list[Action]:
         self._voice_until = now + _SILENCE * self._patience
-        counts = self.can_interrupt and at >= self._counts_from and not self._push_to_talk
+        counts = self.can_interrupt and at >= self._counts_from and not self.push_to_talk
         if not counts or not self._speaking or self._holds >= _MOST_HOLDS:
             return []
         self._holds += 1
@@ -98,13 +100,15 @@ class Talking:
         return [Do.HOLD_SPEECH]
 
     def _uttered(self, reply: Reply, began: float, now: float) -> list[Action]:
-        if self._push_to_talk:
+        if self.push_to_talk:
             if not self._opened_at - _HEAD_START <= began <= self._open_until:
                 return []
             self._open_until = -math.inf
             return [Deliver(replace(reply, overheard=False))]
         if reply.overheard:
             self._chatter_until = now + _CHATTER
+        if reply.verdict is Verdict.UNSURE and not self._question_heard:
+            reply = replace(reply, meaning=None)  # too little to break off the greeting for
         if reply.verdict is Verdict.NOTHING:
             aside = self._speaking or now < self._chatter_until or began < self._counts_from
             return [Deliver(replace(reply, overheard=aside))]

@@ -1,0 +1,52 @@
+"""The obvious voice loop, to compare with: listen() with its defaults, then pyttsx3 on demand."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import tempfile
+
+import numpy as np
+import pyttsx3
+import sounddevice
+import soundfile
+import speech_recognition as sr
+
+from bench.methods import plain_grammar
+from voiceguess.language.grammar import KINDS, grammar
+
+
+class Microphone(sr.AudioSource):
+    SAMPLE_RATE, SAMPLE_WIDTH, CHUNK = 16_000, 2, 1024
+
+    def __init__(self, device: sounddevice.RawInputStream) -> None:
+        self.stream, self._device = self, device
+
+    def read(self, size: int) -> bytes:
+        return bytes(self._device.read(size)[0])
+
+
+def speak(text: str) -> None:
+    with tempfile.NamedTemporaryFile(suffix=".wav") as file:
+        engine = pyttsx3.init()
+        engine.save_to_file(text, file.name)
+        engine.runAndWait()
+        sounddevice.play(*soundfile.read(file.name), blocking=True)
+
+
+def main() -> None:
+    events, sys.stdout = sys.stdout, open(os.devnull, "w")  # noqa: SIM115  pyttsx3 prints
+    recognise, answers = plain_grammar(), grammar(KINDS["answer"])
+    speak("Think of a number.")
+    recognise(np.zeros(16_000, np.float32), answers)  # so that loading is not counted against it
+    while True:
+        with sounddevice.RawInputStream(16_000, channels=1, dtype="int16") as device:
+            print(json.dumps({"event": "listening"}), file=events, flush=True)
+            audio = sr.Recognizer().listen(Microphone(device))
+        reply, _ = recognise(np.frombuffer(audio.get_raw_data(), np.int16) / 32768, answers)
+        speak(f"OK, {reply.words}. Is it fifty?")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,83 @@
+"""What microphones, rooms and other throats do to a recording."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+import soxr
+
+from voiceguess.devices.samples import RATE, Samples
+
+Random = np.random.Generator
+
+
+def quiet(samples: Samples, rng: Random) -> Samples:
+    """Peaking at -46 dB, on a 16-bit converter with a DC offset."""
+    return np.round(samples / np.abs(samples).max() * 160) / 32768 + 0.05
+
+
+def clipped(samples: Samples, rng: Random) -> Samples:
+    return np.clip(samples / np.abs(samples).max() * 6, -1, 1)
+
+
+def narrow_band(samples: Samples, rng: Random) -> Samples:
+    """300 to 3400 Hz, as from a Bluetooth headset."""
+    frequencies = np.fft.rfftfreq(len(samples), 1 / RATE)
+    gain = np.interp(frequencies, [200, 300, 3400, 3800], [0, 1, 1, 0])
+    return np.fft.irfft(np.fft.rfft(samples) * gain, len(samples)).astype(np.float32)
+
+
+def room_response(rng: Random, seconds: float = 0.5) -> Samples:
+    """A direct path, and as much energy again in a tail that falls 60 dB in this time."""
+    time = np.arange(round(seconds * RATE)) / RATE
+    tail = rng.standard_normal(len(time)) * 10 ** (-3 * time / seconds)
+    return np.append(1, tail / np.linalg.norm(tail)).astype(np.float32)
+
+
+def convolve(samples: Samples, response: Samples) -> Samples:
+    size = len(samples) + len(response)
+    return np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(response, size)).astype(np.float32)
+
+
+def reverberant(samples: Samples, rng: Random) -> Samples:
+    return convolve(samples, room_response(rng, rng.uniform(0.3, 0.6))) / 2
+
+
+def slow(samples: Samples, rng: Random) -> Samples:
+    return stretched(samples, 1.7)
+
+
+def childlike(samples: Samples, rng: Random) -> Samples:
+    """Pitch and resonances a quarter higher, at the same pace."""
+    return stretched(soxr.resample(samples, 1.25 * RATE, RATE), 1.25)
+
+
+def with_noise(samples: Samples, noise: Samples, decibels: float, rng: Random) -> Samples:
+    """With a lead-in and a tail of noise alone, this far below the loudest third of a second."""
+    samples = np.pad(samples, RATE // 2)
+    noise = np.resize(np.roll(noise, rng.integers(len(noise))), len(samples))
+    energy = np.cumsum(samples.astype(float) ** 2)
+    speech = np.sqrt((energy[RATE // 3 :] - energy[: -(RATE // 3)]).max() / (RATE // 3))
+    mixed = samples + noise * speech / (noise.std() + 1e-9) * 10 ** (-decibels / 20)
+    return np.asarray(mixed / max(1, np.abs(mixed).max()), np.float32)
+
+
+def stretched(samples: Samples, times: float) -> Samples:
+    """Longer at the same pitch, by overlapping pieces where they match best."""
+    size, hop, slack = 480, 240, 100
+    source = np.pad(samples, (slack, 2 * size + slack))
+    result = np.zeros(round(len(samples) * times) + size, np.float32)
+    at = slack - hop
+    for start in range(0, len(result) - size, hop):
+        near = round(start / times)
+        natural = source[at + hop : at + hop + size] if start else source[slack : slack + size]
+        at = near + int(np.correlate(source[near : near + size + 2 * slack], natural).argmax())
+        result[start : start + size] += source[at : at + size] * np.hanning(size)
+    return result
+
+
+CONDITIONS: dict[str, Callable[[Samples, Random], Samples]] = {
+    change.__name__: change
+    for change in (quiet, clipped, narrow_band, reverberant, childlike, slow)
+}

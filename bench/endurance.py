@@ -1,0 +1,73 @@
+"""1,000 games in one process, then an hour of listening, both as fast as they will go.
+
+uv run python -m bench.endurance
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterator
+
+os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+import numpy as np
+import psutil
+
+from bench.live import CLIPS, family, fresh_room
+from bench.room import Running, truthful_reply
+from voiceguess.devices import soundfiles
+from voiceguess.devices.samples import RATE, Samples
+from voiceguess.hearing import model
+from voiceguess.hearing.echo import EchoGuard
+from voiceguess.hearing.listener import Hearing, Listener
+from voiceguess.hearing.stock import Stock
+from voiceguess.language.grammar import KINDS, grammar
+
+
+def usage(processes: list[psutil.Process]) -> str:
+    megabytes = sum(process.memory_info().rss for process in processes) / 1e6
+    threads = sum(process.num_threads() for process in processes)
+    files = sum(process.num_fds() for process in processes)
+    return f"{megabytes:.0f} MB, {threads} threads, {files} open files"
+
+
+def games() -> None:
+    """Typed, with speech on, so that the speech cache is in use."""
+    with fresh_room() as room, contextlib.closing(Running(room.env, "--input", "keyboard")) as game:
+        for count in range(1, 1001):
+            while (event := game.until("prompt", "result"))["event"] == "prompt":
+                again = event.get("about") == "again"
+                game.type("yes" if again else truthful_reply(event, count, ""))
+            assert event["number"] == str(count)
+            game.seen.clear()
+            if count in (250, 500, 1000):
+                print(f"after {count} games: {usage(family(game))}", flush=True)
+
+
+def listening() -> None:
+    """Hiss, with a reply and a line of the game's own in every minute."""
+    word, line = (
+        np.concatenate(list(soundfiles.read(CLIPS / f"{name}.flac")))
+        for name in ("john-higher", "cori-hello")
+    )
+    rng, guard = np.random.default_rng(0), EchoGuard(cancel=True)
+
+    def room() -> Iterator[Samples]:
+        for minute in range(1, 61):
+            heard = rng.normal(0, 0.003, 60 * RATE).astype(np.float32)
+            played = np.zeros_like(heard)
+            heard[10 * RATE :][: len(word)] += word
+            played[30 * RATE :][: len(line)] = line
+            heard[1600:] += played[:-1600]
+            yield from map(guard.clean, heard.reshape(-1, 320), played.reshape(-1, 320))
+            if minute in (5, 30, 60):
+                print(f"after {minute} minutes: {usage([psutil.Process()])}", flush=True)
+
+    events = Listener(Stock(model.find()), lambda: grammar(KINDS["answer"])).listen(room())
+    print(sum(isinstance(e, Hearing) and e.reply.words == "higher" for e in events), "of 60 heard")
+
+
+if __name__ == "__main__":
+    games()
+    listening()

@@ -1,0 +1,124 @@
+"""The ways of hearing that bench/hearing.py compares. Each gives a reply, and its time."""
+
+from __future__ import annotations
+
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from voiceguess.devices.samples import RATE, Samples
+from voiceguess.hearing import model
+from voiceguess.language import jsgf
+from voiceguess.language.grammar import Grammar, words_of
+from voiceguess.language.replies import Reply
+
+Method = Callable[[Samples, Grammar], tuple[Reply, float | None]]
+
+
+def level(name: str) -> Method:
+    """Ours. The voice detector runs as the sound arrives, so only recognition is timed."""
+    from voiceguess.hearing.listener import Listener
+    from voiceguess.hearing.stock import Stock
+    from voiceguess.hearing.utterance import Utterance
+
+    times: list[float] = []
+
+    class Timed(Stock):
+        def recognise(self, utterance: Utterance, grammar: Grammar) -> Reply:
+            start = time.perf_counter()
+            reply = super().recognise(utterance, grammar)
+            times.append(time.perf_counter() - start)
+            return reply
+
+    stock = Timed(model.find() if name == "best" else None)
+
+    def hear(samples: Samples, grammar: Grammar) -> tuple[Reply, float | None]:
+        stock.prepare(grammar)
+        times.clear()
+        reply = Listener(stock, lambda: grammar).first_reply([samples])
+        return reply, times[-1] if times else None
+
+    return hear
+
+
+def plain_grammar() -> Method:
+    """One pocketsphinx decoder, given JSGF, and believed."""
+    import pocketsphinx
+
+    decoders: dict[Grammar, pocketsphinx.Decoder] = {}
+
+    def hear(samples: Samples, grammar: Grammar) -> tuple[Reply, float]:
+        if grammar not in decoders:
+            decoders[grammar] = pocketsphinx.Decoder(lm=None, loglevel="FATAL")
+            decoders[grammar].add_jsgf_string("reply", as_jsgf(grammar))
+            decoders[grammar].activate_search("reply")
+        decoder, start = decoders[grammar], time.perf_counter()
+        decoder.start_utt()
+        decoder.process_raw(_pcm(samples), full_utt=True)
+        decoder.end_utt()
+        text = decoder.hyp().hypstr if decoder.hyp() else ""
+        return grammar.understand(words_of(text)), time.perf_counter() - start
+
+    return hear
+
+
+def recognize_sphinx() -> Method:
+    import speech_recognition as sr
+
+    def hear(samples: Samples, grammar: Grammar) -> tuple[Reply, float]:
+        # It leaves a file beside the grammar, and fails if it finds one there.
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "reply.gram").write_text(as_jsgf(grammar))
+            audio, start = sr.AudioData(_pcm(samples), RATE, 2), time.perf_counter()
+            try:
+                text = sr.Recognizer().recognize_sphinx(audio, grammar=f"{folder}/reply.gram")
+            except sr.UnknownValueError:
+                text = ""
+            return grammar.understand(words_of(text)), time.perf_counter() - start
+
+    return hear
+
+
+def whisper_transcription() -> Method:
+    import torch
+    import transformers
+
+    torch.set_num_threads(1)
+    transformers.logging.set_verbosity_error()
+    source = {"pretrained_model_name_or_path": model.REPOSITORY, "revision": model.REVISION}
+    processor = transformers.WhisperProcessor.from_pretrained(**source)
+    network = transformers.WhisperForConditionalGeneration.from_pretrained(**source)
+
+    def hear(samples: Samples, grammar: Grammar) -> tuple[Reply, float]:
+        start = time.perf_counter()
+        features = processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
+        tokens = network.generate(features, language="en", task="transcribe", max_new_tokens=24)
+        text = processor.batch_decode(tokens, skip_special_tokens=True)[0]
+        return grammar.understand(words_of(text)), time.perf_counter() - start
+
+    return hear
+
+
+def as_jsgf(grammar: Grammar) -> str:
+    """The listed phrases, and numbers to 9,999 where a number is what is asked for."""
+    choices = [" ".join(phrase) for phrase in grammar.fixed_phrases]
+    if ("<numeral>",) in grammar.phrases:
+        choices.append("<hundreds> | <digit> thousand [[and] <hundreds>]")
+    helpers = "".join(f"<{rule.name}> = {rule.body};\n" for rule in jsgf.rules("numerals"))
+    return f"#JSGF V1.0;\ngrammar reply;\npublic <reply> = {' | '.join(choices)};\n{helpers}"
+
+
+def _pcm(samples: Samples) -> bytes:
+    return (samples * 32767).astype(np.int16).tobytes()
+
+
+METHODS: dict[str, Callable[[], Method]] = {
+    "basic": lambda: level("basic"),
+    "best": lambda: level("best"),
+    "plain grammar": plain_grammar,
+    "recognize_sphinx": recognize_sphinx,
+    "whisper-tiny": whisper_transcription,
+}

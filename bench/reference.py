@@ -1,0 +1,94 @@
+"""Our NumPy whisper against the transformers library, and against the other ways to run it.
+
+    uv run --with torch --with transformers --with ctranslate2 python -m bench.reference
+
+It also writes the reference figures that tests/test_whisper.py checks on every run.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+import ctranslate2
+import numpy as np
+import torch
+import transformers
+
+from voiceguess.devices import soundfiles
+from voiceguess.devices.samples import RATE
+from voiceguess.hearing import model
+from voiceguess.hearing.tokens import PROMPT, Vocabulary
+from voiceguess.hearing.whisper import Decoding, Whisper, log_mel
+from voiceguess.language.grammar import spoken_phrases, words_in
+
+CLIPS = Path(__file__).parents[1] / "tests" / "clips"
+SAID = "too high"
+
+
+def milliseconds(work: Callable[[], object]) -> str:
+    times = []
+    for _ in range(15):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return f"{statistics.median(times) * 1000:.0f} ms"
+
+
+def main() -> None:
+    torch.set_num_threads(1)
+    torch.set_grad_enabled(False)
+    source = {"pretrained_model_name_or_path": model.REPOSITORY, "revision": model.REVISION}
+    processor = transformers.WhisperProcessor.from_pretrained(**source)
+    theirs = transformers.WhisperForConditionalGeneration.from_pretrained(**source)
+    folder = model.find()
+    assert folder
+    ours, vocabulary = Whisper(folder / "model.safetensors"), Vocabulary(folder / "vocab.json")
+
+    def encode(text: str) -> list[int]:
+        return list(processor.tokenizer.encode(f" {text}", add_special_tokens=False))
+
+    texts = [" ".join(p) for p, _ in spoken_phrases() if "<" not in "".join(p)] + list(words_in())
+    texts += [text.capitalize() for text in texts] + [f"{n:,}" for n in range(0, 3000, 7)]
+    same = sum(list(vocabulary.encode(text)) == encode(text) for text in texts)
+    print(f"tokens: the same for {same} of {len(texts)} texts")
+
+    samples = np.concatenate(list(soundfiles.read(CLIPS / f"john-{SAID.replace(' ', '-')}.flac")))
+    features = processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
+    starts = [encode(word)[0] for word in ("Too", "too", "Higher")]
+    decoding = Decoding(ours, ours.encode(samples, 30))
+    decoding.grow(list(PROMPT), [-1, 0, 1, 2])
+    mine, branches = decoding.grow(starts, [3] * len(starts)) @ ours.embeddings.T, []
+    for token, row in zip(starts, mine):
+        logits = theirs(features, decoder_input_ids=torch.tensor([[*PROMPT, token]])).logits[0, -1]
+        print(f"logits: largest difference {np.abs(logits.numpy() - row).max():.3f}")
+        best = logits.topk(5)
+        rounded = [round(value, 3) for value in best.values.tolist()]
+        branches.append({"token": token, "next": best.indices.tolist(), "logits": rounded})
+    tokens = {text: encode(text) for text in ("No, higher", "that's it", "Undo", "1,024", "768")}
+    reference = {"said": SAID, "tokens": tokens, "branches": branches}
+    (CLIPS / "whisper-reference.json").write_text(json.dumps(reference) + "\n")
+
+    print("encoder, 2.4 s window, NumPy:", milliseconds(lambda: ours.encode(samples, 2.4)))
+    mel = np.ascontiguousarray(log_mel(samples, 2.4).T[None])
+    with tempfile.TemporaryDirectory() as scratch:
+        theirs.save_pretrained(f"{scratch}/in")
+        processor.save_pretrained(f"{scratch}/in")
+        ctranslate2.converters.TransformersConverter(f"{scratch}/in").convert(f"{scratch}/out")
+        for kind in ("float32", "int8"):
+            engine = ctranslate2.models.Whisper(
+                f"{scratch}/out", compute_type=kind, intra_threads=1
+            )
+            view = ctranslate2.StorageView.from_array(mel)
+            print(f"CTranslate2 {kind}:", milliseconds(lambda e=engine, v=view: e.encode(v)))
+
+
+if __name__ == "__main__":
+    main()

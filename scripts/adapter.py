@@ -1,0 +1,116 @@
+"""Fits the network that corrects features before the acoustic model sees them.
+
+The model learned from broadcast speech. The adapter is one correction, the same for every frame
+of every word, trained so that what was said outscores the common words that come nearest.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from voiceguess.devices.samples import Array, Samples
+from voiceguess.hearing import spectrum
+from voiceguess.hearing.acoustics import STREAM_WEIGHTS, Acoustics
+from voiceguess.hearing.first_opinion import common_words
+from voiceguess.hearing.fitted import Network
+from voiceguess.hearing.lexicon import Lexicon
+from voiceguess.hearing.trellis import IMPOSSIBLE, Trellis
+
+STEPS = 6000
+_HIDDEN, _COMPETITORS = 96, 12
+_RATE, _DECAY, _SHARPNESS = 3e-4, 0.5, 0.1
+
+Spoil = Callable[[Samples, np.random.Generator], Samples]
+
+
+def fit(examples: Sequence[tuple[str, Samples]], spoil: Spoil) -> Network:
+    """Each example is what was said, and the sound of it."""
+    rng, acoustics, lexicon = np.random.default_rng(0), Acoustics(), Lexicon()
+    counts = Counter(said for said, _ in examples)
+    paths = {(sound,): word for word, sound, _ in common_words()}
+    for said in counts:
+        ways = [lexicon.sounds(word) for word in said.split()]
+        paths |= {tuple(sounds[pick] for sounds in ways): said for pick in (0, -1)}
+    trellis, names = Trellis(acoustics, list(paths)), np.array(list(paths.values()))
+    # Rare words are drawn more often, so that the correction cannot serve only the common ones.
+    draw = np.array([counts[said] ** -0.5 for said, _ in examples])
+    spread = np.vstack([_features(samples) for _, samples in examples[::5]]).std(axis=0)
+
+    weights = [np.zeros((40, 39)), rng.normal(0, 0.16, (40, _HIDDEN)), np.zeros((_HIDDEN, 39))]
+    mean, first, second = ([np.zeros_like(w) for w in weights] for _ in range(3))
+    for step, pick in enumerate(rng.choice(len(examples), STEPS, p=draw / draw.sum()), 1):
+        said, samples = examples[pick]
+        features = _features(spoil(samples, rng))
+        rows = np.hstack([features / spread, np.ones((len(features), 1))])
+        hidden = np.maximum(rows @ weights[1], 0)
+        corrected = (features + (rows @ weights[0] + hidden @ weights[2]) * spread).astype("f4")
+        slope = _slope(acoustics, trellis, corrected, names == said) * spread
+        slopes = [rows.T @ slope, rows.T @ (slope @ weights[2].T * (hidden > 0)), hidden.T @ slope]
+        for index, slope in enumerate(slopes):  # Adam, and a running mean of the weights
+            first[index] += 0.1 * (slope - first[index])
+            second[index] += 0.005 * (slope**2 - second[index])
+            push = first[index] / (np.sqrt(second[index] / (1 - 0.995**step)) + 1e-8)
+            weights[index] += _RATE * (push - _DECAY * weights[index] * (index != 1))
+            mean[index] += (weights[index] - mean[index]) * 4 / (step + 3)
+    scale = np.append(1 / spread, 1)[:, None]
+    return Network(
+        *(w.astype("f4") for w in (mean[0] * scale * spread, mean[1] * scale, mean[2] * spread))
+    )
+
+
+def _features(samples: Samples) -> Array:
+    return spectrum.features(spectrum.cepstra(spectrum.bands(spectrum.levelled(samples))))
+
+
+def _slope(acoustics: Acoustics, trellis: Trellis, features: Array, is_true: Array) -> Array:
+    """How each feature should move to raise the true phrase's share of the likelihood."""
+    scores, paths = _align(trellis, acoustics.scores(features), is_true)
+    if scores[0] < IMPOSSIBLE / 2:
+        return np.zeros_like(features)
+    share = np.exp(_SHARPNESS * (scores - scores.max()))
+    share /= share.sum()
+    # The last factor keeps a mislabelled clip from pulling hard.
+    pull = (np.eye(len(share))[0] - share) * max(share[0], 1e-9) ** 0.1
+
+    frames = len(features)
+    cells, which = np.unique(paths * frames + np.arange(frames), return_inverse=True)
+    pull = np.bincount(which.ravel(), np.repeat(pull, frames))
+    matters = np.abs(pull) > 1e-3
+    state, frame = np.divmod(cells[matters], frames)
+    x = features.reshape(frames, 3, 13)[frame].swapaxes(0, 1)
+    terms = acoustics.gaussians[:, acoustics.phone_of_state[state]]
+    fits = (terms @ np.concatenate([x * x, x, np.ones_like(x[..., :1])], -1)[..., None])[..., 0]
+    blame = np.exp(fits - fits.max(-1, keepdims=True)) * acoustics.mixtures[:, state]
+    mixed = ((blame / blame.sum(-1, keepdims=True))[:, :, None] @ terms)[:, :, 0]
+    each = (2 * x * mixed[..., :13] + mixed[..., 13:26]) * STREAM_WEIGHTS[:, None, None]
+    slope = np.zeros((frames, 3, 13))
+    np.add.at(slope, frame, (each * pull[matters, None]).swapaxes(0, 1))
+    return slope.reshape(frames, 39)
+
+
+def _align(trellis: Trellis, fits: Array, is_true: Array) -> tuple[Array, Array]:
+    """The score and the state in each frame: of the true phrase, then of its closest rivals."""
+    silent = trellis.silent_states[fits[:, trellis.silent_states].argmax(axis=1)]
+    quiet = fits[np.arange(len(fits)), silent]
+    best = np.full(len(trellis.states), IMPOSSIBLE)
+    best[0] = 0
+    moved, endings = [], []
+    for frame, silence in zip(fits, quiet):
+        arriving, staying = best[trellis.parents] + trellis.enter, best + trellis.stay
+        moved.append(arriving > staying)
+        best = np.maximum(arriving, staying) + np.append(silence, frame[trellis.states[1:]])
+        endings.append(best[trellis.ends])
+    totals = np.array(endings) + (quiet.sum() - np.cumsum(quiet))[:, None]
+    scores, last_frame = totals.max(axis=0), totals.argmax(axis=0)
+    true = np.where(is_true, scores, -np.inf).argmax()
+    chosen = np.append(true, np.argsort(np.where(is_true, np.inf, -scores))[:_COMPETITORS])
+
+    node, paths = trellis.ends[chosen], np.zeros((len(chosen), len(fits)), int)
+    for at in reversed(range(len(fits))):
+        inside = at <= last_frame[chosen]
+        paths[:, at] = np.where(inside & (node > 0), trellis.states[node], silent[at])
+        node = np.where(inside & moved[at][node], trellis.parents[node], node)
+    return scores[chosen], paths

@@ -1,0 +1,113 @@
+"""Turns labelled clips into cases for fitting: what both recognisers made of each utterance."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bench import conditions
+from bench.clips import NEED_A_PROFILE, Clip
+from voiceguess.devices.samples import Samples, silence
+from voiceguess.hearing.first_opinion import FirstOpinion
+from voiceguess.hearing.listener import Hearing, Listener
+from voiceguess.hearing.second_opinion import SecondOpinion
+from voiceguess.hearing.stock import Stock
+from voiceguess.hearing.taught import Collector
+from voiceguess.hearing.utterance import Utterance
+from voiceguess.language.grammar import KINDS, Grammar, grammar, words_of
+from voiceguess.language.replies import Meaning, Sense
+
+_OWN_MEANINGS = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
+
+
+@dataclass(frozen=True)
+class Case:
+    clip: Clip
+    variant: str
+    truth: Sense  # under the grammar that it was heard with
+    utterance: Utterance
+    first: FirstOpinion
+    first_with_second: FirstOpinion
+    second: SecondOpinion
+
+
+class Spoiler:
+    """Does something to a recording that a room or a microphone might."""
+
+    def __init__(self, clips: Sequence[Clip], kitchen: Samples) -> None:
+        self._noises = [clip.samples() for clip in clips if clip.set == "noise"]
+        self._kitchen = kitchen
+
+    def clip(self, samples: Samples, rng: np.random.Generator) -> Samples:
+        if rng.random() < 0.65:
+            noise = (
+                self._kitchen
+                if rng.random() < 0.7
+                else self._noises[rng.integers(len(self._noises))]
+            )
+            return conditions.with_noise(samples, noise, rng.uniform(8, 22), rng)
+        changes = list(conditions.CONDITIONS.values())
+        return changes[rng.integers(len(changes))](samples, rng).astype(np.float32)
+
+    def din(self, noise: Samples, rng: np.random.Generator) -> Samples:
+        """A noise amid the kitchen, with the holes that an echo canceller leaves in it."""
+        mixed = conditions.with_noise(
+            noise * rng.choice([1e-3, 1]), self._kitchen, rng.uniform(-20, 20), rng
+        )
+        holes = np.repeat(rng.choice([1, 1, 0.03], len(mixed) // 4000 + 1), 4000)[: len(mixed)]
+        return (mixed * holes).astype(np.float32)
+
+    def utterance(self, samples: Samples, rng: np.random.Generator) -> Samples:
+        """Half the time, and keeping it as closely cut as it was."""
+        if rng.random() < 0.4:
+            return samples
+        spoilt = self.clip(samples, rng)
+        margin = len(silence(0.5))
+        return spoilt[margin:-margin] if len(spoilt) == len(samples) + 2 * margin else spoilt
+
+
+def utterances(samples: Samples) -> list[Utterance]:
+    """As the game would cut them out, the longest first."""
+    events = Listener(Collector(any_sound=False), lambda: grammar(KINDS["answer"])).listen(
+        [samples]
+    )
+    found = (event.utterance for event in events if isinstance(event, Hearing))
+    return sorted((u for u in found if u.complete), key=lambda utterance: -utterance.seconds)
+
+
+def cases_of(clip: Clip, stock: Stock, spoiler: Spoiler) -> Iterator[Case]:
+    """The clip as it is, spoilt, and under a grammar that turns its label round."""
+    rng = np.random.default_rng(zlib.crc32(clip.samples().tobytes()))
+    samples, may_spoil = clip.samples(), "kitchen" not in clip.set and clip.set != "noise"
+    own = grammar(KINDS["number"]) if clip.set in NEED_A_PROFILE else clip.grammar
+    variants = [("plain", samples, own)]
+    if may_spoil:
+        variants.append(("spoilt", spoiler.clip(samples, rng), own))
+    if clip.set == "noise":  # so few get past the voice detector that more must be made
+        for kind in KINDS:
+            variants.append(("spoilt", spoiler.din(samples, rng), grammar(KINDS[kind])))
+    elif clip.set != "chat":
+        sound = spoiler.clip(samples, rng) if may_spoil and rng.random() < 0.3 else samples
+        variants.append(("turned", sound, _turned(clip, own, rng)))
+    for variant, sound, phrases in variants:
+        truth = phrases.understand(words_of(clip.said)).sense
+        for utterance in utterances(sound)[: 1 if truth[0] else None]:
+            first = stock.sphinx.hear(utterance.samples, phrases)
+            widened = replace(first, readings=dict(first.readings))
+            second = stock.second_opinion(utterance, phrases, widened)
+            first.fits = widened.fits = first.fits[:, :0].copy()  # only its length is evidence
+            yield Case(
+                clip, variant, truth, replace(utterance, samples=silence(0)), first, widened, second
+            )
+
+
+def _turned(clip: Clip, own: Grammar, rng: np.random.Generator) -> Grammar:
+    """Every word is met both as a reply and as none, so its sound alone cannot tell which."""
+    words = words_of(clip.said)
+    if not own.understand(words).meaning and len(words) == 1:
+        return grammar(own.files, ((_OWN_MEANINGS[len(words[0]) % 3], words),))
+    kinds = [kind for kind in ("answer", "number", "ready", "yes-no") if KINDS[kind] != own.files]
+    return grammar(KINDS[kinds[rng.integers(len(kinds))]])

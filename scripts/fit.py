@@ -1,0 +1,146 @@
+"""Fit voiceguess/hearing/fitted.npz on a folder of labelled clips, and cross-validate it.
+
+    uv run --group fit python -m scripts.fit CLIPS
+    uv run --group fit python -m scripts.fit CLIPS --without up,right,stop,left,off
+
+The first form prints how speakers fare who had no part in the fitting, then writes the file. The
+second leaves out every clip of some words as well, reports on those, and writes nothing.
+docs/hearing.md credits the clips behind the file as shipped.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import zlib
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+
+os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+import numpy as np
+from sklearn.neural_network import MLPClassifier
+
+from bench import clips
+from bench.clips import NEED_A_PROFILE, Clip
+from scripts import adapter
+from scripts.cases import Case, Spoiler, cases_of, utterances
+from voiceguess.devices import soundfiles
+from voiceguess.hearing import confidence, fitted, model
+from voiceguess.hearing.fitted import Network
+from voiceguess.hearing.listener import Listener
+from voiceguess.hearing.stock import Stock
+from voiceguess.language.replies import Reply
+
+LEVELS = ("basic", "best")
+# Replies and other sounds do not come in a game in the proportions of the clips. This is added
+# to the log odds, and is chosen so that few enough other words are acted on.
+_PRIOR = {"basic": 0.0, "best": 0.0}
+_WEIGHT = {"plain": 1.0, "spoilt": 0.7, "turned": 0.5}
+_COMMITTEE, _HIDDEN, _PENALTY = 5, 16, 0.3
+
+
+def half_of(clip: Clip) -> int:
+    """By speaker. Noise has none, so it goes by what the sound is."""
+    return zlib.crc32((clip.said if clip.set == "noise" else clip.speaker).encode()) % 2
+
+
+def fit_adapter(spoiler: Spoiler, training: Sequence[Clip]) -> Network:
+    usable = (c for c in training if c.set not in ("noise", "chat") and "kitchen" not in c.set)
+    examples = [(clip.said, u.samples) for clip in usable for u in utterances(clip.samples())[:1]]
+    return adapter.fit(examples, spoiler.utterance)
+
+
+def gather(spoiler: Spoiler, network: Network, some: Sequence[Clip]) -> list[Case]:
+    stock = Stock(model.find(), networks=dict.fromkeys(("adapter", *LEVELS), network))
+    return [case for clip in some for case in cases_of(clip, stock, spoiler)]
+
+
+def fit_confidence(level: str, cases: Sequence[Case]) -> Network:
+    rows, right, weights = [], [], []
+    for case in cases:
+        first, second = (
+            (case.first, None) if level == "basic" else (case.first_with_second, case.second)
+        )
+        for reading in confidence.contenders(first, second):
+            rows.append(confidence.evidence(reading, case.utterance, first, second))
+            right.append(reading.reply.sense == case.truth)
+            weights.append(_WEIGHT[case.variant])
+    x = np.array(rows)
+    mean, spread = x.mean(axis=0), x.std(axis=0) + 1e-6
+    committee = [
+        MLPClassifier(
+            (_HIDDEN,), alpha=_PENALTY, max_iter=300, learning_rate_init=0.003, random_state=seed
+        ).fit((x - mean) / spread, right, sample_weight=np.array(weights))
+        for seed in range(_COMMITTEE)
+    ]
+    # Side by side, the committee is one wider network, with the scaling folded into it.
+    inward = np.hstack([member.coefs_[0] for member in committee]) / spread[:, None]
+    bias = np.hstack([member.intercepts_[0] for member in committee]) - mean @ inward
+    direct = np.zeros((x.shape[1] + 1, 1))
+    direct[-1] = np.mean([member.intercepts_[1] for member in committee]) + _PRIOR[level]
+    outward = np.vstack([member.coefs_[1] for member in committee]) / _COMMITTEE
+    return Network(*(part.astype("f4") for part in (direct, np.vstack([inward, bias]), outward)))
+
+
+def networks_from(network: Network, cases: Sequence[Case]) -> dict[str, Network]:
+    return {"adapter": network} | {level: fit_confidence(level, cases) for level in LEVELS}
+
+
+def hear(
+    level: str, networks: Mapping[str, Network], some: Sequence[Clip]
+) -> list[tuple[Clip, Reply]]:
+    """Through the whole listening path."""
+    stock = Stock(model.find() if level == "best" else None, networks=networks)
+    return [
+        (clip, Listener(stock, lambda clip=clip: clip.grammar).first_reply([clip.samples()]))
+        for clip in some
+        if clip.set not in NEED_A_PROFILE
+    ]
+
+
+def save(networks: Mapping[str, Network]) -> None:
+    parts = {
+        f"{name}.{part}": array
+        for name, net in networks.items()
+        for part, array in asdict(net).items()
+    }
+    np.savez_compressed(fitted.FILE, **parts)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("clips", type=Path)
+    parser.add_argument("--without", default="", help="words to leave out, and then report on")
+    options = parser.parse_args()
+    if not model.find():
+        parser.error("run `voiceguess download` first")
+    everything, unseen = clips.read(options.clips), options.without.split(",")
+    kitchen = np.concatenate(list(soundfiles.read(options.clips / "recorded/kitchen.flac")))
+    spoiler = Spoiler(everything, kitchen)
+    tested = [
+        replace(c, set=c.said) for c in everything if c.said in unseen and "kitchen" not in c.set
+    ]
+    halves = [
+        [c for c in everything if half_of(c) == half and c.said not in unseen] for half in (0, 1)
+    ]
+    tests = [[c for c in tested or everything if half_of(c) == half] for half in (0, 1)]
+
+    with ProcessPoolExecutor(2) as pool:
+        # Each half is heard with the other's adapter, or confidence would trust it too far.
+        adapters = list(pool.map(partial(fit_adapter, spoiler), halves[::-1]))
+        cases = list(pool.map(partial(gather, spoiler), adapters, halves))
+        held_out = list(pool.map(networks_from, adapters, cases[::-1]))
+        heard = {level: pool.map(partial(hear, level), held_out, tests) for level in LEVELS}
+        print(clips.table({level: clips.count(sum(parts, [])) for level, parts in heard.items()}))
+    if not tested:
+        save(networks_from(fit_adapter(spoiler, everything), sum(cases, [])))
+
+
+if __name__ == "__main__":
+    main()
