@@ -1,0 +1,65 @@
+import contextlib
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def require(present, what):
+    """On a developer's machine a missing part skips the test. In CI it fails."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("VOICEGUESS_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("VOICEGUESS_HEARING", "basic")
+    # No test may reach the sound card of whoever runs it.
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/no-server")
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    from voiceguess.hearing import model
+
+    require(model.find(), "`voiceguess download`")
+    return model.find()
+
+
+@pytest.fixture
+def rooms():
+    """Opens virtual rooms, and starts games in them."""
+    from bench.room import Room, Running
+
+    require(shutil.which("pulseaudio"), "PulseAudio")
+    with contextlib.ExitStack() as stack:
+
+        def open_room(**options):
+            # A socket's path must be short, which pytest's folders are not.
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            room = stack.enter_context(contextlib.closing(Room(folder, **options)))
+
+            def start(*flags, **how):
+                game = Running(room.env, "--speed", "2", "--terse", *flags, **how)
+                return stack.enter_context(contextlib.closing(game))
+
+            room.start_game = start
+            return room
+
+        yield open_room

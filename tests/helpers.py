@@ -1,0 +1,118 @@
+"""Simulated players, and a way to write a test as the conversation itself."""
+
+import json
+import subprocess
+import sys
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+
+from voiceguess.dialog.conversation import Silence, Typed, begin, step
+from voiceguess.dialog.events import Left, Prompt, Result, Say
+from voiceguess.dialog.state import State, Style
+from voiceguess.engine.rules import Rules
+from voiceguess.language.grammar import words_of
+from voiceguess.language.replies import Channel, Reply
+
+ROOT = Path(__file__).parents[1]
+CLIPS = ROOT / "tests" / "clips"
+CONFIDENCE = {"says": 0.99, "mutters": 0.85, "mumbles": 0.5}  # clear, doubtful, unsure
+
+
+def clip(said, speaker="john"):
+    return CLIPS / f"{speaker}-{said.replace(' ', '-')}.flac"
+
+
+def truth(secret, guess):
+    return "yes" if guess == secret else "higher" if secret > guess else "lower"
+
+
+class Chat:
+    def __init__(
+        self, low=1, high=100, *, fractions=False, strict=False, you_guess=False, seed=0, **style
+    ):
+        self.events = []
+        self._note(
+            *begin(State(Rules(low, high, fractions, strict), you_guess, Style(**style), seed))
+        )
+
+    def give(self, happened):
+        return self._note(*step(self.state, happened))
+
+    def types(self, *lines):
+        for line in lines:
+            self.give(Typed(line))
+        return self
+
+    def says(self, words, confidence=0.99):
+        reply = self.prompt.grammar.understand(words_of(words))
+        return self.give(replace(reply, confidence=confidence, channel=Channel.VOICE))
+
+    def follows(self, script):
+        """Lines are `types: …`, `says: …`, `mutters: …`, `mumbles: …`, `silence`, `noise`,
+        or else something that the game's last reply must contain."""
+        for line in textwrap.dedent(script).strip().splitlines():
+            verb, _, words = line.partition(": ")
+            if verb == "types":
+                self.types(words)
+            elif verb in CONFIDENCE:
+                self.says(words, CONFIDENCE[verb])
+            elif line in ("silence", "noise"):
+                self.give(Silence() if line == "silence" else Reply(None, channel=Channel.VOICE))
+            else:
+                assert line.strip() in self.said
+        return self
+
+    def answer_truthfully(self, secret, lie=lambda guess, asking: None, limit=2000):
+        """Until the game is over. `lie` may give another answer to the nth asking. Returns n."""
+        results = len(self.results)
+        for asking in range(limit):
+            if len(self.results) > results:
+                return asking
+            if self.prompt.asking == "answer":
+                self.types(lie(self.prompt.guess, asking) or truth(secret, self.prompt.guess))
+            elif self.prompt.about == "fraction":
+                self.types("yes" if secret % 1 else "no")
+            elif self.prompt.about == "beyond":
+                self.types(
+                    "no" if self.state.rules.low <= secret <= self.state.rules.high else "yes"
+                )
+            else:
+                self.types("ready")
+        raise AssertionError("the game does not end")
+
+    @property
+    def results(self):
+        return [event for event in self.events if isinstance(event, Result)]
+
+    @property
+    def left(self):
+        return Left() in self.last
+
+    def _note(self, state, events):
+        self.state, self.last = state, events
+        self.events += events
+        self.said = " ".join(e.text.shown for e in events if isinstance(e, Say | Prompt))
+        if events and isinstance(events[-1], Prompt):
+            self.prompt = events[-1]
+        return self
+
+
+def run(*arguments, typed=b"", **options):
+    """The real command."""
+    done = subprocess.run(
+        [sys.executable, "-m", "voiceguess", *map(str, arguments)],
+        input=typed.encode() if isinstance(typed, str) else typed,
+        capture_output=True,
+        timeout=90,
+        check=False,
+        **options,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def events_of(done, name=None):
+    events = [json.loads(line) for line in done.stdout.splitlines()]
+    return [event for event in events if name in (None, event.get("event"))]

@@ -1,0 +1,126 @@
+"""Each player does everything, from greeting to goodbye, through their one channel."""
+
+import re
+
+from tests.helpers import Chat, run
+from voiceguess.dialog.events import Prompt, Say
+from voiceguess.language.replies import Channel
+from voiceguess.turns.scanning import Scanning
+from voiceguess.turns.signals import Deliver, Played, Point, Pressed, Tick
+
+EVERYTHING = "up to ten|ready|higher|undo|help|lower|yes|yes|ready|end".split("|")
+
+
+def test_a_screen_reader_gets_plain_short_lines_and_no_echo_of_typing():
+    typed = "ready\nh\nl\nh\nundo\nhelp\nh\nl\nh\ny\ny\nup to ten\nready\nh\nh\nh\nh\nend\n"
+    output = run("--screen-reader", "--input", "keyboard", "--explain", typed=typed).stdout
+    assert all(line.isprintable() for line in output.split("\n"))
+    assert "==" not in output
+    assert "heard:" not in output
+    questions = [line for line in output.splitlines() if line.endswith("?")]
+    assert len(questions) > 12
+    assert max(map(len, questions[1:])) <= 40
+    assert output.endswith("Goodbye!\n")
+
+
+def test_a_deaf_player_can_read_every_line_that_is_spoken():
+    chat = Chat()
+    for words in [*EVERYTHING, "yes"]:
+        chat.says(words)
+    lines = [event.text for event in chat.events if isinstance(event, Say | Prompt)]
+    assert all(line.shown for line in lines if line.spoken)
+    assert chat.left
+
+
+def test_a_player_who_does_not_speak_types_in_a_spoken_game():
+    chat = Chat(channel=Channel.VOICE).types(*EVERYTHING)
+    assert chat.left
+    assert chat.results[0].number == 2
+
+
+def test_a_player_who_stammers_and_is_slow_is_never_hurried_out_of_a_game():
+    chat = Chat().follows("""
+        says: up to ten
+        silence
+        says: r-r-ready
+        says: h-h-higher
+          Is it 8?
+        silence
+        silence
+        silence
+        says: continue
+        says: undo undo
+          Is it 5?
+        says: help
+        says: lower lower
+          Is it 2?
+        says: y-y-yes
+        says: yes
+        says: end
+        says: yes
+    """)
+    assert chat.left
+    assert chat.results[0].number == 2
+
+
+def test_a_child_gets_plain_words_a_small_range_and_no_indignation():
+    typed = "ready\nbigger\nundo\nhelp\nsmaller\nyes\nyes\nup to two\nready\n"
+    typed += "bigger\nsmaller\nbigger\nsmaller\nno\nstop\n"
+    output = run("--text", "--kids", typed=typed).stdout
+    assert "between 1 and 20" in output
+    assert "We got mixed up, and that is OK." in output
+    assert not re.search("(?i)wait a minute|outrageous|rat|cheat|appalled|average|fraction", output)
+
+
+def pick(chat, *labels):
+    """Wait for each label to come round, and press."""
+    for label in labels:
+        turns, now = Scanning(), 0
+        turns.asked(chat.prompt, now)
+        [offer] = turns.on(Played(Point.END, turns.serial), now)
+        while offer.choice.label.shown != label:
+            turns.on(Played(Point.OFFER, offer.serial), now)
+            now += 2
+            [offer] = turns.on(Tick(), now)
+        [action] = turns.on(Pressed(), now)
+        assert isinstance(action, Deliver)
+        chat.give(action.what)
+    return chat.said
+
+
+def test_one_switch_does_everything():
+    chat = Chat(channel=Channel.SWITCH)
+    assert "between -3 and 12" in pick(
+        chat, "another range", "minus", "3", "done", "1", "9", "delete", "2", "done"
+    )
+    assert "Is it 4?" in pick(chat, "ready", "higher", "undo")
+    assert "Pick higher if" in pick(chat, "help")
+    assert "Your number is 0" in pick(chat, "pause", "continue", "lower", "yes")
+    assert "Lower than 12" in pick(chat, "let me guess", "ready", "1", "2", "done")
+    pick(chat, "give up", "yes", "end", "yes")
+    assert chat.left
+
+
+def from_the_menu(chat, label):
+    for _ in range(40):
+        if chat.prompt.about == "menu" and chat.prompt.core.shown.lower() == f"{label}?":
+            return chat.says("yes").said
+        chat.says("no")
+    raise AssertionError(f"{label} was never offered")
+
+
+def test_higher_lower_yes_and_no_are_enough():
+    chat = Chat(menu=True)
+    assert "between 1 and 10" in from_the_menu(chat, "up to 10")
+    chat.says("yes").says("higher")
+    assert "Is it 5?" in from_the_menu(chat, "undo")
+    assert "if your number is bigger" in from_the_menu(chat, "help")
+    assert "Say yes to go on" in from_the_menu(chat, "pause")
+    chat.says("yes").says("lower").says("yes").follows("silence\n Here is the menu.")
+    from_the_menu(chat, "let me guess")
+    chat.says("yes")
+    for key in ("1", "0"):
+        from_the_menu(chat, key)
+    assert "10" in from_the_menu(chat, "done")
+    from_the_menu(chat, "end")
+    assert chat.says("yes").left

@@ -1,0 +1,131 @@
+"""Sound and the terminal without a sound card, and the branches for other platforms."""
+
+import io
+import itertools
+import os
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from tests.helpers import events_of, run
+from tests.test_hearing import sound
+from voiceguess.devices import advice, card_process, child, terminal
+from voiceguess.devices.samples import RATE, Converter, level, silence
+from voiceguess.hearing.echo import EchoGuard
+
+
+def without(tmp_path, **modules):
+    for name, source in modules.items():
+        (tmp_path / f"{name}.py").write_text(source)
+    return os.environ | {"PYTHONPATH": str(tmp_path)}
+
+
+def test_without_portaudio_there_is_one_message_and_the_game_is_typed(tmp_path):
+    env = without(tmp_path, sounddevice="raise OSError('PortAudio library not found')")
+    done = run("--json", typed="ready\nyes\n", env=env)
+    assert done.returncode == 0
+    assert done.stderr.count("\n") == 1
+    assert "PortAudio" in done.stderr
+    assert events_of(done, "result")[0]["outcome"] == "won"
+    assert run(env=env).returncode == 1  # nothing to type on, either
+    assert run("check", env=env).returncode == 1
+
+
+@pytest.mark.parametrize("rate", [8000, 44100, 96000])
+def test_any_rate_is_converted_without_aliasing(rate):
+    def converted(hertz):
+        tone = np.sin(2 * np.pi * hertz * np.arange(rate) / rate).astype(np.float32)
+        return Converter(rate)(np.stack([0 * tone, tone], axis=1), last=True)
+
+    assert len(converted(1000)) == RATE
+    assert level(converted(1000)) == pytest.approx(0.707, abs=0.01)
+    assert rate < RATE or level(converted(11000)[500:-500]) < 0.001
+
+
+def test_a_device_is_chosen_by_part_of_its_name_and_opened_at_its_own_rate():
+    devices = [
+        {"index": at, "name": name, "max_input_channels": inputs, "default_samplerate": rate}
+        for at, (name, inputs, rate) in enumerate(
+            [("USB Speaker", 0, 1), ("USB Array", 8, 96000), ("Array", 1, 8000)]
+        )
+    ]
+    fake = SimpleNamespace(
+        query_devices=lambda index=None, kind=None: devices if index is None else devices[index],
+        InputStream=lambda **options: SimpleNamespace(start=lambda: None, **options),
+    )
+    stream, name = card_process.open_stream(fake, "input", "usb", None)
+    assert (name, stream.samplerate, stream.channels) == ("USB Array", 96000, 2)
+    assert card_process.open_stream(fake, "input", "array", None)[1] == "Array"
+    with pytest.raises(LookupError, match='none is called "headset"'):
+        card_process.open_stream(fake, "input", "headset", None)
+
+
+def test_echo_is_cancelled():
+    played = np.tile(sound("can you lower the blinds"), 3)
+    heard = np.append(silence(0.1), played)[: len(played)]
+    left = EchoGuard(cancel=True).clean(heard, played)
+    assert level(left[2 * RATE :]) < level(heard) / 30
+
+
+def test_where_cancelling_fails_it_notices_and_takes_turns():
+    guard, line, reply = EchoGuard(cancel=True), sound("lower"), sound("higher", "cori")
+    late = np.concatenate([silence(0.8), line, silence(1)])  # later than the canceller can reach
+    played = np.append(line, silence(1.8))
+    for round_number in range(2):
+        guard.clean(late, played)
+        start = round_number * len(late) / RATE + 0.8
+        assert guard.is_own_voice(start, start + len(line) / RATE)
+    assert not guard.cancelling
+    assert level(guard.clean(late, played)) < level(late) / 30
+    assert level(guard.clean(reply, 0 * reply)) == pytest.approx(level(reply), rel=0.05)
+
+
+def test_a_player_who_says_the_games_own_word_is_not_taken_for_its_echo():
+    guard, line, reply = EchoGuard(cancel=True), sound("higher"), sound("higher", "cori")
+    guard.clean(np.append(0 * line, reply), np.append(line, 0 * reply))
+    assert not guard.is_own_voice(len(line) / RATE, (len(line) + len(reply)) / RATE)
+
+
+@pytest.mark.parametrize(
+    ("platform", "words"),
+    [("darwin", "Privacy & Security"), ("win32", "desktop apps"), ("linux", "muted")],
+)
+def test_the_fix_for_silence_depends_on_the_platform(monkeypatch, platform, words):
+    monkeypatch.setattr(sys, "platform", platform)
+    assert words in advice.fix("muted")
+
+
+def test_on_windows_keys_come_from_the_console(monkeypatch):
+    keys = list("a\r")
+    monkeypatch.setitem(sys.modules, "msvcrt", SimpleNamespace(kbhit=lambda: keys, getwch=keys.pop))
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr(sys, "platform", "win32")
+    with terminal.single_keys():
+        assert len(list(itertools.islice(terminal.presses(), 2))) == 2
+    assert keys == []
+
+
+def test_on_windows_a_child_gets_a_process_group_and_no_session(monkeypatch):
+    asked = {}
+
+    def popen(command, **options):
+        asked.update(options)
+        return SimpleNamespace(
+            stdin=io.BytesIO(), stdout=io.BytesIO(), kill=lambda: None, wait=lambda: None
+        )
+
+    monkeypatch.setattr(subprocess, "Popen", popen)
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 512, raising=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    child.Child("anything", lambda message: None).kill()
+    assert (asked["creationflags"], asked["start_new_session"]) == (512, False)
+
+
+def test_lines_may_end_in_any_way_and_be_split_anywhere(monkeypatch):
+    chunks = [b"one\r", b"\ntw", b"o\rcaf\xc3", b"\xa9\n\nlast"]
+    raw = SimpleNamespace(read=lambda size: chunks.pop(0) if chunks else b"")
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=raw))
+    assert list(terminal.lines()) == ["one", "two", "caf\xe9", "", "last"]

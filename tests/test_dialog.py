@@ -1,0 +1,256 @@
+import pytest
+
+from tests.helpers import Chat
+from voiceguess.dialog.events import Adjusted, Heard, Retracted, Say, Scored
+from voiceguess.language.replies import Channel, Verdict
+
+
+def test_a_whole_game():
+    chat = Chat(0, 1023).follows("""
+          Think of a number between 0 and 1,023. I will need at most 11 guesses.
+        says: ready
+          Is it 511? Is your number higher, lower, or am I correct?
+        says: too high
+          OK, lower. Is it 255?
+        says: um higher
+        says: no
+          Higher or lower?
+        says: repeat
+          Is it 383?
+        says: you got it
+          Your number is 383, and I found it in 3 guesses.
+          Play again?
+        says: no
+          Goodbye!
+    """)
+    assert chat.left
+
+
+def test_only_the_first_questions_name_the_choices():
+    assert Chat().types("ready", "higher", "lower").said == "OK, lower. Is it 62?"
+
+
+def test_the_average_is_over_the_games_won():
+    chat = Chat()
+    for secret in (6, 1, 25):
+        chat.answer_truthfully(secret)
+    assert [(result.guesses, result.average) for result in chat.results] == [(4, 4), (6, 5), (2, 4)]
+    assert "My average is 4, over 3 games." in chat.said
+
+
+def test_later_games_are_worded_differently():
+    chat, transcripts = Chat(), set()
+    for _ in range(5):
+        start = len(chat.events)
+        chat.answer_truthfully(37)
+        transcripts.add(" ".join(e.text.shown for e in chat.events[start:] if hasattr(e, "core")))
+    assert len(transcripts) == 5
+
+
+def test_spoken_end_is_confirmed_once_even_when_doubtful():
+    chat = Chat().follows("""
+        says: ready
+        says: stop
+          Do you want to stop playing?
+        says: no
+          Let's carry on. Is it 50?
+        mumbles: end
+          Do you want to stop playing?
+        mumbles: yes
+          Yes or no? Do you want to stop playing?
+        says: yes
+    """)
+    assert chat.left
+    assert [(result.outcome, result.guesses) for result in chat.results] == [("ended", 1)]
+
+
+def test_a_blurted_number_and_nonsense_cost_no_guess():
+    chat = Chat().follows("""
+        types: 42
+          Keep your number secret!
+        types: ready
+        types: 42
+          Keep your number secret!
+        says: it's forty two
+          Keep your number secret!
+        types: banana
+          Please type higher, lower, yes or help. Is it 50?
+        types: yes
+    """)
+    assert chat.results[0].guesses == 1
+
+
+def test_doubt_is_asked_about_and_can_be_corrected():
+    Chat().follows("""
+        says: ready
+        mumbles: lower
+          Did you say lower?
+        says: no higher
+          OK, higher. Is it 75?
+        mumbles: lower
+        says: no
+          My mistake. Is it 75?
+        mumbles: no
+          Higher or lower?
+    """)
+
+
+def test_a_word_confirmed_twice_is_not_asked_about_again():
+    Chat().follows("""
+        says: ready
+        mumbles: lower
+        says: yes
+        mumbles: lower
+        says: lower
+        mumbles: lower
+          OK, lower. Is it 6?
+    """)
+
+
+def test_more_is_asked_of_a_yes_while_many_numbers_remain():
+    early = Chat().says("ready").says("yes", 0.85)
+    assert "Did you say yes, it is 50?" in early.said
+    assert early.last[0].verdict is Verdict.UNSURE
+    assert Chat(1, 3).says("ready").says("yes", 0.85).results
+
+
+def test_undo_goes_back_any_number_of_answers():
+    Chat().follows("""
+        types: ready
+        types: higher
+        types: lower
+        types: status
+          The number is from 51 to 74: 24 numbers left. We have used 2 guesses.
+        types: undo
+          Is it 75?
+        types: go back
+          Is it 50?
+        types: undo
+          There is nothing to undo.
+    """)
+
+
+@pytest.mark.parametrize(
+    ("replies", "next_guess"),
+    [(["undo"], 75), (["that's wrong"], 75), (["higher"], 88), (["yes", "undo"], 75)],
+)
+def test_a_false_yes_can_be_taken_back_and_the_scores_follow(replies, next_guess):
+    chat = Chat().types("ready", "higher", "yes", *replies)
+    assert Retracted() in chat.last
+    assert Scored("computer 1..100", 2, -1) in chat.last
+    assert chat.prompt.guess == next_guess
+    chat.answer_truthfully(88)
+    assert chat.results[-1].average == 3
+    assert "I have won 1 game like this" in chat.types("scores").said
+
+
+def test_the_game_is_chosen_in_the_conversation():
+    chat = Chat().follows("""
+        says: between fifty and five
+          Think of a number between 5 and 50. I will need at most 6 guesses.
+        says: any number
+          Think of any number at all
+        says: let me guess
+          I am thinking of a number between 1 and 1,024.
+        mumbles: up to thirty
+          Did you say up to 30?
+        says: yes
+        says: you guess
+          Think of a number between 1 and 30.
+        says: ready
+        says: yes
+        says: up to ten
+    """)
+    assert (chat.prompt.asking, chat.prompt.at_most) == ("ready", 4)
+
+
+def test_the_player_guesses():
+    chat = Chat(you_guess=True).types("ready")
+    secret = chat.state.game.secret
+    chat.follows(f"""
+        types: 1
+          Higher than 1.
+        says: a hundred
+          Lower than 100.
+        types: 100
+          You had ruled that out: it is from 2 to 99.
+        types: 1,000
+          I will not count that one
+        says: hint
+          The middle of that is 50.
+        mumbles: thirteen
+          Did you say 13?
+        says: no
+        types: {secret}
+          You took 3 guesses. The best method needs at most 7 guesses.
+        types: yes
+        types: ready
+        says: i give up
+          My number was
+    """)
+    assert [result.outcome for result in chat.results] == ["won", "ended"]
+
+
+def test_a_seed_repeats_the_pick():
+    picks = [Chat(you_guess=True, seed=seed).types("r").state.game.secret for seed in (1, 1, 2)]
+    assert picks[0] == picks[1] != picks[2]
+
+
+def test_each_misunderstanding_helps_more_and_then_it_stops_apologising():
+    chat = Chat().follows("""
+        says: ready
+        noise
+          Sorry? Is it 50?
+        noise
+          I did not catch that. You can say higher, lower or yes.
+        noise
+    """)
+    assert [type(event) for event in chat.last] == [Heard]
+
+
+def test_long_silence_ends_in_a_rest_that_wakes_where_it_was():
+    Chat().follows("""
+        says: ready
+        says: higher
+        silence
+          Take your time.
+        silence
+          You can type your reply too.
+        silence
+          I will rest.
+        says: lower
+          Let's carry on. Is it 75?
+    """)
+
+
+def test_pause_outlasts_other_peoples_talk():
+    chat = Chat().says("ready").says("pause")
+    for words, confidence in (("higher", 0.99), ("yes", 0.99), ("continue", 0.5)):
+        assert [type(event) for event in chat.says(words, confidence).last] == [Heard]
+    assert chat.says("stop").says("no").prompt.asking == "paused"
+    assert chat.says("continue").prompt.guess == 50
+
+
+def test_speed_volume_and_terseness_change_in_play():
+    chat = Chat().says("ready")
+    assert Adjusted("speed", 0.85) in chat.says("speak slowly").last
+    assert Adjusted("volume", 0.8) in chat.says("less volume").last
+    assert "as far as it goes" in chat.says("more volume").says("more volume").said
+    assert chat.says("short questions").says("higher").said == "Higher. 75?"
+
+
+def test_explain_draws_the_range_and_shows_the_sum_but_speaks_neither():
+    chat = Chat(1, 8, explain=True).follows("""
+          8, 4, 2, 1. That is floor(log2 8) = 3 halvings, and 1 more guess to say the number: 4.
+        types: ready
+        types: higher
+          1 ......................=====?============ 8
+          6 is the middle of the 4 left: 1 below it, 2 above.
+    """)
+    assert not any(event.text.spoken for event in chat.last if isinstance(event, Say))
+
+
+def test_a_typed_game_says_type_and_lists_the_letters():
+    greeting = Chat(channel=Channel.KEYBOARD).said
+    assert "Type ready" in greeting
+    assert "h or g (higher), l (lower), y, c or e (correct)" in greeting

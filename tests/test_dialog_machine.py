@@ -1,0 +1,100 @@
+"""Every reply, silence and doubt, thrown at every state that they can lead to."""
+
+import copy
+import random
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from tests.helpers import Chat, truth
+from voiceguess.dialog.conversation import Gone, Silence, Typed
+from voiceguess.dialog.events import Heard, Prompt, Say
+from voiceguess.engine.hidden import Hidden
+from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
+
+SETUPS = [
+    {},
+    {"low": 1, "high": 3, "strict": True, "explain": True},
+    {"low": 5, "high": 5, "kids": True, "menu": True},
+    {"low": None, "high": None, "explain": True, "plain": True},
+    {"low": -2, "high": 2, "fractions": True, "explain": True, "terse": True},
+    {"low": 1, "high": 4, "you_guess": True, "menu": True, "explain": True},
+]
+
+
+def anything(chat, rng):
+    roll = rng.random()
+    if roll < 0.08:
+        return Silence(final=rng.random() < 0.2)
+    if roll < 0.14:
+        return Typed(rng.choice(["", "banana", "9" * 2000, "2", "up to 2", "between -1 and -4"]))
+    if roll < 0.45:
+        reply = rng.choice(chat.prompt.choices).reply
+    elif roll < 0.75:
+        reply = rng.choice(chat.prompt.commands).reply
+    else:
+        meaning = rng.choice([None, Meaning.NO, Meaning.NO, *Meaning])
+        numbers = (rng.randint(-1, 6),) * (meaning in (Meaning.NUMBER, Meaning.RANGE))
+        reply = Reply(meaning, numbers, "7")
+    return replace(reply, confidence=rng.choice([1, 1, 1, 0.85, 0.5, 0.1]), channel=Channel.VOICE)
+
+
+def walk(setup, seed, steps=60):
+    rng, chat = random.Random(seed), Chat(**setup)
+    for _ in range(steps):
+        happened = anything(chat, rng)
+        after = fork(chat).give(happened)
+        if after.left:
+            continue
+        chat = after
+        heard = [event for event in chat.last if isinstance(event, Heard)]
+        if isinstance(happened, Typed) or any(
+            event.verdict is not Verdict.NOTHING for event in heard
+        ):
+            assert isinstance(chat.last[-1], Prompt)
+        for event in chat.last:
+            if isinstance(event, Say | Prompt):
+                assert not any(c.isdigit() or c in "{}" for c in event.text.spoken), event.text
+        yield chat
+
+
+def fork(chat):
+    other = copy.copy(chat)
+    other.events = []
+    return other
+
+
+@pytest.mark.parametrize("setup", SETUPS)
+def test_end_always_leaves(setup):
+    for seed in range(8):
+        for chat in walk(setup, seed):
+            assert fork(chat).types("end").left
+            assert fork(chat).give(Gone()).left
+            spoken = fork(chat).says("end")
+            assert spoken.left or spoken.says("yes").left
+
+
+@pytest.mark.parametrize("setup", SETUPS)
+def test_a_truthful_player_always_finishes(setup):
+    for seed in range(100, 140):
+        *_, chat = walk(setup, seed, steps=seed - 90)
+        chat, secret = fork(chat), Fraction(2)
+        for _ in range(300):
+            if any(result.outcome == "won" for result in chat.results):
+                break
+            chat.types(truthful(chat, secret))
+        else:
+            pytest.fail(f"stuck at {chat.prompt.text.shown} with seed {seed}")
+        assert isinstance(chat.state.game, Hidden) or chat.results[-1].number == secret
+
+
+def truthful(chat, secret):
+    prompt, game = chat.prompt, chat.state.game
+    if prompt.asking == "answer":
+        return truth(secret, prompt.guess)
+    if prompt.asking == "number":
+        return str(game.secret) if isinstance(game, Hidden) else "3"
+    if prompt.asking == "yes-no":
+        return "yes" if prompt.about in ("again", "beyond") else "no"
+    return "ready"

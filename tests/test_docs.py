@@ -1,0 +1,93 @@
+"""The examples in the docs are run, and their lists are compared with the code."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import voiceguess
+from tests.helpers import ROOT, run
+from tests.test_settings import load
+from voiceguess.cli import flags
+from voiceguess.language.grammar import phrases_in, spoken_phrases
+
+PAGES = {
+    page: page.read_text(encoding="utf-8")
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+
+
+def blocks(language):
+    found = [
+        block
+        for text in PAGES.values()
+        for block in re.findall(rf"(?s)```{language}\n(.*?)```", text)
+    ]
+    assert found
+    return pytest.mark.parametrize("block", found, ids=range(len(found)))
+
+
+@blocks("console")
+def test_conversations_go_as_shown(block):
+    command, *lines = block.splitlines()
+    typed = "".join(f"{line[2:]}\n" for line in lines if line.startswith("> "))
+    output = iter(run(*shlex.split(command)[2:], typed=typed).stdout.splitlines())
+    for line in lines:
+        assert line.startswith("> ") or line in output, line
+
+
+@blocks("python")
+def test_python_examples_print_what_they_say(block, capsys):
+    exec(block, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"(?m)^# (.*)", block)
+
+
+@blocks("toml")
+def test_settings_examples_are_accepted(block):
+    assert load(block).phrases
+    assert run("settings").returncode == 0
+
+
+def test_the_table_of_phrases_is_the_grammars():
+    table = PAGES[ROOT / "docs/playing.md"].split("## What you can say")[1].split("\n## ")[0]
+    rows = [row.split("|")[2:5] for row in table.splitlines() if row.startswith("|")][2:]
+    said, typed = (
+        {
+            (row[0].strip().replace(" ", "_"), phrase)
+            for row in rows
+            for phrase in re.findall("`(.*?)`", row[column])
+        }
+        for column in (1, 2)
+    )
+
+    def written(entries):
+        return {
+            (meaning.value, re.sub(r"<\w+>", "N", " ".join(words))) for words, meaning in entries
+        }
+
+    assert said == written(spoken_phrases())
+    assert typed == written(phrases_in("typed")) - said
+
+
+def test_every_flag_file_and_link_that_is_named_exists():
+    real = {
+        flag
+        for command in flags.COMMANDS
+        for action in flags.make_parser(command)._actions
+        for flag in action.option_strings
+    }
+    package = Path(voiceguess.__file__).parent
+    for page, text in PAGES.items():
+        if page.name != "benchmarks.md":  # which has the flags of other programs
+            assert (
+                set(re.findall(r"(?<![\w-])--[a-z][\w-]+", text)) - {"--python", "--install"}
+                <= real
+            )
+        for file in re.findall(r"`(\w+/[\w/]+\.(?:py|npz))`", text):
+            assert (package / file).exists() or (ROOT / file).exists(), file
+        for target, heading in re.findall(r"\]\(([\w/.-]+)#?([\w-]*)\)", text):
+            assert (page.parent / target).exists(), target
+            if heading:
+                headings = re.findall(r"(?m)^#+ (.*)", PAGES[(page.parent / target)])
+                assert heading in [title.lower().replace(" ", "-") for title in headings]

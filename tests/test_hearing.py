@@ -1,0 +1,177 @@
+"""Both levels, on synthetic clips that no parameter was fitted on."""
+
+import os
+import shutil
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from bench import clips, conditions
+from tests.helpers import CLIPS, clip, events_of, run
+from voiceguess.devices import soundfiles
+from voiceguess.devices.samples import RATE, silence
+from voiceguess.hearing import model
+from voiceguess.hearing.lexicon import Lexicon
+from voiceguess.hearing.listener import Hearing, Listener
+from voiceguess.hearing.stock import Stock
+from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.replies import Meaning, Verdict
+
+ANSWERS = grammar(KINDS["answer"])
+
+
+def sound(said, speaker="john"):
+    return np.concatenate(list(soundfiles.read(clip(said, speaker))))
+
+
+@pytest.fixture(scope="module")
+def basic():
+    return Stock()
+
+
+@pytest.fixture(scope="module", params=["basic", "best"])
+def stock(request, basic):
+    return basic if request.param == "basic" else Stock(request.getfixturevalue("model_folder"))
+
+
+def replies(stock, *parts, phrases=ANSWERS, patience=1):
+    events = Listener(stock, lambda: phrases, patience).listen([*parts, silence(1)])
+    return [event.reply for event in events if isinstance(event, Hearing)]
+
+
+def meanings(*arguments, **options):
+    return [
+        reply.meaning for reply in replies(*arguments, **options) if reply.verdict is Verdict.SURE
+    ]
+
+
+def test_replies_are_heard_and_the_rest_is_refused(stock):
+    counts = clips.count(
+        (each, Listener(stock, lambda each=each: each.grammar).first_reply([each.samples()]))
+        for each in clips.read(CLIPS)
+    )
+    assert counts["replies"]["right"] >= 0.85 * counts["replies"].total()
+    assert counts["replies"]["wrong"] == counts["others"]["wrong"] == 0
+
+
+@pytest.mark.parametrize("condition", conditions.CONDITIONS)
+def test_microphones_and_rooms(basic, condition):
+    change, rng = conditions.CONDITIONS[condition], np.random.default_rng(0)
+    listener = Listener(basic, lambda: ANSWERS)
+    for said, meaning in (("higher", Meaning.HIGHER), ("you got it", Meaning.YES)):
+        reply = listener.first_reply([change(sound(said), rng).astype(np.float32)])
+        assert reply.meaning is meaning
+        assert reply.verdict is not Verdict.NOTHING
+
+
+def test_clatter_hum_and_silence_are_not_answers(basic):
+    rng = np.random.default_rng(0)
+    clatter = np.tile(rng.normal(0, 0.3, 6000) * np.exp(-np.arange(6000) / 500), 6)
+    hum = 0.3 * np.sin(np.arange(2 * RATE) * 0.05)
+    for noise in (clatter, hum, rng.normal(0, 0.1, 5 * RATE), silence(2), silence(0)):
+        assert all(
+            reply.verdict is Verdict.NOTHING for reply in replies(basic, noise.astype(np.float32))
+        )
+
+
+def test_a_pause_inside_an_answer_does_not_end_the_turn(stock):
+    assert meanings(stock, sound("no"), silence(0.2), sound("higher")) == [Meaning.HIGHER]
+
+
+def test_a_complete_answer_ends_the_turn_sooner_than_an_open_one(basic):
+    def wait_after(said):
+        samples = np.concatenate([sound(said), silence(2)])
+        blocks = iter(samples[: len(samples) // 160 * 160].reshape(-1, 160))
+        heard = next(
+            e for e in Listener(basic, lambda: ANSWERS).listen(blocks) if isinstance(e, Hearing)
+        )
+        return (len(samples) - 160 * len(list(blocks))) / RATE - heard.utterance.ended
+
+    assert wait_after("higher") < 0.2 < 0.55 < wait_after("no")
+
+
+def test_patience_lets_a_slow_speaker_finish(basic):
+    slowly = sound("no"), silence(2), sound("higher")
+    assert meanings(basic, *slowly) == [Meaning.NO, Meaning.HIGHER]
+    assert meanings(basic, *slowly, patience=5) == [Meaning.HIGHER]
+
+
+@pytest.mark.parametrize("gap", [0.05, 0.3])
+def test_a_stammer_is_one_answer(stock, gap):
+    word = sound("higher")[1600:]
+    start = word[:2000] * np.minimum(1, np.linspace(8, 0, 2000, dtype=np.float32))
+    assert meanings(stock, silence(0.2), start, silence(gap), start, silence(gap), word) == [
+        Meaning.HIGHER
+    ]
+
+
+def test_noise_that_starts_and_stops_does_not_deafen_it(basic):
+    hiss = np.random.default_rng(0).normal(0, 0.005, 8 * RATE).astype(np.float32)
+    word = sound("higher")
+    hiss[6 * RATE : 6 * RATE + len(word)] += word
+    assert meanings(basic, silence(2), hiss, silence(1), sound("yes") / 20) == [
+        Meaning.HIGHER,
+        Meaning.YES,
+    ]
+
+
+def test_a_players_own_phrase_is_heard(stock):
+    own = grammar(KINDS["answer"], ((Meaning.HIGHER, ("warmer",)),))
+    assert meanings(stock, sound("warmer"), phrases=own) == [Meaning.HIGHER]
+
+
+def test_accents_may_drop_the_r():
+    lexicon = Lexicon()
+    assert ("HH", "AY", "AH") in lexicon.sounds("higher")
+    assert ("F", "AO") in lexicon.sounds("four")
+    assert all("R" in sound for sound in lexicon.sounds("right"))
+
+
+def test_hear_takes_any_rate_and_reports_each_bad_file(tmp_path):
+    for rate in (8000, 96000):
+        word = soxr.resample(sound("higher"), RATE, rate)
+        soundfile.write(tmp_path / f"{rate}.wav", np.stack([0 * word, word], axis=1), rate)
+    soundfile.write(tmp_path / "nan.wav", np.full(RATE, np.nan), RATE, "FLOAT")
+    soundfile.write(tmp_path / "no-frames.wav", silence(0), RATE)
+    with soundfile.SoundFile(tmp_path / "hour.flac", "w", 4000, 1) as hour:
+        for _ in range(60):
+            hour.write(np.zeros(240_000, np.int16))
+    (tmp_path / "empty.wav").touch()
+    (tmp_path / "text.wav").write_text("not a recording")
+    (tmp_path / "cut.flac").write_bytes(clip("higher").read_bytes()[:2000])
+    good = ["8000.wav", "96000.wav", "nan.wav"]
+    bad = ["no-frames.wav", "hour.flac", "empty.wav", "text.wav", "cut.flac", "missing.wav", "."]
+    done = run("hear", "--json", *bad, *good, cwd=tmp_path)
+    lines = events_of(done)
+    assert done.returncode == 1
+    assert [line["file"] for line in lines] == bad + good
+    assert all("error" in line for line in lines[: len(bad)])
+    assert [line["meaning"] for line in lines[len(bad) :]] == ["higher", "higher", None]
+
+
+def test_a_missing_or_damaged_model_means_one_message_and_basic(tmp_path):
+    env = os.environ | {"HF_HUB_CACHE": str(tmp_path), "VOICEGUESS_HEARING": "best"}
+    for state in ("has not been downloaded", "is damaged"):
+        done = run("hear", clip("higher"), clip("yes"), env=env)
+        assert done.stderr.count("\n") == 1
+        assert state in done.stderr
+        assert done.stdout.count("sure") == 2
+        folder = tmp_path / "models--openai--whisper-tiny" / "snapshots" / model.REVISION
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in model.SHA256:
+            (folder / name).write_text("cut short")
+
+
+def test_the_model_can_come_from_a_folder(tmp_path, model_folder):
+    env = os.environ | {
+        "HF_HUB_CACHE": str(tmp_path / "hub"),
+        "HF_HUB_OFFLINE": "1",
+        "VOICEGUESS_HEARING": "best",
+    }
+    assert "--hearing basic meanwhile" in run("download", env=env).stderr
+    assert "does not hold" in run("download", "--from", tmp_path, env=env).stderr
+    assert run("download", "--from", model_folder, env=env).returncode == 0
+    assert run("hear", clip("higher"), env=env).stderr == ""
+    shutil.rmtree(tmp_path / "hub")

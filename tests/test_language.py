@@ -1,0 +1,173 @@
+import contextlib
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from voiceguess import dialog
+from voiceguess.language import jsgf, lines, numerals
+from voiceguess.language.grammar import KINDS, grammar, words_of
+from voiceguess.language.replies import Meaning
+
+ANSWER, NUMBER, READY = (grammar(KINDS[kind]) for kind in ("answer", "number", "ready"))
+PROMISED = {
+    "higher": "higher|up|bigger|too low|go higher|no higher|h|g|greater|"
+    "um higher|h-h-higher|higher higher",
+    "lower": "lower|down|smaller|too high|it's lower|no, lower|l|less|"
+    "lower please|too high too high",
+    "yes": "yes|correct|right|that's it|thats it|That\N{RIGHT SINGLE QUOTATION MARK}s it!|"
+    "you got it|y|c|e|equal",
+    "no": "no|n",
+    "end": "end|quit|stop|q",
+    "undo": "undo|go back|that's wrong",
+    "repeat": "repeat|say that again",
+    "help": "help|?",
+    "status": "status",
+    "pause": "pause",
+}
+
+
+@pytest.mark.parametrize("meaning", PROMISED)
+def test_the_promised_phrases_are_understood_however_typed(meaning):
+    for phrase in PROMISED[meaning].split("|"):
+        for typed in (
+            phrase,
+            f"  {phrase.upper()} \r",
+            "\ufeff" + phrase.replace("?", "help") + "...",
+        ):
+            assert ANSWER.read(typed).meaning is Meaning(meaning), typed
+
+
+@pytest.mark.parametrize("line", ["", "hello", "not higher", "higher lower", "yes no", "hi", "\0"])
+def test_anything_else_means_nothing(line):
+    assert ANSWER.read(line).meaning is None
+
+
+@pytest.mark.parametrize(
+    ("line", "number"),
+    [
+        *[
+            (line, 512)
+            for line in (
+                "512",
+                "five hundred and twelve",
+                "five twelve",
+                "five one two",
+                "is it 512?",
+            )
+        ],
+        *[
+            (line, 1000)
+            for line in (
+                "1,000",
+                "1 000",
+                "1\u202f000",
+                "1_000",
+                "a thousand",
+                "1e3",
+                "ten hundred",
+            )
+        ],
+        *[(line, -5) for line in ("-5", "minus five", "\N{MINUS SIGN}5", "negative 5")],
+        ("forty-two", 42),
+        ("five oh two", 502),
+        ("ten twenty four", 1024),
+        ("2.5 million", 2_500_000),
+        ("zero", 0),
+        *[
+            (line, None)
+            for line in (
+                "4.5",
+                ".5",
+                "1,5",
+                "1.000",
+                "5 50",
+                "1/2",
+                "1e-3",
+                "12abc",
+                "five thousand million thousand thousand five million",
+                "\N{SUPERSCRIPT TWO}x",
+            )
+        ],
+    ],
+)
+def test_numbers_as_people_give_them(line, number):
+    assert NUMBER.read(line).numbers == (() if number is None else (number,))
+
+
+@pytest.mark.parametrize(
+    ("line", "numbers"),
+    [
+        ("up to a hundred", (100,)),
+        ("between five and fifty", (5, 50)),
+        ("between a hundred and five and two hundred", (105, 200)),
+        ("between a hundred and two hundred", (100, 200)),
+        ("from -10 to 10", (-10, 10)),
+        ("1-100", (1, 100)),
+    ],
+)
+def test_ranges(line, numbers):
+    assert READY.read(line).sense == (Meaning.RANGE, numbers)
+
+
+@given(st.integers(-(10**32), 10**32) | st.integers(0, 2000))
+def test_every_form_of_a_number_reads_back(number):
+    for write in (numerals.spoken, numerals.shown, numerals.plain):
+        assert NUMBER.read(write(number)).numbers == (number,)
+
+
+@pytest.mark.parametrize(
+    ("number", "shown", "spoken"),
+    [
+        (1_000_024, "1,000,024", "one million and twenty-four"),
+        (Fraction(-1, 4), "-0.25", "minus zero point two five"),
+        (10**34, "10" + ",000" * 11, "ten to the power thirty-four"),
+        (25 * 10**39, "25" + ",000" * 13, "two point five times ten to the power forty"),
+    ],
+)
+def test_numbers_for_the_eye_and_the_ear(number, shown, spoken):
+    assert (numerals.shown(number), numerals.spoken(number)) == (shown, spoken)
+
+
+@pytest.mark.parametrize("line", ["9" * 1001, "9" * 5000, "1e1000", "1e999999999"])
+def test_too_many_digits_is_its_own_error(line):
+    with pytest.raises(numerals.TooManyDigits):
+        NUMBER.read(line)
+
+
+@settings(max_examples=300)
+@given(
+    st.text()
+    | st.lists(st.sampled_from([*NUMBER.vocabulary, "between", "to", "-", "1e5", "0", "."])).map(
+        " ".join
+    )
+)
+def test_no_line_upsets_the_parser(line):
+    for phrases in (ANSWER, NUMBER, READY):
+        with contextlib.suppress(numerals.TooManyDigits):
+            reply = phrases.read(line)
+            assert reply.meaning is None or reply.meaning in phrases.phrases.values()
+            assert reply.words.isprintable()
+
+
+@given(st.sampled_from([ANSWER, NUMBER, READY]), st.randoms(use_true_random=False))
+def test_whatever_the_recogniser_can_hear_has_a_meaning(phrases, rng):
+    arcs = phrases.network()
+    state, words = arcs[-1][0], []
+    while state != jsgf.FINAL:
+        _, state, word = rng.choice([arc for arc in arcs if arc[0] == state])
+        words.append(word)
+    assert phrases.understand(words_of(" ".join(words))).meaning, words
+
+
+def test_every_line_is_used_and_every_wording_has_the_same_blanks():
+    source = "".join(path.read_text() for path in Path(dialog.__file__).parent.glob("*.py"))
+    by_meaning = {meaning.value for meaning in Meaning} | {"fraction", "beyond"}
+    for key, wordings in lines.LINES.items():
+        assert f'"{key.removesuffix("_terse")}"' in source or key in by_meaning, key
+        if not isinstance(wordings, str):
+            assert len({frozenset(re.findall(r"{(\w+)}", wording)) for wording in wordings}) == 1
+    assert set(lines.KIDS) <= set(lines.LINES)

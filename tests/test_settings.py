@@ -1,0 +1,97 @@
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.helpers import events_of, run
+from tests.test_storage import put
+from voiceguess.problems import UsageProblem
+from voiceguess.storage import settings_file
+from voiceguess.storage.settings import SIMPLE, Settings
+
+MINE = 'format = 1\n# caf\xe9 setup\nspeed = 1.5  # brisk\n\n[phrases]\nhigher = ["warmer"]\n'
+
+
+def load(content):
+    put(settings_file.path(), content)
+    return Settings(**settings_file.load())
+
+
+def test_the_commented_file_gives_the_defaults():
+    assert load(settings_file.template()) == Settings()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_it_reads_the_same_as_notepad_saves_it(encoding):
+    assert load(MINE.replace("\n", "\r\n").encode(encoding)) == load(MINE) != Settings()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("sped = 1", "no setting 'sped'. Did you mean \"speed\""),
+        ('input = "keybord"', "input cannot be 'keybord'.*Did you mean \"keyboard\""),
+        ("speed = 9", "speed cannot be 9. It must be a number from 0.5 to 2"),
+        ("speed = nan", "speed cannot be nan"),
+        ("speed = 0x" + "f" * 9000, "speed cannot be a number that large"),
+        ('terse = "yes"', "true or false"),
+        ("speed = = 1", "not valid TOML.*line 1"),
+        ("format = 2", "newer voiceguess"),
+        ('[phrases]\nhihger = ["warmer"]', 'Did you mean "higher"'),
+        ('[phrases]\nhigher = ["down"]', "already means lower"),
+        ("[phrases]\nspeed = 1", "Move it above"),
+        ("[phrases]\nterse = true", "Move it above"),
+        ('[pronunciations]\nzorp = "Z OR P"', "no sound 'OR'"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_mistake_is_named_with_the_nearest_right_thing(content, message):
+    with pytest.raises(UsageProblem, match=message):
+        load(content)
+
+
+VALUES = st.sampled_from(
+    ['"x"', "1", "-1.5", "true", "[]", '[1, "a"]', "{a = 1}", "1979-05-27", '""', '"\\u001b"']
+)
+KEYS = st.sampled_from(
+    [*SIMPLE, "format", "phrases", "phrases.higher", "pronunciations", "pronunciations.a", '""']
+)
+
+
+@given(st.binary(max_size=40) | st.text(max_size=40) | st.tuples(KEYS, VALUES).map(" = ".join))
+def test_any_file_is_either_loaded_or_explained(content):
+    with contextlib.suppress(UsageProblem):
+        assert 0.5 <= load(content).speed <= 2
+
+
+def test_a_remembered_change_keeps_the_comments_and_the_line_endings():
+    put(settings_file.path(), MINE.replace("\n", "\r\n").encode("utf-8-sig"))
+    run("--text", typed="speak slowly\nshort questions\n")
+    content = settings_file.path().read_bytes().decode()
+    assert "# caf\xe9 setup\r\nspeed = 1.35  # brisk\r\n" in content
+    assert settings_file.load()["terse"] is True
+
+
+def test_flags_override_the_file_and_the_command_shows_what_is_in_force():
+    put(settings_file.path(), MINE)
+    assert "speed = 1.5\n" in run("settings").stdout
+    output = run("settings", "--speed", "0.7").stdout
+    assert "speed = 0.7" in output
+    assert str(settings_file.path()) in output
+
+
+def test_own_phrases_can_be_typed():
+    put(settings_file.path(), MINE)
+    assert (
+        events_of(run("--text", "--json", typed="r\nwarmer\n"), "heard")[1]["meaning"] == "higher"
+    )
+
+
+def test_a_word_that_the_dictionary_lacks_needs_its_sound():
+    put(settings_file.path(), '[phrases]\nhigher = "zorp"\n')
+    done = run()
+    assert done.returncode == 2
+    assert 'lacks "zorp"' in done.stderr
+    put(settings_file.path(), '[phrases]\nhigher = "zorp"\n[pronunciations]\nzorp = "z ao1 r p"\n')
+    assert run("settings").returncode == 0

@@ -1,0 +1,74 @@
+"""The player here has no words at all, only hums of different tunes and timbres."""
+
+import numpy as np
+import pytest
+import soundfile
+
+from tests.helpers import clip, events_of, run
+from voiceguess.devices.samples import RATE
+from voiceguess.storage import profiles
+
+# Where each hum's resonance starts and ends, in hertz.
+HUMS = {"higher": (400, 2500), "lower": (2500, 400), "yes": (700, 700), "no": (1900, 1900)}
+
+
+def hum(file, glide, seed):
+    rng = np.random.default_rng(seed)
+    length = round(RATE * rng.uniform(0.4, 0.6))
+    resonance = np.geomspace(*glide, length) * rng.uniform(0.95, 1.05)
+    pitches = np.arange(1, 30)[:, None] * rng.uniform(120, 135)
+    strengths = 0.03 + np.exp(-(np.log(pitches / resonance) ** 2) / 0.05)
+    wave = (strengths * np.sin(2 * np.pi * pitches * np.arange(length) / RATE)).sum(axis=0)
+    wave = np.pad(wave * np.hanning(length) ** 0.3 / np.abs(wave).max() / 4, 2000)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(file, wave + rng.normal(0, 1e-4, len(wave)), RATE)
+    return file
+
+
+def teach(folder, hums, *flags):
+    for number, (word, glide) in enumerate(hums.items()):
+        for take in range(5):
+            hum(folder / word / f"{take}.wav", glide, 10 * number + take)
+    return run("teach", "--profile", "mine", "--from", folder, *flags)
+
+
+def heard(*files):
+    lines = events_of(run("hear", "--json", "--profile", "mine", *files))
+    return [line["meaning"] if line["verdict"] == "sure" else None for line in lines]
+
+
+def test_any_sounds_can_be_taught_and_others_are_refused(tmp_path):
+    assert "too alike" not in teach(tmp_path / "examples", HUMS).stdout
+    fresh = [hum(tmp_path / f"{word}.wav", glide, 99) for word, glide in HUMS.items()]
+    other = hum(tmp_path / "other.wav", (3500, 1100), 99)
+    assert heard(*fresh, other, clip("banana"), clip("help")) == [*HUMS, None, None, "help"]
+
+
+def test_the_taught_meaning_beats_the_english_one(tmp_path):
+    teach(tmp_path / "hums", {"yes": HUMS["yes"]})
+    for speed in (15, 16, 17):
+        folder = tmp_path / "words" / "lower"
+        folder.mkdir(parents=True, exist_ok=True)
+        soundfile.write(folder / f"{speed}.wav", soundfile.read(clip("higher"))[0], speed * 1000)
+    done = run("teach", "--profile", "mine", "--from", tmp_path / "words")
+    assert "I know your yes, lower." in done.stdout
+    assert heard(clip("higher")) == ["lower"]
+
+
+def test_words_too_alike_are_warned_of_and_one_can_be_redone(tmp_path):
+    assert (
+        "your yes and your no sound too alike" in teach(tmp_path, HUMS | {"no": HUMS["yes"]}).stdout
+    )
+    before = profiles.load("mine")
+    assert "too alike" not in teach(tmp_path, HUMS | {"higher": (300, 300)}, "--word", "no").stdout
+    changed = [word.value for word, takes in profiles.load("mine").items() if takes != before[word]]
+    assert changed == ["no"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "message"), [("higher", "at least 2 recordings"), ("hgiher", "cannot be taught")]
+)
+def test_a_bad_folder_is_explained_and_saves_nothing(tmp_path, folder, message):
+    hum(tmp_path / "examples" / folder / "only.wav", HUMS["yes"], 0)
+    assert message in run("teach", "--profile", "mine", "--from", tmp_path / "examples").stderr
+    assert profiles.names() == []

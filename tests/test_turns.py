@@ -1,0 +1,130 @@
+from tests.helpers import Chat
+from voiceguess.dialog.conversation import Silence, Typed
+from voiceguess.language.replies import Channel, Meaning, Reply
+from voiceguess.turns.scanning import Scanning
+from voiceguess.turns.signals import (
+    Deliver,
+    Do,
+    Line,
+    Offer,
+    Played,
+    Point,
+    Pressed,
+    Tick,
+    Uttered,
+    VoiceBegan,
+)
+from voiceguess.turns.talking import Talking
+
+HIGHER = Reply(Meaning.HIGHER, channel=Channel.VOICE)
+MUMBLE = Reply(None, channel=Channel.VOICE)
+GUESS = Chat().types("ready").prompt
+
+
+def asking(prompt=GUESS, until=Point.END, **options):
+    """The prompt begins at 0, its number is out at 1, and it ends at 3."""
+    turns = Talking(**options)
+    turns.can_hear = turns.can_interrupt = True
+    turns.asked(prompt, 0)
+    for point, moment in ((Point.CORE, 1), (Point.END, 3))[
+        : [None, Point.CORE, Point.END].index(until)
+    ]:
+        turns.on(Played(point, turns.serial), moment)
+    return turns
+
+
+def test_the_stages_of_a_prompt_are_announced_but_not_those_of_an_old_one():
+    turns = asking(until=None)
+    assert turns.on(Played(Point.END, turns.serial - 1), 0.5) == []
+    assert turns.on(Played(Point.CORE, turns.serial), 1) == [Do.ANNOUNCE_INTERRUPTIBLE]
+    assert turns.on(Played(Point.END, turns.serial), 3) == [Do.ANNOUNCE_LISTENING]
+
+
+def test_an_answer_over_the_tail_stops_the_speech_and_counts():
+    turns = asking(until=Point.CORE)
+    assert turns.on(VoiceBegan(1.1), 1.2) == [Do.HOLD_SPEECH]
+    assert Deliver(HIGHER) in turns.on(Uttered(HIGHER, 1.1), 1.8)
+
+
+def test_an_answer_that_began_before_its_guess_never_counts():
+    turns = asking(until=Point.CORE)
+    assert turns.on(VoiceBegan(0.4), 1.1) == []
+    [action] = turns.on(Uttered(HIGHER, 0.4), 1.5)
+    assert action.what.meaning is None
+    assert action.what.overheard
+
+
+def test_a_command_or_ready_counts_at_any_time():
+    stop, ready = (
+        Reply(meaning, channel=Channel.VOICE) for meaning in (Meaning.END, Meaning.READY)
+    )
+    assert asking(until=None).on(Uttered(stop, 0.2), 0.8) == [Deliver(stop)]
+    assert asking(Chat().prompt, until=None).on(Uttered(ready, 0.2), 0.8) == [Deliver(ready)]
+
+
+def test_a_question_already_heard_can_be_answered_while_it_is_repeated():
+    turns = asking()
+    turns.asked(Chat().types("ready", "help").prompt, 10)
+    assert turns.on(Uttered(HIGHER, 10.1), 11) == [Deliver(HIGHER)]
+
+
+def test_speech_resumes_after_a_false_alarm_and_noise_cannot_stall_it():
+    turns = asking(until=Point.CORE)
+    turns.on(VoiceBegan(1.1), 1.1)
+    assert turns.on(Uttered(None, 1.1), 1.4) == [Do.RESUME_SPEECH]
+    turns.on(VoiceBegan(1.5), 1.5)
+    assert turns.on(Tick(), 4.1) == [Do.RESUME_SPEECH]
+    assert turns.on(VoiceBegan(4.2), 4.2) == []
+
+
+def test_a_stray_word_amid_chatter_is_not_apologised_for():
+    turns = asking()
+    assert not turns.on(Uttered(MUMBLE, 4), 5)[0].what.overheard
+    turns.on(Uttered(Reply(None, channel=Channel.VOICE, overheard=True), 5), 8)
+    assert turns.on(Uttered(MUMBLE, 9), 10)[0].what.overheard
+
+
+def test_silence_stretches_with_patience_and_never_cuts_into_a_reply():
+    assert asking().on(Tick(), 16) == [Deliver(Silence())]
+    slow = asking(patience=10)
+    assert slow.on(Tick(), 120) == []
+    assert slow.on(Tick(), 124) == [Deliver(Silence())]
+    speaking = asking()
+    speaking.on(VoiceBegan(14.9), 14.9)
+    assert speaking.on(Tick(), 16) == []
+
+
+def test_push_to_talk_hears_one_reply_for_each_enter():
+    turns = asking(push_to_talk=True)
+    assert turns.on(Uttered(HIGHER, 4), 5) == []
+    assert turns.on(Line(""), 6) == [Do.OPEN_MICROPHONE]
+    assert turns.on(Uttered(HIGHER, 6.5), 7) == [Deliver(HIGHER)]
+    assert turns.on(Uttered(HIGHER, 7.5), 8) == []
+    assert turns.on(Line("h"), 9) == [Deliver(Typed("h"))]
+    assert turns.on(Tick(), 1000) == []
+
+
+def test_a_switch_picks_the_choice_on_offer_and_a_tremor_counts_once():
+    turns = Scanning(pace=2)
+    turns.asked(GUESS, 0)
+    [first] = turns.on(Played(Point.END, turns.serial), 1)
+    turns.on(Played(Point.OFFER, first.serial), 1.5)
+    assert turns.on(Tick(), 3.4) == []
+    [second] = turns.on(Tick(), 3.5)
+    assert [offer.choice.label.shown for offer in (first, second)] == ["higher", "lower"]
+    assert turns.on(Pressed(), 4)[0].what.meaning is Meaning.LOWER
+    turns.asked(GUESS, 4)
+    assert turns.on(Played(Point.END, turns.serial), 4) == []
+    assert turns.on(Pressed(), 4.2) == []
+
+
+def test_an_unused_switch_rests_after_three_laps():
+    turns, now = Scanning(pace=1), 0
+    turns.asked(GUESS, now)
+    [action] = turns.on(Played(Point.END, turns.serial), now)
+    while isinstance(action, Offer):
+        turns.on(Played(Point.OFFER, action.serial), now)
+        now += 1
+        [action] = turns.on(Tick(), now)
+    assert action == Deliver(Silence(final=True))
+    assert now == 3 * (2 * len(GUESS.choices) + len(GUESS.commands))

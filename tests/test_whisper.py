@@ -1,0 +1,29 @@
+"""Our NumPy whisper against figures that bench/reference.py took from the transformers library."""
+
+import json
+
+import numpy as np
+
+from tests.helpers import CLIPS
+from tests.test_hearing import sound
+from voiceguess.hearing.tokens import PROMPT, Vocabulary
+from voiceguess.hearing.whisper import Decoding, Whisper
+
+REFERENCE = json.loads((CLIPS / "whisper-reference.json").read_text())
+
+
+def test_text_becomes_the_same_tokens(model_folder):
+    vocabulary = Vocabulary(model_folder / "vocab.json")
+    for text, tokens in REFERENCE["tokens"].items():
+        assert list(vocabulary.encode(text)) == tokens
+        assert vocabulary.decode(tuple(tokens)) == f" {text}"
+
+
+def test_branches_decoded_together_score_as_each_does_alone_in_the_reference(model_folder):
+    whisper = Whisper(model_folder / "model.safetensors")
+    decoding = Decoding(whisper, whisper.encode(sound(REFERENCE["said"]), 30))
+    decoding.grow(list(PROMPT), [-1, 0, 1, 2])
+    branches = REFERENCE["branches"]
+    states = decoding.grow([branch["token"] for branch in branches], [3] * len(branches))
+    for logits, branch in zip(states @ whisper.embeddings.T, branches, strict=True):
+        np.testing.assert_allclose(logits[branch["next"]], branch["logits"], atol=0.05)
