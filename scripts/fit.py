@@ -38,7 +38,7 @@ from voiceguess.language.replies import Reply
 LEVELS = ("basic", "best")
 # Replies and other sounds do not come in a game in the proportions of the clips. This is added
 # to the log odds, and is chosen so that few enough other words are acted on.
-_PRIOR = {"basic": 0.0, "best": 0.0}
+_PRIOR = {"basic": 0.55, "best": 0.9}
 _WEIGHT = {"plain": 1.0, "spoilt": 0.7, "turned": 0.5}
 _COMMITTEE, _HIDDEN, _PENALTY = 5, 16, 0.3
 
@@ -131,10 +131,12 @@ def main() -> None:
     ]
     tests = [[c for c in tested or everything if half_of(c) == half] for half in (0, 1)]
 
+    step = 4 if tested else 1  # a quarter of the clips is enough to show that much
+
     with ProcessPoolExecutor(2) as pool:
         # Each half is heard with the other's adapter, or confidence would trust it too far.
         adapters = list(pool.map(partial(fit_adapter, spoiler), halves[::-1]))
-        cases = list(pool.map(partial(gather, spoiler), adapters, halves))
+        cases = list(pool.map(partial(gather, spoiler), adapters, [h[::step] for h in halves]))
         held_out = list(pool.map(networks_from, adapters, cases[::-1]))
         heard = {level: pool.map(partial(hear, level), held_out, tests) for level in LEVELS}
         print(clips.table({level: clips.count(sum(parts, [])) for level, parts in heard.items()}))

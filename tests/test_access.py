@@ -119,8 +119,8 @@ def test_higher_lower_yes_and_no_are_enough():
     chat.says("yes").says("lower").says("yes").follows("silence\n Here is the menu.")
     from_the_menu(chat, "let me guess")
     chat.says("yes")
-    for key in ("1", "0"):
-        from_the_menu(chat, key)
-    assert "10" in from_the_menu(chat, "done")
+    wrong = "2" if chat.state.game.secret == 1 else "1"
+    from_the_menu(chat, wrong)
+    assert f"than {wrong}" in from_the_menu(chat, "done")
     from_the_menu(chat, "end")
     assert chat.says("yes").left

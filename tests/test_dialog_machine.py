@@ -3,7 +3,6 @@
 import copy
 import random
 from dataclasses import replace
-from fractions import Fraction
 
 import pytest
 
@@ -79,8 +78,10 @@ def test_end_always_leaves(setup):
 def test_a_truthful_player_always_finishes(setup):
     for seed in range(100, 140):
         *_, chat = walk(setup, seed, steps=seed - 90)
-        chat, secret = fork(chat), Fraction(2)
+        chat = fork(chat)
         for _ in range(300):
+            rules = chat.state.rules  # a strict game does not follow a number out of its range
+            secret = rules.low if rules.strict and rules.at_most else 2
             if any(result.outcome == "won" for result in chat.results):
                 break
             chat.types(truthful(chat, secret))

@@ -29,9 +29,8 @@ def test_a_whole_spoken_game_with_echo_and_no_keyboard(rooms):
     assert (result["outcome"], result["number"], result["guesses"]) == ("won", "5", 3)
     assert len(sounding) > 300
     assert not [event for event in game.seen if event.get("about") == "end"]
-    game.until("listening")
-    room.say(VOICE["no"])
-    assert game.process.wait(30) == 0
+    assert game.until("prompt")["about"] == "again"
+    assert game.process.poll() is None
     assert "ALSA" not in game.close()
 
 

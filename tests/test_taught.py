@@ -41,7 +41,7 @@ def test_any_sounds_can_be_taught_and_others_are_refused(tmp_path):
     assert "too alike" not in teach(tmp_path / "examples", HUMS).stdout
     fresh = [hum(tmp_path / f"{word}.wav", glide, 99) for word, glide in HUMS.items()]
     other = hum(tmp_path / "other.wav", (3500, 1100), 99)
-    assert heard(*fresh, other, clip("banana"), clip("help")) == [*HUMS, None, None, "help"]
+    assert heard(*fresh, other, clip("banana"), clip("help", "cori")) == [*HUMS, None, None, "help"]
 
 
 def test_the_taught_meaning_beats_the_english_one(tmp_path):
@@ -57,7 +57,7 @@ def test_the_taught_meaning_beats_the_english_one(tmp_path):
 
 def test_words_too_alike_are_warned_of_and_one_can_be_redone(tmp_path):
     assert (
-        "your yes and your no sound too alike" in teach(tmp_path, HUMS | {"no": HUMS["yes"]}).stdout
+        "your no and your yes sound too alike" in teach(tmp_path, HUMS | {"no": HUMS["yes"]}).stdout
     )
     before = profiles.load("mine")
     assert "too alike" not in teach(tmp_path, HUMS | {"higher": (300, 300)}, "--word", "no").stdout

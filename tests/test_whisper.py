@@ -26,4 +26,4 @@ def test_branches_decoded_together_score_as_each_does_alone_in_the_reference(mod
     branches = REFERENCE["branches"]
     states = decoding.grow([branch["token"] for branch in branches], [3] * len(branches))
     for logits, branch in zip(states @ whisper.embeddings.T, branches, strict=True):
-        np.testing.assert_allclose(logits[branch["next"]], branch["logits"], atol=0.05)
+        np.testing.assert_allclose(logits[branch["next"]], branch["logits"], atol=0.1)

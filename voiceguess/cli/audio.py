@@ -99,7 +99,7 @@ class LiveAudio:
             time.sleep(0.15)  # loading holds the interpreter, so the greeting is let out first
             from voiceguess.hearing.ears import Ears
 
-            self._ears = ears = Ears(self._card, self._cancels_echo)
+            self._ears = ears = Ears(self._card, self._cancels_echo, self._speaks)
             if self._settings.input == "switch":
                 for _ in ears.sounds():
                     self._post(Pressed())

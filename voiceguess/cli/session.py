@@ -164,8 +164,8 @@ class Session:
             case Do.HOLD_SPEECH | Do.RESUME_SPEECH:
                 self._audio.hold(action is Do.HOLD_SPEECH)
             case Do.OPEN_MICROPHONE:
-                self._audio.say([Cue.YOUR_TURN], self._state.style)
-                self._screen.stage("listening")
+                chimed = partial(self._inbox.put, Played(Point.CHIME, self._turns.serial))
+                self._audio.say([Cue.YOUR_TURN, chimed], self._state.style)
             case Do.ANNOUNCE_INTERRUPTIBLE:
                 self._screen.stage("interruptible")
             case Do.ANNOUNCE_LISTENING:

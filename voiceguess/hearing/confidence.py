@@ -19,6 +19,8 @@ from voiceguess.hearing.second_opinion import UNHEARD, SecondOpinion
 from voiceguess.hearing.utterance import Utterance
 from voiceguess.language.replies import Reply
 
+# A sneeze can sound just like a word, and too few are among the clips to fit that.
+_SURELY_A_VOICE, _AT_MOST_ASK = 0.65, 0.5
 _CONTENDERS = 2  # from each opinion
 
 
@@ -79,7 +81,8 @@ def judge(
     rows = np.array([evidence(reading, utterance, first, second) for reading in readings])
     chances = shares(network(rows)[:, 0])
     best = int(chances.argmax())
-    return replace(readings[best].reply, confidence=float(chances[best]))
+    most = 1.0 if utterance.voice >= _SURELY_A_VOICE else _AT_MOST_ASK
+    return replace(readings[best].reply, confidence=min(float(chances[best]), most))
 
 
 def shares(log_odds: Array) -> Array:

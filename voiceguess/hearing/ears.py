@@ -5,6 +5,8 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator
 
+import numpy as np
+
 from voiceguess.devices.card import Card
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.hearing import endpoints
@@ -15,7 +17,9 @@ _BETWEEN_SOUNDS = 0.25  # seconds of quiet that make the next sound a new one
 
 
 class Ears:
-    def __init__(self, card: Card, cancel_echo: bool) -> None:
+    def __init__(self, card: Card, cancel_echo: bool, speaks: bool = True) -> None:
+        """A game that only chimes has no voice to guard against."""
+        self._speaks = speaks
         self._card = card
         self._guard = EchoGuard(cancel_echo)
         self._start = 0.0  # the moment at which the stream would have begun, had it no gaps
@@ -52,5 +56,5 @@ class Ears:
         for block in self._card.blocks():
             fed += len(block.heard)
             self._start = block.at - fed / RATE
-            yield self._guard.clean(block.heard, block.played)
+            yield self._guard.clean(block.heard, block.played * np.float32(self._speaks))
         self._idle.set()

@@ -27,6 +27,7 @@ class EchoGuard:
         self._canceller = EchoCanceller(RATE)
         self._pending = np.zeros((2, 0), np.float32)
         self._played: deque[Samples] = deque(maxlen=_MEMORY // _FRAME)
+        self._heard: deque[Samples] = deque(maxlen=2 * RATE // _FRAME)
         self._cleaned: deque[Samples] = deque(maxlen=_MEMORY // _FRAME)
         self._sounding: deque[bool] = deque(
             [False] * (_LONGEST_DELAY // _FRAME), _LONGEST_DELAY // _FRAME
@@ -34,7 +35,7 @@ class EchoGuard:
         self._room: deque[float] = deque([0.0], 200)
         self._noise = np.random.default_rng(0)
         self._frames = 0
-        self._delay = _USUAL_DELAY
+        self._echo_lasts = _USUAL_DELAY + _RING  # samples, after the speaker falls silent
         self._strikes = 0
 
     def clean(self, heard: Samples, played: Samples) -> Samples:
@@ -53,7 +54,7 @@ class EchoGuard:
         likeness, delay = echo_in(heard, played[start : stop + _LONGEST_DELAY])
         if likeness < _LIKENESS:
             return False
-        self._delay = delay
+        self._echo_lasts = delay + _RING
         self._strikes += 1
         self.cancelling &= self._strikes < _STRIKES
         return True
@@ -64,13 +65,26 @@ class EchoGuard:
         if self.cancelling:
             cleaned = self._canceller.process(heard, played) if any(self._sounding) else heard
         else:
-            echoing = any(list(self._sounding)[: (self._delay + _RING) // _FRAME])
+            self._time_the_echo()
+            echoing = any(list(self._sounding)[: 1 + self._echo_lasts // _FRAME])
             if not echoing:
                 self._room.append(float(heard.std()))
             cleaned = self._hush(heard) if echoing else heard
         self._played.append(played)
+        self._heard.append(heard)
         self._cleaned.append(cleaned)
         return cleaned
+
+    def _time_the_echo(self) -> None:
+        """At each pause in speech, so as to stay deaf no longer than this room needs."""
+        sounding = list(self._sounding)
+        if any(sounding[:3]) or not sounding[3] or sum(sounding) < len(sounding) // 2:
+            return
+        heard = np.concatenate(self._heard)
+        played = np.concatenate([silence(1), *self._played])[-len(heard) - _LONGEST_DELAY :]
+        likeness, delay = echo_in(heard, played)
+        if likeness >= _LIKENESS / 2:
+            self._echo_lasts = delay + _RING
 
     def _hush(self, heard: Samples) -> Samples:
         """Noise as loud as the room, since after true silence the room itself would be a sound."""

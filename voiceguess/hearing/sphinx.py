@@ -41,7 +41,7 @@ class Decoder:
         """A grammar forces a match, so these words are no proof that they were said."""
         self.prepare(grammar)
         self._decoder.activate_search(self._searches[grammar])
-        self._decoder.start_stream()  # forget the last utterance's noise
+        self._decoder.start_stream()  # deprecated, yet nothing else forgets the last noise
         self._decoder.start_utt()
         self._decoder.process_raw(levelled.astype(np.int16).tobytes(), full_utt=True)
         self._decoder.end_utt()

@@ -135,6 +135,6 @@ def _shorthand(words: Sequence[str]) -> int | None:
         return int("".join(map(str, digits)))
     for cut in (2, 1):
         first, second = _below_hundred(words[:cut]), _below_hundred(words[cut:])
-        if first and second and second >= 10:
+        if first and second and first <= 20 and second >= 10:
             return first * 100 + second
     return None

@@ -15,6 +15,7 @@ class Point(Enum):
 
     CORE = auto()  # the question itself is out, though the line may go on
     END = auto()
+    CHIME = auto()  # push-to-talk has opened the microphone
     OFFER = auto()  # a choice has been named to a switch player
 
 

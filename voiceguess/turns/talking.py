@@ -80,6 +80,8 @@ class Talking:
         return self._tick(now)
 
     def _played(self, point: Point, now: float) -> list[Action]:
+        if point is Point.CHIME:
+            return [Do.ANNOUNCE_LISTENING]
         if point is Point.CORE:
             self._question_heard = True
             self._counts_from = min(self._counts_from, now - _HEAD_START)
