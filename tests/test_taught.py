@@ -56,11 +56,12 @@ def test_the_taught_meaning_beats_the_english_one(tmp_path):
 
 
 def test_words_too_alike_are_warned_of_and_one_can_be_redone(tmp_path):
-    assert (
-        "your no and your yes sound too alike" in teach(tmp_path, HUMS | {"no": HUMS["yes"]}).stdout
-    )
+    first = teach(tmp_path / "first", HUMS | {"no": HUMS["yes"]})
+    assert "your no and your yes sound too alike" in first.stdout
     before = profiles.load("mine")
-    assert "too alike" not in teach(tmp_path, HUMS | {"higher": (300, 300)}, "--word", "no").stdout
+    second = teach(tmp_path / "second", HUMS | {"higher": (300, 300)}, "--word", "no")
+    assert second.returncode == 0
+    assert "too alike" not in second.stdout
     changed = [word.value for word, takes in profiles.load("mine").items() if takes != before[word]]
     assert changed == ["no"]
 

@@ -23,6 +23,7 @@ _FALSE_START = 0.5  # a sound this short may be a cough or a stammer before the 
 _CHAT = 1.5  # anything longer that means nothing was not meant for us
 
 _LONGEST_EVER = 12.0
+_FRAGMENT = 0.12
 _MOST_FALSE_STARTS = 3
 _AFTER_FALSE_START = 0.9  # the confidence that a last word needs to stand alone
 _PLAINLY_A_VOICE = 0.9
@@ -61,7 +62,7 @@ class Listener:
                 pause = chunk.end - turn.ended if chunk else long_pause
                 if not so_far and pause >= short_pause:
                     so_far = self._recognise(turn)
-                if so_far and (pause >= long_pause or self._is_final(so_far.reply)):
+                if so_far and (pause >= long_pause or self._is_final(so_far)):
                     yield so_far
                     turn, so_far = self._new_turn(), None
             if not chunk:
@@ -86,17 +87,25 @@ class Listener:
         if not whole.complete:
             return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)
         hearing = self._hear(whole)
+        if hearing.reply.verdict is Verdict.SURE:
+            return hearing
+        # What came first may have been a cough or a stammer, so the last word is tried alone.
         *before, _ = turn.bursts
-        false_starts = 0 < len(before) <= _MOST_FALSE_STARTS and all(
-            burst.seconds <= _FALSE_START * self._patience for burst in before
-        )
-        if false_starts and hearing.reply.verdict is not Verdict.SURE:
-            last = self._hear(turn.utterance(last_only=True))
-            # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
-            reply = last.reply
-            if reply.meaning and reply.confidence >= _AFTER_FALSE_START and not reply.numbers:
-                return last
-        return hearing
+        longest = max((burst.seconds for burst in before), default=0) / self._patience
+        words = hearing.reply.words.split()
+        doubled = len(words) == 2 and words[0] == words[1]
+        if 0 < len(before) <= _MOST_FALSE_STARTS and longest <= 2 * _FALSE_START:
+            last = self._hear(turn.utterance(last_only=True)).reply
+        elif (doubled or hearing.reply.verdict is Verdict.UNSURE) and (tail := whole.last_word()):
+            last = self._hear(tail).reply
+        else:
+            return hearing
+        agrees = last.sense == hearing.reply.sense and last.confidence > hearing.reply.confidence
+        stands_alone = 0 < longest <= _FALSE_START and last.confidence >= _AFTER_FALSE_START
+        # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
+        if not last.meaning or last.numbers or not (agrees or stands_alone):
+            return hearing
+        return Hearing(last, whole if agrees else turn.utterance(last_only=True))
 
     def _hear(self, utterance: Utterance) -> Hearing:
         reply = self._recogniser.recognise(utterance, self._grammar())
@@ -106,5 +115,8 @@ class Listener:
         overheard = reply.verdict is Verdict.NOTHING and unlike_a_reply
         return Hearing(replace(reply, channel=Channel.VOICE, overheard=overheard), utterance)
 
-    def _is_final(self, reply: Reply) -> bool:
-        return reply.verdict is Verdict.SURE and not self._grammar().could_go_on(reply)
+    def _is_final(self, hearing: Hearing) -> bool:
+        reply, could_be_a_stammer = hearing.reply, hearing.utterance.seconds < _FRAGMENT
+        if reply.verdict is not Verdict.SURE or could_be_a_stammer:
+            return False
+        return not self._grammar().could_go_on(reply)

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import dropwhile
 from typing import Protocol
 
 import numpy as np
 
 from voiceguess.devices.samples import Samples, level
-from voiceguess.hearing.endpoints import CHUNK_SECONDS, Chunk
+from voiceguess.hearing.endpoints import CHUNK, CHUNK_SECONDS, Chunk
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Reply
 
 _VOICE_BEGINS, _VOICE_GOES_ON = 0.4, 0.3
-_FAINT = 0.04
+_FAINT = 0.04  # of the energy of the strongest burst
+_FRAME, _GAP, _SHORTEST_WORD = 160, 0.12, 18  # samples; of the peak level; frames
 _BEFORE, _AFTER = 6, 3  # chunks kept around the voice, for the consonants that the detector misses
 
 
@@ -27,6 +28,21 @@ class Utterance:
     seconds: float  # of voice
     voice: float  # the detector's highest chance
     complete: bool = True  # False if it went on too long to keep
+
+    def last_word(self) -> Utterance | None:
+        """If several ran together, with no pause long enough for the detector to notice."""
+        frames = self.samples[: len(self.samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
+        levels = frames.std(axis=1)
+        loud = levels > _GAP * levels.max()
+        loud_after = np.cumsum(loud[::-1])[::-1]
+        gaps = np.flatnonzero(~loud & (loud_after >= _SHORTEST_WORD))
+        if not len(gaps) or loud_after[0] - loud_after[gaps[-1]] < _SHORTEST_WORD // 3:
+            return None
+        nearby = max(0, gaps[-1] - _SHORTEST_WORD // 2)
+        start = (nearby + int(levels[nearby : gaps[-1] + 1].argmin())) * _FRAME
+        share = loud_after[gaps[-1]] / loud_after[0]
+        samples = np.pad(self.samples[start:], (_BEFORE * CHUNK // 2, 0))
+        return replace(self, samples=samples, seconds=self.seconds * share)
 
 
 class Recogniser(Protocol):
