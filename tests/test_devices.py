@@ -71,10 +71,16 @@ def test_echo_is_cancelled():
 
 
 def test_where_cancelling_fails_it_notices_and_takes_turns():
-    guard, line, reply = EchoGuard(cancel=True), sound("lower"), sound("higher", "cori")
+    guard, line, reply = (
+        EchoGuard(cancel=True),
+        sound("can you lower the blinds"),
+        sound("higher", "cori"),
+    )
     late = np.concatenate([silence(0.8), line, silence(1)])  # later than the canceller can reach
     played = np.append(line, silence(1.8))
-    for round_number in range(2):
+    for round_number in range(4):
+        if round_number == 1:
+            assert guard.cancelling  # once may be a hiccup
         guard.clean(late, played)
         start = round_number * len(late) / RATE + 0.8
         assert guard.is_own_voice(start, start + len(line) / RATE)
@@ -129,3 +135,18 @@ def test_lines_may_end_in_any_way_and_be_split_anywhere(monkeypatch):
     raw = SimpleNamespace(read=lambda size: chunks.pop(0) if chunks else b"")
     monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=raw))
     assert list(terminal.lines()) == ["one", "two", "caf\xe9", "", "last"]
+
+
+def test_the_echo_reference_keeps_its_delay_through_jitter_and_recovers_from_a_stall():
+    reference, ramp = card_process.Reference(), np.arange(1, 200_000, dtype=np.float32)
+    blocks, delays = iter(ramp[: 320 * 600].reshape(-1, 320)), []
+    reference.take(0)
+    # The speaker is once six blocks late and catches up; later it loses twenty for good.
+    for at, arrivals in enumerate([1] * 10 + [0] * 6 + [7] + [1] * 60 + [0] * 20 + [1] * 80):
+        for _ in range(arrivals):
+            reference.add(next(blocks))
+        newest = reference.take(320)[-1]
+        delays.append((at + 1) * 320 - newest if newest else None)
+    assert len(set(delays[:77]) - {None}) == 1
+    assert len(set(delays[-20:])) == 1
+    assert delays[-1] is not None

@@ -22,6 +22,10 @@ def test_the_commented_file_gives_the_defaults():
     assert load(settings_file.template()) == Settings()
 
 
+def test_a_line_pasted_from_a_web_page_is_read():
+    assert load("speed\N{NO-BREAK SPACE}= 1.5").speed == 1.5
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_it_reads_the_same_as_notepad_saves_it(encoding):
     assert load(MINE.replace("\n", "\r\n").encode(encoding)) == load(MINE) != Settings()

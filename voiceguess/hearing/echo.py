@@ -16,7 +16,8 @@ _USUAL_DELAY = round(0.25 * RATE)
 _RING = round(0.1 * RATE)  # how long a room goes on sounding
 _PLAYING = 1e-3
 _LIKENESS = 0.35  # two different voices seldom correlate by a third of this
-_STRIKES = 2
+# A hiccup of the sound card lets echo through for a second or two, and is then forgiven.
+_SHORTEST_LEAK, _MOST_LEAKAGE, _FORGIVEN_A_SECOND = 0.5, 3.0, 0.1
 
 
 class EchoGuard:
@@ -36,7 +37,7 @@ class EchoGuard:
         self._noise = np.random.default_rng(0)
         self._frames = 0
         self._echo_lasts = _USUAL_DELAY + _RING  # samples, after the speaker falls silent
-        self._strikes = 0
+        self._leakage = self._last_leak = 0.0  # seconds
 
     def clean(self, heard: Samples, played: Samples) -> Samples:
         both = np.hstack([self._pending, [heard, played]])
@@ -55,8 +56,9 @@ class EchoGuard:
         if likeness < _LIKENESS:
             return False
         self._echo_lasts = delay + _RING
-        self._strikes += 1
-        self.cancelling &= self._strikes < _STRIKES
+        unforgiven = max(0, self._leakage - _FORGIVEN_A_SECOND * (began - self._last_leak))
+        self._leakage, self._last_leak = unforgiven + max(ended - began, _SHORTEST_LEAK), ended
+        self.cancelling &= self._leakage < _MOST_LEAKAGE
         return True
 
     def _clean_frame(self, heard: Samples, played: Samples) -> Samples:

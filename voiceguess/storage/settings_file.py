@@ -42,7 +42,7 @@ def load() -> dict[str, Any]:
     try:
         version = values.pop("format", FORMAT)
         if type(version) is not int or version < 1:
-            raise UsageProblem(f"format must be {FORMAT}.")
+            raise UsageProblem(f"format must be {FORMAT}, without quotes.")
         if version > FORMAT:
             raise UsageProblem("it is for a newer voiceguess. Upgrade to use it.")
         return {key: checked(key, value) for key, value in values.items()}
@@ -80,6 +80,7 @@ def _parse(content: bytes) -> TOMLDocument:
     import tomlkit  # slow to import, and most runs have no file
 
     text = _decode(content).replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     if len(text) > _LARGEST:
         raise UsageProblem(f"{path()} is far too long for a settings file. Move it away.")
     try:
