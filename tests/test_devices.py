@@ -78,7 +78,7 @@ def test_where_cancelling_fails_it_notices_and_takes_turns():
     )
     late = np.concatenate([silence(0.8), line, silence(1)])  # later than the canceller can reach
     played = np.append(line, silence(1.8))
-    for round_number in range(4):
+    for round_number in range(2):
         if round_number == 1:
             assert guard.cancelling  # once may be a hiccup
         guard.clean(late, played)

@@ -93,7 +93,13 @@ def test_a_complete_answer_ends_the_turn_sooner_than_an_open_one(basic):
         )
         return (len(samples) - 160 * len(list(blocks))) / RATE - heard.utterance.ended
 
-    assert wait_after("higher") < 0.2 < 0.55 < wait_after("no")
+    assert wait_after("yes") < 0.2 < 0.55 < wait_after("no")
+
+
+def test_a_word_straight_after_other_talk_is_only_asked_about(basic):
+    talk = np.concatenate([sound("can you lower the blinds")[1600:-1600]] * 2)
+    assert replies(basic, talk, silence(0.9), sound("yes"))[-1].verdict is Verdict.UNSURE
+    assert replies(basic, talk, silence(2), sound("yes"))[-1].verdict is Verdict.SURE
 
 
 def test_patience_lets_a_slow_speaker_finish(basic):

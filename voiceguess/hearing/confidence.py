@@ -17,10 +17,10 @@ from voiceguess.hearing.first_opinion import FirstOpinion, Reading
 from voiceguess.hearing.fitted import Network
 from voiceguess.hearing.second_opinion import UNHEARD, SecondOpinion
 from voiceguess.hearing.utterance import Utterance
-from voiceguess.language.replies import Reply
+from voiceguess.language.replies import DOUBTFUL, Reply
 
 # A sneeze can sound just like a word, and too few are among the clips to fit that.
-_SURELY_A_VOICE, _AT_MOST_ASK = 0.65, 0.5
+_SURELY_A_VOICE = 0.65
 _CONTENDERS = 2  # from each opinion
 
 
@@ -81,7 +81,7 @@ def judge(
     rows = np.array([evidence(reading, utterance, first, second) for reading in readings])
     chances = shares(network(rows)[:, 0])
     best = int(chances.argmax())
-    most = 1.0 if utterance.voice >= _SURELY_A_VOICE else _AT_MOST_ASK
+    most = 1.0 if utterance.voice >= _SURELY_A_VOICE else DOUBTFUL
     return replace(readings[best].reply, confidence=min(float(chances[best]), most))
 
 

@@ -17,7 +17,8 @@ _RING = round(0.1 * RATE)  # how long a room goes on sounding
 _PLAYING = 1e-3
 _LIKENESS = 0.35  # two different voices seldom correlate by a third of this
 # A hiccup of the sound card lets echo through for a second or two, and is then forgiven.
-_SHORTEST_LEAK, _MOST_LEAKAGE, _FORGIVEN_A_SECOND = 0.5, 3.0, 0.1
+_MOST_LEAKAGE, _FORGIVEN_A_SECOND = 3.0, 0.1
+_MARGIN = 0.12  # seconds
 
 
 class EchoGuard:
@@ -49,7 +50,9 @@ class EchoGuard:
     def is_own_voice(self, began: float, ended: float) -> bool:
         """Whether this stretch of the stream, in seconds, is what was played a moment before."""
         first_kept = self._frames - len(self._cleaned)
-        start, stop = (max(0, round(at * RATE) - first_kept * _FRAME) for at in (began, ended))
+        # With margins, since a scrap of sound is bound to be like some scrap of speech.
+        edges = began - _MARGIN, ended + _MARGIN
+        start, stop = (max(0, round(at * RATE) - first_kept * _FRAME) for at in edges)
         heard = np.concatenate([silence(0), *self._cleaned])[start:stop]
         played = np.concatenate([np.zeros(_LONGEST_DELAY, np.float32), *self._played])
         likeness, delay = echo_in(heard, played[start : stop + _LONGEST_DELAY])
@@ -57,7 +60,7 @@ class EchoGuard:
             return False
         self._echo_lasts = delay + _RING
         unforgiven = max(0, self._leakage - _FORGIVEN_A_SECOND * (began - self._last_leak))
-        self._leakage, self._last_leak = unforgiven + max(ended - began, _SHORTEST_LEAK), ended
+        self._leakage, self._last_leak = unforgiven + ended - began, ended
         self.cancelling &= self._leakage < _MOST_LEAKAGE
         return True
 

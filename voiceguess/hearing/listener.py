@@ -10,13 +10,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from voiceguess.devices.samples import Samples
+from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.hearing import endpoints
 from voiceguess.hearing.utterance import Recogniser, Turn, Utterance
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.replies import Channel, Reply, Verdict
+from voiceguess.language.replies import DOUBTFUL, Channel, Reply, Verdict
 
 # Seconds. These stretch with the player's patience.
 _SHORT_PAUSE = 0.12
+_MIDDLING_PAUSE = 0.28
 _LONG_PAUSE = 0.6
 _LONGEST_REPLY = 4.0
 _FALSE_START = 0.5  # a sound this short may be a cough or a stammer before the real answer
@@ -53,6 +55,7 @@ class Listener:
         short_pause, long_pause = _SHORT_PAUSE * self._patience, _LONG_PAUSE * self._patience
         turn = self._new_turn()
         so_far: Hearing | None = None  # set while the player is pausing
+        talk_until = 0.0
         for chunk in endpoints.chunks(blocks, long_pause):
             if chunk and turn.add(chunk, new_burst=so_far is not None):
                 if turn.just_began:
@@ -62,8 +65,10 @@ class Listener:
                 pause = chunk.end - turn.ended if chunk else long_pause
                 if not so_far and pause >= short_pause:
                     so_far = self._recognise(turn)
-                if so_far and (pause >= long_pause or self._is_final(so_far)):
-                    yield so_far
+                if so_far and pause >= self._wait_after(so_far) * self._patience:
+                    yield _amid_talk(so_far) if turn.began < talk_until else so_far
+                    if so_far.reply.overheard and so_far.utterance.seconds > _CHAT:
+                        talk_until = turn.ended + _CHAT
                     turn, so_far = self._new_turn(), None
             if not chunk:
                 turn = self._new_turn()
@@ -115,8 +120,18 @@ class Listener:
         overheard = reply.verdict is Verdict.NOTHING and unlike_a_reply
         return Hearing(replace(reply, channel=Channel.VOICE, overheard=overheard), utterance)
 
-    def _is_final(self, hearing: Hearing) -> bool:
+    def _wait_after(self, hearing: Hearing) -> float:
         reply, could_be_a_stammer = hearing.reply, hearing.utterance.seconds < _FRAGMENT
-        if reply.verdict is not Verdict.SURE or could_be_a_stammer:
-            return False
-        return not self._grammar().could_go_on(reply)
+        if (
+            reply.verdict is not Verdict.SURE
+            or could_be_a_stammer
+            or self._grammar().could_go_on(reply)
+        ):
+            return _LONG_PAUSE
+        return _SHORT_PAUSE if reply.confidence >= CLEARLY_HEARD else _MIDDLING_PAUSE
+
+
+def _amid_talk(hearing: Hearing) -> Hearing:
+    """A word hard on the heels of a sentence may be the rest of it, so it is only asked about."""
+    confidence = min(hearing.reply.confidence, DOUBTFUL)
+    return replace(hearing, reply=replace(hearing.reply, confidence=confidence))

@@ -11,6 +11,7 @@ _ANSWER_IGNORED = 4  # a wait, the doubt whether anything is listening, and a se
 
 SURE = 1 - 1 / _WRONG_ANSWER  # from here up, acting is cheaper than asking
 WORTH_ASKING = 1 / _ANSWER_IGNORED  # from here up, asking is cheaper than ignoring
+DOUBTFUL = (SURE + WORTH_ASKING) / 2
 
 
 class Meaning(Enum):
