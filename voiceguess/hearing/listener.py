@@ -110,7 +110,7 @@ class Listener:
         # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
         if not last.meaning or last.numbers or not (agrees or stands_alone):
             return hearing
-        return Hearing(last, whole if agrees else turn.utterance(last_only=True))
+        return Hearing(last, turn.utterance(last_only=True))
 
     def _hear(self, utterance: Utterance) -> Hearing:
         reply = self._recogniser.recognise(utterance, self._grammar())

@@ -23,7 +23,7 @@ _BEFORE, _AFTER = 6, 3  # chunks kept around the voice, for the consonants that 
 @dataclass(frozen=True)
 class Utterance:
     samples: Samples  # with any long pause cut short
-    began: float  # seconds into the stream
+    began: float  # seconds into the stream, of its strongest burst: a weaker one may be echo
     ended: float
     seconds: float  # of voice
     voice: float  # the detector's highest chance
@@ -106,13 +106,13 @@ class Turn:
 
     def utterance(self, last_only: bool = False) -> Utterance:
         bursts = self.bursts[-1:] if last_only else self.bursts
-        # A clink or a scrap of echo just before the words is no part of them, and not their start.
+        # A clink or a scrap of echo just before the words is no part of them.
         faint = _FAINT * max(burst.energy for burst in bursts)
         bursts = list(dropwhile(lambda burst: burst.energy < faint, bursts))
         chunks = [chunk for burst in bursts for chunk in burst.chunks]
         return Utterance(
             samples=np.concatenate([chunk.samples for chunk in chunks]),
-            began=bursts[0].began,
+            began=max(bursts, key=lambda burst: burst.energy).began,
             ended=self.ended,
             seconds=sum(burst.seconds for burst in bursts),
             voice=max(chunk.voice for chunk in chunks),
