@@ -38,7 +38,7 @@ from voiceguess.language.replies import Reply
 LEVELS = ("basic", "best")
 # Replies and other sounds do not come in a game in the proportions of the clips. This is added
 # to the log odds, and is chosen so that few enough other words are acted on.
-_PRIOR = {"basic": 0.55, "best": 0.9}
+_PRIOR = {"basic": 0.55, "best": 0.6}
 _WEIGHT = {"plain": 1.0, "spoilt": 0.7, "turned": 0.5}
 _COMMITTEE, _HIDDEN, _PENALTY = 5, 16, 0.3
 
