@@ -17,7 +17,7 @@ from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import DOUBTFUL, Channel, Reply, Verdict
 
 # Seconds. These stretch with the player's patience.
-_SHORT_PAUSE = 0.12
+_SHORT_PAUSE = 0.09
 _MIDDLING_PAUSE = 0.28
 _LONG_PAUSE = 0.6
 _LONGEST_REPLY = 4.0

@@ -16,7 +16,7 @@ from voiceguess.language.grammar import Grammar, words_of
 from voiceguess.language.replies import Reply
 
 # Outside these, the second opinion all but never changes the verdict.
-_HOPELESS, _CERTAIN = 0.0005, 0.995
+_HOPELESS, _CERTAIN = 0.0005, 0.985
 
 
 class Stock:
