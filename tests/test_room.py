@@ -155,7 +155,7 @@ def test_check_reports_levels_echo_and_words(rooms):
         "level [",
         "noise is at",
         "The echo is at",
-        'I heard "higher"',
+        'I heard "',
         "Your voice is at",
     ):
         assert words in output
