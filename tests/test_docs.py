@@ -90,4 +90,6 @@ def test_every_flag_file_and_link_that_is_named_exists():
             assert (page.parent / target).exists(), target
             if heading:
                 headings = re.findall(r"(?m)^#+ (.*)", PAGES[(page.parent / target)])
-                assert heading in [title.lower().replace(" ", "-") for title in headings]
+                assert heading in [
+                    re.sub("[,`]", "", h).lower().replace(" ", "-") for h in headings
+                ]
