@@ -57,7 +57,7 @@ def test_voice_returns_when_the_sound_server_does(rooms):
     game.until("say", where=saying("working now"))
     game.until("listening")
     room.say(VOICE["lower"])
-    game.until("prompt", where=lambda event: event["guess"] == "640")
+    assert game.until("heard")["meaning"] == "lower"
 
 
 def test_a_microphone_that_gives_only_zeros_is_noticed_and_may_come_back(rooms):
