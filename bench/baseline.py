@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -29,7 +30,8 @@ class Microphone(sr.AudioSource):
 
 def speak(text: str) -> None:
     with tempfile.NamedTemporaryFile(suffix=".wav") as file:
-        engine = pyttsx3.init()
+        gc.collect()  # a reused engine can hang, and a stale one unhooks its successor
+        engine = pyttsx3.Engine()
         engine.save_to_file(text, file.name)
         engine.runAndWait()
         sounddevice.play(*soundfile.read(file.name), blocking=True)
