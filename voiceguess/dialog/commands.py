@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from voiceguess.dialog import explaining, prompting, results
+from voiceguess.dialog import explaining, hiding, prompting, results
 from voiceguess.dialog.events import Adjusted, Left
 from voiceguess.dialog.state import EnteringRange, Leaving, Paused, Turn
 from voiceguess.engine.game import Game
@@ -85,8 +85,7 @@ def _repeat(turn: Turn) -> None:
     """Every step ends by asking again, so only the computer's last hint needs adding."""
     game = turn.state.game
     if isinstance(game, Hidden) and game.log and not turn.state.result and not turn.state.asides:
-        said = turn.state.word(game.judge(game.log[-1]).value)
-        turn.lead_with("hint", Said=said.capitalize(), guess=game.log[-1])
+        hiding.lead_with_hint(turn, game)
 
 
 def _status(turn: Turn) -> None:

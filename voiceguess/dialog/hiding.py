@@ -25,6 +25,12 @@ def take_guess(turn: Turn, game: Hidden, reply: Reply) -> None:
         turn.say("advice", low=first, high=last, middle=(first + last) // 2)
 
 
+def lead_with_hint(turn: Turn, game: Hidden) -> None:
+    """Higher or lower than the player's last guess."""
+    said = turn.state.word(game.judge(game.log[-1]).value)
+    turn.lead_with("hint", Said=said.capitalize(), guess=game.log[-1])
+
+
 def _judge(turn: Turn, game: Hidden, guess: int) -> None:
     if not game.low <= guess <= game.high:
         turn.say("outside", low=game.low, high=game.high)
@@ -40,5 +46,5 @@ def _judge(turn: Turn, game: Hidden, guess: int) -> None:
         return
     if not first <= guess <= last:
         turn.say("ruled_out", low=first, high=last)
-    turn.lead_with("hint", Said=turn.state.word(game.judge(guess).value).capitalize(), guess=guess)
+    lead_with_hint(turn, game)
     explaining.explain_guess(turn)

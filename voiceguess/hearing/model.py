@@ -20,7 +20,7 @@ SHA256 = {
 
 def find() -> Path | None:
     """The folder in the Hugging Face cache that holds the model, if one does."""
-    snapshots = _cache() / f"models--{REPOSITORY.replace('/', '--')}" / "snapshots"
+    snapshots = _snapshots()
     folders = [snapshots / REVISION, *sorted(snapshots.glob("*"))]
     return next((f for f in folders if all(os.path.lexists(f / name) for name in SHA256)), None)
 
@@ -64,7 +64,7 @@ def adopt(source: Path) -> Path:
             f"{source} does not hold an undamaged {REPOSITORY}. "
             f"It needs that model's {' and '.join(SHA256)}."
         )
-    folder = _cache() / f"models--{REPOSITORY.replace('/', '--')}" / "snapshots" / REVISION
+    folder = _snapshots() / REVISION
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name in SHA256:
@@ -76,11 +76,12 @@ def adopt(source: Path) -> Path:
     return folder
 
 
-def _cache() -> Path:
-    """Where huggingface_hub keeps things. Asking it would take longer than starting the game."""
+def _snapshots() -> Path:
+    """Where huggingface_hub keeps it. Asking it would take longer than starting the game."""
     usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
     hub = os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE")
-    return Path(os.path.expanduser(hub or Path(os.environ.get("HF_HOME") or usual, "hub")))
+    cache = os.path.expanduser(hub or Path(os.environ.get("HF_HOME") or usual, "hub"))
+    return Path(cache, f"models--{REPOSITORY.replace('/', '--')}", "snapshots")
 
 
 def _digest(file: Path) -> str | None:
