@@ -1,4 +1,5 @@
 import contextlib
+import subprocess
 import sys
 import threading
 
@@ -6,6 +7,7 @@ import psutil
 import pytest
 
 from voiceguess.devices.samples import PLAY_RATE
+from voiceguess.language.lines import KIDS, LINES
 from voiceguess.problems import AudioProblem
 from voiceguess.speaking import synthesiser as module
 from voiceguess.speaking.mouth import Mouth
@@ -15,7 +17,7 @@ from voiceguess.speaking.synthesiser import Synthesiser
 FAKE_PYTTSX3 = """
 import os, time, numpy, soundfile
 class Engine:
-    spent = False
+    spent, driver_name = False, "other"
     def setProperty(self, name, value): pass
     def save_to_file(self, text, file): self.job = text, file
     def runAndWait(self):
@@ -62,6 +64,26 @@ def test_the_real_engine_speaks_at_any_speed_in_a_chosen_voice():
         assert not synthesiser.choose_voice("no such voice")
         assert synthesiser.choose_voice(synthesiser.voices()[0][1].upper())
         assert synthesiser.render("Is it five hundred?").tolist() != usual.tolist()
+
+
+@pytest.fixture(params=[0, 4], ids=["idle", "busy"])
+def load(request):
+    hogs = [subprocess.Popen([sys.executable, "-c", "while 1: 0"]) for _ in range(request.param)]
+    yield
+    for hog in hogs:
+        hog.kill()
+        hog.wait()
+
+
+def test_the_longest_line_is_whole_at_every_speed(load):
+    """Whole means as long as its words are when each half is rendered alone."""
+    words = max((w for w in (LINES | KIDS).values() if isinstance(w, str)), key=len).split()
+    halves = words[: len(words) // 2], words[len(words) // 2 :]
+    with contextlib.closing(Synthesiser()) as synthesiser:
+        for speed in (0.5, 0.6, 0.85, 1, 1.5, 2):
+            whole, *parts = (len(synthesiser.render(" ".join(w), speed)) for w in (words, *halves))
+            assert whole == pytest.approx(sum(parts), rel=0.1)
+            assert whole / PLAY_RATE > 0.25 * len(words) / speed
 
 
 def test_other_platforms_engines_work_and_get_no_markup(fake):

@@ -21,7 +21,12 @@ def serve(pyttsx3: Any, request: dict[str, Any]) -> dict[str, Any]:
         engine.setProperty("voice", request["voice"])
     engine.setProperty("rate", request["rate"])
     engine.save_to_file(request["text"], request["file"])
-    engine.runAndWait()
+    if engine.driver_name == "espeak":
+        # runAndWait() would end espeak's loop before the file is written. This driver ends the
+        # loop itself, once it has been. Those of macOS and Windows would never end theirs.
+        engine.startLoop()
+    else:
+        engine.runAndWait()
     return {}
 
 
