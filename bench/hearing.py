@@ -25,8 +25,8 @@ from bench import clips
 from bench.clips import NEED_A_PROFILE, Clip, label
 from bench.conditions import CONDITIONS
 from bench.methods import METHODS
-from voiceguess.hearing import model
 from voiceguess.language.replies import SURE, Reply
+from voiceguess.recognition.whisper import model
 
 LEVELS = ("basic", "best")
 

@@ -10,35 +10,35 @@ from pathlib import Path
 import numpy as np
 
 from voiceguess.devices.samples import RATE, Samples
-from voiceguess.hearing import model
 from voiceguess.language import jsgf
 from voiceguess.language.grammar import Grammar, words_of
 from voiceguess.language.replies import Reply
+from voiceguess.recognition.whisper import model
 
 Method = Callable[[Samples, Grammar], tuple[Reply, float | None]]
 
 
 def level(name: str) -> Method:
     """Ours. The voice detector runs as the sound arrives, so only recognition is timed."""
-    from voiceguess.hearing.listener import Listener
-    from voiceguess.hearing.stock import Stock
-    from voiceguess.hearing.utterance import Utterance
+    from voiceguess.listening.listener import Listener
+    from voiceguess.listening.utterance import Utterance
+    from voiceguess.recognition.english import English
 
     times: list[float] = []
 
-    class Timed(Stock):
+    class Timed(English):
         def recognise(self, utterance: Utterance, grammar: Grammar) -> Reply:
             start = time.perf_counter()
             reply = super().recognise(utterance, grammar)
             times.append(time.perf_counter() - start)
             return reply
 
-    stock = Timed(model.find() if name == "best" else None)
+    english = Timed(model.find() if name == "best" else None)
 
     def hear(samples: Samples, grammar: Grammar) -> tuple[Reply, float | None]:
-        stock.prepare(grammar)
+        english.prepare(grammar)
         times.clear()
-        reply = Listener(stock, lambda: grammar).first_reply([samples])
+        reply = Listener(english, lambda: grammar).first_reply([samples])
         return reply, times[-1] if times else None
 
     return hear

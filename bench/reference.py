@@ -24,10 +24,10 @@ import transformers
 
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import RATE
-from voiceguess.hearing import model
-from voiceguess.hearing.tokens import PROMPT, Vocabulary
-from voiceguess.hearing.whisper import Decoding, Whisper, log_mel
 from voiceguess.language.grammar import spoken_phrases, words_in
+from voiceguess.recognition.whisper import model
+from voiceguess.recognition.whisper.network import Decoding, Whisper, log_mel
+from voiceguess.recognition.whisper.tokens import PROMPT, Vocabulary
 
 CLIPS = Path(__file__).parents[1] / "tests" / "clips"
 SAID = "too high"

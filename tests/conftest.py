@@ -36,7 +36,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def model_folder():
-    from voiceguess.hearing import model
+    from voiceguess.recognition.whisper import model
 
     require(model.find(), "`voiceguess download`")
     return model.find()

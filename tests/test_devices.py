@@ -14,7 +14,7 @@ from tests.helpers import events_of, run
 from tests.test_hearing import sound
 from voiceguess.devices import advice, card_process, child, terminal
 from voiceguess.devices.samples import RATE, Converter, level, silence
-from voiceguess.hearing.echo import EchoGuard
+from voiceguess.listening.echo import EchoGuard
 
 
 def without(tmp_path, **modules):

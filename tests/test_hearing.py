@@ -12,12 +12,12 @@ from bench import clips, conditions
 from tests.helpers import CLIPS, clip, events_of, run
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import RATE, silence
-from voiceguess.hearing import model
-from voiceguess.hearing.lexicon import Lexicon
-from voiceguess.hearing.listener import Hearing, Listener
-from voiceguess.hearing.stock import Stock
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
+from voiceguess.listening.listener import Hearing, Listener
+from voiceguess.recognition.english import English
+from voiceguess.recognition.sphinx.lexicon import Lexicon
+from voiceguess.recognition.whisper import model
 
 ANSWERS = grammar(KINDS["answer"])
 
@@ -28,16 +28,16 @@ def sound(said, speaker="john"):
 
 @pytest.fixture(scope="module")
 def basic():
-    return Stock()
+    return English()
 
 
 @pytest.fixture(scope="module", params=["basic", "best"])
-def stock(request, basic):
-    return basic if request.param == "basic" else Stock(request.getfixturevalue("model_folder"))
+def english(request, basic):
+    return basic if request.param == "basic" else English(request.getfixturevalue("model_folder"))
 
 
-def replies(stock, *parts, phrases=ANSWERS, patience=1):
-    events = Listener(stock, lambda: phrases, patience).listen([*parts, silence(1)])
+def replies(english, *parts, phrases=ANSWERS, patience=1):
+    events = Listener(english, lambda: phrases, patience).listen([*parts, silence(1)])
     return [event.reply for event in events if isinstance(event, Hearing)]
 
 
@@ -47,9 +47,9 @@ def meanings(*arguments, **options):
     ]
 
 
-def test_replies_are_heard_and_the_rest_is_refused(stock):
+def test_replies_are_heard_and_the_rest_is_refused(english):
     counts = clips.count(
-        (each, Listener(stock, lambda each=each: each.grammar).first_reply([each.samples()]))
+        (each, Listener(english, lambda each=each: each.grammar).first_reply([each.samples()]))
         for each in clips.read(CLIPS)
     )
     assert counts["replies"]["right"] >= 0.8 * counts["replies"].total()
@@ -80,8 +80,8 @@ def test_clatter_hum_and_silence_are_not_answers(basic):
         )
 
 
-def test_a_pause_inside_an_answer_does_not_end_the_turn(stock):
-    assert meanings(stock, sound("no"), silence(0.2), sound("higher")) == [Meaning.HIGHER]
+def test_a_pause_inside_an_answer_does_not_end_the_turn(english):
+    assert meanings(english, sound("no"), silence(0.2), sound("higher")) == [Meaning.HIGHER]
 
 
 def test_a_complete_answer_ends_the_turn_sooner_than_an_open_one(basic):
@@ -109,17 +109,17 @@ def test_patience_lets_a_slow_speaker_finish(basic):
 
 
 @pytest.mark.parametrize("gap", [0.05, 0.3])
-def test_a_stammer_is_one_answer(stock, gap):
+def test_a_stammer_is_one_answer(english, gap):
     word = sound("higher")[1600:]
     start = word[:2000] * np.minimum(1, np.linspace(8, 0, 2000, dtype=np.float32))
-    assert meanings(stock, silence(0.2), start, silence(gap), start, silence(gap), word) == [
+    assert meanings(english, silence(0.2), start, silence(gap), start, silence(gap), word) == [
         Meaning.HIGHER
     ]
 
 
-def test_a_word_said_twice_in_one_breath_is_one_answer(stock):
+def test_a_word_said_twice_in_one_breath_is_one_answer(english):
     word = sound("higher", "cori")
-    assert meanings(stock, word[:-1600], word[1600:]) == [Meaning.HIGHER]
+    assert meanings(english, word[:-1600], word[1600:]) == [Meaning.HIGHER]
 
 
 def test_noise_that_starts_and_stops_does_not_deafen_it(basic):
@@ -132,9 +132,9 @@ def test_noise_that_starts_and_stops_does_not_deafen_it(basic):
     ]
 
 
-def test_a_players_own_phrase_is_heard(stock):
+def test_a_players_own_phrase_is_heard(english):
     own = grammar(KINDS["answer"], ((Meaning.HIGHER, ("warmer",)),))
-    assert meanings(stock, sound("warmer"), phrases=own) == [Meaning.HIGHER]
+    assert meanings(english, sound("warmer"), phrases=own) == [Meaning.HIGHER]
 
 
 def test_accents_may_drop_the_r():

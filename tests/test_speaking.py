@@ -9,9 +9,9 @@ import pytest
 from voiceguess.devices.samples import PLAY_RATE
 from voiceguess.language.lines import KIDS, LINES
 from voiceguess.problems import AudioProblem
-from voiceguess.speaking import synthesiser as module
-from voiceguess.speaking.mouth import Mouth
-from voiceguess.speaking.synthesiser import Synthesiser
+from voiceguess.speaking import system_voice as module
+from voiceguess.speaking.player import Player
+from voiceguess.speaking.system_voice import SystemVoice
 
 # Like the Windows driver it speaks once for each engine, and like the macOS one it writes AIFF.
 FAKE_PYTTSX3 = """
@@ -35,7 +35,7 @@ def fake(tmp_path, monkeypatch):
     (tmp_path / "pyttsx3.py").write_text(FAKE_PYTTSX3)
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
     monkeypatch.setattr(module, "_DEADLINE", 0.5)
-    with contextlib.closing(Synthesiser()) as synthesiser:
+    with contextlib.closing(SystemVoice()) as synthesiser:
         yield synthesiser
 
 
@@ -58,7 +58,7 @@ class Recorder:
 
 
 def test_the_real_engine_speaks_at_any_speed_in_a_chosen_voice():
-    with contextlib.closing(Synthesiser()) as synthesiser:
+    with contextlib.closing(SystemVoice()) as synthesiser:
         usual, slow = (synthesiser.render("Is it five hundred?", speed) for speed in (1, 0.5))
         assert 0.5 * PLAY_RATE < len(usual) < 0.7 * len(slow)
         assert not synthesiser.choose_voice("no such voice")
@@ -79,7 +79,7 @@ def test_the_longest_line_is_whole_at_every_speed(load):
     """Whole means as long as its words are when each half is rendered alone."""
     words = max((w for w in (LINES | KIDS).values() if isinstance(w, str)), key=len).split()
     halves = words[: len(words) // 2], words[len(words) // 2 :]
-    with contextlib.closing(Synthesiser()) as synthesiser:
+    with contextlib.closing(SystemVoice()) as synthesiser:
         for speed in (0.5, 0.6, 0.85, 1, 1.5, 2):
             whole, *parts = (len(synthesiser.render(" ".join(w), speed)) for w in (words, *halves))
             assert whole == pytest.approx(sum(parts), rel=0.1)
@@ -94,8 +94,8 @@ def test_other_platforms_engines_work_and_get_no_markup(fake):
 @pytest.mark.parametrize("fault", ["hang", "crash"])
 def test_a_hung_or_crashed_engine_costs_one_line(fake, fault):
     card, done, reports = Recorder(), threading.Event(), []
-    with contextlib.closing(Mouth(card, fake, reports.append)) as mouth:
-        mouth.say(["One.", fault, "Three.", done.set])
+    with contextlib.closing(Player(card, fake, reports.append)) as player:
+        player.say(["One.", fault, "Three.", done.set])
         assert done.wait(30)
     assert card.lengths.count(PLAY_RATE) == 2
     assert reports == []
@@ -116,5 +116,5 @@ def test_closing_leaves_no_child_and_starts_no_other(fake):
     with pytest.raises(AudioProblem):
         fake.render("Two.")
     assert not [
-        child for child in psutil.Process().children() if "engine_process" in str(child.cmdline())
+        child for child in psutil.Process().children() if "system_process" in str(child.cmdline())
     ]

@@ -6,8 +6,8 @@ import numpy as np
 
 from tests.helpers import CLIPS
 from tests.test_hearing import sound
-from voiceguess.hearing.tokens import PROMPT, Vocabulary
-from voiceguess.hearing.whisper import Decoding, Whisper
+from voiceguess.recognition.whisper.network import Decoding, Whisper
+from voiceguess.recognition.whisper.tokens import PROMPT, Vocabulary
 
 REFERENCE = json.loads((CLIPS / "whisper-reference.json").read_text())
 

@@ -12,14 +12,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from voiceguess.cli import flags, recognisers
-from voiceguess.cli.booth import Booth
 from voiceguess.devices import terminal
 from voiceguess.devices.advice import fix
 from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples, decibels, level, silence
-from voiceguess.hearing.echo import EchoGuard, echo_in
-from voiceguess.hearing.listener import Hearing
 from voiceguess.language.replies import Verdict
+from voiceguess.listening.echo import EchoGuard, echo_in
+from voiceguess.listening.listener import Hearing
+from voiceguess.runtime.interview import Interview
 from voiceguess.storage.settings import Settings
 
 _WORDS = ("higher", "yes")
@@ -40,8 +40,8 @@ class Finding:
 def check(options: argparse.Namespace) -> int:
     settings = flags.settings_for(options)
     recognisers.check_ahead(settings)
-    with contextlib.closing(Booth(settings)) as booth:
-        findings = list(_examine(booth, settings))
+    with contextlib.closing(Interview(settings)) as interview:
+        findings = list(_examine(interview, settings))
     terminal.show("")
     for finding in dict.fromkeys(findings):
         label = "Problem" if finding.fatal else "Warning" if finding.fix else "OK"
@@ -53,24 +53,26 @@ def check(options: argparse.Namespace) -> int:
     return 0 if works else 1
 
 
-def _examine(booth: Booth, settings: Settings) -> Iterator[Finding]:
-    status = booth.card.wait()
+def _examine(interview: Interview, settings: Settings) -> Iterator[Finding]:
+    status = interview.card.wait()
     yield from (Finding(f'The {side} is "{name}".') for side, name in status.open.items())
     blocks: list[Block] = []
-    booth.card.tap = blocks.append
-    booth.say("This is the sound check.", "Please stay quiet while I listen to the room.", cue=True)
+    interview.card.tap = blocks.append
+    interview.say(
+        "This is the sound check.", "Please stay quiet while I listen to the room.", cue=True
+    )
     time.sleep(0.6)
     during_speech = len(blocks)
-    yield from (Finding(fault, fatal=True) for fault in booth.speech_faults)
+    yield from (Finding(fault, fatal=True) for fault in interview.speech_faults)
     if "microphone" in status.open:
         time.sleep(1)
         noise = decibels(float(np.std(_heard(blocks[during_speech:]))))
         yield Finding(f"The room's noise is at {noise:.0f} dB.")
         if "speaker" in status.open:
             yield _echo(blocks[:during_speech], noise)
-        booth.listen_with(recognisers.build(settings, terminal.warn))
-        yield from _voice(booth, settings, blocks, noise)
-    yield from (Finding(fault, fatal=True) for fault in booth.card.status.faults.values())
+        interview.listen_with(recognisers.build(settings, terminal.warn))
+        yield from _voice(interview, settings, blocks, noise)
+    yield from (Finding(fault, fatal=True) for fault in interview.card.status.faults.values())
 
 
 def _echo(blocks: list[Block], noise: float) -> Finding:
@@ -91,12 +93,12 @@ def _echo(blocks: list[Block], noise: float) -> Finding:
 
 
 def _voice(
-    booth: Booth, settings: Settings, blocks: list[Block], noise: float
+    interview: Interview, settings: Settings, blocks: list[Block], noise: float
 ) -> Iterator[Finding]:
     start, hearings = len(blocks), []
     meter = _Meter(blocks, redraw=sys.stdout.isatty(), shown=not settings.screen_reader)
     for word in _WORDS:
-        hearing = booth.ask(f"Please say {word}.", _WAIT, meter.update)
+        hearing = interview.ask(f"Please say {word}.", _WAIT, meter.update)
         meter.finish()
         hearings += [hearing] if hearing else []
         yield _recognition(word, hearing)

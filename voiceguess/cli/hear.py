@@ -8,9 +8,9 @@ from pathlib import Path
 from voiceguess.cli import flags, recognisers
 from voiceguess.cli.screens import emit, heard_fields
 from voiceguess.devices import soundfiles, terminal
-from voiceguess.hearing.listener import Listener
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Verdict
+from voiceguess.listening.listener import Listener
 from voiceguess.problems import FileProblem
 
 

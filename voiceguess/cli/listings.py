@@ -32,9 +32,9 @@ def devices(options: argparse.Namespace) -> int:
 
 
 def voices(options: argparse.Namespace) -> int:
-    from voiceguess.speaking.synthesiser import Synthesiser
+    from voiceguess.speaking.system_voice import SystemVoice
 
-    with contextlib.closing(Synthesiser()) as synthesiser:
+    with contextlib.closing(SystemVoice()) as synthesiser:
         found = synthesiser.voices()
     show("Voices (choose with --voice and part of a name):")
     for _, name in found:

@@ -9,13 +9,13 @@ from dataclasses import replace
 
 from voiceguess.cli import flags
 from voiceguess.cli.screens import Captions, JsonLines
-from voiceguess.cli.session import Audio, Inbox, NoAudio, Session, read_keyboard
 from voiceguess.devices import terminal
 from voiceguess.dialog.state import State, Style
 from voiceguess.engine.rules import Rules
 from voiceguess.language import numerals
 from voiceguess.language.replies import Channel
 from voiceguess.problems import UsageProblem
+from voiceguess.runtime.session import Audio, Inbox, NoAudio, Session, read_keyboard
 from voiceguess.storage.scores import Scores
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.scanning import Scanning
@@ -54,7 +54,7 @@ def play(options: argparse.Namespace) -> int:
     with contextlib.ExitStack() as stack:
         audio: Audio = NoAudio()
         if settings.output == "speech" or settings.needs_microphone:
-            from voiceguess.cli.audio import LiveAudio
+            from voiceguess.runtime.audio import LiveAudio
 
             audio = stack.enter_context(contextlib.closing(LiveAudio(settings, inbox.put)))
         if switch:

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from voiceguess.devices import terminal
-from voiceguess.hearing import model
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.recognition.whisper import model
 from voiceguess.storage import profiles
 from voiceguess.storage.settings import Settings
 
 if TYPE_CHECKING:
-    from voiceguess.hearing.utterance import Recogniser
+    from voiceguess.listening.utterance import Recogniser
 
 
 def check_ahead(settings: Settings) -> None:
@@ -23,7 +23,7 @@ def check_ahead(settings: Settings) -> None:
     if settings.profile:
         profiles.load(settings.profile)
     if settings.phrases:
-        from voiceguess.hearing.lexicon import Lexicon
+        from voiceguess.recognition.sphinx.lexicon import Lexicon
 
         Lexicon(settings.pronunciations).learn(
             word for _, words in settings.phrases for word in words
@@ -31,11 +31,13 @@ def check_ahead(settings: Settings) -> None:
 
 
 def build(settings: Settings, report: Callable[[str], None]) -> Recogniser:
-    from voiceguess.hearing.stock import Stock
-    from voiceguess.hearing.taught import Personal, Taught
+    from voiceguess.recognition.english import English
+    from voiceguess.recognition.taught.matching import Personal, Taught
 
-    stock = Stock(_model(settings, report), settings.pronunciations)
-    return Personal(Taught(profiles.load(settings.profile)), stock) if settings.profile else stock
+    english = English(_model(settings, report), settings.pronunciations)
+    return (
+        Personal(Taught(profiles.load(settings.profile)), english) if settings.profile else english
+    )
 
 
 def warm_up(recogniser: Recogniser, settings: Settings) -> None:

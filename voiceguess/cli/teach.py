@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from voiceguess.cli import flags
-from voiceguess.cli.booth import Booth
 from voiceguess.devices import soundfiles, terminal
-from voiceguess.hearing.listener import Hearing, Listener
-from voiceguess.hearing.taught import Collector, Taught, example_of
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
+from voiceguess.listening.listener import Hearing, Listener
 from voiceguess.problems import AudioProblem, FileProblem, UsageProblem
+from voiceguess.recognition.taught.matching import Collector, Taught, example_of
+from voiceguess.runtime.interview import Interview
 from voiceguess.storage import profiles
 from voiceguess.storage.profiles import MOST_EXAMPLES, TEACHABLE, Example, Profile
 from voiceguess.storage.settings import Settings
@@ -39,38 +39,40 @@ def teach(options: argparse.Namespace) -> int:
         _save(settings.profile, _from_folder(Path(options.folder), words))
         _review(settings.profile, terminal.show)
     else:
-        with contextlib.closing(Booth(settings)) as booth:
-            _aloud(booth, settings, words or list(_NEEDED))
+        with contextlib.closing(Interview(settings)) as interview:
+            _aloud(interview, settings, words or list(_NEEDED))
     terminal.show(f"To play with it: voiceguess --profile {settings.profile}")
     return 0
 
 
-def _aloud(booth: Booth, settings: Settings, words: list[Meaning]) -> None:
-    if fault := booth.card.wait().faults.get("microphone"):
+def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> None:
+    if fault := interview.card.wait().faults.get("microphone"):
         raise AudioProblem(fault)
-    booth.listen_with(Collector())
-    booth.say(f"I will ask for each word {_EXAMPLES} times. Any sound that you can repeat will do.")
+    interview.listen_with(Collector())
+    interview.say(
+        f"I will ask for each word {_EXAMPLES} times. Any sound that you can repeat will do."
+    )
     for word in words:
-        _save(settings.profile, {word: _ask_for(booth, word)})  # word by word, so none is lost
-    _review(settings.profile, booth.say)
-    booth.say("Now let's try it out.")
+        _save(settings.profile, {word: _ask_for(interview, word)})  # word by word, so none is lost
+    _review(settings.profile, interview.say)
+    interview.say("Now let's try it out.")
     taught = Taught(profiles.load(settings.profile))
     for word in words:
-        hearing = booth.ask(f"Say your {word.value}.", _WAIT)
+        hearing = interview.ask(f"Say your {word.value}.", _WAIT)
         reply = taught.match(hearing.utterance.samples) if hearing else None
         if reply and reply.meaning is word and reply.verdict is not Verdict.NOTHING:
-            booth.say(f"I heard {word.value}.")
+            interview.say(f"I heard {word.value}.")
         else:
-            booth.say("I did not recognise that.")
+            interview.say("I did not recognise that.")
             terminal.show(_redo(settings.profile, word))
-    booth.say("All done.")
+    interview.say("All done.")
 
 
-def _ask_for(booth: Booth, word: Meaning) -> list[Example]:
+def _ask_for(interview: Interview, word: Meaning) -> list[Example]:
     examples: list[Example] = []
     misses, line = 0, f"Make your sound for {word.value}."
     while len(examples) < _EXAMPLES:
-        hearing = booth.ask(line, _WAIT)
+        hearing = interview.ask(line, _WAIT)
         if hearing and hearing.utterance.complete:
             examples.append(example_of(hearing.utterance.samples))
             misses, line = 0, "Once more." if len(examples) == _EXAMPLES - 1 else "Again."

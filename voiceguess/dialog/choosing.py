@@ -6,98 +6,98 @@ import random
 from dataclasses import replace
 
 from voiceguess.dialog import commands, explaining, guessing, hiding, results
-from voiceguess.dialog.state import EnteringRange, Turn
+from voiceguess.dialog.state import Draft, EnteringRange
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.rules import MAX_DIGITS, Rules
 from voiceguess.language.replies import Meaning, Reply
 
 
-def between_games(turn: Turn, reply: Reply) -> None:
-    state = turn.state
+def between_games(draft: Draft, reply: Reply) -> None:
+    state = draft.state
     match reply.meaning:
         case Meaning.YES | Meaning.READY if state.game is None:
-            _start(turn)
+            _start(draft)
         case Meaning.YES | Meaning.READY:
             reopenable = isinstance(state.game, Game) and state.result
             previous = (state.game, state.result) if reopenable else None
-            turn.set(game=None, result=None, previous=previous)
+            draft.set(game=None, result=None, previous=previous)
         case Meaning.NO if state.game is None:
-            turn.core = state.line("take_your_time") + state.line("ready_short")
+            draft.core = state.line("take_your_time") + state.line("ready_short")
         case Meaning.NO:
-            commands.leave(turn)
+            commands.leave(draft)
         case Meaning.NUMBER if (
             state.you_guess and state.game is None
         ):  # too keen to say "ready" first
-            _start(turn)
-            assert isinstance(turn.state.game, Hidden)
-            hiding.take_guess(turn, turn.state.game, reply)
+            _start(draft)
+            assert isinstance(draft.state.game, Hidden)
+            hiding.take_guess(draft, draft.state.game, reply)
         case Meaning.NUMBER if state.game is None:
-            turn.say("keep_it_secret")
-            turn.core = state.line("ready_short")
+            draft.say("keep_it_secret")
+            draft.core = state.line("ready_short")
         case Meaning.HIGHER | Meaning.LOWER:
-            _correct_the_ending(turn, reply)
+            _correct_the_ending(draft, reply)
         case Meaning.RANGE:
             # "Up to five" starts at one, and "up to minus five" ends there.
             low, high = sorted((1, *reply.numbers)[-2:])
-            _change(turn, low, high, state.you_guess)
+            _change(draft, low, high, state.you_guess)
         case Meaning.ANY_NUMBER:
-            _change(turn, None, None, you_guess=False)
+            _change(draft, None, None, you_guess=False)
         case Meaning.PLAYER_GUESSES:
             rules = state.rules if state.rules.at_most else Rules()
-            _change(turn, rules.low, rules.high, you_guess=True)
+            _change(draft, rules.low, rules.high, you_guess=True)
         case Meaning.COMPUTER_GUESSES:
-            _change(turn, state.rules.low, state.rules.high, you_guess=False)
+            _change(draft, state.rules.low, state.rules.high, you_guess=False)
         case Meaning.OTHER_RANGE:
-            turn.open(EnteringRange())
+            draft.open(EnteringRange())
 
 
-def enter_range(turn: Turn, entering: EnteringRange, reply: Reply) -> None:
+def enter_range(draft: Draft, entering: EnteringRange, reply: Reply) -> None:
     if reply.meaning not in (Meaning.NUMBER, Meaning.GIVE_UP):
         return
-    turn.close()
-    turn.set(keys="")
+    draft.close()
+    draft.set(keys="")
     if reply.numbers and entering.low is None:
-        turn.open(EnteringRange(reply.numbers[0]))
+        draft.open(EnteringRange(reply.numbers[0]))
     elif reply.numbers and entering.low is not None:
-        between_games(turn, Reply(Meaning.RANGE, (entering.low, *reply.numbers)))
+        between_games(draft, Reply(Meaning.RANGE, (entering.low, *reply.numbers)))
 
 
-def press_key(turn: Turn, key: Reply) -> Reply | None:
+def press_key(draft: Draft, key: Reply) -> Reply | None:
     """Add to the number being chosen; once it is done, it is a reply like any other."""
-    keys, number = turn.state.keys, turn.state.keyed_number
+    keys, number = draft.state.keys, draft.state.keyed_number
     if key.words == "done":
         return None if number is None else Reply(Meaning.NUMBER, (number,))
     if key.words == "delete":
-        turn.set(keys=keys[:-1])
+        draft.set(keys=keys[:-1])
     elif key.words == "minus":
-        turn.set(keys="-")
+        draft.set(keys="-")
     elif len(keys) < MAX_DIGITS:
-        turn.set(keys=keys + key.words)
+        draft.set(keys=keys + key.words)
     return None
 
 
-def _start(turn: Turn) -> None:
-    state = turn.state
+def _start(draft: Draft) -> None:
+    state = draft.state
     low, high = state.rules.low, state.rules.high
     game: Game | Hidden = Game(state.rules)
     if state.you_guess and low is not None and high is not None:
         secret = random.Random(f"{state.seed}/{state.games_begun}").randint(low, high)
         game = Hidden(low, high, secret)
-    turn.set(game=game, previous=None, games_begun=state.games_begun + 1)
-    explaining.explain_guess(turn)
+    draft.set(game=game, previous=None, games_begun=state.games_begun + 1)
+    explaining.explain_guess(draft)
 
 
-def _change(turn: Turn, low: int | None, high: int | None, you_guess: bool) -> None:
-    rules = replace(turn.state.rules, low=low, high=high)
-    turn.set(rules=rules, you_guess=you_guess, game=None, result=None, previous=None)
-    explaining.explain_promise(turn)
+def _change(draft: Draft, low: int | None, high: int | None, you_guess: bool) -> None:
+    rules = replace(draft.state.rules, low=low, high=high)
+    draft.set(rules=rules, you_guess=you_guess, game=None, result=None, previous=None)
+    explaining.explain_promise(draft)
 
 
-def _correct_the_ending(turn: Turn, reply: Reply) -> None:
+def _correct_the_ending(draft: Draft, reply: Reply) -> None:
     """After the brag, "higher" means that the last answer was not "yes" but this."""
-    if game := results.retract(turn):
-        turn.say("retracted")
-        guessing.take_answer(turn, game, reply)
+    if game := results.retract(draft):
+        draft.say("retracted")
+        guessing.take_answer(draft, game, reply)
     else:
-        turn.say("nothing_to_undo")
+        draft.say("nothing_to_undo")

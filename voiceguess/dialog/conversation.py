@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from voiceguess.dialog import choosing, commands, explaining, guessing, hiding, prompting
 from voiceguess.dialog.events import Event, Heard, Left, Prompt, Say
 from voiceguess.dialog.questions import behind, menu_items, question
-from voiceguess.dialog.state import Confirming, EnteringRange, Leaving, Menu, Paused, State, Turn
+from voiceguess.dialog.state import Confirming, Draft, EnteringRange, Leaving, Menu, Paused, State
 from voiceguess.engine.game import CLEARLY_HEARD, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Recheck, next_move
@@ -43,69 +43,69 @@ Step = tuple[State, list[Event]]
 
 
 def begin(state: State) -> Step:
-    turn = Turn(state)
-    turn.say("how_to_guess" if state.you_guess else "how_to_answer")
+    draft = Draft(state)
+    draft.say("how_to_guess" if state.you_guess else "how_to_answer")
     if state.style.channel is Channel.KEYBOARD:
-        turn.show(state.line("letters").shown)
+        draft.show(state.line("letters").shown)
     elif state.style.channel is Channel.SWITCH:
-        turn.say("how_to_switch")
-    turn.say("help_menu" if state.style.menu else "how_to_leave")
-    explaining.explain_promise(turn)
-    return _ask(turn)
+        draft.say("how_to_switch")
+    draft.say("help_menu" if state.style.menu else "how_to_leave")
+    explaining.explain_promise(draft)
+    return _ask(draft)
 
 
 def step(state: State, happened: Input) -> Step:
-    turn = Turn(state)
+    draft = Draft(state)
     match happened:
         case Gone():
-            commands.leave(turn)
+            commands.leave(draft)
         case Silence(final):
             if isinstance(state.aside, Paused):
                 return state, []
-            prompting.silence(turn, final)
+            prompting.silence(draft, final)
         case Typed(line):
             try:
-                _receive(turn, question(state).grammar.read(line))
+                _receive(draft, question(state).grammar.read(line))
             except TooManyDigits:
-                turn.events.append(Heard(Reply(None), Verdict.NOTHING))
-                turn.say("too_many_digits", digits=MAX_DIGITS)
+                draft.events.append(Heard(Reply(None), Verdict.NOTHING))
+                draft.say("too_many_digits", digits=MAX_DIGITS)
         case Reply():
-            if not _receive(turn, happened):
-                return turn.state, turn.events
-    return _ask(turn)
+            if not _receive(draft, happened):
+                return draft.state, draft.events
+    return _ask(draft)
 
 
-def _ask(turn: Turn) -> Step:
-    if Left() not in turn.events:
-        prompt = replace(question(turn.state), lead=turn.lead)
-        if turn.core:
-            prompt = replace(prompt, core=turn.core, tail=Text())
-        if turn.state.style.plain and prompt.lead and len(prompt.text.shown) > _BRAILLE_LINE:
-            turn.events.append(Say(prompt.lead))
+def _ask(draft: Draft) -> Step:
+    if Left() not in draft.events:
+        prompt = replace(question(draft.state), lead=draft.lead)
+        if draft.core:
+            prompt = replace(prompt, core=draft.core, tail=Text())
+        if draft.state.style.plain and prompt.lead and len(prompt.text.shown) > _BRAILLE_LINE:
+            draft.events.append(Say(prompt.lead))
             prompt = replace(prompt, lead=Text())
-        turn.events.append(prompt)
-    return turn.state, turn.events
+        draft.events.append(prompt)
+    return draft.state, draft.events
 
 
-def _receive(turn: Turn, reply: Reply) -> bool:
+def _receive(draft: Draft, reply: Reply) -> bool:
     """Deal with a reply. False if it is best passed over in silence."""
-    prompt = question(turn.state)
-    verdict = _verdict(turn.state, reply)
-    turn.events.append(Heard(reply, verdict))
+    prompt = question(draft.state)
+    verdict = _verdict(draft.state, reply)
+    draft.events.append(Heard(reply, verdict))
     if verdict is Verdict.NOTHING:
-        return prompting.not_understood(turn, prompt, reply)
+        return prompting.not_understood(draft, prompt, reply)
 
-    noes = turn.state.noes + 1 if reply.meaning is Meaning.NO else 0
-    turn.set(misses=0, silences=0, noes=noes)
+    noes = draft.state.noes + 1 if reply.meaning is Meaning.NO else 0
+    draft.set(misses=0, silences=0, noes=noes)
     # A doubtful "no" to a guess leads only to "Higher or lower?", which is the better question.
     if verdict is Verdict.SURE or (prompt.asking, reply.meaning) == ("answer", Meaning.NO):
-        _act(turn, reply)
-    elif isinstance(turn.state.aside, Confirming | Leaving | Menu):
-        turn.lead_with("yes_or_no")  # a confirmation is never itself confirmed
+        _act(draft, reply)
+    elif isinstance(draft.state.aside, Confirming | Leaving | Menu):
+        draft.lead_with("yes_or_no")  # a confirmation is never itself confirmed
     elif reply.meaning is Meaning.END:
-        turn.open(Leaving())
+        draft.open(Leaving())
     else:
-        turn.open(Confirming(reply))
+        draft.open(Confirming(reply))
     return True
 
 
@@ -130,99 +130,99 @@ def _verdict(state: State, reply: Reply) -> Verdict:
     return Verdict.SURE if trusted and not isinstance(state.aside, Leaving) else verdict
 
 
-def _act(turn: Turn, reply: Reply) -> None:
-    match turn.state.aside:
+def _act(draft: Draft, reply: Reply) -> None:
+    match draft.state.aside:
         case Confirming(doubted):
-            _settle_doubt(turn, doubted, reply)
+            _settle_doubt(draft, doubted, reply)
         case Leaving():
-            _settle_leaving(turn, reply)
+            _settle_leaving(draft, reply)
         case Menu(at):
-            _work_menu(turn, at, reply)
+            _work_menu(draft, at, reply)
         case Paused(resting):
             wakes = (Meaning.CONTINUE, Meaning.READY, Meaning.YES)
             if resting or reply.meaning in wakes:
-                turn.close()
-            if not commands.obey(turn, reply) and not isinstance(turn.state.aside, Paused):
-                turn.lead_with("carry_on")
+                draft.close()
+            if not commands.obey(draft, reply) and not isinstance(draft.state.aside, Paused):
+                draft.lead_with("carry_on")
         case _:
-            if not commands.obey(turn, reply):
-                _play(turn, reply)
+            if not commands.obey(draft, reply):
+                _play(draft, reply)
 
 
-def _play(turn: Turn, reply: Reply) -> None:
-    state = turn.state
+def _play(draft: Draft, reply: Reply) -> None:
+    state = draft.state
     if state.style.menu and state.noes >= 2 and question(state).asking != "yes-no":
-        prompting.open_menu(turn)
+        prompting.open_menu(draft)
     elif reply.meaning is Meaning.KEY:
-        if number := choosing.press_key(turn, reply):
-            _play(turn, number)
+        if number := choosing.press_key(draft, reply):
+            _play(draft, number)
     elif isinstance(state.aside, EnteringRange):
-        choosing.enter_range(turn, state.aside, reply)
+        choosing.enter_range(draft, state.aside, reply)
     elif state.game is None or state.result:
-        choosing.between_games(turn, reply)
+        choosing.between_games(draft, reply)
     elif isinstance(state.game, Hidden):
-        hiding.take_guess(turn, state.game, reply)
+        hiding.take_guess(draft, state.game, reply)
     else:
-        guessing.take_answer(turn, state.game, reply)
+        guessing.take_answer(draft, state.game, reply)
 
 
-def _settle_doubt(turn: Turn, doubted: Reply, reply: Reply) -> None:
+def _settle_doubt(draft: Draft, doubted: Reply, reply: Reply) -> None:
     assert doubted.meaning
     same = reply.sense == doubted.sense
     if reply.meaning in (Meaning.REPEAT, Meaning.HELP, Meaning.STATUS) and not same:
-        commands.obey(turn, reply)
+        commands.obey(draft, reply)
         return
-    turn.close()
+    draft.close()
     # To "Did you say no?", the word "no" may agree or deny; the safe reading is to ask afresh.
     agreed = reply.meaning is Meaning.YES or (same and reply.meaning is not Meaning.NO)
-    times = turn.state.vouched.get(doubted.meaning, 0) + 1 if agreed else 0
-    turn.set(vouched={**turn.state.vouched, doubted.meaning: times})
+    times = draft.state.vouched.get(doubted.meaning, 0) + 1 if agreed else 0
+    draft.set(vouched={**draft.state.vouched, doubted.meaning: times})
     if agreed:
-        turn.set(noes=int(doubted.meaning is Meaning.NO))
-        _act(turn, replace(doubted, confidence=1.0))
+        draft.set(noes=int(doubted.meaning is Meaning.NO))
+        _act(draft, replace(doubted, confidence=1.0))
     elif reply.meaning in (Meaning.NO, Meaning.UNDO):
-        turn.set(noes=0)
-        turn.lead_with("my_mistake")
+        draft.set(noes=0)
+        draft.lead_with("my_mistake")
     else:
-        _act(turn, reply)
+        _act(draft, reply)
 
 
-def _settle_leaving(turn: Turn, reply: Reply) -> None:
+def _settle_leaving(draft: Draft, reply: Reply) -> None:
     if reply.meaning in (Meaning.YES, Meaning.END):
-        commands.leave(turn)
+        commands.leave(draft)
     elif reply.meaning in (Meaning.NO, Meaning.UNDO):
-        turn.close()
-        turn.set(noes=0)
-        if not isinstance(turn.state.aside, Paused):
-            turn.lead_with("carry_on")
+        draft.close()
+        draft.set(noes=0)
+        if not isinstance(draft.state.aside, Paused):
+            draft.lead_with("carry_on")
     else:
-        commands.obey(turn, reply)
+        commands.obey(draft, reply)
 
 
-def _work_menu(turn: Turn, at: int, reply: Reply) -> None:
-    items = menu_items(behind(turn.state))
+def _work_menu(draft: Draft, at: int, reply: Reply) -> None:
+    items = menu_items(behind(draft.state))
     if reply.meaning in (Meaning.REPEAT, Meaning.HELP):
-        commands.obey(turn, reply)
+        commands.obey(draft, reply)
         return
-    turn.close()
-    turn.set(noes=0)
+    draft.close()
+    draft.set(noes=0)
     if reply.meaning is Meaning.NO:
         if at + 1 < len(items):
-            turn.open(Menu(at + 1))
+            draft.open(Menu(at + 1))
         else:
-            turn.say("menu_closed")
+            draft.say("menu_closed")
         return
     picked = replace(items[at].reply, channel=Channel.VOICE)
-    _act(turn, picked if reply.meaning is Meaning.YES else reply)
+    _act(draft, picked if reply.meaning is Meaning.YES else reply)
     if picked.meaning in (Meaning.KEY, Meaning.OTHER_RANGE) and reply.meaning is Meaning.YES:
-        _offer_next_key(turn)
+        _offer_next_key(draft)
 
 
-def _offer_next_key(turn: Turn) -> None:
+def _offer_next_key(draft: Draft) -> None:
     """Half-way through a number, the menu stays open."""
-    if turn.state.keys or isinstance(turn.state.aside, EnteringRange):
-        turn.events.append(Say(question(turn.state).core))
-        turn.open(Menu())
+    if draft.state.keys or isinstance(draft.state.aside, EnteringRange):
+        draft.events.append(Say(question(draft.state).core))
+        draft.open(Menu())
 
 
 def next_steps(state: State, prompt: Prompt) -> list[list[Event]]:

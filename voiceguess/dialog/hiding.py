@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from voiceguess.dialog import explaining, results
-from voiceguess.dialog.state import Turn
+from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Said
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.rules import most_guesses
@@ -11,40 +11,40 @@ from voiceguess.language.replies import Meaning, Reply
 from voiceguess.language.text import counted
 
 
-def take_guess(turn: Turn, game: Hidden, reply: Reply) -> None:
+def take_guess(draft: Draft, game: Hidden, reply: Reply) -> None:
     first, last = game.left
     if reply.meaning is Meaning.NUMBER:
-        turn.set(keys="")
-        _judge(turn, game, reply.numbers[0])
+        draft.set(keys="")
+        _judge(draft, game, reply.numbers[0])
     elif reply.meaning is Meaning.GIVE_UP:
-        turn.say("reveal", number=game.secret)
-        results.finish(turn, "ended")
+        draft.say("reveal", number=game.secret)
+        results.finish(draft, "ended")
     elif reply.meaning is Meaning.HINT and first == last:
-        turn.say("only_one_left", number=first)
+        draft.say("only_one_left", number=first)
     elif reply.meaning is Meaning.HINT:
-        turn.say("advice", low=first, high=last, middle=(first + last) // 2)
+        draft.say("advice", low=first, high=last, middle=(first + last) // 2)
 
 
-def lead_with_hint(turn: Turn, game: Hidden) -> None:
+def lead_with_hint(draft: Draft, game: Hidden) -> None:
     """Higher or lower than the player's last guess."""
-    said = turn.state.word(game.judge(game.log[-1]).value)
-    turn.lead_with("hint", Said=said.capitalize(), guess=game.log[-1])
+    said = draft.state.word(game.judge(game.log[-1]).value)
+    draft.lead_with("hint", Said=said.capitalize(), guess=game.log[-1])
 
 
-def _judge(turn: Turn, game: Hidden, guess: int) -> None:
+def _judge(draft: Draft, game: Hidden, guess: int) -> None:
     if not game.low <= guess <= game.high:
-        turn.say("outside", low=game.low, high=game.high)
+        draft.say("outside", low=game.low, high=game.high)
         return
     first, last = game.left
     game = game.after(guess)
-    turn.set(game=game)
+    draft.set(game=game)
     if game.judge(guess) is Said.YES:
         best = most_guesses(game.high - game.low + 1)
-        turn.say("you_won", number=guess, guesses=counted(len(game.tried), "guess", "guesses"))
-        turn.say("best_possible", guesses=counted(best, "guess", "guesses"))
-        results.finish(turn, "won", guess)
+        draft.say("you_won", number=guess, guesses=counted(len(game.tried), "guess", "guesses"))
+        draft.say("best_possible", guesses=counted(best, "guess", "guesses"))
+        results.finish(draft, "won", guess)
         return
     if not first <= guess <= last:
-        turn.say("ruled_out", low=first, high=last)
-    lead_with_hint(turn, game)
-    explaining.explain_guess(turn)
+        draft.say("ruled_out", low=first, high=last)
+    lead_with_hint(draft, game)
+    explaining.explain_guess(draft)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from voiceguess.dialog.events import Prompt
 from voiceguess.dialog.questions import COMMANDS, question
-from voiceguess.dialog.state import Menu, Paused, Turn
+from voiceguess.dialog.state import Draft, Menu, Paused
 from voiceguess.engine.hidden import Hidden
 from voiceguess.language.lines import LABELS
 from voiceguess.language.replies import Channel, Meaning, Reply
@@ -14,67 +14,67 @@ _MOST_APOLOGIES = 2  # in a row; past that it is likelier to be the family than 
 _SILENCES_BEFORE_REST = 3
 
 
-def not_understood(turn: Turn, prompt: Prompt, reply: Reply) -> bool:
+def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
     """False if it is better to say nothing."""
     if reply.channel is Channel.KEYBOARD:
-        turn.say("can_type", choices=_choices(prompt, also_help=True))
-        _shorten(turn, prompt)
+        draft.say("can_type", choices=_choices(prompt, also_help=True))
+        _shorten(draft, prompt)
         return True
-    if reply.overheard or prompt.asking == "paused" or turn.state.misses >= _MOST_APOLOGIES:
+    if reply.overheard or prompt.asking == "paused" or draft.state.misses >= _MOST_APOLOGIES:
         return False
-    turn.set(misses=turn.state.misses + 1)
-    if turn.state.misses == 1:
-        turn.lead_with("sorry")
+    draft.set(misses=draft.state.misses + 1)
+    if draft.state.misses == 1:
+        draft.lead_with("sorry")
     else:
-        turn.say("not_understood")
-        turn.say("can_say", choices=_choices(prompt))
-    _shorten(turn, prompt)
+        draft.say("not_understood")
+        draft.say("can_say", choices=_choices(prompt))
+    _shorten(draft, prompt)
     return True
 
 
-def silence(turn: Turn, final: bool) -> None:
-    turn.set(silences=turn.state.silences + 1)
-    if isinstance(turn.state.aside, Menu):
-        turn.close()
-    if final or turn.state.silences >= _SILENCES_BEFORE_REST:
-        turn.open(Paused(resting=True))
-    elif turn.state.silences == 1 and turn.state.style.menu:
-        open_menu(turn)
+def silence(draft: Draft, final: bool) -> None:
+    draft.set(silences=draft.state.silences + 1)
+    if isinstance(draft.state.aside, Menu):
+        draft.close()
+    if final or draft.state.silences >= _SILENCES_BEFORE_REST:
+        draft.open(Paused(resting=True))
+    elif draft.state.silences == 1 and draft.state.style.menu:
+        open_menu(draft)
     else:
-        prompt = question(turn.state)
-        if turn.state.silences == 1:
-            turn.say("still_there")
+        prompt = question(draft.state)
+        if draft.state.silences == 1:
+            draft.say("still_there")
         else:
-            turn.say("no_sound")
-            turn.say("can_say", choices=_choices(prompt, also_help=True))
-        _shorten(turn, prompt)
+            draft.say("no_sound")
+            draft.say("can_say", choices=_choices(prompt, also_help=True))
+        _shorten(draft, prompt)
 
 
-def open_menu(turn: Turn) -> None:
-    turn.set(noes=0)
-    turn.say("menu")
-    turn.open(Menu())
+def open_menu(draft: Draft) -> None:
+    draft.set(noes=0)
+    draft.say("menu")
+    draft.open(Menu())
 
 
-def full_help(turn: Turn) -> None:
-    prompt, game = question(turn.state), turn.state.game
+def full_help(draft: Draft) -> None:
+    prompt, game = question(draft.state), draft.state.game
     if prompt.asking == "answer":
-        turn.say("directions")
-    elif prompt.asking == "number" and isinstance(game, Hidden) and not turn.state.asides:
-        turn.say("help_number", low=game.low, high=game.high)
+        draft.say("directions")
+    elif prompt.asking == "number" and isinstance(game, Hidden) and not draft.state.asides:
+        draft.say("help_number", low=game.low, high=game.high)
     else:
-        turn.say("can_say", choices=_choices(prompt))
+        draft.say("can_say", choices=_choices(prompt))
     if any(choice.reply.meaning is Meaning.RANGE for choice in prompt.commands):
-        turn.say("help_ready")
+        draft.say("help_ready")
     others = [choice for choice in prompt.commands if choice.reply.meaning not in _UNLISTED]
     commands = [choice.label for choice in others if choice.reply.meaning in _LISTED_FIRST]
-    turn.say("can_also_say", choices=listed(commands))
+    draft.say("can_also_say", choices=listed(commands))
     voice = [choice.label for choice in others if choice.reply.meaning not in _LISTED_FIRST]
-    if turn.state.style.channel is not Channel.KEYBOARD and not turn.state.style.kids:
-        turn.say("help_voice", choices=listed(voice))
-    if turn.state.style.menu:
-        turn.say("help_menu")
-    _shorten(turn, prompt)
+    if draft.state.style.channel is not Channel.KEYBOARD and not draft.state.style.kids:
+        draft.say("help_voice", choices=listed(voice))
+    if draft.state.style.menu:
+        draft.say("help_menu")
+    _shorten(draft, prompt)
 
 
 _UNLISTED = (Meaning.RANGE, Meaning.OTHER_RANGE, Meaning.HELP)
@@ -91,6 +91,6 @@ def _choices(prompt: Prompt, also_help: bool = False) -> Text:
     return listed(labels + [fill(Meaning.HELP.value)] * also_help)
 
 
-def _shorten(turn: Turn, prompt: Prompt) -> None:
+def _shorten(draft: Draft, prompt: Prompt) -> None:
     """Ask again without the long form, which has just been heard."""
-    turn.core = turn.state.line("ready_short") if prompt.asking == "ready" else prompt.core
+    draft.core = draft.state.line("ready_short") if prompt.asking == "ready" else prompt.core

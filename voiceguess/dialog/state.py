@@ -119,7 +119,7 @@ class State:
 
 
 @dataclass
-class Turn:
+class Draft:
     """One step of the dialog while it is being drafted. No one outside sees it change."""
 
     state: State

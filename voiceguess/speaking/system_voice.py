@@ -29,7 +29,7 @@ _AUDIBLE = 0.004
 _NOT_SPEECH = re.compile(r"[^\w .,:;!?'-]")
 
 
-class Synthesiser:
+class SystemVoice:
     def __init__(self) -> None:
         self.voice = ""
         self._cache: OrderedDict[tuple[str, float, str], Samples] = OrderedDict()
@@ -94,7 +94,7 @@ class Synthesiser:
 
     def _start(self) -> None:
         self._inbox: SimpleQueue[Message] = SimpleQueue()
-        self._child = Child("voiceguess.speaking.engine_process", self._inbox.put)
+        self._child = Child("voiceguess.speaking.system_process", self._inbox.put)
         self._deadline = _FIRST_DEADLINE
 
     def _request(self, request: dict[str, Any]) -> dict[str, Any]:

@@ -10,15 +10,15 @@ from pathlib import Path
 import numpy as np
 
 from voiceguess.devices.samples import Array, Samples
-from voiceguess.hearing import spectrum
-from voiceguess.hearing.acoustics import Acoustics
-from voiceguess.hearing.fitted import Network
-from voiceguess.hearing.lexicon import Lexicon, Sound
-from voiceguess.hearing.sphinx import Decoder
-from voiceguess.hearing.trellis import IMPOSSIBLE, Trellis
 from voiceguess.language.grammar import Grammar, words_in
 from voiceguess.language.jsgf import Phrase
 from voiceguess.language.replies import Reply, Sense
+from voiceguess.recognition import spectrum
+from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.sphinx.acoustics import Acoustics
+from voiceguess.recognition.sphinx.decoder import Decoder
+from voiceguess.recognition.sphinx.lexicon import Lexicon, Sound
+from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
 
 RIVALS = Path(__file__).with_name("rivals.txt")
 SCALE = 0.15  # frames are far from independent, so their summed log likelihoods overstate
@@ -44,7 +44,7 @@ class Reading:
 
 
 @dataclass
-class FirstOpinion:
+class SphinxScores:
     readings: dict[Sense, Reading]  # the best for each sense
     proposed: Sense  # by the decoder
     rival: float  # the score of "some other word or words"
@@ -60,7 +60,7 @@ class _Path:
     cost: float = 0.0
 
 
-class Sphinx:
+class SphinxScorer:
     def __init__(self, lexicon: Lexicon, adapter: Network) -> None:
         self.lexicon = lexicon
         self.adapter = adapter
@@ -83,7 +83,7 @@ class Sphinx:
         rival_costs = np.array(costs, np.float32) * np.float32(_RIVAL_PRIOR_WEIGHT / SCALE)
         self._prepared[grammar] = paths, trellis, rival_costs
 
-    def hear(self, samples: Samples, grammar: Grammar) -> FirstOpinion:
+    def hear(self, samples: Samples, grammar: Grammar) -> SphinxScores:
         self.prepare(grammar)
         paths, trellis, rival_costs = self._prepared[grammar]
         levelled = spectrum.levelled(samples)
@@ -96,7 +96,7 @@ class Sphinx:
             self._rival_trellis.scores(fits, rival_costs + _COST_OF_A_CHAIN / SCALE) - rival_costs
         )
         loudness = np.quantile(bands.sum(axis=1), 0.9) / spectrum.noise_in(bands).sum()
-        opinion = FirstOpinion(
+        opinion = SphinxScores(
             readings={},
             proposed=grammar.understand(proposal).sense,
             rival=float(np.logaddexp.reduce(rivals)),
@@ -109,7 +109,7 @@ class Sphinx:
             self.consider(opinion, grammar, _neighbours(proposal))
         return opinion
 
-    def consider(self, opinion: FirstOpinion, grammar: Grammar, phrases: Iterable[Phrase]) -> None:
+    def consider(self, opinion: SphinxScores, grammar: Grammar, phrases: Iterable[Phrase]) -> None:
         """Score further phrases. Those with numbers are too many to have ready."""
         fillers, paths = words_in("before", "after"), []
         for phrase in phrases:
@@ -124,7 +124,7 @@ class Sphinx:
             )
 
     def _add(
-        self, opinion: FirstOpinion, grammar: Grammar, paths: list[_Path], trellis: Trellis
+        self, opinion: SphinxScores, grammar: Grammar, paths: list[_Path], trellis: Trellis
     ) -> None:
         scores = SCALE * trellis.scores(opinion.fits) - np.array([path.cost for path in paths])
         senses = set()

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from voiceguess.hearing import confidence, fitted
-from voiceguess.hearing.first_opinion import FirstOpinion, Sphinx
-from voiceguess.hearing.fitted import Network
-from voiceguess.hearing.lexicon import Lexicon
-from voiceguess.hearing.second_opinion import Scorer, SecondOpinion
-from voiceguess.hearing.utterance import Utterance
 from voiceguess.language import numerals
 from voiceguess.language.grammar import Grammar, words_of
 from voiceguess.language.replies import Reply
+from voiceguess.listening.utterance import Utterance
+from voiceguess.recognition import confidence, fitted
+from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.sphinx.lexicon import Lexicon
+from voiceguess.recognition.sphinx.scoring import SphinxScorer, SphinxScores
+from voiceguess.recognition.whisper.scoring import WhisperScorer, WhisperScores
 
 # Outside these, the second opinion all but never changes the verdict.
 _HOPELESS, _CERTAIN = 0.0005, 0.985
 
 
-class Stock:
+class English:
     any_sound = False
 
     def __init__(
@@ -30,8 +30,8 @@ class Stock:
     ) -> None:
         """With the folder of the whisper model this is `best`; without, `basic`."""
         lexicon, networks = Lexicon(pronunciations), networks or fitted.load()
-        self.sphinx = Sphinx(lexicon, networks["adapter"])
-        self._scorer = Scorer(model, lexicon) if model else None
+        self.sphinx = SphinxScorer(lexicon, networks["adapter"])
+        self._scorer = WhisperScorer(model, lexicon) if model else None
         self._basic, self._best = networks["basic"], networks["best"]
 
     def prepare(self, grammar: Grammar) -> None:
@@ -44,12 +44,12 @@ class Stock:
         reply = confidence.judge(self._basic, utterance, first)
         if not self._scorer or not _HOPELESS < reply.confidence < _CERTAIN:
             return reply
-        second = self.second_opinion(utterance, grammar, first)
+        second = self.ask_whisper(utterance, grammar, first)
         return confidence.judge(self._best, utterance, first, second)
 
-    def second_opinion(
-        self, utterance: Utterance, grammar: Grammar, first: FirstOpinion
-    ) -> SecondOpinion:
+    def ask_whisper(
+        self, utterance: Utterance, grammar: Grammar, first: SphinxScores
+    ) -> WhisperScores:
         """Each recogniser is made to score what the other proposed."""
         assert self._scorer
         suggested = [reading.reply for reading in confidence.contenders(first)]

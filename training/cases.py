@@ -11,14 +11,14 @@ import numpy as np
 from bench import conditions
 from bench.clips import NEED_A_PROFILE, Clip
 from voiceguess.devices.samples import Samples, silence
-from voiceguess.hearing.first_opinion import FirstOpinion
-from voiceguess.hearing.listener import Hearing, Listener
-from voiceguess.hearing.second_opinion import SecondOpinion
-from voiceguess.hearing.stock import Stock
-from voiceguess.hearing.taught import Collector
-from voiceguess.hearing.utterance import Utterance
 from voiceguess.language.grammar import KINDS, Grammar, grammar, words_of
 from voiceguess.language.replies import Meaning, Sense
+from voiceguess.listening.listener import Hearing, Listener
+from voiceguess.listening.utterance import Utterance
+from voiceguess.recognition.english import English
+from voiceguess.recognition.sphinx.scoring import SphinxScores
+from voiceguess.recognition.taught.matching import Collector
+from voiceguess.recognition.whisper.scoring import WhisperScores
 
 _OWN_MEANINGS = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
 
@@ -29,9 +29,9 @@ class Case:
     variant: str
     truth: Sense  # under the grammar that it was heard with
     utterance: Utterance
-    first: FirstOpinion
-    first_with_second: FirstOpinion
-    second: SecondOpinion
+    first: SphinxScores
+    first_with_second: SphinxScores
+    second: WhisperScores
 
 
 class Spoiler:
@@ -78,7 +78,7 @@ def utterances(samples: Samples) -> list[Utterance]:
     return sorted((u for u in found if u.complete), key=lambda utterance: -utterance.seconds)
 
 
-def cases_of(clip: Clip, stock: Stock, spoiler: Spoiler) -> Iterator[Case]:
+def cases_of(clip: Clip, english: English, spoiler: Spoiler) -> Iterator[Case]:
     """The clip as it is, spoilt, and under a grammar that turns its label round."""
     rng = np.random.default_rng(zlib.crc32(clip.samples().tobytes()))
     samples, may_spoil = clip.samples(), "kitchen" not in clip.set and clip.set != "noise"
@@ -95,9 +95,9 @@ def cases_of(clip: Clip, stock: Stock, spoiler: Spoiler) -> Iterator[Case]:
     for variant, sound, phrases in variants:
         truth = phrases.understand(words_of(clip.said)).sense
         for utterance in utterances(sound)[: 1 if truth[0] else None]:
-            first = stock.sphinx.hear(utterance.samples, phrases)
+            first = english.sphinx.hear(utterance.samples, phrases)
             widened = replace(first, readings=dict(first.readings))
-            second = stock.second_opinion(utterance, phrases, widened)
+            second = english.ask_whisper(utterance, phrases, widened)
             first.fits = widened.fits = first.fits[:, :0].copy()  # only its length is evidence
             yield Case(
                 clip, variant, truth, replace(utterance, samples=silence(0)), first, widened, second

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from voiceguess.devices.samples import Array
-from voiceguess.hearing.lexicon import MODEL, Sound
+from voiceguess.recognition.sphinx.lexicon import MODEL, Sound
 
 _FILES = MODEL / "en-us"
 _STREAMS, _DENSITIES, _WIDTH = 3, 128, 13

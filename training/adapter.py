@@ -12,12 +12,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from voiceguess.devices.samples import Array, Samples
-from voiceguess.hearing import spectrum
-from voiceguess.hearing.acoustics import STREAM_WEIGHTS, Acoustics
-from voiceguess.hearing.first_opinion import common_words
-from voiceguess.hearing.fitted import Network
-from voiceguess.hearing.lexicon import Lexicon
-from voiceguess.hearing.trellis import IMPOSSIBLE, Trellis
+from voiceguess.recognition import spectrum
+from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.sphinx.acoustics import STREAM_WEIGHTS, Acoustics
+from voiceguess.recognition.sphinx.lexicon import Lexicon
+from voiceguess.recognition.sphinx.scoring import common_words
+from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
 
 STEPS = 6000
 _HIDDEN, _COMPETITORS = 96, 12

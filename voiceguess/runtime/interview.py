@@ -8,31 +8,31 @@ import time
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 
-from voiceguess.cli.audio import choose_voice
 from voiceguess.devices import terminal
 from voiceguess.devices.card import Card
-from voiceguess.hearing.ears import Ears
-from voiceguess.hearing.listener import Hearing, Listener
-from voiceguess.hearing.utterance import Recogniser
 from voiceguess.language.grammar import KINDS, grammar
-from voiceguess.speaking.mouth import Mouth
+from voiceguess.listening.listener import Hearing, Listener
+from voiceguess.listening.utterance import Recogniser
+from voiceguess.runtime.audio import choose_voice
+from voiceguess.runtime.capture import Capture
+from voiceguess.speaking.player import Player
 from voiceguess.speaking.script import Cue
-from voiceguess.speaking.synthesiser import Synthesiser
+from voiceguess.speaking.system_voice import SystemVoice
 from voiceguess.storage.settings import Settings
 
 _LONGEST_LINE = 30.0  # seconds
 _POLL = 0.05
 
 
-class Booth:
+class Interview:
     def __init__(self, settings: Settings) -> None:
         self.speech_faults: list[str] = []
         self._settings = settings
-        self._synthesiser = None if settings.screen_reader else Synthesiser()
+        self._synthesiser = None if settings.screen_reader else SystemVoice()
         self.card = Card(settings.microphone, settings.speaker)
-        self._mouth = Mouth(self.card, self._synthesiser, self.speech_faults.append)
-        self._mouth.speed, self._mouth.volume = settings.speed, settings.volume
-        self._ears = Ears(self.card, cancel_echo=False)
+        self._player = Player(self.card, self._synthesiser, self.speech_faults.append)
+        self._player.speed, self._player.volume = settings.speed, settings.volume
+        self._capture = Capture(self.card, cancel_echo=False)
         self._heard: SimpleQueue[tuple[Hearing, float]] = SimpleQueue()
         self._listening = False
         if settings.voice and self._synthesiser:
@@ -44,7 +44,7 @@ class Booth:
         listener = Listener(recogniser, lambda: answers, self._settings.patience)
 
         def listen() -> None:
-            for event, began in self._ears.listen(listener):
+            for event, began in self._capture.listen(listener):
                 if isinstance(event, Hearing):
                     self._heard.put((event, began))
 
@@ -56,7 +56,7 @@ class Booth:
         for line in lines:
             terminal.show(line)
         done = threading.Event()
-        self._mouth.say([*lines, *[Cue.YOUR_TURN] * cue, done.set])
+        self._player.say([*lines, *[Cue.YOUR_TURN] * cue, done.set])
         deadline = time.monotonic() + _LONGEST_LINE / self._settings.speed
         while not done.wait(_POLL) and time.monotonic() < deadline:
             pass
@@ -83,9 +83,9 @@ class Booth:
         return None
 
     def close(self) -> None:
-        self._mouth.close()
+        self._player.close()
         self.card.close()
         if self._synthesiser:
             self._synthesiser.close()
         if self._listening:
-            self._ears.wait_until_idle()
+            self._capture.wait_until_idle()

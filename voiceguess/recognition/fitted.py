@@ -1,4 +1,4 @@
-"""The small networks that scripts/fit.py fits on labelled clips. None of them is told any word."""
+"""The small networks that training/fit.py fits on labelled clips. None of them is told any word."""
 
 from __future__ import annotations
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from voiceguess.devices.card import Card
 from voiceguess.devices.samples import RATE, Samples
-from voiceguess.hearing import endpoints
-from voiceguess.hearing.echo import EchoGuard
-from voiceguess.hearing.listener import Hearing, Listener, Onset
+from voiceguess.listening import endpoints
+from voiceguess.listening.echo import EchoGuard
+from voiceguess.listening.listener import Hearing, Listener, Onset
 
 _BETWEEN_SOUNDS = 0.25  # seconds of quiet that make the next sound a new one
 
 
-class Ears:
+class Capture:
     def __init__(self, card: Card, cancel_echo: bool, speaks: bool = True) -> None:
         """A game that only chimes has no voice to guard against."""
         self._speaks = speaks

@@ -6,9 +6,9 @@ import numpy as np
 import pocketsphinx
 
 from voiceguess.devices.samples import RATE, Array
-from voiceguess.hearing.lexicon import Lexicon
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import FINAL, Phrase
+from voiceguess.recognition.sphinx.lexicon import Lexicon
 
 # Its paths are scored again with care, so the decoder can afford to cut corners.
 _HASTE = {"ds": 2, "topn": 2, "beam": 1e-35, "pbeam": 1e-35, "wbeam": 1e-25}

@@ -13,18 +13,18 @@ from dataclasses import replace
 import numpy as np
 
 from voiceguess.devices.samples import Array
-from voiceguess.hearing.first_opinion import FirstOpinion, Reading
-from voiceguess.hearing.fitted import Network
-from voiceguess.hearing.second_opinion import UNHEARD, SecondOpinion
-from voiceguess.hearing.utterance import Utterance
 from voiceguess.language.replies import DOUBTFUL, Reply
+from voiceguess.listening.utterance import Utterance
+from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.sphinx.scoring import Reading, SphinxScores
+from voiceguess.recognition.whisper.scoring import UNHEARD, WhisperScores
 
 # A sneeze can sound just like a word, and too few are among the clips to fit that.
 _SURELY_A_VOICE = 0.65
 _CONTENDERS = 2  # from each opinion
 
 
-def contenders(first: FirstOpinion, second: SecondOpinion | None = None) -> list[Reading]:
+def contenders(first: SphinxScores, second: WhisperScores | None = None) -> list[Reading]:
     senses = sorted(first.readings, key=lambda sense: -first.readings[sense].score)[:_CONTENDERS]
     if second:
         senses += sorted(second.chances, key=lambda sense: -second.chances[sense])[:_CONTENDERS]
@@ -32,16 +32,16 @@ def contenders(first: FirstOpinion, second: SecondOpinion | None = None) -> list
 
 
 def evidence(
-    reading: Reading, utterance: Utterance, first: FirstOpinion, second: SecondOpinion | None
+    reading: Reading, utterance: Utterance, first: SphinxScores, second: WhisperScores | None
 ) -> list[float]:
     sense, score, phones = reading.reply.sense, reading.score, len(reading.sound)
     others = [other.score for key, other in first.readings.items() if key != sense]
     seconds = max(utterance.seconds, 0.1)
     found = [
-        _tamed(score - max(others, default=score - 20)),
-        _tamed(score - first.rival),
-        _tamed((score - first.rival) / seconds / 2),
-        _tamed(score - first.silence),
+        _squashed(score - max(others, default=score - 20)),
+        _squashed(score - first.rival),
+        _squashed((score - first.rival) / seconds / 2),
+        _squashed(score - first.silence),
         max(score / len(first.fits), -3),  # how near it comes to the best state of every frame
         math.log(min(phones, 8)),
         math.log(seconds / phones),
@@ -65,15 +65,15 @@ def evidence(
         chance / 4,
         reading.rarity,
         -math.log(0.2 - chance),
-        _tamed(chance - max(next_best, chance - 8)),
-        _tamed(chance - max(second.other, chance - 8)),
+        _squashed(chance - max(next_best, chance - 8)),
+        _squashed(chance - max(second.other, chance - 8)),
         -math.log(0.2 - second.other),
         likeness if second.other > chance - 2 else 1.0,  # "fire" is half a vote for "higher"
     ]
 
 
 def judge(
-    network: Network, utterance: Utterance, first: FirstOpinion, second: SecondOpinion | None = None
+    network: Network, utterance: Utterance, first: SphinxScores, second: WhisperScores | None = None
 ) -> Reply:
     readings = contenders(first, second)
     if not readings:
@@ -90,6 +90,6 @@ def shares(log_odds: Array) -> Array:
     return np.asarray(np.exp(log_odds - np.logaddexp.reduce(np.append(log_odds, 0))))
 
 
-def _tamed(margin: float) -> float:
+def _squashed(margin: float) -> float:
     """Beyond a point, a wider margin says little more."""
     return math.asinh(min(max(margin, -60), 60) / 3)

@@ -10,10 +10,11 @@ import numpy as np
 
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.engine.game import CLEARLY_HEARD
-from voiceguess.hearing import spectrum, warping
-from voiceguess.hearing.utterance import Recogniser, Utterance
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Meaning, Reply, Verdict
+from voiceguess.listening.utterance import Recogniser, Utterance
+from voiceguess.recognition import spectrum
+from voiceguess.recognition.taught import warping
 
 Example = list[list[float]]
 
@@ -104,22 +105,22 @@ class Taught:
 
 
 class Personal:
-    """The player's own words first. The stock recogniser may add only what it is sure of."""
+    """The player's own words first. The english recogniser may add only what it is sure of."""
 
     any_sound = True
 
-    def __init__(self, taught: Taught, stock: Recogniser) -> None:
-        self._taught, self._stock = taught, stock
+    def __init__(self, taught: Taught, english: Recogniser) -> None:
+        self._taught, self._english = taught, english
 
     def prepare(self, grammar: Grammar) -> None:
-        self._stock.prepare(grammar)
+        self._english.prepare(grammar)
 
     def recognise(self, utterance: Utterance, grammar: Grammar) -> Reply:
         on_offer: Container[Meaning] = set(grammar.phrases.values())
         own = self._taught.match(utterance.samples)
         if own.verdict is not Verdict.NOTHING:
             return own if own.meaning in on_offer else Reply(None)
-        usual = self._stock.recognise(utterance, grammar)
+        usual = self._english.recognise(utterance, grammar)
         return usual if usual.confidence >= CLEARLY_HEARD else Reply(None)
 
 

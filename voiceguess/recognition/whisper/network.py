@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from safetensors.numpy import load_file
 
 from voiceguess.devices.samples import RATE, Array, Samples
-from voiceguess.hearing.spectrum import triangles
+from voiceguess.recognition.spectrum import triangles
 
 _LAYERS, _HEADS, _WIDTH = 4, 6, 384
 _FFT, _HOP, _BANDS = 400, 160, 80
@@ -33,7 +33,7 @@ class Whisper:
             x += self.attend(
                 f"{layer}.self_attn", normal, self.memory(f"{layer}.self_attn", normal)
             )
-            x += self.think(layer, x)
+            x += self.feed_forward(layer, x)
         return self.normalise("encoder.layer_norm", x)
 
     def embed(self, tokens: list[int], positions: Array) -> Array:
@@ -55,7 +55,7 @@ class Whisper:
         mixed = weights @ values / weights.sum(axis=-1, keepdims=True)
         return self._linear(f"{name}.out_proj", mixed.swapaxes(0, 1).reshape(len(x), _WIDTH))
 
-    def think(self, layer: str, x: Array) -> Array:
+    def feed_forward(self, layer: str, x: Array) -> Array:
         x = self._linear(f"{layer}.fc1", self.normalise(f"{layer}.final_layer_norm", x))
         return self._linear(f"{layer}.fc2", _gelu(x))
 
@@ -105,7 +105,7 @@ class Decoding:
             x += whisper.attend(f"{layer}.self_attn", normal, self._text[index], visible)
             normal = whisper.normalise(f"{layer}.encoder_attn_layer_norm", x)
             x += whisper.attend(f"{layer}.encoder_attn", normal, self._audio[index])
-            x += whisper.think(layer, x)
+            x += whisper.feed_forward(layer, x)
         return whisper.normalise("decoder.layer_norm", x)
 
 

@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from voiceguess.devices.samples import RATE, Array, Samples
-from voiceguess.hearing.lexicon import Lexicon, Sound
-from voiceguess.hearing.tokens import END, PROMPT, Tokens, Vocabulary
-from voiceguess.hearing.whisper import Decoding, Whisper, times
 from voiceguess.language import numerals
 from voiceguess.language.grammar import Grammar, words_in, words_of
 from voiceguess.language.jsgf import Phrase
 from voiceguess.language.replies import Reply, Sense
+from voiceguess.recognition.sphinx.lexicon import Lexicon, Sound
+from voiceguess.recognition.whisper.network import Decoding, Whisper, times
+from voiceguess.recognition.whisper.tokens import END, PROMPT, Tokens, Vocabulary
 
 UNHEARD = -20.0  # the log chance below which a path is not followed
 _WINDOW = 2.4  # seconds; a longer one is slower, and no more accurate
@@ -31,7 +31,7 @@ _Tree = dict[Tokens, set[int]]  # the tokens that may follow each beginning
 
 
 @dataclass(frozen=True)
-class SecondOpinion:
+class WhisperScores:
     chances: dict[Sense, float]  # as logarithms
     replies: dict[Sense, Reply]
     other: float  # the log chance of the best text that is no reply
@@ -46,7 +46,7 @@ class _Path:
     node: int  # of its last token but one, until it has been grown
 
 
-class Scorer:
+class WhisperScorer:
     def __init__(self, folder: Path, lexicon: Lexicon) -> None:
         self._whisper = Whisper(folder / "model.safetensors")
         self._vocabulary = Vocabulary(folder / "vocab.json")
@@ -61,7 +61,7 @@ class Scorer:
             replies = map(grammar.understand, grammar.fixed_phrases)
             self._prepared[grammar] = self._tree(replies), by_sound
 
-    def hear(self, samples: Samples, grammar: Grammar, suggested: Iterable[Reply]) -> SecondOpinion:
+    def hear(self, samples: Samples, grammar: Grammar, suggested: Iterable[Reply]) -> WhisperScores:
         self.prepare(grammar)
         tree, by_sound = self._prepared[grammar]
         samples = samples * np.float32(0.5 / max(float(np.abs(samples).max()), 1e-9))
@@ -85,7 +85,7 @@ class Scorer:
                 replies.setdefault(reply.sense, reply)
             elif chance > other:
                 other, other_words = chance, words
-        return SecondOpinion(
+        return WhisperScores(
             chances, replies, other, self._sound(other_words), " ".join(other_words)
         )
 

@@ -10,9 +10,9 @@ from typing import Protocol
 import numpy as np
 
 from voiceguess.devices.samples import Samples, level
-from voiceguess.hearing.endpoints import CHUNK, CHUNK_SECONDS, Chunk
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Reply
+from voiceguess.listening.endpoints import CHUNK, CHUNK_SECONDS, Chunk
 
 _VOICE_BEGINS, _VOICE_GOES_ON = 0.4, 0.3
 _FAINT = 0.04  # of the energy of the strongest burst
@@ -71,7 +71,7 @@ class Burst:
         return sum(chunk.voice * level(chunk.samples) ** 2 for chunk in self.chunks)
 
 
-class Turn:
+class Gatherer:
     def __init__(self, longest: float, any_sound: bool) -> None:
         self.bursts: list[Burst] = []
         self.began = self.ended = 0.0

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from voiceguess.devices.samples import Array
-from voiceguess.hearing.acoustics import Acoustics
-from voiceguess.hearing.lexicon import Sound
+from voiceguess.recognition.sphinx.acoustics import Acoustics
+from voiceguess.recognition.sphinx.lexicon import Sound
 
 IMPOSSIBLE = np.float32(-1e9)
 _TIMING_WEIGHT = 3.0  # makes implausibly short or long phones cost more than the model says

@@ -1,6 +1,6 @@
-"""Write voiceguess/hearing/rivals.txt: the common words that a reply has to beat.
+"""Write voiceguess/recognition/sphinx/rivals.txt: the common words that a reply has to beat.
 
-uv run python scripts/list_rivals.py
+uv run python training/list_rivals.py
 """
 
 from __future__ import annotations
@@ -9,13 +9,13 @@ import math
 
 import pocketsphinx
 
-from voiceguess.hearing.first_opinion import RIVALS
-from voiceguess.hearing.lexicon import MODEL
+from voiceguess.recognition.sphinx.lexicon import MODEL
+from voiceguess.recognition.sphinx.scoring import RIVALS
 
 COMMONEST = 2000
 MOST_PHONES = 5  # a longer word is matched well enough by a run of short ones
 HEADER = """\
-# Written by scripts/list_rivals.py. Columns: word, minus the log of its frequency, phones.
+# Written by training/list_rivals.py. Columns: word, minus the log of its frequency, phones.
 # From the language model and the dictionary in pocketsphinx (Carnegie Mellon University, BSD).
 """
 

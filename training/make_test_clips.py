@@ -1,6 +1,6 @@
 """Write tests/clips/: a few synthetic replies, and things that are not replies.
 
-    uv run --with piper-tts python scripts/make_test_clips.py
+    uv run --with piper-tts python training/make_test_clips.py
 
 The voices are two of Piper's, from rhasspy/piper-voices.
 """

@@ -1,4 +1,4 @@
-"""The game's real sound: the card, the mouth and the ears, and what to say when one fails."""
+"""The game's real sound: the card, the player and the capture, and what to say when one fails."""
 
 from __future__ import annotations
 
@@ -8,20 +8,20 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from voiceguess.cli import recognisers
-from voiceguess.cli.session import News, Notice
 from voiceguess.devices.advice import fix
 from voiceguess.devices.card import Card, Status
 from voiceguess.dialog.state import Style
 from voiceguess.language.grammar import Grammar
 from voiceguess.problems import AudioProblem
-from voiceguess.speaking.mouth import Mouth
+from voiceguess.runtime.session import News, Notice
+from voiceguess.speaking.player import Player
 from voiceguess.speaking.script import Cue, Item
-from voiceguess.speaking.synthesiser import Synthesiser
+from voiceguess.speaking.system_voice import SystemVoice
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Pressed, Uttered, VoiceBegan
 
 if TYPE_CHECKING:
-    from voiceguess.hearing.ears import Ears
+    from voiceguess.runtime.capture import Capture
 
 _MUTED_AFTER = 5.0  # seconds of nothing but zeros during the player's turn
 
@@ -35,16 +35,16 @@ class LiveAudio:
         self.wants_microphone = settings.needs_microphone
         self._status = Status()
         self._grammar: Grammar | None = None
-        self._ears: Ears | None = None
+        self._capture: Capture | None = None
         self._listening = self._deaf = self._warned_of_zeros = False
-        self._synthesiser = Synthesiser() if self._speaks else None
+        self._synthesiser = SystemVoice() if self._speaks else None
         chimes = settings.push_to_talk and settings.sounds
         self._card = Card(
             microphone=settings.microphone if settings.needs_microphone else None,
             speaker=settings.speaker if self._speaks or chimes else None,
             changed=self._devices_changed,
         )
-        self._mouth = Mouth(self._card, self._synthesiser, lambda text: post(Notice(text)))
+        self._player = Player(self._card, self._synthesiser, lambda text: post(Notice(text)))
         if settings.voice and self._synthesiser:
             choose_voice(self._synthesiser, settings.voice, lambda text: post(Notice(text)))
         self._card.wait()
@@ -55,17 +55,17 @@ class LiveAudio:
 
     @property
     def can_interrupt(self) -> bool:
-        return self._cancels_echo and (not self._ears or self._ears.cancelling)
+        return self._cancels_echo and (not self._capture or self._capture.cancelling)
 
     def say(self, script: Iterable[Item], style: Style) -> None:
-        self._mouth.speed, self._mouth.volume = style.speed, style.volume
-        self._mouth.say(
+        self._player.speed, self._player.volume = style.speed, style.volume
+        self._player.say(
             item for item in script if self._settings.sounds or not isinstance(item, Cue)
         )
 
     def prepare(self, lines: Callable[[], Iterable[str]]) -> None:
         if self._speaks:
-            self._mouth.prepare(filter(None, lines()))
+            self._player.prepare(filter(None, lines()))
 
     def hold(self, held: bool) -> None:
         self._card.hold(held)
@@ -83,12 +83,12 @@ class LiveAudio:
             self._post(Notice(f"The microphone is giving nothing but silence. {fix('muted')}"))
 
     def close(self) -> None:
-        self._mouth.close()
+        self._player.close()
         self._card.close()
         if self._synthesiser:
             self._synthesiser.close()
-        if self._ears:
-            self._ears.wait_until_idle()
+        if self._capture:
+            self._capture.wait_until_idle()
 
     @property
     def _cancels_echo(self) -> bool:
@@ -97,22 +97,22 @@ class LiveAudio:
     def _listen(self) -> None:
         try:
             time.sleep(0.15)  # loading holds the interpreter, so the greeting is let out first
-            from voiceguess.hearing.ears import Ears
+            from voiceguess.runtime.capture import Capture
 
-            self._ears = ears = Ears(self._card, self._cancels_echo, self._speaks)
+            self._capture = capture = Capture(self._card, self._cancels_echo, self._speaks)
             if self._settings.input == "switch":
-                for _ in ears.sounds():
+                for _ in capture.sounds():
                     self._post(Pressed())
             else:
-                self._listen_for_replies(ears)
+                self._listen_for_replies(capture)
         except (ImportError, OSError) as error:
             self._deaf = True
             self._post(Notice(f"Cannot listen: {error}. Reinstall voiceguess. You can still type."))
         except Exception as error:  # to be raised where it can end the game
             self._post(error)
 
-    def _listen_for_replies(self, ears: Ears) -> None:
-        from voiceguess.hearing.listener import Listener, Onset
+    def _listen_for_replies(self, capture: Capture) -> None:
+        from voiceguess.listening.listener import Listener, Onset
 
         def grammar() -> Grammar:
             assert self._grammar
@@ -120,13 +120,13 @@ class LiveAudio:
 
         recogniser = recognisers.build(self._settings, lambda text: self._post(Notice(text)))
         recognisers.warm_up(recogniser, self._settings)
-        was_cancelling = ears.cancelling
-        for event, began in ears.listen(Listener(recogniser, grammar, self._settings.patience)):
+        was_cancelling = capture.cancelling
+        for event, began in capture.listen(Listener(recogniser, grammar, self._settings.patience)):
             if isinstance(event, Onset):
                 self._post(VoiceBegan(began))
             else:
                 self._post(Uttered(event.reply if event else None, began))
-            if was_cancelling and not ears.cancelling:
+            if was_cancelling and not capture.cancelling:
                 was_cancelling = False
                 advice = "I can hear my own voice in this room, so please answer after I finish."
                 self._post(Notice(advice, advice))
@@ -148,7 +148,7 @@ class LiveAudio:
             self._post(Notice(text, text))
 
 
-def choose_voice(synthesiser: Synthesiser, name: str, report: Callable[[str], None]) -> None:
+def choose_voice(synthesiser: SystemVoice, name: str, report: Callable[[str], None]) -> None:
     try:
         if not synthesiser.choose_voice(name):
             report(f'No voice is called "{name}"; see `voiceguess voices`. Using the usual one.')

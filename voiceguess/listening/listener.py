@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 
 from voiceguess.devices.samples import Samples
 from voiceguess.engine.game import CLEARLY_HEARD
-from voiceguess.hearing import endpoints
-from voiceguess.hearing.utterance import Recogniser, Turn, Utterance
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import DOUBTFUL, Channel, Reply, Verdict
+from voiceguess.listening import endpoints
+from voiceguess.listening.utterance import Gatherer, Recogniser, Utterance
 
 # Seconds. These stretch with the player's patience.
 _SHORT_PAUSE = 0.09
@@ -83,11 +83,11 @@ class Listener:
                 found = event.reply
         return found
 
-    def _new_turn(self) -> Turn:
+    def _new_turn(self) -> Gatherer:
         longest = min(_LONGEST_REPLY * self._patience, _LONGEST_EVER)
-        return Turn(longest, self._recogniser.any_sound)
+        return Gatherer(longest, self._recogniser.any_sound)
 
-    def _recognise(self, turn: Turn) -> Hearing:
+    def _recognise(self, turn: Gatherer) -> Hearing:
         whole = turn.utterance()
         if not whole.complete:
             return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)

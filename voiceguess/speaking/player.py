@@ -14,7 +14,7 @@ from voiceguess.devices.card import Card
 from voiceguess.devices.samples import PLAY_RATE, Samples, silence
 from voiceguess.problems import AudioProblem
 from voiceguess.speaking.script import Cue, Item
-from voiceguess.speaking.synthesiser import Synthesiser
+from voiceguess.speaking.system_voice import SystemVoice
 
 _BETWEEN_LINES = 0.18  # seconds
 _NOTE = 0.04
@@ -23,9 +23,9 @@ _FAILURES_BEFORE_REST = 2
 _REST = 30.0  # an engine that keeps failing is left alone this long, so the game is not held up
 
 
-class Mouth:
+class Player:
     def __init__(
-        self, card: Card, synthesiser: Synthesiser | None, report: Callable[[str], None]
+        self, card: Card, synthesiser: SystemVoice | None, report: Callable[[str], None]
     ) -> None:
         """With no synthesiser, only the cues are sounded."""
         self.speed = 1.0

@@ -1,7 +1,7 @@
-"""Fit voiceguess/hearing/fitted.npz on a folder of labelled clips, and cross-validate it.
+"""Fit voiceguess/recognition/fitted.npz on a folder of labelled clips, and cross-validate it.
 
-    uv run --group fit python -m scripts.fit CLIPS
-    uv run --group fit python -m scripts.fit CLIPS --without up,right,stop,left,off
+    uv run --group fit python -m training.fit CLIPS
+    uv run --group fit python -m training.fit CLIPS --without up,right,stop,left,off
 
 The first form prints how speakers fare who had no part in the fitting, then writes the file. The
 second leaves out every clip of some words as well, reports on those, and writes nothing.
@@ -26,14 +26,15 @@ from sklearn.neural_network import MLPClassifier
 
 from bench import clips
 from bench.clips import NEED_A_PROFILE, Clip
-from scripts import adapter
-from scripts.cases import Case, Spoiler, cases_of, utterances
+from training import adapter
+from training.cases import Case, Spoiler, cases_of, utterances
 from voiceguess.devices import soundfiles
-from voiceguess.hearing import confidence, fitted, model
-from voiceguess.hearing.fitted import Network
-from voiceguess.hearing.listener import Listener
-from voiceguess.hearing.stock import Stock
 from voiceguess.language.replies import Reply
+from voiceguess.listening.listener import Listener
+from voiceguess.recognition import confidence, fitted
+from voiceguess.recognition.english import English
+from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.whisper import model
 
 LEVELS = ("basic", "best")
 # Replies and other sounds do not come in a game in the proportions of the clips. This is added
@@ -55,8 +56,8 @@ def fit_adapter(spoiler: Spoiler, training: Sequence[Clip]) -> Network:
 
 
 def gather(spoiler: Spoiler, network: Network, some: Sequence[Clip]) -> list[Case]:
-    stock = Stock(model.find(), networks=dict.fromkeys(("adapter", *LEVELS), network))
-    return [case for clip in some for case in cases_of(clip, stock, spoiler)]
+    english = English(model.find(), networks=dict.fromkeys(("adapter", *LEVELS), network))
+    return [case for clip in some for case in cases_of(clip, english, spoiler)]
 
 
 def fit_confidence(level: str, cases: Sequence[Case]) -> Network:
@@ -94,9 +95,9 @@ def hear(
     level: str, networks: Mapping[str, Network], some: Sequence[Clip]
 ) -> list[tuple[Clip, Reply]]:
     """Through the whole listening path."""
-    stock = Stock(model.find() if level == "best" else None, networks=networks)
+    english = English(model.find() if level == "best" else None, networks=networks)
     return [
-        (clip, Listener(stock, lambda clip=clip: clip.grammar).first_reply([clip.samples()]))
+        (clip, Listener(english, lambda clip=clip: clip.grammar).first_reply([clip.samples()]))
         for clip in some
         if clip.set not in NEED_A_PROFILE
     ]

@@ -1,0 +1,1 @@
+"""Pocketsphinx: decoding against the grammars, and scoring phrases with its acoustic model."""

@@ -1,0 +1,1 @@
+"""One player's own words, matched against the examples that they gave."""

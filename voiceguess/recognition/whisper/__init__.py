@@ -1,0 +1,1 @@
+"""The whisper-tiny model, which `--hearing best` adds."""

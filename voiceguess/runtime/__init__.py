@@ -1,0 +1,1 @@
+"""The event loop, and the one owner of live audio."""
