@@ -1,7 +1,5 @@
 """Playing one game against any source of answers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction

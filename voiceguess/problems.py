@@ -1,7 +1,5 @@
 """Faults that the player can put right. Each message names the cause and the fix."""
 
-from __future__ import annotations
-
 
 class Problem(Exception):
     exit_status = 1

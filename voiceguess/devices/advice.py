@@ -1,7 +1,5 @@
 """The fix for each audio fault, on the platform that we are running on."""
 
-from __future__ import annotations
-
 import sys
 
 _FIXES = {

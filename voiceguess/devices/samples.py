@@ -1,7 +1,5 @@
 """Sound as the rest of the program sees it: one channel of float32, from -1 to 1."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

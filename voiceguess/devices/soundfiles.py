@@ -1,7 +1,5 @@
 """Reading recordings, in whatever format libsndfile knows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 

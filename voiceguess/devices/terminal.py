@@ -1,7 +1,5 @@
 """The keyboard and the screen."""
 
-from __future__ import annotations
-
 import contextlib
 import io
 import os

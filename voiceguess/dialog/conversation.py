@@ -1,7 +1,5 @@
 """One step of the conversation: how far to trust a reply, and who deals with it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from voiceguess.dialog import choosing, commands, explaining, guessing, hiding, prompting

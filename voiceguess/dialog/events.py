@@ -1,7 +1,5 @@
 """What the dialog tells the world outside it."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal

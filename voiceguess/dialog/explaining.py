@@ -1,7 +1,5 @@
 """For the classroom: the shrinking range, and why this guess. Shown, not spoken."""
 
-from __future__ import annotations
-
 from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden

@@ -1,7 +1,5 @@
 """Helping a player who is silent, was not understood, or asks. Each try helps more."""
 
-from __future__ import annotations
-
 from voiceguess.dialog.events import Prompt
 from voiceguess.dialog.questions import COMMANDS, question
 from voiceguess.dialog.state import Draft, Menu, Paused

@@ -1,7 +1,5 @@
 """Where the conversation stands, and the draft of what will be said next."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any

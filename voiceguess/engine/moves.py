@@ -4,8 +4,6 @@ If one answer was wrong and the rest true, then once nothing is left the wrong o
 two that bound the gap. Asking those again repairs the game, and every other answer is kept.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import takewhile

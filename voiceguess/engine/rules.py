@@ -1,7 +1,5 @@
 """What kind of game is being played, and the limits that every game shares."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 

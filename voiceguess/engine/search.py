@@ -1,7 +1,5 @@
 """Which number to try between two bounds. Bounds here are exclusive; None means there is none."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
 

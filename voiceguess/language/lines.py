@@ -3,8 +3,6 @@
 {say} and {Say} stand for what this player does to answer: say, type or pick.
 """
 
-from __future__ import annotations
-
 Wordings = str | tuple[str, ...]
 
 LINES: dict[str, Wordings] = {

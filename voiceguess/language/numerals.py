@@ -1,7 +1,5 @@
 """Numbers as people type, say and hear them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from fractions import Fraction

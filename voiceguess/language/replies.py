@@ -1,7 +1,5 @@
 """What a player can mean, and how sure we must be to act on it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import Enum
 

@@ -1,7 +1,5 @@
 """The small networks that training/fit.py fits on labelled clips. None of them is told any word."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Mel cepstra: the shape of the spectrum every 10 ms, as pocketsphinx's model was trained on."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The child process in which pyttsx3 renders lines to files."""
 
-from __future__ import annotations
-
 import gc
 import json
 from typing import Any

@@ -1,7 +1,5 @@
 """Where files live, and how to change one without ever losing it."""
 
-from __future__ import annotations
-
 import contextlib
 import itertools
 import json

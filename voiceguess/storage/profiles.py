@@ -1,7 +1,5 @@
 """profiles/NAME.json: the features of one player's own words. No recording is kept."""
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """scores.json: for each kind of game, how many wins took each number of guesses."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable

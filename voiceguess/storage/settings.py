@@ -1,7 +1,5 @@
 """What can be set, and which values each setting takes. Flags are checked by the same rules."""
 
-from __future__ import annotations
-
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields

@@ -1,7 +1,5 @@
 """What reaches the turn-keeper through the one queue, and what it asks for in return."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import Enum, auto
 

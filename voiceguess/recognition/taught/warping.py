@@ -1,7 +1,5 @@
 """Dynamic time warping: comparing two sounds that were made at different speeds."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from voiceguess.devices.samples import Array

@@ -1,7 +1,5 @@
 """Finding, and fetching, the model behind `--hearing best`. Only `download` uses the network."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import shutil

@@ -1,7 +1,5 @@
 """Whisper's tokens, for the plain English that the grammars hold."""
 
-from __future__ import annotations
-
 import json
 import math
 from itertools import pairwise
