@@ -64,7 +64,7 @@ def scores(options: argparse.Namespace) -> int:
         assert match
         who = "I guess" if match[1] == "computer" else "You guess"
         span = " to ".join(numerals.shown(int(end)) for end in match.groups()[1:] if end)
-        games, average = counted(tally.games, "game", "games").shown, round(tally.average, 1)
+        games, average = counted(tally.games, "game").shown, round(tally.average, 1)
         show(
             f"{who}, {span or 'any number'}: {games}, "
             f"average {numerals.shown(average)}, best {tally.best}"

@@ -1,7 +1,5 @@
 """Between games: starting one, changing the range, and choosing a number key by key."""
 
-from __future__ import annotations
-
 import random
 from dataclasses import replace
 
@@ -26,9 +24,7 @@ def between_games(draft: Draft, reply: Reply) -> None:
             draft.core = state.line("take_your_time") + state.line("ready_short")
         case Meaning.NO:
             commands.leave(draft)
-        case Meaning.NUMBER if (
-            state.you_guess and state.game is None
-        ):  # too keen to say "ready" first
+        case Meaning.NUMBER if state.you_guess and state.game is None:  # too keen to say "ready"
             _start(draft)
             assert isinstance(draft.state.game, Hidden)
             hiding.take_guess(draft, draft.state.game, reply)

@@ -1,7 +1,5 @@
 """What a player can say at any question."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from voiceguess.dialog import explaining, hiding, prompting, results
@@ -94,34 +92,26 @@ def _status(draft: Draft) -> None:
         draft.say("status_idle")
         return
     above, below = game.gap if isinstance(game, Game) else (game.left[0] - 1, game.left[1] + 1)
-    if above is None or below is None:
-        if above is not None:
-            draft.say("status_above", low=above)
-        elif below is not None:
-            draft.say("status_below", high=below)
-        else:
-            draft.say("status_any")
+    if above is None:
+        draft.say("status_any") if below is None else draft.say("status_below", high=below)
+    elif below is None:
+        draft.say("status_above", low=above)
     elif above % 1 or below % 1 or below - above < 2:
         draft.say("status_between", low=above, high=below)
     elif below - above == 2:
         draft.say("only_one_left", number=above + 1)
     else:
-        numbers = counted(below - above - 1, "number", "numbers")
+        numbers = counted(below - above - 1, "number")
         draft.say("status_range", low=above + 1, high=below - 1, numbers=numbers)
-    draft.say("status_used", guesses=counted(len(game.tried), "guess", "guesses"))
+    draft.say("status_used", guesses=counted(len(game.tried), "guess"))
 
 
 def _scores(draft: Draft) -> None:
     tally = draft.state.scores.get(draft.state.kind, Tally())
-    if not tally.games:
+    if tally.games:
+        draft.say("your_scores" if draft.state.you_guess else "my_scores", **results.figures(tally))
+    else:
         draft.say("no_scores")
-        return
-    draft.say(
-        "your_scores" if draft.state.you_guess else "my_scores",
-        games=counted(tally.games, "game", "games"),
-        average=round(tally.average, 1),
-        best=tally.best,
-    )
 
 
 def _adjust(draft: Draft, key: str, value: float | bool) -> None:

@@ -1,22 +1,10 @@
 """The computer guesses: taking answers, and talking its way out of a contradiction."""
 
-from __future__ import annotations
-
 from voiceguess.dialog import explaining, results
 from voiceguess.dialog.state import Draft
+from voiceguess.engine import moves
 from voiceguess.engine.game import Answer, Escape, Game, Ruling, Said
-from voiceguess.engine.moves import (
-    Ask,
-    Caught,
-    Found,
-    Guess,
-    Move,
-    OutOfReach,
-    Recheck,
-    Why,
-    next_move,
-    ran_to_the_edge,
-)
+from voiceguess.engine.moves import Ask, Caught, Found, Guess, Move, OutOfReach, Recheck, Why
 from voiceguess.engine.rules import MAX_DIGITS, MAX_PLACES, Number
 from voiceguess.language.replies import Meaning, Reply
 from voiceguess.language.text import Value, counted
@@ -25,7 +13,7 @@ ANSWERS = {Meaning.HIGHER: Said.HIGHER, Meaning.LOWER: Said.LOWER, Meaning.YES: 
 
 
 def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
-    move = next_move(game)
+    move = moves.next_move(game)
     if isinstance(move, Ask):
         if reply.meaning in (Meaning.YES, Meaning.NO):
             _take_ruling(draft, game, move, granted=reply.meaning is Meaning.YES)
@@ -54,13 +42,12 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
     draft.set(game=game)
     last = game.log[-1]
     stood_by = isinstance(before, Recheck) and isinstance(last, Answer) and game.stood_by(last)
-    match next_move(game):
+    match moves.next_move(game):
         case Found(number):
             _brag(draft, game, number)
         case Caught():
-            draft.say(
-                "caught" if game.floor and game.ceiling else "caught_edge", **_quotes(draft, game)
-            )
+            key = "caught" if game.floor and game.ceiling else "caught_edge"
+            draft.say(key, **_quotes(draft, game))
             results.finish(draft, "cheated")
         case OutOfReach():
             if game.floor and game.ceiling:
@@ -92,9 +79,8 @@ def _own_conflict(draft: Draft, game: Game) -> None:
         key = "conflict_edge" if game.range else "conflict_limit"
     draft.say(key, **_quotes(draft, game))
     draft.set(conflicts=draft.state.conflicts + 1)
-    draft.say(
-        "directions" if draft.state.conflicts > 1 or ran_to_the_edge(game) else "may_have_misheard"
-    )
+    confused = draft.state.conflicts > 1 or moves.ran_to_the_edge(game)
+    draft.say("directions" if confused else "may_have_misheard")
 
 
 def _quotes(draft: Draft, game: Game) -> dict[str, Value]:
@@ -109,7 +95,7 @@ def _quotes(draft: Draft, game: Game) -> dict[str, Value]:
 
 def _brag(draft: Draft, game: Game, number: Number) -> None:
     took, promised = len(game.tried), game.rules.at_most
-    guesses = counted(took, "guess", "guesses")
+    guesses = counted(took, "guess")
     if promised is not None and took > promised:
         draft.say("own_up", number=number, guesses=guesses, promised=promised)
     else:

@@ -1,7 +1,5 @@
 """The player guesses."""
 
-from __future__ import annotations
-
 from voiceguess.dialog import explaining, results
 from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Said
@@ -40,8 +38,8 @@ def _judge(draft: Draft, game: Hidden, guess: int) -> None:
     draft.set(game=game)
     if game.judge(guess) is Said.YES:
         best = most_guesses(game.high - game.low + 1)
-        draft.say("you_won", number=guess, guesses=counted(len(game.tried), "guess", "guesses"))
-        draft.say("best_possible", guesses=counted(best, "guess", "guesses"))
+        draft.say("you_won", number=guess, guesses=counted(len(game.tried), "guess"))
+        draft.say("best_possible", guesses=counted(best, "guess"))
         results.finish(draft, "won", guess)
         return
     if not first <= guess <= last:

@@ -1,7 +1,5 @@
 """The question that each state asks, with the choices that go with it."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from voiceguess.dialog.events import Choice, Prompt
@@ -77,7 +75,7 @@ def _ready(state: State) -> Prompt:
     else:
         first, second = ("picked", "challenge") if state.you_guess else ("think_range", "promise")
         opening = state.line(first, low=low, high=high)
-        opening += state.line(second, guesses=counted(at_most, "guess", "guesses"))
+        opening += state.line(second, guesses=counted(at_most, "guess"))
     return Prompt(
         "ready",
         _grammar(state, *KINDS["ready"]),
@@ -101,10 +99,8 @@ def _my_move(state: State, game: Game) -> Prompt:
             tail = state.line("choices") if in_full and not state.style.terse else Text()
             return replace(prompt, core=state.line("guess", guess=number), tail=tail, guess=number)
         case Recheck(answer):
-            core = state.line(
-                "recheck_terse" if state.style.plain else "recheck", guess=answer.guess
-            )
-            return replace(prompt, core=core, guess=answer.guess)
+            key = "recheck_terse" if state.style.plain else "recheck"
+            return replace(prompt, core=state.line(key, guess=answer.guess), guess=answer.guess)
         case Ask(about):
             low, high = game.gap if about is Escape.FRACTION else (game.rules.low, game.rules.high)
             assert low is not None and high is not None
@@ -179,10 +175,8 @@ def _games(state: State) -> tuple[Choice, ...]:
 
 
 def _choices(state: State, *meanings: Meaning) -> tuple[Choice, ...]:
-    labels = (describe(state, Reply(meaning)) for meaning in meanings)
-    return tuple(
-        Choice(label, Reply(meaning, words=label.shown)) for meaning, label in zip(meanings, labels)
-    )
+    labels = {meaning: describe(state, Reply(meaning)) for meaning in meanings}
+    return tuple(Choice(label, Reply(means, words=label.shown)) for means, label in labels.items())
 
 
 def _grammar(state: State, *files: str) -> Grammar:

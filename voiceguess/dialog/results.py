@@ -1,14 +1,12 @@
 """Ending a game, and taking that back."""
 
-from __future__ import annotations
-
 from voiceguess.dialog.events import Outcome, Result, Retracted, Scored
 from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Game
 from voiceguess.engine.rules import Number
 from voiceguess.engine.tally import Tally
-from voiceguess.language.text import counted
+from voiceguess.language.text import Value, counted
 
 
 def finish(draft: Draft, outcome: Outcome, number: Number | None = None) -> None:
@@ -37,16 +35,17 @@ def retract(draft: Draft) -> Game | None:
     return game.undone()
 
 
+def figures(tally: Tally) -> dict[str, Value]:
+    games = counted(tally.games, "game")
+    return {"games": games, "average": round(tally.average, 1), "best": tally.best}
+
+
 def _report(draft: Draft, outcome: Outcome, guesses: int, number: Number | None) -> None:
     if outcome == "won":
         _score(draft, guesses, +1)
     tally = draft.state.this_run.get(draft.state.kind, Tally())
     if outcome == "won":
-        draft.say(
-            "your_average" if draft.state.you_guess else "my_average",
-            average=round(tally.average, 1),
-            games=counted(tally.games, "game", "games"),
-        )
+        draft.say("your_average" if draft.state.you_guess else "my_average", **figures(tally))
     result = Result(outcome, guesses, number, float(tally.average) if tally.games else None)
     draft.events.append(result)
     draft.set(result=result, keys="")

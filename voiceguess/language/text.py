@@ -35,8 +35,9 @@ def fill(template: str, **values: Value) -> Text:
     )
 
 
-def counted(count: int | Fraction, one: str, many: str) -> Text:
-    return fill("{count} {noun}", count=count, noun=one if count == 1 else many)
+def counted(count: int | Fraction, noun: str) -> Text:
+    ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
+    return fill("{count} {noun}", count=count, noun=noun + ending)
 
 
 def listed(items: list[Text], last_joint: str = "or") -> Text:
