@@ -224,7 +224,7 @@ class Session:
             self._last_able_to_hear = now
         if isinstance(self._turns, Talking):
             self._turns.can_hear, self._turns.can_interrupt = can_hear, self._audio.can_interrupt
-            self._audio.waiting_since(self._turns.waiting_since)
+            self._audio.waiting_since(self._turns.question.waiting_since)
         channel = Channel.VOICE if can_hear else Channel.KEYBOARD
         if self._by_voice and channel is not self._state.style.channel:
             self._state = replace(self._state, style=replace(self._state.style, channel=channel))

@@ -1,18 +1,22 @@
 """Turn-taking with a player who has one switch: the choices are offered one after another."""
 
-from __future__ import annotations
-
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from voiceguess.dialog.conversation import Silence
 from voiceguess.dialog.events import Choice, Prompt
 from voiceguess.language.replies import Channel
 from voiceguess.turns.signals import Action, Deliver, Offer, Played, Point, Pressed, Signal
 
-_TREMOR = 0.5  # seconds within which a second press is part of the first
-_LAPS_BEFORE_REST = 3
-_SHORT_LIST = 3
+
+@dataclass(frozen=True)
+class Scan:
+    tremor_secs: float = 0.5  # a second press this soon is part of the first
+    laps_before_rest: int = 3  # by then the player has gone
+    short_list_choices: int = 3  # a list no longer than this is quick to offer twice
+
+
+_SCAN = Scan()
 
 
 class Scanning:
@@ -21,7 +25,7 @@ class Scanning:
     def __init__(self, pace: float = 1.5, patience: float = 1.0) -> None:
         self.serial = 0
         self._dwell = pace * patience
-        self._tremor = min(_TREMOR, pace) * patience
+        self._tremor = min(_SCAN.tremor_secs, pace) * patience
         self._lap: tuple[Choice, ...] = ()
         self._endless = False
         self._offers = 0
@@ -30,7 +34,7 @@ class Scanning:
 
     def asked(self, prompt: Prompt, now: float) -> None:
         # The answers come round twice, so that missing one does not cost a tour of the commands.
-        rounds = 2 if len(prompt.choices) <= _SHORT_LIST else 1
+        rounds = 2 if len(prompt.choices) <= _SCAN.short_list_choices else 1
         self._lap = prompt.choices * rounds + prompt.commands
         self._endless = prompt.asking == "paused"
         self._offers = 0
@@ -56,7 +60,7 @@ class Scanning:
 
     def _offer_next(self) -> list[Action]:
         self._move_on_at = math.inf
-        if self._offers == _LAPS_BEFORE_REST * len(self._lap):
+        if self._offers == _SCAN.laps_before_rest * len(self._lap):
             return [Deliver(Silence(final=True))]
         choice = self._lap[self._offers % len(self._lap)]
         self._offers += 1

@@ -1,51 +1,55 @@
-"""Turn-taking with a player who speaks or types."""
-
-from __future__ import annotations
+"""Turn-taking with a player who speaks or types: when speech yields, and which replies count."""
 
 import math
-from dataclasses import replace
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 
-from voiceguess.dialog.conversation import Silence, Typed
+from voiceguess.dialog.conversation import Typed
 from voiceguess.dialog.events import Prompt
 from voiceguess.language.replies import Meaning, Reply, Verdict
-from voiceguess.turns.signals import (
-    Action,
-    Deliver,
-    Do,
-    Line,
-    Played,
-    Point,
-    Signal,
-    Uttered,
-    VoiceBegan,
-)
+from voiceguess.turns import signals
+from voiceguess.turns.floor import Floor, Move, after
+from voiceguess.turns.signals import Action, Deliver, Do, Line, Played, Point, Uttered, VoiceBegan
 
-# Seconds. The first three stretch with the player's patience.
-_SILENCE = 12.0
-_PUSH_TO_TALK = 8.0
-_LONGEST_HOLD = 2.5
-_HEAD_START = 0.15  # people begin to answer on the last syllable of the question
-_CHATTER = 8.0  # how long after other people's talk a stray word is put down to them
 
-_MOST_HOLDS = 2  # in one line, so that a noisy room cannot keep it from being finished
+@dataclass(frozen=True)
+class Manners:
+    """The first three stretch with the player's patience."""
+
+    silence_secs: float = 12.0  # time to work out an answer, before a reminder
+    push_to_talk_secs: float = 8.0  # to begin speaking after Enter
+    longest_hold_secs: float = 2.5  # a voice that goes on longer is not answering
+    head_start_secs: float = 0.15  # people begin to answer on the last syllable of the question
+    chatter_secs: float = 8.0  # how long after other people's talk a stray word is put down to them
+    most_holds: int = 2  # in one line, so that a noisy room cannot keep it from being finished
+
+
+_MANNERS = Manners()
 # These do not depend on which number was guessed, so they count however early they come.
 _ANY_TIME = (Meaning.END, Meaning.PAUSE, Meaning.UNDO, Meaning.HELP, Meaning.REPEAT)
+
+
+@dataclass
+class _Question:
+    """What is known of the open question. It lasts while the same one is asked again."""
+
+    topic: Hashable = object()
+    counts_from: float = math.inf  # a reply that began earlier belongs to the question before
+    heard: bool = False  # its core has been spoken
+    holds: int = 0  # in this asking
+    waiting_since: float = math.inf
 
 
 class Talking:
     def __init__(self, patience: float = 1.0, push_to_talk: bool = False) -> None:
         self.can_hear = False
         self.can_interrupt = False  # whether the game's own voice is kept out of what it hears
-        self.serial = 0
-        self.waiting_since = math.inf
-        self._patience = patience
         self.push_to_talk = push_to_talk
-        self._prompt: Prompt | None = None
-        self._counts_from = math.inf
-        self._speaking = self._question_heard = False
-        self._voice_until = self._chatter_until = self._open_until = -math.inf
-        self._opened_at = self._resume_at = math.inf
-        self._holds = 0
+        self.serial = 0
+        self.question = _Question()
+        self._patience = patience
+        self._floor, self._since = Floor.IDLE, -math.inf
+        self._chatter_until = -math.inf
         self._last_meaning: Meaning | None = None
 
     @property
@@ -54,82 +58,77 @@ class Talking:
 
     def asked(self, prompt: Prompt, now: float) -> None:
         """A prompt, and the lines that lead up to it, have begun."""
-        if not self._prompt or prompt.topic != self._prompt.topic:
-            self._counts_from = now if prompt.asking in ("ready", "paused") else math.inf
-            self._question_heard = False
-        self._prompt = prompt
-        self._speaking = True
-        self._holds = 0
-        self._resume_at = self.waiting_since = math.inf
+        if prompt.topic != self.question.topic:
+            at_once = prompt.asking in ("ready", "paused")
+            self.question = _Question(prompt.topic, now if at_once else math.inf)
+        self.question.holds, self.question.waiting_since = 0, math.inf
         self.serial += 1
+        self._move(Move.ASKED, now)
 
-    def on(self, signal: Signal, now: float) -> list[Action]:
+    def on(self, signal: signals.Signal, now: float) -> list[Action]:
+        question = self.question
         match signal:
             case Line(text) if self.push_to_talk and self.can_hear and not text.strip():
-                self._opened_at, self._open_until = now, now + _PUSH_TO_TALK * self._patience
-                return [Do.OPEN_MICROPHONE]
+                return self._move(Move.ENTER, now)
             case Line(text):
                 return [Deliver(Typed(text))]
-            case Played(point, serial) if serial == self.serial:
-                return self._played(point, now)
-            case VoiceBegan(at):
-                return self._voice_began(at, now)
+            case Played(Point.CHIME, self.serial):
+                return [Do.ANNOUNCE_LISTENING]
+            case Played(Point.CORE, self.serial):
+                question.heard = True
+                question.counts_from = min(question.counts_from, now - _MANNERS.head_start_secs)
+                return [Do.ANNOUNCE_INTERRUPTIBLE] if self.can_hear and self.can_interrupt else []
+            case Played(Point.END, self.serial) if self.listens_after_prompts:
+                question.waiting_since = now
+                return self._move(Move.INVITED, now)
+            case Played(Point.END, self.serial):
+                return self._move(Move.FINISHED, now)
+            case VoiceBegan(at) if not self.push_to_talk:
+                counts = self.can_interrupt and at >= question.counts_from
+                yields = counts and question.holds < _MANNERS.most_holds
+                actions = self._move(Move.CUT_IN if yields else Move.VOICE, now)
+                question.holds += Do.HOLD_SPEECH in actions
+                return actions
+            case Uttered(reply, began) if self.push_to_talk:
+                return self._pushed_and_talked(reply, began, now) if reply else []
             case Uttered(reply, began):
-                self._voice_until = -math.inf
-                return self._resume() + (self._uttered(reply, began, now) if reply else [])
-        return self._tick(now)
+                actions = self._move(Move.VOICE_ENDED, now)
+                return [*actions, Deliver(self._placed(reply, began, now))] if reply else actions
+        return self._move(Move.TIME_UP, now) if now >= self._deadline() else []
 
-    def _played(self, point: Point, now: float) -> list[Action]:
-        if point is Point.CHIME:
-            return [Do.ANNOUNCE_LISTENING]
-        if point is Point.CORE:
-            self._question_heard = True
-            self._counts_from = min(self._counts_from, now - _HEAD_START)
-            return [Do.ANNOUNCE_INTERRUPTIBLE] if self.can_hear and self.can_interrupt else []
-        self._speaking = False
-        if not self.listens_after_prompts:
+    def _move(self, move: Move, now: float) -> list[Action]:
+        if not (step := after(self._floor, move)):
             return []
-        self.waiting_since = now
-        return [Do.ANNOUNCE_LISTENING]
+        (self._floor, actions), self._since = step, now
+        return list(actions)
 
-    def _voice_began(self, at: float, now: float) -> list[Action]:
-        self._voice_until = now + _SILENCE * self._patience
-        counts = self.can_interrupt and at >= self._counts_from and not self.push_to_talk
-        if not counts or not self._speaking or self._holds >= _MOST_HOLDS:
+    def _deadline(self) -> float:
+        silence = _MANNERS.silence_secs * self._patience
+        return {
+            Floor.HELD: self._since + _MANNERS.longest_hold_secs * self._patience,
+            Floor.HEARING: self._since + silence,
+            Floor.WAITING: self.question.waiting_since + silence if self.can_hear else math.inf,
+        }.get(self._floor, math.inf)
+
+    def _pushed_and_talked(self, reply: Reply, began: float, now: float) -> list[Action]:
+        window = -_MANNERS.head_start_secs, _MANNERS.push_to_talk_secs * self._patience
+        if self._floor is not Floor.OPEN or not window[0] <= began - self._since <= window[1]:
             return []
-        self._holds += 1
-        self._resume_at = now + _LONGEST_HOLD * self._patience
-        return [Do.HOLD_SPEECH]
+        return [*self._move(Move.VOICE_ENDED, now), Deliver(replace(reply, overheard=False))]
 
-    def _uttered(self, reply: Reply, began: float, now: float) -> list[Action]:
-        if self.push_to_talk:
-            if not self._opened_at - _HEAD_START <= began <= self._open_until:
-                return []
-            self._open_until = -math.inf
-            return [Deliver(replace(reply, overheard=False))]
+    def _placed(self, reply: Reply, began: float, now: float) -> Reply:
+        """The reply, or nothing if it was not meant for the open question."""
+        early = began < self.question.counts_from
         if reply.overheard:
-            self._chatter_until = now + _CHATTER
-        if reply.verdict is Verdict.UNSURE and not self._question_heard:
+            self._chatter_until = now + _MANNERS.chatter_secs
+        if reply.verdict is Verdict.UNSURE and not self.question.heard:
             reply = replace(reply, meaning=None)  # too little to break off the greeting for
         if reply.verdict is Verdict.NOTHING:
-            aside = self._speaking or now < self._chatter_until or began < self._counts_from
-            return [Deliver(replace(reply, overheard=aside))]
+            aside = self._floor is Floor.SPEAKING or now < self._chatter_until or early
+            return replace(reply, overheard=aside)
         fresh_command = reply.meaning in _ANY_TIME and reply.meaning is not self._last_meaning
-        if began < self._counts_from and not (fresh_command and reply.verdict is Verdict.SURE):
+        if early and not (fresh_command and reply.verdict is Verdict.SURE):
             # It began before its question, so it answers the one before: "higher! higher!"
-            return [Deliver(replace(reply, meaning=None, numbers=(), overheard=True))]
+            return replace(reply, meaning=None, numbers=(), overheard=True)
         self._last_meaning = reply.meaning
-        return [Deliver(reply)]
-
-    def _tick(self, now: float) -> list[Action]:
-        if now >= self._resume_at:
-            return self._resume()
-        long_enough = now >= self.waiting_since + _SILENCE * self._patience
-        if long_enough and self.can_hear and now >= self._voice_until:
-            self.waiting_since = math.inf
-            return [Deliver(Silence())]
-        return []
-
-    def _resume(self) -> list[Action]:
-        held, self._resume_at = self._resume_at < math.inf, math.inf
-        return [Do.RESUME_SPEECH] if held else []
+        return reply
