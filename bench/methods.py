@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,27 +22,36 @@ Method = Callable[[Samples, Grammar], tuple[Reply, float | None]]
 def level(name: str) -> Method:
     """Ours. The voice detector runs as the sound arrives, so only recognition is timed."""
     from voiceguess.listening.listener import Listener
-    from voiceguess.listening.utterance import Utterance
+    from voiceguess.listening.utterance import ScoredWords, Utterance
     from voiceguess.recognition.english import English
+    from voiceguess.recognition.lexicon import Lexicon
 
     times: list[float] = []
 
     class Timed(English):
-        def recognise(self, utterance: Utterance, grammar: Grammar) -> Reply:
+        def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
             start = time.perf_counter()
             reply = super().recognise(utterance, grammar)
             times.append(time.perf_counter() - start)
             return reply
 
-    english = Timed(model.find() if name == "best" else None)
+    english = Timed(*(best_parts() if name == "best" else [Lexicon()]))
 
     def hear(samples: Samples, grammar: Grammar) -> tuple[Reply, float | None]:
         english.prepare(grammar)
         times.clear()
-        reply = Listener(english, lambda: grammar).first_reply([samples])
+        reply = Listener(english, lambda _: grammar).first_reply([samples])
         return reply, times[-1] if times else None
 
     return hear
+
+
+def best_parts() -> tuple[Any, Any]:
+    """What English is made of at `best`."""
+    from voiceguess.recognition.lexicon import Lexicon
+    from voiceguess.recognition.whisper.scoring import WhisperScorer
+
+    return (lexicon := Lexicon()), WhisperScorer(model.find(), lexicon)
 
 
 def plain_grammar() -> Method:

@@ -63,3 +63,25 @@ def rooms():
             return room
 
         yield open_room
+
+
+@pytest.fixture(scope="session", params=["basic", "best"])
+def level(request):
+    if request.param == "best":
+        request.getfixturevalue("model_folder")
+    return request.param
+
+
+@pytest.fixture
+def simulated():
+    """Opens simulated rooms, one at a time."""
+    from tests.simulation import SimulatedRoom
+
+    with contextlib.ExitStack() as stack:
+
+        def open_room(**options):
+            stack.close()
+            patch = stack.enter_context(pytest.MonkeyPatch.context())
+            return stack.enter_context(contextlib.closing(SimulatedRoom(patch, **options)))
+
+        yield open_room

@@ -7,6 +7,9 @@ import textwrap
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from voiceguess.devices import soundfiles
 from voiceguess.dialog.conversation import Silence, Typed, begin, step
 from voiceguess.dialog.events import Left, Prompt, Result, Say
 from voiceguess.dialog.state import State, Style
@@ -21,6 +24,10 @@ CONFIDENCE = {"says": 0.99, "mutters": 0.85, "mumbles": 0.5}  # clear, doubtful,
 
 def clip(said, speaker="john"):
     return CLIPS / f"{speaker}-{said.replace(' ', '-')}.flac"
+
+
+def sound(said, speaker="john"):
+    return np.concatenate(list(soundfiles.read(clip(said, speaker))))
 
 
 def truth(secret, guess):

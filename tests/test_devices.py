@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tests.helpers import events_of, run
-from tests.test_hearing import sound
+from tests.helpers import events_of, run, sound
+from voiceguess.cli.main import main
 from voiceguess.devices import advice, card_process, child, terminal
 from voiceguess.devices.samples import RATE, Converter, level, silence
 from voiceguess.listening.echo import EchoGuard
@@ -32,6 +32,27 @@ def test_without_portaudio_there_is_one_message_and_the_game_is_typed(tmp_path):
     assert events_of(done, "result")[0]["outcome"] == "won"
     assert run(env=env).returncode == 1  # nothing to type on, either
     assert run("check", env=env).returncode == 1
+
+
+def test_what_a_crashed_child_wrote_is_shown_and_logged(tmp_path):
+    env = without(tmp_path, sounddevice="raise RuntimeError('no such backend')")
+    done = run("--output", "text", "--log", tmp_path / "log", typed="ready\nyes\n", env=env)
+    assert done.returncode == 0
+    assert "Sound could not start (RuntimeError: no such backend)" in done.stderr
+    assert "card_process: stderr: Traceback" in (tmp_path / "log").read_text()
+
+
+def test_a_child_that_cannot_be_started_gives_a_message(monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
+    for command in ("devices", "voices", "check"):
+        assert main([command]) == 1
+        assert "gone cannot be started: No such file" in "".join(capsys.readouterr())
+
+
+def test_a_log_that_cannot_be_written_is_named(tmp_path):
+    done = run("--text", "--log", tmp_path / "missing" / "log")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "Give --log another" in done.stderr
 
 
 @pytest.mark.parametrize("rate", [8000, 44100, 96000])
@@ -83,7 +104,7 @@ def test_where_cancelling_fails_it_notices_and_takes_turns():
             assert guard.cancelling  # once may be a hiccup
         guard.clean(late, played)
         start = round_number * len(late) / RATE + 0.8
-        assert guard.is_own_voice(start, start + len(line) / RATE)
+        assert guard.is_own_voice(SimpleNamespace(began=start, ended=start + len(line) / RATE))
     assert not guard.cancelling
     assert level(guard.clean(late, played)) < level(late) / 30
     assert level(guard.clean(reply, 0 * reply)) == pytest.approx(level(reply), rel=0.05)
@@ -92,7 +113,8 @@ def test_where_cancelling_fails_it_notices_and_takes_turns():
 def test_a_player_who_says_the_games_own_word_is_not_taken_for_its_echo():
     guard, line, reply = EchoGuard(cancel=True), sound("higher"), sound("higher", "cori")
     guard.clean(np.append(0 * line, reply), np.append(line, 0 * reply))
-    assert not guard.is_own_voice(len(line) / RATE, (len(line) + len(reply)) / RATE)
+    began = len(line) / RATE
+    assert not guard.is_own_voice(SimpleNamespace(began=began, ended=began + len(reply) / RATE))
 
 
 @pytest.mark.parametrize(
@@ -119,14 +141,13 @@ def test_on_windows_a_child_gets_a_process_group_and_no_session(monkeypatch):
 
     def popen(command, **options):
         asked.update(options)
-        return SimpleNamespace(
-            stdin=io.BytesIO(), stdout=io.BytesIO(), kill=lambda: None, wait=lambda: None
-        )
+        pipes = {name: io.BytesIO() for name in ("stdin", "stdout", "stderr")}
+        return SimpleNamespace(**pipes, kill=lambda: None, wait=lambda: None)
 
     monkeypatch.setattr(subprocess, "Popen", popen)
     monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 512, raising=False)
     monkeypatch.setattr(sys, "platform", "win32")
-    child.Child("anything", lambda message: None).kill()
+    child.Child("anything").kill()
     assert (asked["creationflags"], asked["start_new_session"]) == (512, False)
 
 

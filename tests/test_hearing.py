@@ -2,6 +2,9 @@
 
 import os
 import shutil
+import subprocess
+import sys
+from functools import cache
 
 import numpy as np
 import pytest
@@ -9,35 +12,38 @@ import soundfile
 import soxr
 
 from bench import clips, conditions
-from tests.helpers import CLIPS, clip, events_of, run
-from voiceguess.devices import soundfiles
+from tests.helpers import CLIPS, clip, events_of, run, sound
+from tests.test_storage import PROFILE_1, put
 from voiceguess.devices.samples import RATE, silence
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.listening.listener import Hearing, Listener
-from voiceguess.recognition.english import English
-from voiceguess.recognition.sphinx.lexicon import Lexicon
+from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.whisper import model
+from voiceguess.runtime.recognisers import loader
+from voiceguess.storage import profiles
+from voiceguess.storage.settings import Settings
 
 ANSWERS = grammar(KINDS["answer"])
 
 
-def sound(said, speaker="john"):
-    return np.concatenate(list(soundfiles.read(clip(said, speaker))))
+@cache
+def recogniser(level):
+    return loader(Settings(hearing=level), pytest.fail)()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def basic():
-    return English()
+    return recogniser("basic")
 
 
-@pytest.fixture(scope="module", params=["basic", "best"])
-def english(request, basic):
-    return basic if request.param == "basic" else English(request.getfixturevalue("model_folder"))
+@pytest.fixture
+def english(level):
+    return recogniser(level)
 
 
 def replies(english, *parts, phrases=ANSWERS, patience=1):
-    events = Listener(english, lambda: phrases, patience).listen([*parts, silence(1)])
+    events = Listener(english, lambda _: phrases, patience).listen([*parts, silence(1)])
     return [event.reply for event in events if isinstance(event, Hearing)]
 
 
@@ -47,27 +53,46 @@ def meanings(*arguments, **options):
     ]
 
 
-def test_replies_are_heard_and_the_rest_is_refused(english):
-    counts = clips.count(
-        (each, Listener(english, lambda each=each: each.grammar).first_reply([each.samples()]))
-        for each in clips.read(CLIPS)
-    )
-    assert counts["replies"]["right"] >= 0.8 * counts["replies"].total()
-    assert counts["replies"]["wrong"] <= 1  # one voice's "thirteen" is heard as fourteen
-    assert counts["others"]["wrong"] == 0
+def hear(recogniser, each, samples):
+    return Listener(recogniser, lambda _: each.grammar).first_reply([samples.astype(np.float32)])
 
 
-@pytest.mark.parametrize("condition", conditions.CONDITIONS)
-def test_microphones_and_rooms(basic, condition):
-    change, rng = conditions.CONDITIONS[condition], np.random.default_rng(0)
-    listener = Listener(basic, lambda: ANSWERS)
-    outcomes = [
-        each.outcome(listener.first_reply([change(each.samples(), rng).astype(np.float32)]))
+KNOWN_MISS = "cori-thirteen"
+MISHEARD = pytest.mark.xfail(strict=True, reason="it is taken for fourteen")
+
+
+@pytest.mark.parametrize(
+    "each",
+    [
+        pytest.param(each, id=each.file.stem, marks=[MISHEARD] * (each.file.stem == KNOWN_MISS))
         for each in clips.read(CLIPS)
-        if (each.set, each.asking) == ("replies", "answer")
-    ]
-    assert outcomes.count("right") >= 0.45 * len(outcomes)
-    assert outcomes.count("wrong") <= 1
+    ],
+)
+def test_no_clip_is_acted_on_wrongly_and_no_reply_is_ignored(english, each):
+    outcome = each.outcome(hear(english, each, each.samples()))
+    assert outcome in ("asked", "ignored" if each.expect == "none" else "right")
+
+
+# Of 22 answers, how many are acted on rightly, and how many wrongly. No change may worsen these.
+HEARD = {
+    "as recorded": {"basic": (20, 0), "best": (19, 0)},
+    "quiet": {"basic": (22, 0), "best": (20, 0)},
+    "clipped": {"basic": (11, 1), "best": (17, 0)},
+    "narrow_band": {"basic": (15, 1), "best": (18, 1)},
+    "reverberant": {"basic": (15, 0), "best": (19, 0)},
+    "childlike": {"basic": (13, 0), "best": (16, 0)},
+    "slow": {"basic": (14, 0), "best": (17, 0)},
+}
+
+
+@pytest.mark.parametrize("condition", ["as recorded", *conditions.CONDITIONS])
+def test_microphones_and_rooms(english, level, condition):
+    change = conditions.CONDITIONS.get(condition, lambda samples, rng: samples)
+    rng, (right, wrong) = np.random.default_rng(0), HEARD[condition][level]
+    answers = [c for c in clips.read(CLIPS) if (c.set, c.asking) == ("replies", "answer")]
+    outcomes = [each.outcome(hear(english, each, change(each.samples(), rng))) for each in answers]
+    assert outcomes.count("right") >= right
+    assert outcomes.count("wrong") <= wrong
 
 
 def test_clatter_hum_and_silence_are_not_answers(basic):
@@ -89,7 +114,7 @@ def test_a_complete_answer_ends_the_turn_sooner_than_an_open_one(basic):
         samples = np.concatenate([sound(said), silence(2)])
         blocks = iter(samples[: len(samples) // 160 * 160].reshape(-1, 160))
         heard = next(
-            e for e in Listener(basic, lambda: ANSWERS).listen(blocks) if isinstance(e, Hearing)
+            e for e in Listener(basic, lambda _: ANSWERS).listen(blocks) if isinstance(e, Hearing)
         )
         return (len(samples) - 160 * len(list(blocks))) / RATE - heard.utterance.ended
 
@@ -172,7 +197,7 @@ def test_a_missing_or_damaged_model_means_one_message_and_basic(tmp_path):
         done = run("hear", clip("higher"), clip("yes"), env=env)
         assert done.stderr.count("\n") == 1
         assert state in done.stderr
-        assert done.stdout.count("sure") == 2
+        assert done.stdout.count(": sure, ") == 2
         folder = tmp_path / "models--openai--whisper-tiny" / "snapshots" / model.REVISION
         folder.mkdir(parents=True, exist_ok=True)
         for name in model.SHA256:
@@ -190,3 +215,20 @@ def test_the_model_can_come_from_a_folder(tmp_path, model_folder):
     assert run("download", "--from", model_folder, env=env).returncode == 0
     assert run("hear", clip("higher"), env=env).stderr == ""
     shutil.rmtree(tmp_path / "hub")
+
+
+def test_basic_loads_nothing_of_whispers_and_each_file_once(home):
+    script = f"""
+import sys
+from voiceguess.cli.main import main
+opened = []
+sys.addaudithook(lambda event, details: event == "open" and opened.append(str(details[0])))
+main(["hear", "--profile", "mine", {str(clip("warmer"))!r}])
+print(*sys.modules, *opened)
+"""
+    put(profiles.path("mine"), PROFILE_1)
+    put(home / "settings.toml", '[phrases]\nhigher = "warmer"')
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "recognition.whisper" not in output
+    assert "safetensors" not in output
+    assert (output.count("cmudict-en-us.dict"), output.count("mine.json")) == (1, 1)

@@ -1,16 +1,20 @@
 import contextlib
+import random
 import re
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
+import pocketsphinx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from voiceguess import dialog
 from voiceguess.language import jsgf, lines, numerals
-from voiceguess.language.grammar import KINDS, grammar, words_of
+from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning
+from voiceguess.recognition.sphinx.decoder import network
 
 ANSWER, NUMBER, READY = (grammar(KINDS[kind]) for kind in ("answer", "number", "ready"))
 PROMISED = {
@@ -155,12 +159,35 @@ def test_no_line_upsets_the_parser(line):
 
 @given(st.sampled_from([ANSWER, NUMBER, READY]), st.randoms(use_true_random=False))
 def test_whatever_the_recogniser_can_hear_has_a_meaning(phrases, rng):
-    arcs = phrases.network()
-    state, words = arcs[-1][0], []
-    while state != jsgf.FINAL:
-        _, state, word = rng.choice([arc for arc in arcs if arc[0] == state])
-        words.append(word)
-    assert phrases.understand(words_of(" ".join(words))).meaning, words
+    pattern, meaning = rng.choice(list(phrases.phrases.items()))
+    words = spell_out(pattern, rng)
+    assert phrases.understand(words).meaning is meaning, words
+    assert as_pocketsphinx_reads(phrases).accept(" ".join(words)), words
+
+
+def test_pocketsphinx_reads_every_file_and_finds_every_rule(capfd):
+    pocketsphinx.set_loglevel("ERROR")
+    for file in jsgf.FOLDER.glob("*.gram"):
+        theirs = pocketsphinx.Jsgf(str(file))
+        for rule in jsgf.rules(file.stem):
+            name = f"{file.stem}.{rule.name}"
+            network = theirs.build_fsg(theirs.get_rule(name), pocketsphinx.LogMath(), 1)
+            for phrase in rule.phrases:
+                assert network.accept(" ".join(spell_out(phrase, random.Random(0)))), name
+            assert not network.accept("banana")
+    assert capfd.readouterr().err == ""
+    assert as_pocketsphinx_reads(NUMBER).accept("forty two")
+
+
+@cache
+def as_pocketsphinx_reads(phrases):
+    return network(phrases, pocketsphinx.LogMath())
+
+
+def spell_out(pattern, rng):
+    rules = {f"<{rule.name}>": rule.phrases for rule in jsgf.rules("numerals")}
+    parts = (spell_out(rng.choice(rules[w]), rng) if w in rules else (w,) for w in pattern)
+    return sum(parts, ())
 
 
 def test_every_line_is_used_and_every_wording_has_the_same_blanks():

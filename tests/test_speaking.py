@@ -3,15 +3,17 @@ import subprocess
 import sys
 import threading
 
+import numpy as np
 import psutil
 import pytest
 
+from voiceguess.devices.advice import fix
 from voiceguess.devices.samples import PLAY_RATE
 from voiceguess.language.lines import KIDS, LINES
 from voiceguess.problems import AudioProblem
-from voiceguess.speaking import system_voice as module
+from voiceguess.speaking.cache import LineCache
 from voiceguess.speaking.player import Player
-from voiceguess.speaking.system_voice import SystemVoice
+from voiceguess.speaking.system_voice import Rendering, SystemVoice
 
 # Like the Windows driver it speaks once for each engine, and like the macOS one it writes AIFF.
 FAKE_PYTTSX3 = """
@@ -22,7 +24,7 @@ class Engine:
     def save_to_file(self, text, file): self.job = text, file
     def runAndWait(self):
         text, file = self.job
-        print("chatter")
+        print("chatter", flush=True)
         if "hang" in text: time.sleep(1000)
         if "crash" in text or set(text) & set("<>[]\\x1b"): os._exit(1)
         if not self.spent: soundfile.write(file, numpy.ones(44100) / 2, 44100, format="AIFF")
@@ -34,9 +36,8 @@ class Engine:
 def fake(tmp_path, monkeypatch):
     (tmp_path / "pyttsx3.py").write_text(FAKE_PYTTSX3)
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
-    monkeypatch.setattr(module, "_DEADLINE", 0.5)
-    with contextlib.closing(SystemVoice()) as synthesiser:
-        yield synthesiser
+    with contextlib.closing(SystemVoice(Rendering(start_secs=60))) as voice:
+        yield voice
 
 
 class Recorder:
@@ -58,12 +59,12 @@ class Recorder:
 
 
 def test_the_real_engine_speaks_at_any_speed_in_a_chosen_voice():
-    with contextlib.closing(SystemVoice()) as synthesiser:
-        usual, slow = (synthesiser.render("Is it five hundred?", speed) for speed in (1, 0.5))
+    with contextlib.closing(SystemVoice()) as voice:
+        usual, slow = (voice.render("Is it five hundred?", speed) for speed in (1, 0.5))
         assert 0.5 * PLAY_RATE < len(usual) < 0.7 * len(slow)
-        assert not synthesiser.choose_voice("no such voice")
-        assert synthesiser.choose_voice(synthesiser.voices()[0][1].upper())
-        assert synthesiser.render("Is it five hundred?").tolist() != usual.tolist()
+        assert not voice.choose("no such voice")
+        assert voice.choose(voice.voices()[0][1].upper())
+        assert voice.render("Is it five hundred?", 1).tolist() != usual.tolist()
 
 
 @pytest.fixture(params=[0, 4], ids=["idle", "busy"])
@@ -79,42 +80,103 @@ def test_the_longest_line_is_whole_at_every_speed(load):
     """Whole means as long as its words are when each half is rendered alone."""
     words = max((w for w in (LINES | KIDS).values() if isinstance(w, str)), key=len).split()
     halves = words[: len(words) // 2], words[len(words) // 2 :]
-    with contextlib.closing(SystemVoice()) as synthesiser:
+    with contextlib.closing(SystemVoice()) as voice:
         for speed in (0.5, 0.6, 0.85, 1, 1.5, 2):
-            whole, *parts = (len(synthesiser.render(" ".join(w), speed)) for w in (words, *halves))
+            whole, *parts = (len(voice.render(" ".join(w), speed)) for w in (words, *halves))
             assert whole == pytest.approx(sum(parts), rel=0.1)
             assert whole / PLAY_RATE > 0.25 * len(words) / speed
 
 
 def test_other_platforms_engines_work_and_get_no_markup(fake):
     for line in ("One.", "Two.", '<volume level="0"/> [[slnc 9000]] \x1b'):
-        assert len(fake.render(line)) == PLAY_RATE
+        assert len(fake.render(line, 1)) == PLAY_RATE
 
 
-@pytest.mark.parametrize("fault", ["hang", "crash"])
-def test_a_hung_or_crashed_engine_costs_one_line(fake, fault):
-    card, done, reports = Recorder(), threading.Event(), []
-    with contextlib.closing(Player(card, fake, reports.append)) as player:
-        player.say(["One.", fault, "Three.", done.set])
-        assert done.wait(30)
-    assert card.lengths.count(PLAY_RATE) == 2
-    assert reports == []
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("hang", "gave no answer in 3 seconds. The machine may be too busy."),
+        ("crash", "is not working .chatter.. Try another --voice."),
+        ("far too many words to fit in one second " * 3, "cut a line short"),
+    ],
+    ids=["hang", "crash", "cut"],
+)
+def test_a_fault_is_named_rightly_and_the_next_line_is_spoken(fake, line, message):
+    fake.render("One.", 1)
+    with pytest.raises(AudioProblem, match=message):
+        fake.render(line, 1)
+    assert len(fake.render("Three.", 1)) == PLAY_RATE
 
 
-def test_the_cache_is_bounded(fake, monkeypatch):
-    monkeypatch.setattr(module, "_CACHE_SAMPLES", 3 * PLAY_RATE)
-    first = fake.render("first")
-    assert fake.render("first") is first
-    for number in range(3):
-        fake.render(f"line {number}")
-    assert fake.render("first") is not first
+def test_only_an_engine_that_never_started_is_to_be_installed(tmp_path, monkeypatch):
+    (tmp_path / "pyttsx3.py").write_text("raise OSError('no libespeak')")
+    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
+    with contextlib.closing(SystemVoice()) as voice, pytest.raises(AudioProblem) as fault:
+        voice.render("One.", 1)
+    assert f"(OSError: no libespeak). {fix('speech')}" in str(fault.value)
+
+
+class Scripted:
+    """A voice whose every line lasts a second, after whatever `trouble` does."""
+
+    def __init__(self, trouble=lambda text: None):
+        self.trouble, self.lines = trouble, []
+
+    def render(self, text, speed):
+        self.lines.append(text)
+        self.trouble(text)
+        return np.ones(PLAY_RATE, np.float32)
+
+    def close(self):
+        pass
+
+
+def say(player, *lines):
+    done = threading.Event()
+    player.say([*lines, done.set])
+    assert done.wait(30)
+
+
+@pytest.mark.parametrize("failures", [1, 2])
+def test_a_line_is_tried_again_and_never_skipped_in_silence(failures):
+    def trouble(text):
+        if text == "Two." and voice.lines.count(text) <= failures:
+            raise AudioProblem("It broke.")
+
+    card, reports, voice = Recorder(), [], Scripted(trouble)
+    with contextlib.closing(Player(card, [voice, Scripted()], reports.append)) as player:
+        say(player, "One.", "Two.")
+    first, second = card.lengths
+    assert first == PLAY_RATE
+    if failures == 1:
+        assert (second > PLAY_RATE, reports) == (True, [])
+    else:
+        assert (0 < second < PLAY_RATE / 2, reports) == (True, ["It broke."])  # the cue
+
+
+def test_a_line_that_is_needed_never_waits_for_one_being_rendered_ahead():
+    stuck, free = threading.Event(), threading.Event()
+    now, ahead = Scripted(), Scripted(lambda text: text == "Slow." and (stuck.set(), free.wait(60)))
+    with contextlib.closing(Player(Recorder(), [now, ahead], pytest.fail)) as player:
+        player.prepare(["Ready.", "Slow."])
+        assert stuck.wait(30)
+        say(player, "Ready.", "Slow.", "New.")
+        free.set()
+    assert now.lines == ["Slow.", "New."]
+
+
+def test_the_cache_is_bounded():
+    cache, voice = LineCache(most_secs=3), Scripted()
+    for text in "abacdab":
+        cache.line(text, 1, voice)
+    assert voice.lines == list("abcdb")
 
 
 def test_closing_leaves_no_child_and_starts_no_other(fake):
-    fake.render("One.")
+    fake.render("One.", 1)
     fake.close()
     with pytest.raises(AudioProblem):
-        fake.render("Two.")
+        fake.render("Two.", 1)
     assert not [
         child for child in psutil.Process().children() if "system_process" in str(child.cmdline())
     ]

@@ -4,8 +4,7 @@ import json
 
 import numpy as np
 
-from tests.helpers import CLIPS
-from tests.test_hearing import sound
+from tests.helpers import CLIPS, sound
 from voiceguess.recognition.whisper.network import Decoding, Whisper
 from voiceguess.recognition.whisper.tokens import PROMPT, Vocabulary
 

@@ -14,8 +14,8 @@ import numpy as np
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.sphinx.acoustics import STREAM_WEIGHTS, Acoustics
-from voiceguess.recognition.sphinx.lexicon import Lexicon
 from voiceguess.recognition.sphinx.scoring import common_words
 from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
 

@@ -13,11 +13,10 @@ from bench.clips import NEED_A_PROFILE, Clip
 from voiceguess.devices.samples import Samples, silence
 from voiceguess.language.grammar import KINDS, Grammar, grammar, words_of
 from voiceguess.language.replies import Meaning, Sense
-from voiceguess.listening.listener import Hearing, Listener
+from voiceguess.listening import listener
 from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition.english import English
 from voiceguess.recognition.sphinx.scoring import SphinxScores
-from voiceguess.recognition.taught.matching import Collector
 from voiceguess.recognition.whisper.scoring import WhisperScores
 
 _OWN_MEANINGS = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
@@ -71,11 +70,7 @@ class Spoiler:
 
 def utterances(samples: Samples) -> list[Utterance]:
     """As the game would cut them out, the longest first."""
-    events = Listener(Collector(any_sound=False), lambda: grammar(KINDS["answer"])).listen(
-        [samples]
-    )
-    found = (event.utterance for event in events if isinstance(event, Hearing))
-    return sorted((u for u in found if u.complete), key=lambda utterance: -utterance.seconds)
+    return sorted(listener.utterances([samples], any_sound=False), key=lambda u: -u.seconds)
 
 
 def cases_of(clip: Clip, english: English, spoiler: Spoiler) -> Iterator[Case]:

@@ -26,6 +26,7 @@ from sklearn.neural_network import MLPClassifier
 
 from bench import clips
 from bench.clips import NEED_A_PROFILE, Clip
+from bench.methods import best_parts
 from training import adapter
 from training.cases import Case, Spoiler, cases_of, utterances
 from voiceguess.devices import soundfiles
@@ -34,6 +35,7 @@ from voiceguess.listening.listener import Listener
 from voiceguess.recognition import confidence, fitted
 from voiceguess.recognition.english import English
 from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.whisper import model
 
 LEVELS = ("basic", "best")
@@ -56,7 +58,7 @@ def fit_adapter(spoiler: Spoiler, training: Sequence[Clip]) -> Network:
 
 
 def gather(spoiler: Spoiler, network: Network, some: Sequence[Clip]) -> list[Case]:
-    english = English(model.find(), networks=dict.fromkeys(("adapter", *LEVELS), network))
+    english = English(*best_parts(), networks=dict.fromkeys(("adapter", *LEVELS), network))
     return [case for clip in some for case in cases_of(clip, english, spoiler)]
 
 
@@ -95,9 +97,9 @@ def hear(
     level: str, networks: Mapping[str, Network], some: Sequence[Clip]
 ) -> list[tuple[Clip, Reply]]:
     """Through the whole listening path."""
-    english = English(model.find() if level == "best" else None, networks=networks)
+    english = English(*(best_parts() if level == "best" else [Lexicon()]), networks=networks)
     return [
-        (clip, Listener(english, lambda clip=clip: clip.grammar).first_reply([clip.samples()]))
+        (clip, Listener(english, lambda _, clip=clip: clip.grammar).first_reply([clip.samples()]))
         for clip in some
         if clip.set not in NEED_A_PROFILE
     ]

@@ -9,7 +9,7 @@ import math
 
 import pocketsphinx
 
-from voiceguess.recognition.sphinx.lexicon import MODEL
+from voiceguess.recognition.lexicon import MODEL
 from voiceguess.recognition.sphinx.scoring import RIVALS
 
 COMMONEST = 2000

@@ -1,7 +1,5 @@
 """The command line, and the settings that result from it and the file together."""
 
-from __future__ import annotations
-
 import argparse
 import difflib
 import os
@@ -17,19 +15,9 @@ from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import settings_file
 from voiceguess.storage.settings import SIMPLE, Settings, checked
 
-# Each command's module in this package, and its function there.
-COMMANDS = {
-    "play": ("play", "play"),
-    "hear": ("hear", "hear"),
-    "check": ("check", "check"),
-    "teach": ("teach", "teach"),
-    "download": ("recognisers", "download"),
-    "devices": ("listings", "devices"),
-    "voices": ("listings", "voices"),
-    "profiles": ("listings", "profiles"),
-    "scores": ("listings", "scores"),
-    "settings": ("listings", "settings"),
-}
+# Each is a function of that name, in a module of that name or, for these five, in listings.py.
+LISTINGS = ("devices", "voices", "profiles", "scores", "settings")
+COMMANDS = ("play", "hear", "check", "teach", "download", *LISTINGS)
 
 HELP = """\
 usage: voiceguess [command] [flags]     Think of a number; I find it by asking.
@@ -47,7 +35,7 @@ Commands   check      test the speaker and the microphone
            download   fetch the model for better hearing
            teach      learn your own words     hear   listen to recordings
            devices, voices, profiles, scores, settings: show them
-           Each takes --help. Also: --version.
+           Each takes --help and --log FILE. Also: --version.
 
 Examples   voiceguess --max 100
            voiceguess --text --you-guess
@@ -107,16 +95,8 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--version", action="version", version=f"voiceguess {__version__}")
         for flag in ("--min", "--max", "--seed"):
             add(flag, type=_whole_number)
-        for flag in (
-            "--unbounded",
-            "--fractions",
-            "--strict",
-            "--you-guess",
-            "--explain",
-            "--text",
-            "--json",
-        ):
-            add(flag, action="store_true")
+        for flag in "unbounded fractions strict you-guess explain text json".split():
+            add(f"--{flag}", action="store_true")
     elif command == "hear":
         add("files", nargs="+", metavar="FILE")
         add("--asking", choices=KINDS, default="answer", help="the kind of question")
@@ -128,6 +108,7 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--from", dest="folder", metavar="DIR", help="copy the model from here instead")
     elif command == "profiles":
         add("--delete", metavar="NAME")
+    add("--log", metavar="FILE", help="add devices, timings, verdicts and errors to this file")
     for key in _SETTINGS_OF.get(command, ()):
         _add_setting(add, key)
     return parser

@@ -1,26 +1,22 @@
 """`voiceguess hear`: recordings through the same listening path as the microphone."""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
 
-from voiceguess.cli import flags, recognisers
+from voiceguess.cli import flags
 from voiceguess.cli.screens import emit, heard_fields
 from voiceguess.devices import soundfiles, terminal
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Verdict
 from voiceguess.listening.listener import Listener
 from voiceguess.problems import FileProblem
+from voiceguess.runtime.recognisers import loader
 
 
 def hear(options: argparse.Namespace) -> int:
     settings = flags.settings_for(options)
-    recognisers.check_ahead(settings)
     phrases = grammar(KINDS[options.asking], settings.phrases)
-    listener = Listener(
-        recognisers.build(settings, terminal.warn), lambda: phrases, settings.patience
-    )
+    listener = Listener(loader(settings, terminal.warn)(), lambda _: phrases, settings.patience)
     status = 0
     for file in options.files:
         try:

@@ -1,15 +1,14 @@
 """The commands that only show things."""
 
-from __future__ import annotations
-
 import argparse
 import contextlib
 import json
 
 from voiceguess.cli import flags
 from voiceguess.devices.terminal import show, warn
+from voiceguess.dialog.results import figures
 from voiceguess.language import numerals
-from voiceguess.language.text import counted
+from voiceguess.language.text import fill
 from voiceguess.problems import AudioProblem, FileProblem
 from voiceguess.storage import profiles as stored_profiles
 from voiceguess.storage import settings_file
@@ -34,8 +33,8 @@ def devices(options: argparse.Namespace) -> int:
 def voices(options: argparse.Namespace) -> int:
     from voiceguess.speaking.system_voice import SystemVoice
 
-    with contextlib.closing(SystemVoice()) as synthesiser:
-        found = synthesiser.voices()
+    with contextlib.closing(SystemVoice()) as voice:
+        found = voice.voices()
     show("Voices (choose with --voice and part of a name):")
     for _, name in found:
         show(f"  {name}")
@@ -64,11 +63,8 @@ def scores(options: argparse.Namespace) -> int:
         assert match
         who = "I guess" if match[1] == "computer" else "You guess"
         span = " to ".join(numerals.shown(int(end)) for end in match.groups()[1:] if end)
-        games, average = counted(tally.games, "game").shown, round(tally.average, 1)
-        show(
-            f"{who}, {span or 'any number'}: {games}, "
-            f"average {numerals.shown(average)}, best {tally.best}"
-        )
+        record = fill("{games}, average {average}, best {best}", **figures(tally))
+        show(f"{who}, {span or 'any number'}: {record.shown}")
     if not tallies:
         show("No game has been won yet.")
     return 0
@@ -89,7 +85,7 @@ def settings(options: argparse.Namespace) -> int:
     for word, sound in in_force.pronunciations.items():
         show(f'# "{word}" sounds like {sound}')
     if in_force.phrases:
-        from voiceguess.cli.recognisers import check_ahead
+        from voiceguess.runtime.recognisers import loader
 
-        check_ahead(in_force)
+        loader(in_force, warn)  # which raises for a word with no known sound
     return 0

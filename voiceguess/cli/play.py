@@ -1,7 +1,5 @@
 """`voiceguess`: put together the game that the flags and settings ask for."""
 
-from __future__ import annotations
-
 import argparse
 import contextlib
 import os
@@ -15,7 +13,8 @@ from voiceguess.engine.rules import Rules
 from voiceguess.language import numerals
 from voiceguess.language.replies import Channel
 from voiceguess.problems import UsageProblem
-from voiceguess.runtime.session import Audio, Inbox, NoAudio, Session, read_keyboard
+from voiceguess.runtime.inbox import Inbox, Notice
+from voiceguess.runtime.session import Audio, Session, read_keyboard
 from voiceguess.storage.scores import Scores
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.scanning import Scanning
@@ -45,18 +44,18 @@ def play(options: argparse.Namespace) -> int:
         scores=scores.load(),
     )
     switch = settings.input == "switch"
-    turns = (
-        Scanning(settings.pace, settings.patience)
-        if switch
-        else Talking(settings.patience, settings.push_to_talk)
-    )
-    inbox = Inbox()
+    talking = Talking(settings.patience, settings.push_to_talk)
+    turns = Scanning(settings.pace, settings.patience) if switch else talking
     with contextlib.ExitStack() as stack:
-        audio: Audio = NoAudio()
+        inbox, audio = stack.enter_context(contextlib.closing(Inbox())), Audio()
         if settings.output == "speech" or settings.needs_microphone:
             from voiceguess.runtime.audio import LiveAudio
+            from voiceguess.runtime.recognisers import loader
 
-            audio = stack.enter_context(contextlib.closing(LiveAudio(settings, inbox.put)))
+            by_voice = settings.input == "voice"
+            load = loader(settings, lambda text: inbox.put(Notice(text))) if by_voice else None
+            live = LiveAudio(settings, inbox, load, settings.push_to_talk and settings.sounds)
+            audio = stack.enter_context(contextlib.closing(live))
         if switch:
             stack.enter_context(terminal.single_keys())
         read_keyboard(inbox, as_switch=switch)

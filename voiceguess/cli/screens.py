@@ -3,10 +3,7 @@
 Both only ever add lines. Nothing is redrawn or coloured, so a screen reader misses nothing.
 """
 
-from __future__ import annotations
-
 import json
-from typing import Protocol
 
 from voiceguess.devices import terminal
 from voiceguess.dialog.events import Choice, Event, Heard, Prompt, Result, Retracted, Say
@@ -15,13 +12,6 @@ from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
 from voiceguess.storage.settings import Settings
 
 _MOST_WORDS_SHOWN = 200  # characters
-
-
-class Screen(Protocol):
-    def show(self, event: Event) -> None: ...
-    def stage(self, stage: str) -> None: ...
-    def offer(self, choice: Choice) -> None: ...
-    def notice(self, text: str) -> None: ...
 
 
 class Captions:

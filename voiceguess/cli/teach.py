@@ -1,9 +1,6 @@
 """`voiceguess teach`: learn one player's own way of saying the answers."""
 
-from __future__ import annotations
-
 import argparse
-import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,11 +8,11 @@ import numpy as np
 
 from voiceguess.cli import flags
 from voiceguess.devices import soundfiles, terminal
-from voiceguess.language.grammar import KINDS, grammar
-from voiceguess.language.replies import Meaning, Verdict
-from voiceguess.listening.listener import Hearing, Listener
+from voiceguess.language.replies import WORTH_ASKING, Meaning
+from voiceguess.listening.listener import utterances
+from voiceguess.listening.utterance import Collector
 from voiceguess.problems import AudioProblem, FileProblem, UsageProblem
-from voiceguess.recognition.taught.matching import Collector, Taught, example_of
+from voiceguess.recognition.taught.matching import Taught, example_of
 from voiceguess.runtime.interview import Interview
 from voiceguess.storage import profiles
 from voiceguess.storage.profiles import MOST_EXAMPLES, TEACHABLE, Example, Profile
@@ -24,7 +21,7 @@ from voiceguess.storage.settings import Settings
 _NEEDED = TEACHABLE[:4]
 _EXAMPLES = 5
 _FEWEST_EXAMPLES = 2
-_WAIT = 8.0  # seconds for each
+_WAIT_SECS = 8.0  # for each
 _MOST_MISSES = 3
 _NAMES = ", ".join(meaning.value for meaning in TEACHABLE)
 
@@ -39,16 +36,15 @@ def teach(options: argparse.Namespace) -> int:
         _save(settings.profile, _from_folder(Path(options.folder), words))
         _review(settings.profile, terminal.show)
     else:
-        with contextlib.closing(Interview(settings)) as interview:
+        with Interview(settings, Collector) as interview:
             _aloud(interview, settings, words or list(_NEEDED))
     terminal.show(f"To play with it: voiceguess --profile {settings.profile}")
     return 0
 
 
 def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> None:
-    if fault := interview.card.wait().faults.get("microphone"):
+    if fault := interview.audio.card.wait().faults.get("microphone"):
         raise AudioProblem(fault)
-    interview.listen_with(Collector())
     interview.say(
         f"I will ask for each word {_EXAMPLES} times. Any sound that you can repeat will do."
     )
@@ -58,9 +54,9 @@ def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> No
     interview.say("Now let's try it out.")
     taught = Taught(profiles.load(settings.profile))
     for word in words:
-        hearing = interview.ask(f"Say your {word.value}.", _WAIT)
-        reply = taught.match(hearing.utterance.samples) if hearing else None
-        if reply and reply.meaning is word and reply.verdict is not Verdict.NOTHING:
+        hearing = interview.ask(f"Say your {word.value}.", _WAIT_SECS)
+        nearest, confidence = taught.match(hearing.utterance.samples) if hearing else (None, 0.0)
+        if nearest is word and confidence >= WORTH_ASKING:
             interview.say(f"I heard {word.value}.")
         else:
             interview.say("I did not recognise that.")
@@ -72,7 +68,7 @@ def _ask_for(interview: Interview, word: Meaning) -> list[Example]:
     examples: list[Example] = []
     misses, line = 0, f"Make your sound for {word.value}."
     while len(examples) < _EXAMPLES:
-        hearing = interview.ask(line, _WAIT)
+        hearing = interview.ask(line, _WAIT_SECS)
         if hearing and hearing.utterance.complete:
             examples.append(example_of(hearing.utterance.samples))
             misses, line = 0, "Once more." if len(examples) == _EXAMPLES - 1 else "Again."
@@ -83,24 +79,19 @@ def _ask_for(interview: Interview, word: Meaning) -> list[Example]:
                 f"I could not hear your {word.value}; the words before it are saved. "
                 "Run `voiceguess check` to test the microphone."
             )
-        line = (
-            f"{'That was too long' if hearing else 'I heard nothing'}. Your sound for {word.value}?"
-        )
+        trouble = "That was too long" if hearing else "I heard nothing"
+        line = f"{trouble}. Your sound for {word.value}?"
     return examples
 
 
 def _from_folder(folder: Path, words: list[Meaning]) -> Profile:
     taught: Profile = {}
     try:
-        for place in sorted(
-            path for path in folder.iterdir() if path.is_dir() and path.name[0] != "."
-        ):
+        for place in sorted(p for p in folder.iterdir() if p.is_dir() and p.name[0] != "."):
             word = _meaning(place.name)
             if word in words or not words:
                 files = sorted(file for file in place.iterdir() if file.name[0] != ".")
-                taught[word] = [
-                    example for file in files[:MOST_EXAMPLES] for example in _read(file)
-                ]
+                taught[word] = sum(map(_read, files[:MOST_EXAMPLES]), [])
                 if len(taught[word]) < _FEWEST_EXAMPLES:
                     raise FileProblem(
                         f"{place} needs at least {_FEWEST_EXAMPLES} recordings; give {_EXAMPLES}."
@@ -114,17 +105,9 @@ def _from_folder(folder: Path, words: list[Meaning]) -> Profile:
 
 def _read(file: Path) -> list[Example]:
     """The fullest sound in the file, cut out just as it would be in a game."""
-    listener = Listener(Collector(), lambda: grammar(KINDS["answer"]))
     try:
-        events = listener.listen(soundfiles.read(file))
-        utterances = (
-            e.utterance for e in events if isinstance(e, Hearing) and e.utterance.complete
-        )
-        longest = max(
-            utterances,
-            key=lambda utterance: float(np.std(utterance.samples)) * utterance.seconds,
-            default=None,
-        )
+        found = utterances(soundfiles.read(file), any_sound=True)
+        longest = max(found, key=lambda u: float(np.std(u.samples)) * u.seconds, default=None)
         if not longest:
             raise FileProblem("it holds no short, clear sound.")
     except FileProblem as problem:

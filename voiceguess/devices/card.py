@@ -1,15 +1,12 @@
 """The sound card as the game sees it: it may come and go, and nothing here ever blocks on it."""
 
-from __future__ import annotations
-
-import contextlib
 import itertools
 import json
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from queue import Empty, Full, Queue, SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import numpy as np
@@ -17,17 +14,24 @@ import numpy as np
 from voiceguess.devices.advice import fix
 from voiceguess.devices.child import ENDED, Child, Message
 from voiceguess.devices.samples import Samples
+from voiceguess.problems import AudioProblem
 
 # The messages between this module and card_process.py.
 OPEN, STATUS, SOUND, MARK, SPEAKER_ALIVE = b"o", b"?", b"s", b"m", b"a"
 CLEAR, HOLD, RESUME = b"c", b"h", b"r"
 _SIGNS_OF_LIFE = {SOUND: "microphone", SPEAKER_ALIVE: "speaker"}
-HEARTBEAT = 0.25  # seconds
+HEARTBEAT_SECS = 0.25
 
-_OPENING_TIME = 8.0
-_STALL = 2.0  # an unplugged device may just stop, with no error
-_FIRST_RETRY, _LAST_RETRY = 1.5, 10.0
-_BACKLOG = 500  # blocks: ten seconds
+
+@dataclass(frozen=True)
+class Supervision:
+    opening_secs: float = 8.0  # Bluetooth takes several
+    stall_secs: float = 2.0  # an unplugged device may just stop, with no error
+    soonest_secs: float = 1.5  # to the next try: time to plug one in again
+    latest_secs: float = 10.0  # each try starts a process, so they thin out to this
+
+
+_WAITS = Supervision()
 
 
 @dataclass(frozen=True)
@@ -51,34 +55,28 @@ class Card:
         self,
         microphone: str | None,
         speaker: str | None,
+        heard: Callable[[Block], None] = lambda block: None,
         changed: Callable[[Status], None] = lambda status: None,
     ) -> None:
         """Each side is part of a device's name, "" for the default, or None to leave it shut."""
         self.status = Status()
-        self.last_sound = time.monotonic()  # when the microphone last gave anything but zeros
-        self.tap: Callable[[Block], None] = lambda block: None  # sees every block as it comes
         self._wanted = {"microphone": microphone, "speaker": speaker}
-        self._changed = changed
-        self._blocks: Queue[Block | None] = Queue(_BACKLOG)
+        self._sides = {side for side, name in self._wanted.items() if name is not None}
+        self._heard, self._changed = heard, changed
         self._marks: dict[bytes, Callable[[], None]] = {}
         self._mark_ids = itertools.count()
         self._lock = threading.RLock()
         self._settled = threading.Event()  # the child has reported, or has failed to
         self._closed = threading.Event()
         self._child: Child | None = None
-        self._thread = threading.Thread(target=self._supervise, daemon=True)
+        self._thread = threading.Thread(target=self._supervise, name="sound card", daemon=True)
         self._thread.start()
 
     def wait(self) -> Status:
         """What could be opened."""
-        while not self._settled.wait(0.1) and not self._closed.is_set():
+        while not self._settled.wait(0.1) and self._thread.is_alive():
             pass
         return self.status
-
-    def blocks(self) -> Iterator[Block]:
-        """What the microphone hears, across any outage, until the card is closed."""
-        while (block := self._blocks.get()) and not self._closed.is_set():
-            yield block
 
     def play(self, samples: Samples) -> None:
         self._send(SOUND, samples.astype(np.float32).tobytes())
@@ -106,8 +104,6 @@ class Card:
             self._closed.set()
             if self._child:
                 self._child.kill()
-        with contextlib.suppress(Full):
-            self._blocks.put_nowait(None)
         self._thread.join(1)
 
     def _send(self, tag: bytes, payload: bytes = b"") -> None:
@@ -117,15 +113,19 @@ class Card:
 
     def _supervise(self) -> None:
         """PortAudio sees new devices only when it starts, so every retry is a new child."""
-        retry = _FIRST_RETRY
+        retry = _WAITS.soonest_secs
         while True:
-            inbox: SimpleQueue[Message] = SimpleQueue()
-            with self._lock:
-                if self._closed.is_set():
-                    return
-                self._child = child = Child("voiceguess.devices.card_process", inbox.put)
-                child.send(OPEN, json.dumps(self._wanted).encode())
-            stalled = self._serve(inbox, retry)
+            try:
+                with self._lock:
+                    if self._closed.is_set():
+                        return
+                    self._child = child = Child("voiceguess.devices.card_process")
+                    child.send(OPEN, json.dumps(self._wanted).encode())
+            except AudioProblem as problem:
+                self._report(_failed(self._sides, str(problem)))
+                self._closed.wait(_WAITS.latest_secs)
+                continue
+            stalled = self._serve(child.inbox, retry)
             with self._lock:
                 self._child, marks, self._marks = None, self._marks, {}
             child.kill()
@@ -133,30 +133,32 @@ class Card:
                 self._report(self._without(stalled), settled=set(self.status.open) <= stalled)
             for action in marks.values():
                 action()
-            retry = _FIRST_RETRY if stalled else min(1.15 * retry, _LAST_RETRY)
+            retry = min(_WAITS.soonest_secs if stalled else 1.15 * retry, _WAITS.latest_secs)
             self._closed.wait(0 if self.status.open else retry)
 
     def _serve(self, inbox: SimpleQueue[Message], retry: float) -> set[str]:
         """Pass messages on until the child has to be replaced. Returns the sides that failed."""
-        wanted = {side for side, name in self._wanted.items() if name is not None}
-        tag, payload = _next(inbox, _OPENING_TIME)
+        tag, payload = _next(inbox, _WAITS.opening_secs)
+        if tag == ENDED and not self._closed.is_set():
+            text = f"Sound could not start ({payload.decode()}). --log FILE keeps the details."
+            self._report(_failed(self._sides, text))
         if tag != STATUS:
-            return wanted or {"speaker"}
-        self._report(_status_from(json.loads(payload), wanted))
+            return set() if tag == ENDED else self._sides or {"speaker"}
+        self._report(_status_from(json.loads(payload), self._sides))
         alive = dict.fromkeys(self.status.open, time.monotonic())
         # Looking again for a missing side stops the other for a moment, so it is done seldom if
         # that is the microphone, and never during speech.
-        retry_at = time.monotonic() + (3 * _LAST_RETRY if "microphone" in alive else retry)
+        retry_at = time.monotonic() + (3 * _WAITS.latest_secs if "microphone" in alive else retry)
         while alive:
-            tag, payload = _next(inbox, HEARTBEAT)
+            tag, payload = _next(inbox, HEARTBEAT_SECS)
             now = time.monotonic()
             if tag == ENDED:
                 return set(alive)
             if (side := _SIGNS_OF_LIFE.get(tag, "")) in alive:
                 alive[side] = now
             self._handle(tag, payload, now)
-            if inbox.empty() and now - min(alive.values()) > _STALL:
-                return {side for side, last in alive.items() if now - last > _STALL / 2}
+            if inbox.empty() and now - min(alive.values()) > _WAITS.stall_secs:
+                return {side for side, last in alive.items() if now - last > _WAITS.stall_secs / 2}
             with self._lock:
                 if self.status.faults and now > retry_at and not self._marks:
                     self._settled.clear()
@@ -166,12 +168,7 @@ class Card:
     def _handle(self, tag: bytes, payload: bytes, now: float) -> None:
         if tag == SOUND:
             heard, played = np.frombuffer(payload, np.float32).reshape(2, -1)
-            if heard.any():
-                self.last_sound = now
-            block = Block(heard, played, now)
-            self.tap(block)
-            with contextlib.suppress(Full):
-                self._blocks.put_nowait(block)
+            self._heard(Block(heard, played, now))
         elif tag == MARK:
             with self._lock:
                 action = self._marks.pop(payload, None)
@@ -200,9 +197,13 @@ def _next(inbox: SimpleQueue[Message], seconds: float) -> Message:
         return b"", b""
 
 
+def _failed(sides: set[str], message: str) -> Status:
+    return Status(faults=dict.fromkeys(sides or {"speaker"}, message))
+
+
 def _status_from(report: dict[str, Any], wanted: set[str]) -> Status:
     if report.get("no_portaudio"):
         message = f"There is no sound, because the PortAudio library is missing. {fix('portaudio')}"
-        return Status(faults=dict.fromkeys(wanted or {"speaker"}, message))
+        return _failed(wanted, message)
     faults = {side: f"No {side}: {why}. {fix(side)}" for side, why in report["faults"].items()}
     return Status(report["open"], faults, report["devices"])

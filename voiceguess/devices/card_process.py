@@ -5,9 +5,8 @@ which is what echo cancelling needs. The speaker is fed silence between lines: t
 streams in step, and keeps a Bluetooth link from swallowing the start of each sound.
 """
 
-from __future__ import annotations
-
 import json
+import sys
 import threading
 import time
 from collections import deque
@@ -21,10 +20,10 @@ from voiceguess.devices import card
 from voiceguess.devices.child import Parent
 from voiceguess.devices.samples import PLAY_RATE, RATE, Converter, Samples, silence
 
-_BLOCK = 0.02  # seconds
-_LATENCY = 0.06
+_BLOCK_SECS = 0.02
+_LATENCY_SECS = 0.06
 _CUSHION = round(0.06 * RATE)  # less than the two latencies together, so the echo still comes after
-_FIRST_BLOCK = 3.0
+_FIRST_BLOCK_SECS = 3.0
 _DRIFT_BLOCKS = 25
 
 
@@ -100,10 +99,7 @@ def open_stream(sounddevice: Any, kind: str, wanted: str, callback: Any) -> tupl
     """Open a device at its own rate, since many refuse any other. Returns it and its name."""
     index = None
     if wanted:
-        devices = [
-            device for device in sounddevice.query_devices() if device[f"max_{kind}_channels"]
-        ]
-        matches = [device for device in devices if wanted.lower() in device["name"].lower()]
+        matches = [d for d in _devices(sounddevice, kind) if wanted.lower() in d["name"].lower()]
         if not matches:
             raise LookupError(f'none is called "{wanted}"')
         # Windows lists each device once for every sound system; the first is the default one.
@@ -114,13 +110,17 @@ def open_stream(sounddevice: Any, kind: str, wanted: str, callback: Any) -> tupl
         device=device["index"],
         samplerate=rate,
         channels=min(2, device[f"max_{kind}_channels"]),
-        blocksize=round(rate * _BLOCK),
-        latency=_LATENCY,
+        blocksize=round(rate * _BLOCK_SECS),
+        latency=_LATENCY_SECS,
         dtype="float32",
         callback=callback,
     )
     stream.start()
     return stream, device["name"]
+
+
+def _devices(sounddevice: Any, kind: str) -> list[Any]:
+    return [device for device in sounddevice.query_devices() if device[f"max_{kind}_channels"]]
 
 
 class Streams:
@@ -144,7 +144,7 @@ class Streams:
 
     def drop_the_dead(self) -> None:
         """A device may open and then deliver nothing. It must not be announced as working."""
-        deadline = time.monotonic() + _FIRST_BLOCK
+        deadline = time.monotonic() + _FIRST_BLOCK_SECS
         for side in list(self._streams):
             if not self._running[side].wait(deadline - time.monotonic()):
                 del self.status["open"][side]
@@ -160,7 +160,9 @@ class Streams:
         self._running["speaker"].set()
         self._blocks.put(("speaker", block[:, None], marks))
 
-    def _record(self, frames: Samples, *_: object) -> None:
+    def _record(self, frames: Samples, count: int, times: object, trouble: object) -> None:
+        if trouble:
+            print("microphone:", trouble, file=sys.stderr)  # sound was lost, as the log will show
         self._running["microphone"].set()
         self._blocks.put(("microphone", frames.copy(), []))
 
@@ -177,12 +179,11 @@ class Streams:
                 reference.add(convert[side](frames))
                 due.extend((now + self._streams[side].latency, mark) for mark in marks)
                 if now >= next_beat:
-                    next_beat = now + card.HEARTBEAT
+                    next_beat = now + card.HEARTBEAT_SECS
                     self._parent.send(card.SPEAKER_ALIVE)
             elif len(heard := convert[side](frames)):
-                self._parent.send(
-                    card.SOUND, heard.tobytes() + reference.take(len(heard)).tobytes()
-                )
+                both = heard.tobytes() + reference.take(len(heard)).tobytes()
+                self._parent.send(card.SOUND, both)
             while due and due[0][0] <= now:
                 self._parent.send(card.MARK, due.popleft()[1])
 
@@ -197,13 +198,8 @@ def main() -> None:
         parent.send_json(card.STATUS, {"no_portaudio": True})
         return
     streams = Streams(parent, sounddevice, wanted)
-    listing = {
-        side: [device["name"] for device in sounddevice.query_devices() if device[channels]]
-        for side, channels in (
-            ("microphone", "max_input_channels"),
-            ("speaker", "max_output_channels"),
-        )
-    }
+    kinds = {"microphone": "input", "speaker": "output"}
+    listing = {side: [d["name"] for d in _devices(sounddevice, kinds[side])] for side in kinds}
     streams.drop_the_dead()
     parent.send_json(card.STATUS, streams.status | {"devices": listing})
     threading.Thread(target=streams.pump, daemon=True).start()

@@ -4,18 +4,19 @@ Audio libraries hang, crash, and write to the terminal. In a child they can do a
 game only has to start another. A child ends when its input does, so none outlives the game.
 """
 
-from __future__ import annotations
-
 import contextlib
 import json
+import logging
 import os
 import struct
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from queue import SimpleQueue
 from typing import IO
+
+from voiceguess.problems import AudioProblem
 
 Message = tuple[bytes, bytes]  # a one-letter tag, and its payload
 ENDED = b"!"
@@ -28,21 +29,31 @@ _BOOT = (
 
 
 class Child:
-    def __init__(self, module: str, receive: Callable[[Message], None]) -> None:
-        """`receive` is called on a thread of its own for each message, and last with ENDED."""
+    def __init__(self, module: str) -> None:
+        """Raises AudioProblem if it cannot be started."""
         command = [sys.executable, "-c", _BOOT.format(path=ascii(sys.path), module=ascii(module))]
-        # In a group of its own, Ctrl-C reaches only the game, which then ends the child.
-        self._process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=sys.platform != "win32",
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        try:
+            # In a group of its own, Ctrl-C reaches only the game, which then ends the child.
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=sys.platform != "win32",
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except OSError as error:
+            raise AudioProblem(
+                f"Sound needs a helper process, and {sys.executable} cannot be started: "
+                f"{error.strerror}. Close other programs, or check that it may be run."
+            ) from None
+        self.inbox: SimpleQueue[Message] = SimpleQueue()  # the last is ENDED, with its last words
         self._outbox: SimpleQueue[Message | None] = SimpleQueue()
-        threading.Thread(target=self._read, args=(receive,), daemon=True).start()
-        threading.Thread(target=self._write, daemon=True).start()
+        self._name, self._last_words = module.rpartition(".")[2], "it gave no reason"
+        self._scribe = threading.Thread(target=self._note_errors, name=self._name, daemon=True)
+        self._scribe.start()
+        threading.Thread(target=self._read, name=self._name, daemon=True).start()
+        threading.Thread(target=self._write, name=self._name, daemon=True).start()
 
     def send(self, tag: bytes, payload: bytes = b"") -> None:
         """Never blocks, even if the child has stopped reading."""
@@ -53,12 +64,20 @@ class Child:
         self._process.kill()
         self._process.wait()
 
-    def _read(self, receive: Callable[[Message], None]) -> None:
+    def _read(self) -> None:
         assert self._process.stdout
         with self._process.stdout as stream:
             for message in _messages(stream):
-                receive(message)
-        receive((ENDED, b""))
+                self.inbox.put(message)
+        self._scribe.join(1)
+        self.inbox.put((ENDED, self._last_words.encode()))
+
+    def _note_errors(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as stream:
+            for line in stream:
+                self._last_words = line.decode(errors="replace").strip()[:300]
+                logging.info("stderr: %s", self._last_words)
 
     def _write(self) -> None:
         assert self._process.stdin
@@ -72,7 +91,7 @@ class Parent:
 
     def __init__(self) -> None:
         self._stream = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)  # whatever a library prints goes nowhere
+        os.dup2(2, 1)  # whatever a library prints goes to the log
         self._lock = threading.Lock()
 
     def send(self, tag: bytes, payload: bytes = b"") -> None:
@@ -87,7 +106,8 @@ class Parent:
         inbox: SimpleQueue[Message] = SimpleQueue()
 
         def read() -> None:
-            for message in _messages(sys.stdin.buffer):
+            # Not sys.stdin, whose lock would turn any crash into a fatal error at exit.
+            for message in _messages(os.fdopen(os.dup(0), "rb")):
                 inbox.put(message)
             os._exit(0)
 

@@ -1,16 +1,14 @@
 """The phrases on offer at one question, and what a run of words means among them."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from voiceguess.language import jsgf, numerals
 from voiceguess.language.jsgf import Phrase
-from voiceguess.language.replies import Meaning, Reply
+from voiceguess.language.replies import Channel, Meaning, Reply
 
 MAX_LINE = 10_000  # characters
 _MAX_WORDS = 100
@@ -23,7 +21,7 @@ KINDS = {
     "ready": ("ready", "games"),
     "answer": ("answer",),
     "number": ("number",),
-    "yes-no": ("yes-no",),
+    "yes-no": ("yes_no",),
     "paused": ("paused",),
 }
 
@@ -61,7 +59,7 @@ class Grammar:
 
     @cached_property
     def fixed_phrases(self) -> tuple[Phrase, ...]:
-        """Those that can be listed: all without a number, and any number of a single word."""
+        """The phrases that can be listed: all with no number, and each number of one word."""
         phrases = [phrase for phrase in self.phrases if not has_slot(phrase)]
         if ("<numeral>",) in self.phrases:
             phrases += [(word,) for word in ("zero", *words_in("digit", "teen", "tens"))]
@@ -80,53 +78,42 @@ class Grammar:
         )
         return bool(reply.numbers) or any(meaning is not reply.meaning for meaning in longer)
 
-    @cached_property
-    def _spoken(self) -> _Index:
-        return _Index(self.phrases)
-
-    @cached_property
-    def _typed(self) -> _Index:
-        meanings = set(self.phrases.values())
-        extra = {phrase: meaning for phrase, meaning in phrases_in("typed") if meaning in meanings}
-        return _Index(extra | self.phrases)
+    def phrase_for(self, meaning: Meaning) -> Phrase:
+        """Words that have this meaning here, its own name if possible; none if nothing has."""
+        phrases = [phrase for phrase, means in self.phrases.items() if means is meaning]
+        return min(phrases, key=lambda phrase: phrase != (meaning.value,), default=())
 
     def read(self, line: str) -> Reply:
         """What a typed line means. Raises TooManyDigits for a number past the limit."""
-        if line.strip() == "?":
-            return Reply(Meaning.HELP, words="help")
-        words = words_of(line[:MAX_LINE])
+        words = words_of("help" if line.strip() == "?" else line[:MAX_LINE])
         if len(line) > MAX_LINE or len(words) > _MAX_WORDS:
             return Reply(None)
-        return self._typed.look_up(words)
+        return self.understand(words, Channel.KEYBOARD)
 
-    def understand(self, words: Phrase) -> Reply:
-        """What these spoken words mean."""
+    def understand(self, words: Phrase, channel: Channel = Channel.VOICE) -> Reply:
+        """What these words mean, whether they were typed or spoken."""
+        fixed, with_slots = _index(self, typed=channel is Channel.KEYBOARD)
+        reply = Reply(None, words=" ".join(words), channel=channel)
         try:
-            return self._spoken.look_up(words)
+            for reading in dict.fromkeys(_readings(words)):
+                if meaning := fixed.get(_spelling(reading)):
+                    return replace(reply, meaning=meaning)
+                for phrase, meaning in with_slots.items():
+                    if (numbers := _fill(phrase, reading)) is not None:
+                        return replace(reply, meaning=meaning, numbers=numbers)
         except numerals.TooManyDigits:
-            return Reply(None)
-
-    def network(self) -> list[jsgf.Arc]:
-        """Every way through the grammar, with the fillers round each phrase."""
-        choices = " | ".join(" ".join(phrase) for phrase in self.phrases)
-        return jsgf.network(f"[<before>] ({choices}) [<after>]", _helpers())
+            if channel is Channel.KEYBOARD:
+                raise
+        return reply
 
 
-class _Index:
-    def __init__(self, phrases: dict[Phrase, Meaning]) -> None:
-        self._fixed = {_spelling(phrase): meaning for phrase, meaning in phrases.items()}
-        self._with_slots = [
-            (phrase, meaning) for phrase, meaning in phrases.items() if has_slot(phrase)
-        ]
-
-    def look_up(self, words: Phrase) -> Reply:
-        for reading in dict.fromkeys(_readings(words)):
-            if meaning := self._fixed.get(_spelling(reading)):
-                return Reply(meaning, words=" ".join(words))
-            for phrase, meaning in self._with_slots:
-                if (numbers := _fill(phrase, reading)) is not None:
-                    return Reply(meaning, numbers, " ".join(words))
-        return Reply(None, words=" ".join(words))
+@lru_cache(maxsize=128)
+def _index(grammar: Grammar, typed: bool) -> tuple[dict[str, Meaning], dict[Phrase, Meaning]]:
+    """The phrases by their spelling, and apart from them those that take numbers."""
+    meanings = set(grammar.phrases.values())
+    extra = {phrase: means for phrase, means in phrases_in("typed") if typed and means in meanings}
+    phrases = (extra | grammar.phrases).items()
+    return {_spelling(p): m for p, m in phrases}, {p: m for p, m in phrases if has_slot(p)}
 
 
 @lru_cache(maxsize=64)
@@ -142,8 +129,8 @@ def phrases_in(file: str) -> list[tuple[Phrase, Meaning]]:
 @lru_cache
 def spoken_phrases() -> list[tuple[Phrase, Meaning]]:
     """The phrases of every question."""
-    files = sorted(path.stem for path in jsgf.FOLDER.glob("*.gram") if path.stem != "typed")
-    return [entry for file in files for entry in phrases_in(file)]
+    files = {"again", "commands"}.union(*KINDS.values())
+    return [entry for file in sorted(files) for entry in phrases_in(file)]
 
 
 @lru_cache
@@ -157,13 +144,10 @@ def name_of(meaning: Meaning) -> str:
 @lru_cache
 def words_in(*rules: str) -> tuple[str, ...]:
     """The words of these helper rules, or of all of them."""
-    chosen = (rule for rule in _helpers() if not rule.public and (rule.name in rules or not rules))
+    helpers = jsgf.rules("fillers") + jsgf.rules("numerals")
+    chosen = (rule for rule in helpers if rule.name in rules or not rules)
     words = (word for rule in chosen for phrase in rule.phrases for word in phrase)
     return tuple(dict.fromkeys(word for word in words if not word.startswith("<")))
-
-
-def _helpers() -> tuple[jsgf.Rule, ...]:
-    return jsgf.rules("commands") + jsgf.rules("numerals")
 
 
 def _spelling(phrase: Phrase) -> str:

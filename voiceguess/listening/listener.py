@@ -4,31 +4,39 @@ A turn has no fixed end. At the first short pause the words so far are recognise
 a sure and complete answer, that is the reply. Otherwise the player has longer: "no ... higher".
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from voiceguess.devices.samples import Samples
 from voiceguess.engine.game import CLEARLY_HEARD
-from voiceguess.language.grammar import Grammar
+from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.replies import DOUBTFUL, Channel, Reply, Verdict
 from voiceguess.listening import endpoints
-from voiceguess.listening.utterance import Gatherer, Recogniser, Utterance
+from voiceguess.listening.utterance import Collector, Gatherer, Recogniser, Utterance
 
-# Seconds. These stretch with the player's patience.
-_SHORT_PAUSE = 0.09
-_MIDDLING_PAUSE = 0.28
-_LONG_PAUSE = 0.6
-_LONGEST_REPLY = 4.0
-_FALSE_START = 0.5  # a sound this short may be a cough or a stammer before the real answer
-_CHAT = 1.5  # anything longer that means nothing was not meant for us
 
-_LONGEST_EVER = 12.0
-_FRAGMENT = 0.12
-_MOST_FALSE_STARTS = 3
-_AFTER_FALSE_START = 0.9  # the confidence that a last word needs to stand alone
-_PLAINLY_A_VOICE = 0.9
+@dataclass(frozen=True)
+class Pauses:
+    """All of these stretch with the player's patience."""
+
+    short_secs: float = 0.09  # just longer than the stop inside a word
+    middling_secs: float = 0.28  # a less clear answer may yet be corrected
+    long_secs: float = 0.6  # the gap in "no ... higher"
+    longest_reply_secs: float = 4.0  # no reply takes longer
+    false_start_secs: float = 0.5  # a sound this short may be a cough or a stammer
+    chat_secs: float = 1.5  # anything longer that means nothing was not meant for us
+
+
+@dataclass(frozen=True)
+class Doubts:
+    longest_ever_secs: float = 12.0  # bounds the work of recognition, whatever the patience
+    fragment_secs: float = 0.12  # too short for a word, so more may follow
+    most_false_starts: int = 3  # more short bursts than this are a sentence
+    stands_alone_chance: float = 0.9  # what a last word needs to outweigh all before it
+    plainly_a_voice_chance: float = 0.9  # below this it may be clatter, and gets no "Sorry?"
+
+
+_PAUSES, _DOUBTS = Pauses(), Doubts()
 
 
 @dataclass(frozen=True)
@@ -44,15 +52,15 @@ class Hearing:
 
 class Listener:
     def __init__(
-        self, recogniser: Recogniser, grammar: Callable[[], Grammar], patience: float = 1.0
+        self, recogniser: Recogniser, grammar: Callable[[float], Grammar], patience: float = 1.0
     ) -> None:
-        """`grammar` is asked, at each pause, which phrases are on offer."""
+        """`grammar` gives the phrases that were on offer at a moment of the stream."""
         self._recogniser = recogniser
         self._grammar = grammar
         self._patience = patience
 
     def listen(self, blocks: Iterable[Samples]) -> Iterator[Onset | Hearing]:
-        short_pause, long_pause = _SHORT_PAUSE * self._patience, _LONG_PAUSE * self._patience
+        long_pause = _PAUSES.long_secs * self._patience
         turn = self._new_turn()
         so_far: Hearing | None = None  # set while the player is pausing
         talk_until = 0.0
@@ -63,12 +71,12 @@ class Listener:
                 so_far = None
             elif turn.bursts:
                 pause = chunk.end - turn.ended if chunk else long_pause
-                if not so_far and pause >= short_pause:
+                if not so_far and pause >= _PAUSES.short_secs * self._patience:
                     so_far = self._recognise(turn)
                 if so_far and pause >= self._wait_after(so_far) * self._patience:
                     yield _amid_talk(so_far) if turn.began < talk_until else so_far
-                    if so_far.reply.overheard and so_far.utterance.seconds > _CHAT:
-                        talk_until = turn.ended + _CHAT
+                    if so_far.reply.overheard and so_far.utterance.seconds > _PAUSES.chat_secs:
+                        talk_until = turn.ended + _PAUSES.chat_secs
                     turn, so_far = self._new_turn(), None
             if not chunk:
                 turn = self._new_turn()
@@ -84,7 +92,7 @@ class Listener:
         return found
 
     def _new_turn(self) -> Gatherer:
-        longest = min(_LONGEST_REPLY * self._patience, _LONGEST_EVER)
+        longest = min(_PAUSES.longest_reply_secs * self._patience, _DOUBTS.longest_ever_secs)
         return Gatherer(longest, self._recogniser.any_sound)
 
     def _recognise(self, turn: Gatherer) -> Hearing:
@@ -95,40 +103,44 @@ class Listener:
         if hearing.reply.verdict is Verdict.SURE:
             return hearing
         # What came first may have been a cough or a stammer, so the last word is tried alone.
-        *before, _ = turn.bursts
+        before, false_start = turn.bursts[:-1], _PAUSES.false_start_secs
         longest = max((burst.seconds for burst in before), default=0) / self._patience
         words = hearing.reply.words.split()
         doubled = len(words) == 2 and words[0] == words[1]
-        if 0 < len(before) <= _MOST_FALSE_STARTS and longest <= 2 * _FALSE_START:
+        if 0 < len(before) <= _DOUBTS.most_false_starts and longest <= 2 * false_start:
             last = self._hear(turn.utterance(last_only=True)).reply
         elif (doubled or hearing.reply.verdict is Verdict.UNSURE) and (tail := whole.last_word()):
             last = self._hear(tail).reply
         else:
             return hearing
         agrees = last.sense == hearing.reply.sense and last.confidence > hearing.reply.confidence
-        stands_alone = 0 < longest <= _FALSE_START and last.confidence >= _AFTER_FALSE_START
+        stands_alone = 0 < longest <= false_start and last.confidence >= _DOUBTS.stands_alone_chance
         # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
         if not last.meaning or last.numbers or not (agrees or stands_alone):
             return hearing
         return Hearing(last, turn.utterance(last_only=True))
 
     def _hear(self, utterance: Utterance) -> Hearing:
-        reply = self._recogniser.recognise(utterance, self._grammar())
-        unlike_a_reply = (
-            utterance.seconds > _CHAT * self._patience or utterance.voice < _PLAINLY_A_VOICE
-        )
+        grammar = self._grammar(utterance.began)
+        heard = self._recogniser.recognise(utterance, grammar)
+        reply = replace(grammar.understand(heard.words), confidence=heard.confidence)
+        is_chat = utterance.seconds > _PAUSES.chat_secs * self._patience
+        unlike_a_reply = is_chat or utterance.voice < _DOUBTS.plainly_a_voice_chance
         overheard = reply.verdict is Verdict.NOTHING and unlike_a_reply
-        return Hearing(replace(reply, channel=Channel.VOICE, overheard=overheard), utterance)
+        return Hearing(replace(reply, overheard=overheard), utterance)
 
     def _wait_after(self, hearing: Hearing) -> float:
-        reply, could_be_a_stammer = hearing.reply, hearing.utterance.seconds < _FRAGMENT
-        if (
-            reply.verdict is not Verdict.SURE
-            or could_be_a_stammer
-            or self._grammar().could_go_on(reply)
-        ):
-            return _LONG_PAUSE
-        return _SHORT_PAUSE if reply.confidence >= CLEARLY_HEARD else _MIDDLING_PAUSE
+        reply, utterance = hearing.reply, hearing.utterance
+        unfinished = utterance.seconds < _DOUBTS.fragment_secs or reply.verdict is not Verdict.SURE
+        if unfinished or self._grammar(utterance.began).could_go_on(reply):
+            return _PAUSES.long_secs
+        return _PAUSES.short_secs if reply.confidence >= CLEARLY_HEARD else _PAUSES.middling_secs
+
+
+def utterances(blocks: Iterable[Samples], any_sound: bool) -> list[Utterance]:
+    """Each utterance of a recording that is short enough to keep, cut out as in a game."""
+    events = Listener(Collector(any_sound), lambda _: grammar(KINDS["answer"])).listen(blocks)
+    return [e.utterance for e in events if isinstance(e, Hearing) and e.utterance.complete]
 
 
 def _amid_talk(hearing: Hearing) -> Hearing:

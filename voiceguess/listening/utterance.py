@@ -9,15 +9,35 @@ from typing import Protocol
 
 import numpy as np
 
-from voiceguess.devices.samples import Samples, level
+from voiceguess.devices.samples import RATE, Samples, level
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.replies import Reply
-from voiceguess.listening.endpoints import CHUNK, CHUNK_SECONDS, Chunk
+from voiceguess.language.jsgf import Phrase
 
-_VOICE_BEGINS, _VOICE_GOES_ON = 0.4, 0.3
-_FAINT = 0.04  # of the energy of the strongest burst
-_FRAME, _GAP, _SHORTEST_WORD = 160, 0.12, 18  # samples; of the peak level; frames
-_BEFORE, _AFTER = 6, 3  # chunks kept around the voice, for the consonants that the detector misses
+CHUNK = 512  # samples; the voice detector takes no other size
+CHUNK_SECONDS = CHUNK / RATE
+_FRAME = 160  # samples
+
+
+@dataclass(frozen=True)
+class Gathering:
+    begins_chance: float = 0.4  # of a voice; low, since recognition refuses what is not one
+    goes_on_chance: float = 0.3  # lower, so that a soft syllable does not split a word
+    before_chunks: int = 6  # kept around the voice, for the consonants that the detector misses
+    after_chunks: int = 3
+    faint_energy_share: float = 0.04  # of the strongest burst's: a clink, or a scrap of echo
+    gap_level_share: float = 0.12  # of the peak: the dip between two words that run together
+    shortest_word_frames: int = 18  # a clipped "up"
+
+
+_RULES = Gathering()
+
+
+@dataclass(frozen=True)
+class Chunk:
+    samples: Samples
+    end: float  # seconds into the stream
+    voice: float  # the chance that it holds one
+    loud: bool  # whether it holds any clear sound: a hum or a click will do
 
 
 @dataclass(frozen=True)
@@ -33,25 +53,38 @@ class Utterance:
         """If several ran together, with no pause long enough for the detector to notice."""
         frames = self.samples[: len(self.samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
         levels = frames.std(axis=1)
-        loud = levels > _GAP * levels.max()
+        loud, shortest = levels > _RULES.gap_level_share * levels.max(), _RULES.shortest_word_frames
         loud_after = np.cumsum(loud[::-1])[::-1]
-        gaps = np.flatnonzero(~loud & (loud_after >= _SHORTEST_WORD))
-        if not len(gaps) or loud_after[0] - loud_after[gaps[-1]] < _SHORTEST_WORD // 3:
+        gaps = np.flatnonzero(~loud & (loud_after >= shortest))
+        if not len(gaps) or loud_after[0] - loud_after[gaps[-1]] < shortest // 3:
             return None
-        nearby = max(0, gaps[-1] - _SHORTEST_WORD // 2)
+        nearby = max(0, gaps[-1] - shortest // 2)
         start = (nearby + int(levels[nearby : gaps[-1] + 1].argmin())) * _FRAME
         share = loud_after[gaps[-1]] / loud_after[0]
-        samples = np.pad(self.samples[start:], (_BEFORE * CHUNK // 2, 0))
+        samples = np.pad(self.samples[start:], (_RULES.before_chunks * CHUNK // 2, 0))
         return replace(self, samples=samples, seconds=self.seconds * share)
+
+
+@dataclass(frozen=True)
+class ScoredWords:
+    words: Phrase = ()
+    confidence: float = 0.0  # the chance that they mean what the player meant
 
 
 class Recogniser(Protocol):
     any_sound: bool  # whether to be given sounds that are not speech
 
-    def prepare(self, grammar: Grammar) -> None:
-        """Do ahead of time whatever would slow down the first reply under this grammar."""
+    def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords: ...
 
-    def recognise(self, utterance: Utterance, grammar: Grammar) -> Reply: ...
+
+@dataclass
+class Collector:
+    """Recognises nothing, so that the listener hands over each whole utterance."""
+
+    any_sound: bool = True
+
+    def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
+        return ScoredWords()
 
 
 @dataclass
@@ -78,7 +111,7 @@ class Gatherer:
         self._overlong = False
         self._longest = longest
         self._any_sound = any_sound
-        self._recent: deque[Chunk] = deque(maxlen=_BEFORE)  # quiet chunks not yet in any burst
+        self._recent: deque[Chunk] = deque(maxlen=_RULES.before_chunks)  # quiet, and in no burst
 
     @property
     def just_began(self) -> bool:
@@ -87,9 +120,10 @@ class Gatherer:
     def add(self, chunk: Chunk, new_burst: bool) -> bool:
         """Whether the chunk holds a voice."""
         going_on = bool(self.bursts) and not new_burst
-        threshold = _VOICE_GOES_ON if going_on else _VOICE_BEGINS
+        threshold = _RULES.goes_on_chance if going_on else _RULES.begins_chance
         if chunk.voice < threshold and not (self._any_sound and chunk.loud):
-            in_margin = self.bursts and chunk.end - self.ended < (_AFTER + 0.5) * CHUNK_SECONDS
+            quiet_chunks = round((chunk.end - self.ended) / CHUNK_SECONDS)
+            in_margin = self.bursts and quiet_chunks <= _RULES.after_chunks
             (self.bursts[-1].chunks if in_margin else self._recent).append(chunk)
             return False
         if not self.bursts:
@@ -106,8 +140,7 @@ class Gatherer:
 
     def utterance(self, last_only: bool = False) -> Utterance:
         bursts = self.bursts[-1:] if last_only else self.bursts
-        # A clink or a scrap of echo just before the words is no part of them.
-        faint = _FAINT * max(burst.energy for burst in bursts)
+        faint = _RULES.faint_energy_share * max(burst.energy for burst in bursts)
         bursts = list(dropwhile(lambda burst: burst.energy < faint, bursts))
         chunks = [chunk for burst in bursts for chunk in burst.chunks]
         return Utterance(

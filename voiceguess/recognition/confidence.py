@@ -1,4 +1,4 @@
-"""From opinions to the chance that a reading is what the player meant.
+"""From the recognisers' scores to the chance that a reading is what the player meant.
 
 The evidence is all margins and measures. None of it names a word, so what was fitted on some
 words holds for the rest, and for the phrases that players add.
@@ -8,20 +8,22 @@ from __future__ import annotations
 
 import difflib
 import math
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from voiceguess.devices.samples import Array
-from voiceguess.language.replies import DOUBTFUL, Reply
-from voiceguess.listening.utterance import Utterance
+from voiceguess.language.replies import DOUBTFUL
+from voiceguess.listening.utterance import ScoredWords, Utterance
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.sphinx.scoring import Reading, SphinxScores
-from voiceguess.recognition.whisper.scoring import UNHEARD, WhisperScores
+
+if TYPE_CHECKING:
+    from voiceguess.recognition.whisper.scoring import WhisperScores
 
 # A sneeze can sound just like a word, and too few are among the clips to fit that.
-_SURELY_A_VOICE = 0.65
-_CONTENDERS = 2  # from each opinion
+_SURELY_A_VOICE_CHANCE = 0.65
+_CONTENDERS = 2  # from each recogniser
 
 
 def contenders(first: SphinxScores, second: WhisperScores | None = None) -> list[Reading]:
@@ -52,14 +54,9 @@ def evidence(
     ]
     if not second:
         return found
-    chance = max(second.chances.get(sense, UNHEARD), UNHEARD)
-    next_best = max(
-        (other for key, other in second.chances.items() if key != sense), default=UNHEARD
-    )
-    likeness = max(
-        difflib.SequenceMatcher(None, reading.sound, second.other_sound).ratio(),
-        difflib.SequenceMatcher(None, reading.reply.words, second.other_text).ratio(),
-    )
+    chance, next_best = second.for_and_against(sense)
+    pairs = (reading.sound, second.other_sound), (reading.reply.words, second.other_text)
+    likeness = max(difflib.SequenceMatcher(None, *pair).ratio() for pair in pairs)
     return [
         *found,
         chance / 4,
@@ -74,15 +71,15 @@ def evidence(
 
 def judge(
     network: Network, utterance: Utterance, first: SphinxScores, second: WhisperScores | None = None
-) -> Reply:
+) -> ScoredWords:
     readings = contenders(first, second)
     if not readings:
-        return Reply(None)
+        return ScoredWords()
     rows = np.array([evidence(reading, utterance, first, second) for reading in readings])
     chances = shares(network(rows)[:, 0])
     best = int(chances.argmax())
-    most = 1.0 if utterance.voice >= _SURELY_A_VOICE else DOUBTFUL
-    return replace(readings[best].reply, confidence=min(float(chances[best]), most))
+    most = 1.0 if utterance.voice >= _SURELY_A_VOICE_CHANCE else DOUBTFUL
+    return ScoredWords(tuple(readings[best].reply.words.split()), min(float(chances[best]), most))
 
 
 def shares(log_odds: Array) -> Array:

@@ -1,60 +1,105 @@
-"""Listening live: the sound card's stream, less the game's own voice, by the game's clock."""
+"""Listening live. One thread takes the game's own voice out of the stream; another hears it."""
 
-from __future__ import annotations
-
-import threading
-from collections.abc import Iterator
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from voiceguess.devices.card import Card
+from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples
-from voiceguess.listening import endpoints
+from voiceguess.devices.worker import Worker
+from voiceguess.language.grammar import Grammar
 from voiceguess.listening.echo import EchoGuard
-from voiceguess.listening.listener import Hearing, Listener, Onset
+from voiceguess.listening.utterance import Recogniser, Utterance
+from voiceguess.runtime.inbox import Inbox, Notice
+from voiceguess.storage.settings import Settings
+from voiceguess.turns.signals import Pressed, Uttered, VoiceBegan
 
-_BETWEEN_SOUNDS = 0.25  # seconds of quiet that make the next sound a new one
+_MOST_BACKLOG = 500  # blocks: ten seconds, by when a reply is too stale to act on
+
+
+@dataclass(frozen=True)
+class Recorded(Uttered):
+    utterance: Utterance
 
 
 class Capture:
-    def __init__(self, card: Card, cancel_echo: bool, speaks: bool = True) -> None:
-        """A game that only chimes has no voice to guard against."""
-        self._speaks = speaks
-        self._card = card
-        self._guard = EchoGuard(cancel_echo)
+    def __init__(
+        self, settings: Settings, inbox: Inbox, load: Callable[[], Recogniser] | None
+    ) -> None:
+        """With no recogniser to load, any clear sound is a press of the switch."""
+        self._settings, self._inbox, self._load = settings, inbox, load
+        self._speaks = settings.output == "speech"
+        self.guard = EchoGuard(cancel=self._speaks and settings.interrupt and bool(load))
+        self.deaf = False
+        self._questions: deque[tuple[float, Grammar]] = deque(maxlen=50)
         self._start = 0.0  # the moment at which the stream would have begun, had it no gaps
-        self._idle = threading.Event()
+        self.listener = Worker("listener", self._listen)
+        self.canceller = Worker("echo canceller", self._cancel_echo)
 
-    @property
-    def cancelling(self) -> bool:
-        return self._guard.cancelling
+    def expect(self, grammar: Grammar) -> None:
+        self._questions.append((self._inbox.now(), grammar))
 
-    def listen(self, listener: Listener) -> Iterator[tuple[Onset | Hearing | None, float]]:
-        """Each event, and when its voice began by time.monotonic. None is the game's own voice."""
-        for event in listener.listen(self._stream()):
-            if isinstance(event, Onset):
-                yield event, self._start + event.at
-            else:
-                began, ended = event.utterance.began, event.utterance.ended
-                yield None if self._guard.is_own_voice(began, ended) else event, self._start + began
+    def close(self) -> None:
+        self.canceller.close()
+        self.listener.close()
 
-    def sounds(self) -> Iterator[None]:
-        """One item for each hum, click or other clear sound."""
-        last = -_BETWEEN_SOUNDS
-        for chunk in endpoints.chunks(self._stream(), _BETWEEN_SOUNDS):
-            if chunk and chunk.loud:
-                if chunk.end - last >= _BETWEEN_SOUNDS:
-                    yield None
-                last = chunk.end
+    def _cancel_echo(self, blocks: Iterator[Block]) -> None:
+        dropped = 0
+        for block in blocks:
+            if self.deaf or not self._questions:
+                continue
+            if self.listener.jobs.qsize() >= _MOST_BACKLOG / (2 if dropped else 1):
+                if not dropped:
+                    advice = "Close other programs, or use --hearing basic."
+                    self._inbox.put(Notice(f"I cannot keep up, and missed some sound. {advice}"))
+                dropped += len(block.heard)
+                continue
+            if dropped:
+                logging.info("dropped %.1f s of sound", dropped / RATE)
+            dropped = 0
+            # A game that only chimes has no voice to guard against.
+            cleaned = self.guard.clean(block.heard, block.played * np.float32(self._speaks))
+            self.listener.jobs.put(replace(block, heard=cleaned))
 
-    def wait_until_idle(self) -> None:
-        """Once the card is closed. A thread still in a C++ library can crash Python's exit."""
-        self._idle.wait(1)
+    def _listen(self, blocks: Iterator[Block]) -> None:
+        try:
+            from voiceguess.listening import endpoints, listener  # slow to import
 
-    def _stream(self) -> Iterator[Samples]:
+            if not self._load:
+                for _ in endpoints.sounds(self._stream(blocks)):
+                    self._inbox.put(Pressed())
+                return
+            hearer = listener.Listener(self._load(), self._grammar_at, self._settings.patience)
+        except (ImportError, OSError) as error:
+            self.deaf = True
+            text = f"Cannot listen: {error}. Reinstall voiceguess."
+            self._inbox.put(Notice(text, meanwhile="You can still type."))
+            return
+        for event in hearer.listen(self._stream(blocks)):
+            if isinstance(event, listener.Onset):
+                self._inbox.put(VoiceBegan(self._start + event.at))
+                continue
+            utterance, was_cancelling = event.utterance, self.guard.cancelling
+            reply = None if self.guard.is_own_voice(utterance) else event.reply
+            self._inbox.put(Recorded(reply, self._start + utterance.began, utterance))
+            late = self._inbox.now() - self._start - utterance.ended
+            logging.info("%.2f s after %.2f s of voice: %s", late, utterance.seconds, reply)
+            if was_cancelling and not self.guard.cancelling:
+                advice = "I can hear my own voice in this room, so please answer after I finish."
+                self._inbox.put(Notice(advice, advice))
+
+    def _stream(self, blocks: Iterator[Block]) -> Iterator[Samples]:
         fed = 0
-        for block in self._card.blocks():
+        for block in blocks:
             fed += len(block.heard)
             self._start = block.at - fed / RATE
-            yield self._guard.clean(block.heard, block.played * np.float32(self._speaks))
-        self._idle.set()
+            yield block.heard
+
+    def _grammar_at(self, seconds: float) -> Grammar:
+        """The grammar of the question that was open this far into the stream."""
+        questions = list(self._questions)
+        earlier = [grammar for asked, grammar in questions if asked <= self._start + seconds]
+        return earlier[-1] if earlier else questions[0][1]

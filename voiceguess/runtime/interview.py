@@ -1,91 +1,72 @@
 """Saying something and waiting for one sound in reply, for `check` and `teach`."""
 
-from __future__ import annotations
-
 import contextlib
 import threading
-import time
-from collections.abc import Callable
-from queue import Empty, SimpleQueue
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from voiceguess.devices import terminal
-from voiceguess.devices.card import Card
 from voiceguess.language.grammar import KINDS, grammar
-from voiceguess.listening.listener import Hearing, Listener
 from voiceguess.listening.utterance import Recogniser
-from voiceguess.runtime.audio import choose_voice
-from voiceguess.runtime.capture import Capture
-from voiceguess.speaking.player import Player
+from voiceguess.runtime.audio import LiveAudio
+from voiceguess.runtime.capture import Recorded
+from voiceguess.runtime.inbox import TICK_SECS, Inbox, News, Notice
 from voiceguess.speaking.script import Cue
-from voiceguess.speaking.system_voice import SystemVoice
 from voiceguess.storage.settings import Settings
+from voiceguess.turns.signals import Line
 
-_LONGEST_LINE = 30.0  # seconds
-_POLL = 0.05
+_LONGEST_LINE_SECS = 30.0
 
 
-class Interview:
-    def __init__(self, settings: Settings) -> None:
+class Interview(contextlib.ExitStack):
+    def __init__(self, settings: Settings, load: Callable[[], Recogniser]) -> None:
+        super().__init__()
         self.speech_faults: list[str] = []
         self._settings = settings
-        self._synthesiser = None if settings.screen_reader else SystemVoice()
-        self.card = Card(settings.microphone, settings.speaker)
-        self._player = Player(self.card, self._synthesiser, self.speech_faults.append)
-        self._player.speed, self._player.volume = settings.speed, settings.volume
-        self._capture = Capture(self.card, cancel_echo=False)
-        self._heard: SimpleQueue[tuple[Hearing, float]] = SimpleQueue()
-        self._listening = False
-        if settings.voice and self._synthesiser:
-            choose_voice(self._synthesiser, settings.voice, terminal.warn)
-
-    def listen_with(self, recogniser: Recogniser) -> None:
-        answers = grammar(KINDS["answer"], self._settings.phrases)
-        recogniser.prepare(answers)
-        listener = Listener(recogniser, lambda: answers, self._settings.patience)
-
-        def listen() -> None:
-            for event, began in self._capture.listen(listener):
-                if isinstance(event, Hearing):
-                    self._heard.put((event, began))
-
-        self._listening = True
-        threading.Thread(target=listen, daemon=True).start()
+        self.inbox = self.enter_context(contextlib.closing(Inbox()))
+        output = "text" if settings.screen_reader else "speech"
+        in_turns = replace(settings, input="voice", output=output, interrupt=False, sounds=True)
+        audio = LiveAudio(in_turns, self.inbox, load, chimes=True)
+        self.audio = self.enter_context(contextlib.closing(audio))
+        audio.expect(grammar(KINDS["answer"], settings.phrases))
 
     def say(self, *lines: str, cue: bool = False) -> None:
         """Show and speak the lines, and return once they have been heard."""
         for line in lines:
             terminal.show(line)
-        done = threading.Event()
-        self._player.say([*lines, *[Cue.YOUR_TURN] * cue, done.set])
-        deadline = time.monotonic() + _LONGEST_LINE / self._settings.speed
-        while not done.wait(_POLL) and time.monotonic() < deadline:
-            pass
+        done, settings = threading.Event(), self._settings
+        self.audio.say([*lines, *[Cue.YOUR_TURN] * cue, done.set], settings.speed, settings.volume)
+        self.wait(_LONGEST_LINE_SECS / settings.speed, lambda news: done.is_set())
 
     def ask(
-        self, line: str, seconds: float, meanwhile: Callable[[], None] = lambda: None
-    ) -> Hearing | None:
+        self, line: str, seconds: float, meanwhile: Callable[[], object] = lambda: None
+    ) -> Recorded | None:
         if self._settings.push_to_talk:
             # The screen reader's voice must not be taken for the player's.
             terminal.show(f"{line} Press Enter first.")
-            pressed = threading.Thread(target=lambda: next(terminal.lines(), None), daemon=True)
-            pressed.start()
-            pressed.join(_LONGEST_LINE * self._settings.patience)
-            self.say(cue=True)
-        else:
-            self.say(line, cue=True)
-        asked = time.monotonic()
-        while time.monotonic() < asked + seconds * self._settings.patience:
+            threading.Thread(target=self._read_a_line, name="keyboard", daemon=True).start()
+            patience = _LONGEST_LINE_SECS * self._settings.patience
+            self.wait(patience, lambda news: isinstance(news, Line))
+        self.say(*[line] * (not self._settings.push_to_talk), cue=True)
+        asked = self.inbox.now() - TICK_SECS
+        for news in self._news(seconds * self._settings.patience):
             meanwhile()
-            with contextlib.suppress(Empty):
-                hearing, began = self._heard.get(timeout=_POLL)
-                if began >= asked - _POLL:
-                    return hearing
+            if isinstance(news, Recorded) and news.reply and news.began >= asked:
+                return news
         return None
 
-    def close(self) -> None:
-        self._player.close()
-        self.card.close()
-        if self._synthesiser:
-            self._synthesiser.close()
-        if self._listening:
-            self._capture.wait_until_idle()
+    def wait(self, seconds: float, until: Callable[[News], bool] = lambda news: False) -> None:
+        any(map(until, self._news(seconds)))
+
+    def _news(self, seconds: float) -> Iterator[News]:
+        deadline = self.inbox.now() + seconds
+        while self.inbox.now() < deadline:
+            match news := self.inbox.get():
+                case Notice(text, about="speech"):
+                    self.speech_faults.append(text)
+                case Notice(text, about=""):
+                    terminal.warn(text)
+            yield news
+
+    def _read_a_line(self) -> None:
+        self.inbox.put(Line(next(terminal.lines(), "")))

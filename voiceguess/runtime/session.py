@@ -1,101 +1,62 @@
 """The loop: signals from one queue go to the turn-keeper, on to the dialog, and out again."""
 
-from __future__ import annotations
-
+import logging
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from queue import Empty, SimpleQueue
 from typing import Protocol
 
-from voiceguess.cli.screens import Screen
 from voiceguess.devices import terminal
 from voiceguess.dialog import conversation
 from voiceguess.dialog.conversation import Gone, Input
-from voiceguess.dialog.events import Adjusted, Event, Heard, Left, Prompt, Say, Scored
-from voiceguess.dialog.state import State, Style
+from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Left, Prompt, Say, Scored
+from voiceguess.dialog.state import State
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.text import Text
 from voiceguess.problems import AudioProblem, Problem
+from voiceguess.runtime.inbox import Inbox, KeyboardClosed, News, Notice
 from voiceguess.speaking.script import Cue, Item
 from voiceguess.storage import settings_file
 from voiceguess.storage.scores import Scores
 from voiceguess.turns.scanning import Scanning
-from voiceguess.turns.signals import (
-    Action,
-    Deliver,
-    Do,
-    Line,
-    Offer,
-    Played,
-    Point,
-    Pressed,
-    Signal,
-    Tick,
-)
+from voiceguess.turns.signals import Action, Deliver, Do, Line, Offer, Played, Point, Pressed
 from voiceguess.turns.talking import Talking
 
-_TICK = 0.05  # seconds
-_MICROPHONE_GRACE = 15.0  # how long it may stay away when there is nothing to type on
-_LONGEST_GOODBYE = 10.0
-_TYPED_AHEAD = 50  # lines
-
 
 @dataclass(frozen=True)
-class Notice:
-    """Something about the machine, not the game."""
-
-    text: str
-    spoken: str = ""  # if it is spoken, the question is asked again after it
-
-
-@dataclass(frozen=True)
-class KeyboardClosed:
-    pass
+class Limits:
+    microphone_grace_secs: float = 15.0  # time to plug it in again, with nothing to type on
+    goodbye_secs: float = 10.0  # a stuck speaker must not keep the program open
+    typed_ahead_lines: int = 50  # a pipe may never end, so it is read no faster than it is played
 
 
-News = Signal | Notice | KeyboardClosed | Exception
-Inbox = SimpleQueue[News]
+_LIMITS = Limits()
 
 
-class Audio(Protocol):
-    """All that the game needs of sound."""
-
-    wants_microphone: bool
-
-    @property
-    def can_hear(self) -> bool: ...
-    @property
-    def can_interrupt(self) -> bool: ...
-    def say(self, script: Iterable[Item], style: Style) -> None: ...
-    def prepare(self, lines: Callable[[], Iterable[str]]) -> None: ...
-    def hold(self, held: bool) -> None: ...
-    def expect(self, grammar: Grammar) -> None: ...
-    def waiting_since(self, moment: float) -> None: ...
+class Screen(Protocol):
+    def show(self, event: Event) -> None: ...
+    def stage(self, stage: str) -> None: ...
+    def offer(self, choice: Choice) -> None: ...
+    def notice(self, text: str) -> None: ...
 
 
-class NoAudio:
+class Audio:
+    """All that the game needs of sound. As it stands it makes none; LiveAudio is the real thing."""
+
     wants_microphone = can_hear = can_interrupt = False
 
-    def say(self, script: Iterable[Item], style: Style) -> None:
+    def say(self, script: Iterable[Item], speed: float, volume: float) -> None:
         for item in script:
             if callable(item):
                 item()
 
-    def prepare(self, lines: Callable[[], Iterable[str]]) -> None:
-        pass
-
-    def hold(self, held: bool) -> None:
-        pass
-
-    def expect(self, grammar: Grammar) -> None:
-        pass
-
-    def waiting_since(self, moment: float) -> None:
-        pass
+    def prepare(self, lines: Iterable[str]) -> None: ...
+    def hold(self, held: bool) -> None: ...
+    def expect(self, grammar: Grammar) -> None: ...
+    def watch(self, waiting_since: float) -> None: ...
 
 
 class Session:
@@ -118,33 +79,29 @@ class Session:
         self._over = False
 
     def run(self) -> int:
-        self._follow_devices(time.monotonic())
+        self._follow_devices(self._inbox.now())
         self._state, events = conversation.begin(self._state)
         self._tell(events)
         while not self._over:
-            try:
-                news = self._inbox.get(timeout=_TICK)
-            except Empty:
-                news = Tick()
-            now = time.monotonic()
+            news = self._inbox.get()
+            now = self._inbox.now()
             self._follow_devices(now)
             self._handle(news, now)
             hands_free = self._audio.can_hear and not self._turns.push_to_talk
             if not self._over and not self._keyboard_open and not hands_free:
                 self._without_input(now)
-        for _ in range(round(_LONGEST_GOODBYE / _TICK)):  # in short waits, for Ctrl-C on Windows
-            if self._said_goodbye.wait(_TICK):
-                break
+        deadline = self._inbox.now() + _LIMITS.goodbye_secs
+        while not self._said_goodbye.is_set() and self._inbox.now() < deadline:
+            self._inbox.get()
         return 0
 
     def _handle(self, news: News, now: float) -> None:
         match news:
-            case Exception():
-                raise news
             case KeyboardClosed():
                 self._keyboard_open = False
-            case Notice(text, spoken):
-                self._screen.notice(text)
+            case Notice(text, spoken, meanwhile):
+                logging.info("notice: %s", text)
+                self._screen.notice(f"{text} {meanwhile}".strip())
                 if spoken and self._prompt:
                     self._tell([Say(Text("", spoken)), replace(self._prompt, lead=Text())])
             case _:
@@ -157,15 +114,13 @@ class Session:
         match action:
             case Deliver(what):
                 self._deliver(what)
-            case Offer(choice, serial):
+            case Offer(choice):
                 self._screen.offer(choice)
-                done = partial(self._inbox.put, Played(Point.OFFER, serial))
-                self._audio.say([choice.label.spoken, done], self._state.style)
+                self._say(choice.label.spoken, self._mark(Point.OFFER))
             case Do.HOLD_SPEECH | Do.RESUME_SPEECH:
                 self._audio.hold(action is Do.HOLD_SPEECH)
             case Do.OPEN_MICROPHONE:
-                chimed = partial(self._inbox.put, Played(Point.CHIME, self._turns.serial))
-                self._audio.say([Cue.YOUR_TURN, chimed], self._state.style)
+                self._say(Cue.YOUR_TURN, self._mark(Point.CHIME))
             case Do.ANNOUNCE_INTERRUPTIBLE:
                 self._screen.stage("interruptible")
             case Do.ANNOUNCE_LISTENING:
@@ -179,22 +134,25 @@ class Session:
         """Speech is started first, since everything else can wait a millisecond."""
         last = events[-1] if events else None
         if isinstance(last, Prompt):
-            self._prompt, state = last, self._state
-            self._turns.asked(last, time.monotonic())
+            self._prompt = last
+            self._turns.asked(last, self._inbox.now())
             self._audio.expect(last.grammar)
-            self._audio.say(list(self._script(events)), state.style)
-            self._audio.prepare(partial(_likely_lines, state, last))
+            self._say(*self._script(events))
+            self._audio.prepare(_likely_lines(self._state, last))
         elif isinstance(last, Left):
             self._over = True
-            self._audio.say([*self._script(events), self._said_goodbye.set], self._state.style)
+            self._say(*self._script(events), self._said_goodbye.set)
         for event in events:
             self._store(event)
             self._screen.show(event)
 
-    def _script(self, events: list[Event]) -> Iterator[Item]:
-        def mark(point: Point) -> Item:
-            return partial(self._inbox.put, Played(point, self._turns.serial))
+    def _say(self, *script: Item) -> None:
+        self._audio.say(script, self._state.style.speed, self._state.style.volume)
 
+    def _mark(self, point: Point) -> Item:
+        return partial(self._inbox.put, Played(point, self._turns.serial))
+
+    def _script(self, events: list[Event]) -> Iterator[Item]:
         for event in events:
             match event:
                 case Heard(reply, Verdict.NOTHING) if reply.channel is Channel.VOICE:
@@ -202,15 +160,16 @@ class Session:
                 case Say(text) if text.spoken:
                     yield text.spoken
                 case Prompt(lead=lead, core=core, tail=tail):
-                    yield from filter(
-                        None, (lead.spoken, core.spoken, mark(Point.CORE), tail.spoken)
-                    )
+                    parts = lead.spoken, core.spoken, self._mark(Point.CORE), tail.spoken
+                    yield from filter(None, parts)
                     if isinstance(self._turns, Talking) and self._turns.listens_after_prompts:
                         yield Cue.YOUR_TURN
-                    yield mark(Point.END)
+                    yield self._mark(Point.END)
 
     def _store(self, event: Event) -> None:
-        if isinstance(event, Scored):
+        if isinstance(event, Heard):
+            logging.info("%s: %s %r", event.verdict.value, event.reply.meaning, event.reply.words)
+        elif isinstance(event, Scored):
             self._scores.change(event.kind, event.guesses, event.change)
         elif isinstance(event, Adjusted):
             try:
@@ -219,12 +178,13 @@ class Session:
                 self._screen.notice(f"{problem} The change lasts only for this run.")
 
     def _follow_devices(self, now: float) -> None:
+        talking = self._turns if isinstance(self._turns, Talking) else None
+        self._audio.watch(talking.question.waiting_since if talking else now)
         can_hear = self._audio.can_hear
         if can_hear:
             self._last_able_to_hear = now
-        if isinstance(self._turns, Talking):
-            self._turns.can_hear, self._turns.can_interrupt = can_hear, self._audio.can_interrupt
-            self._audio.waiting_since(self._turns.question.waiting_since)
+        if talking:
+            talking.can_hear, talking.can_interrupt = can_hear, self._audio.can_interrupt
         channel = Channel.VOICE if can_hear else Channel.KEYBOARD
         if self._by_voice and channel is not self._state.style.channel:
             self._state = replace(self._state, style=replace(self._state.style, channel=channel))
@@ -233,7 +193,7 @@ class Session:
         typed_game = self._last_typed > self._last_able_to_hear
         if typed_game or self._turns.push_to_talk or not self._audio.wants_microphone:
             self._deliver(Gone())
-        elif now > self._last_able_to_hear + _MICROPHONE_GRACE:
+        elif now > self._last_able_to_hear + _LIMITS.microphone_grace_secs:
             self._deliver(Gone())
             raise AudioProblem("With no microphone and nothing to type on, the game cannot go on.")
 
@@ -249,13 +209,10 @@ def _likely_lines(state: State, prompt: Prompt) -> Iterator[str]:
 
 def read_keyboard(inbox: Inbox, as_switch: bool) -> None:
     def read() -> None:
-        signals = (
-            (Pressed() for _ in terminal.presses()) if as_switch else map(Line, terminal.lines())
-        )
-        for signal in signals:
-            inbox.put(signal)
-            while inbox.qsize() > _TYPED_AHEAD:  # a pipe may never end
+        for line in terminal.presses() if as_switch else terminal.lines():
+            inbox.put(Pressed() if line is None else Line(line))
+            while inbox.queue.qsize() > _LIMITS.typed_ahead_lines:
                 time.sleep(0.002)
         inbox.put(KeyboardClosed())
 
-    threading.Thread(target=read, daemon=True).start()
+    threading.Thread(target=read, name="keyboard", daemon=True).start()

@@ -1,118 +1,119 @@
-"""Speaks scripts in order, on a thread of its own, and renders ahead when it has nothing to say."""
-
-from __future__ import annotations
+"""Speaks scripts in order, and renders ahead the lines that may come next."""
 
 import contextlib
+import logging
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from voiceguess.devices.card import Card
 from voiceguess.devices.samples import PLAY_RATE, Samples, silence
+from voiceguess.devices.worker import Worker
 from voiceguess.problems import AudioProblem
+from voiceguess.speaking.cache import LineCache
 from voiceguess.speaking.script import Cue, Item
-from voiceguess.speaking.system_voice import SystemVoice
+from voiceguess.speaking.voice import Voice
 
-_BETWEEN_LINES = 0.18  # seconds
-_NOTE = 0.04
-_CUE_LEVEL = 0.12
-_FAILURES_BEFORE_REST = 2
-_REST = 30.0  # an engine that keeps failing is left alone this long, so the game is not held up
+
+@dataclass(frozen=True)
+class Delivery:
+    between_lines_secs: float = 0.18  # a breath
+    note_secs: float = 0.04  # short enough to talk over
+    cue_level: float = 0.12  # well below the voice
+    tries: int = 2  # an engine that has hung or crashed usually works once it is restarted
+    rest_secs: float = 30.0  # one that still fails is left alone, so as not to hold up the game
+
+
+_DELIVERY = Delivery()
 
 
 class Player:
-    def __init__(
-        self, card: Card, synthesiser: SystemVoice | None, report: Callable[[str], None]
-    ) -> None:
-        """With no synthesiser, only the cues are sounded."""
-        self.speed = 1.0
-        self.volume = 1.0
-        self._card = card
-        self._synthesiser = synthesiser
-        self._report = report
-        self._script: deque[Item] = deque()
-        self._ahead: deque[str] = deque()
-        self._take = 0  # counts the scripts, so that a line rendered for an old one is dropped
-        self._mid_speech = False
-        self._failures = 0
-        self._rest_until = 0.0
-        self._closed = False
-        self._news = threading.Condition()
-        threading.Thread(target=self._work, daemon=True).start()
+    def __init__(self, card: Card, voices: list[Voice], report: Callable[[str], None]) -> None:
+        """The first voice speaks and the second renders ahead, so neither waits for the other.
+
+        With no voices, only the cues are sounded.
+        """
+        self.speed = self.volume = 1.0
+        self._card, self._voices, self._report = card, voices, report
+        self._cache = LineCache()
+        self._script: list[Item] = []  # the newest; what is left of an older one is dropped
+        self._rest_until = 0.0  # zero while the voice works
+        self._lock = threading.Lock()
+        self._speaker = Worker("speaker", self._speak)
+        self._renderer = Worker("renderer", self._render_ahead)
 
     def say(self, script: Iterable[Item]) -> None:
         """Stop whatever is being said, and say this."""
-        with self._news:
-            self._take += 1
-            self._script = deque(script)
-            self._mid_speech = False
+        with self._lock:
+            self._script = list(script)
             self._card.clear()
-            self._news.notify()
+            self._speaker.jobs.put(self._script)
 
     def prepare(self, lines: Iterable[str]) -> None:
-        with self._news:
-            self._ahead = deque(lines)
-            self._news.notify()
+        self._renderer.jobs.put(list(lines))
 
     def close(self) -> None:
-        with self._news:
-            self._closed = True
-            self._news.notify()
+        self._script = []
+        for voice in self._voices:
+            voice.close()
+        self._speaker.close()
+        self._renderer.close()
 
-    def _work(self) -> None:
-        while True:
-            with self._news:
-                self._news.wait_for(lambda: self._script or self._ahead or self._closed)
-                if self._closed:
-                    return
-                take = self._take if self._script else None
-                item = (self._script or self._ahead).popleft()
-            if take is None:
-                self._render_ahead(item)
-            else:
-                self._perform(item, take)
+    def _speak(self, scripts: Iterator[list[Item]]) -> None:
+        for script in scripts:
+            breath, lost_a_line = silence(0), False
+            for item in script:
+                if script is not self._script:
+                    break
+                if isinstance(item, Cue):
+                    self._queue(script, _sound_of(item))
+                elif callable(item):
+                    self._queue(script, item)
+                elif self._voices and (samples := self._render(item)) is not None:
+                    self._queue(script, np.append(breath, samples))
+                    breath = silence(_DELIVERY.between_lines_secs / self.speed, PLAY_RATE)
+                elif self._voices and not lost_a_line:
+                    lost_a_line = True
+                    self._queue(script, _sound_of(Cue.LINE_LOST))
 
-    def _perform(self, item: Item, take: int) -> None:
-        samples = self._render(item) if isinstance(item, str) else None
+    def _queue(self, script: list[Item], item: Samples | Callable[[], None]) -> None:
         self._card.wait()
-        with self._news:
-            if take != self._take:
-                return
-            if isinstance(item, Cue):
-                self._card.play(_sound_of(item) * self.volume)
-            elif callable(item):
+        with self._lock:
+            if script is self._script and callable(item):
                 self._card.then(item)
-            elif samples is not None:
-                if self._mid_speech:
-                    self._card.play(silence(_BETWEEN_LINES / self.speed, PLAY_RATE))
-                self._card.play(samples * self.volume)
-                self._mid_speech = True
+            elif script is self._script and not callable(item):
+                self._card.play(item * self.volume)
 
     def _render(self, line: str) -> Samples | None:
-        if not self._synthesiser or time.monotonic() < self._rest_until:
+        began = time.monotonic()
+        if began < self._rest_until:
             return None
-        try:
-            samples = self._synthesiser.render(line, self.speed)
-        except AudioProblem as problem:
-            self._failures += 1
-            if self._failures >= _FAILURES_BEFORE_REST:
-                self._rest_until = time.monotonic() + _REST
-            if self._failures == _FAILURES_BEFORE_REST and not self._closed:
-                self._report(f"{problem} The game goes on in text.")
-            return None
-        self._failures = 0
-        return samples
+        for _ in range(_DELIVERY.tries):
+            try:
+                samples = self._cache.line(line, self.speed, self._voices[0])
+            except AudioProblem as problem:
+                logging.info("could not say %r: %s", line, fault := problem)
+            else:
+                logging.info("ready to say %r in %.3f s", line, time.monotonic() - began)
+                self._rest_until = 0.0
+                return samples
+        if not self._rest_until:
+            self._report(str(fault))
+        self._rest_until = time.monotonic() + _DELIVERY.rest_secs
+        return None
 
-    def _render_ahead(self, line: Item) -> None:
-        if self._synthesiser and isinstance(line, str) and not self._failures:
-            with contextlib.suppress(AudioProblem):  # it is tried again if it is ever needed
-                self._synthesiser.render(line, self.speed)
+    def _render_ahead(self, batches: Iterator[list[str]]) -> None:
+        for lines in batches:
+            with contextlib.suppress(AudioProblem):  # a line is tried again if it is ever needed
+                for line in lines:
+                    if self._voices and self._renderer.jobs.empty() and not self._rest_until:
+                        self._cache.line(line, self.speed, self._voices[1])
 
 
 def _sound_of(cue: Cue) -> Samples:
-    seconds = np.arange(round(_NOTE * PLAY_RATE)) / PLAY_RATE
+    seconds = np.arange(round(_DELIVERY.note_secs * PLAY_RATE)) / PLAY_RATE
     notes = [np.sin(2 * np.pi * pitch * seconds) * np.hanning(len(seconds)) for pitch in cue.value]
-    return np.asarray(_CUE_LEVEL * np.concatenate(notes), np.float32)
+    return np.asarray(_DELIVERY.cue_level * np.concatenate(notes), np.float32)

@@ -4,15 +4,13 @@ The decoder reports only its best path. Confidence needs the scores of the paths
 asking the decoder for them takes a slow pass for each; from here they all come at once.
 """
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from voiceguess.devices.samples import Array
-from voiceguess.recognition.sphinx.lexicon import MODEL, Sound
+from voiceguess.recognition.lexicon import MODEL, Sound
 
 _FILES = MODEL / "en-us"
 _STREAMS, _DENSITIES, _WIDTH = 3, 128, 13
@@ -35,9 +33,8 @@ class Acoustics:
         terms = np.concatenate([-0.5 / variance, mean / variance, -0.5 * constant], axis=-1)
         self.gaussians = np.ascontiguousarray(terms.swapaxes(0, 1), np.float32)
 
-        packed = np.fromfile(_FILES / "sendump", np.uint8)[
-            -_STREAMS * _DENSITIES * len(self._order) :
-        ]
+        size = _STREAMS * _DENSITIES * len(self._order)
+        packed = np.fromfile(_FILES / "sendump", np.uint8)[-size:]
         packed = packed.reshape(_STREAMS, _DENSITIES, -1).swapaxes(1, 2).take(self._order, axis=1)
         self.mixtures = np.exp(-np.arange(256) * 1024 * np.log(1.0001)).astype(np.float32)[packed]
         self._edges = np.searchsorted(self.phone_of_state, np.arange(shape[0] + 1))
@@ -62,11 +59,7 @@ class Acoustics:
 
     def models(self, words: Sequence[Sound]) -> Iterator[tuple[int, bool]]:
         """The model for each phone between its neighbours, and whether it ends a word."""
-        phones = [
-            self._silence,
-            *(self._phone_ids[p] for word in words for p in word),
-            self._silence,
-        ]
+        phones = [self._silence, *(self._phone_ids[p] for p in sum(words, ())), self._silence]
         at = 1
         for word in words:
             places = [_FIRST, *[_INSIDE] * (len(word) - 2), _LAST] if len(word) > 1 else [_ALONE]
@@ -79,9 +72,8 @@ class Acoustics:
         """The layout is that of bin_mdef.c in pocketsphinx."""
         raw = (_FILES / "mdef").read_bytes()
         at = 12 + struct.unpack_from("<i", raw, 8)[0]
-        plain, count, _, _, states, _, models, _, tree, self._silence = struct.unpack_from(
-            "<10i", raw, at
-        )
+        header = struct.unpack_from("<10i", raw, at)
+        plain, count, _, _, states, _, models, _, tree, self._silence = header
         names = raw[at + 40 : at + 1000].split(b"\0")[:plain]
         self._phone_ids = {name.decode(): index for index, name in enumerate(names)}
         at += 40 + (sum(len(name) + 1 for name in names) + 3) // 4 * 4 + 8 * tree

@@ -1,7 +1,5 @@
 """What pocketsphinx makes of an utterance: its proposal, and how each alternative compares."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -15,22 +13,27 @@ from voiceguess.language.jsgf import Phrase
 from voiceguess.language.replies import Reply, Sense
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.lexicon import Lexicon, Sound
 from voiceguess.recognition.sphinx.acoustics import Acoustics
 from voiceguess.recognition.sphinx.decoder import Decoder
-from voiceguess.recognition.sphinx.lexicon import Lexicon, Sound
 from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
 
 RIVALS = Path(__file__).with_name("rivals.txt")
 SCALE = 0.15  # frames are far from independent, so their summed log likelihoods overstate
-_RIVAL_PRIOR_WEIGHT = 0.5
-_COST_OF_A_FILLER = 1.5
-_COST_OF_A_STAMMER = 4.0
-_COST_OF_A_CHAIN = (
-    6.0  # for each rival word after the first, or a run of them would explain any noise
-)
-_RARE = 11.0
-_MOST_READINGS = 12
-_MOST_ACCENTS = 8
+
+
+@dataclass(frozen=True)
+class Costs:
+    rarity_share: float = 0.5  # of a rival word's rarity; in full, no rare word would be refused
+    filler_nats: float = 1.5  # or an "um" would explain any breath
+    stammer_nats: float = 4.0  # it is rarer than the plain word
+    chain_nats: float = 6.0  # for each rival after the first, or a run would explain any noise
+    rare_nats: float = 11.0  # the rarity of a word that rivals.txt lacks
+    most_readings: int = 12  # the rest are too far behind to matter
+    most_accents: int = 8  # ways to say one phrase
+
+
+_COSTS = Costs()
 
 
 @dataclass(frozen=True)
@@ -79,9 +82,8 @@ class SphinxScorer:
         paths = [path for phrase in grammar.fixed_phrases for path in self._ways_to_say(phrase)]
         own = {sum(path.sounds, ()) for path in paths if not path.cost}
         costs = [-IMPOSSIBLE if sound in own else cost for _, sound, cost in self._rivals]
-        trellis = Trellis(self.acoustics, [path.sounds for path in paths])
-        rival_costs = np.array(costs, np.float32) * np.float32(_RIVAL_PRIOR_WEIGHT / SCALE)
-        self._prepared[grammar] = paths, trellis, rival_costs
+        rival_costs = np.array(costs, np.float32) * np.float32(_COSTS.rarity_share / SCALE)
+        self._prepared[grammar] = paths, self._trellis(paths), rival_costs
 
     def hear(self, samples: Samples, grammar: Grammar) -> SphinxScores:
         self.prepare(grammar)
@@ -92,62 +94,61 @@ class SphinxScorer:
         bands = spectrum.bands(levelled)
         features = spectrum.features(spectrum.cepstra(bands))
         fits = self.acoustics.scores(features + self.adapter(features))
-        rivals = SCALE * (
-            self._rival_trellis.scores(fits, rival_costs + _COST_OF_A_CHAIN / SCALE) - rival_costs
-        )
+        chained = self._rival_trellis.scores(fits, rival_costs + _COSTS.chain_nats / SCALE)
         loudness = np.quantile(bands.sum(axis=1), 0.9) / spectrum.noise_in(bands).sum()
-        opinion = SphinxScores(
+        found = SphinxScores(
             readings={},
             proposed=grammar.understand(proposal).sense,
-            rival=float(np.logaddexp.reduce(rivals)),
+            rival=float(np.logaddexp.reduce(SCALE * (chained - rival_costs))),
             silence=SCALE * float(fits[:, self.acoustics.silent_states].max(axis=1).sum()),
             clarity=float(10 * np.log10(loudness)),
             fits=fits,
         )
-        self._add(opinion, grammar, paths, trellis)
+        self._add(found, grammar, paths, trellis)
         if proposal and proposal not in grammar.fixed_phrases:
-            self.consider(opinion, grammar, _neighbours(proposal))
-        return opinion
+            self.consider(found, grammar, _neighbours(proposal))
+        return found
 
-    def consider(self, opinion: SphinxScores, grammar: Grammar, phrases: Iterable[Phrase]) -> None:
+    def consider(self, found: SphinxScores, grammar: Grammar, phrases: Iterable[Phrase]) -> None:
         """Score further phrases. Those with numbers are too many to have ready."""
         fillers, paths = words_in("before", "after"), []
         for phrase in phrases:
             ways = [self.lexicon.sounds(word) for word in phrase]
-            cost = _COST_OF_A_FILLER * sum(word in fillers for word in phrase)
+            cost = _COSTS.filler_nats * sum(word in fillers for word in phrase)
             if phrase and all(ways):
                 accents = {tuple(sounds[pick] for sounds in ways) for pick in (0, -1)}
                 paths += [_Path(phrase, sounds, cost) for sounds in sorted(accents)]
         if paths:
-            self._add(
-                opinion, grammar, paths, Trellis(self.acoustics, [path.sounds for path in paths])
-            )
+            self._add(found, grammar, paths, self._trellis(paths))
 
     def _add(
-        self, opinion: SphinxScores, grammar: Grammar, paths: list[_Path], trellis: Trellis
+        self, found: SphinxScores, grammar: Grammar, paths: list[_Path], trellis: Trellis
     ) -> None:
-        scores = SCALE * trellis.scores(opinion.fits) - np.array([path.cost for path in paths])
+        scores = SCALE * trellis.scores(found.fits) - np.array([path.cost for path in paths])
         senses = set()
         for index in np.argsort(-scores):
             path, score = paths[index], float(scores[index])
             reply = grammar.understand(path.words)
-            known = opinion.readings.get(reply.sense)
+            known = found.readings.get(reply.sense)
             if reply.meaning and (not known or score > known.score):
-                rarity = max(self._rarities.get(word, _RARE) for word in path.words)
-                opinion.readings[reply.sense] = Reading(reply, score, sum(path.sounds, ()), rarity)
+                rarity = max(self._rarities.get(word, _COSTS.rare_nats) for word in path.words)
+                found.readings[reply.sense] = Reading(reply, score, sum(path.sounds, ()), rarity)
             senses.add(reply.sense)
-            if len(senses) > _MOST_READINGS:
+            if len(senses) > _COSTS.most_readings:
                 break
+
+    def _trellis(self, paths: list[_Path]) -> Trellis:
+        return Trellis(self.acoustics, [path.sounds for path in paths])
 
     def _ways_to_say(self, phrase: Phrase) -> Iterator[_Path]:
         accents = itertools.product(*map(self.lexicon.sounds, phrase))
-        for sounds in itertools.islice(accents, _MOST_ACCENTS):
+        for sounds in itertools.islice(accents, _COSTS.most_accents):
             yield _Path(phrase, sounds)
             if len(phrase) == 1 and phrase[0] not in words_in():
-                yield _Path(phrase * 2, sounds * 2, _COST_OF_A_STAMMER)
+                yield _Path(phrase * 2, sounds * 2, _COSTS.stammer_nats)
                 false_start = (sounds[0][0], "AH")
                 for times in (1, 2, 3):
-                    yield _Path(phrase, (false_start,) * times + sounds, _COST_OF_A_STAMMER)
+                    yield _Path(phrase, (false_start,) * times + sounds, _COSTS.stammer_nats)
 
 
 def common_words() -> list[tuple[str, Sound, float]]:

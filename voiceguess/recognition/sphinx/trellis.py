@@ -1,14 +1,12 @@
 """Scores many phrases at once: the Viterbi algorithm over a tree of their shared beginnings."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
 
 from voiceguess.devices.samples import Array
+from voiceguess.recognition.lexicon import Sound
 from voiceguess.recognition.sphinx.acoustics import Acoustics
-from voiceguess.recognition.sphinx.lexicon import Sound
 
 IMPOSSIBLE = np.float32(-1e9)
 _TIMING_WEIGHT = 3.0  # makes implausibly short or long phones cost more than the model says
@@ -18,9 +16,7 @@ class Trellis:
     """Node 0 is the silence before the phrase. Every other is one state of one phone."""
 
     def __init__(self, acoustics: Acoustics, phrases: Sequence[Sequence[Sound]]) -> None:
-        phones: dict[
-            tuple[int, int, bool], int
-        ] = {}  # (phone before, model, pause after) -> number
+        phones: dict[tuple[int, int, bool], int] = {}  # by phone before, model, and pause after
         ends = []
         for phrase in phrases:
             at = 0
@@ -36,9 +32,8 @@ class Trellis:
         self.parents[0], self.parents[1::3] = 0, 3 * before
         staying = acoustics.chance_of_staying[acoustics.phone_of_state[self.states[1::3]]].ravel()
         self.stay = _TIMING_WEIGHT * np.log(np.append(1, staying)).astype(np.float32)
-        self.enter = (
-            _TIMING_WEIGHT * np.log(np.append(1, 1 - staying)).astype(np.float32)[self.parents]
-        )
+        leave = _TIMING_WEIGHT * np.log(np.append(1, 1 - staying)).astype(np.float32)
+        self.enter = leave[self.parents]
         self._pauses = 3 * (np.flatnonzero(pauses) + 1)
 
     def scores(self, fits: Array, chain_costs: Array | None = None) -> Array:

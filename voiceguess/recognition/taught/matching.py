@@ -1,32 +1,37 @@
 """The recogniser for one player's own words. It knows no language, only their examples."""
 
-from __future__ import annotations
-
 import itertools
 import math
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.replies import Meaning, Reply, Verdict
-from voiceguess.listening.utterance import Recogniser, Utterance
+from voiceguess.language.replies import WORTH_ASKING, Meaning
+from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.taught import warping
 
 Example = list[list[float]]
 
-_FLOOR = 6e-6  # of the loudest frame's power: anything fainter in a band is taken for silence
-_EDGE = 1e-3  # and a frame this faint is no longer part of the word
-_OVER_NOISE = 4.0
-_MASK = 0.7
-_LONGEST_GAP = 25  # frames, inside one word
-_SHRINKAGE = 0.1
-# A strangeness of _EVEN_ODDS is as likely another sound as the word. See bench/taught.py.
-_EVEN_ODDS, _STEEPNESS = 0.23, 10.0
-_TOO_ALIKE = 1.12
+
+@dataclass(frozen=True)
+class Matching:
+    floor_power: float = 6e-6  # of the loudest frame's: anything fainter in a band is silence
+    edge_power: float = 1e-3  # and a frame this faint is no longer part of the word
+    over_noise_times: float = 4.0  # nor is one that stands less far above the noise
+    mask_share: float = 0.7  # of the noise, to add to the examples; all of it blurs them
+    longest_gap_frames: int = 25  # inside one word
+    shrinkage_share: float = 0.1  # five examples are too few to trust their spread whole
+    even_odds: float = 0.23  # the strangeness at which a sound is as likely not the word
+    steepness: float = 10.0  # this and the last were chosen with bench/taught.py
+    too_alike_times: float = 1.12  # the distance between takes of one word
+
+
+_TUNING = Matching()
 
 
 def example_of(samples: Samples) -> Example:
@@ -47,7 +52,7 @@ class Taught:
         pairs = (pair for takes in self._shapes(0.0) for pair in itertools.pairwise(takes))
         changes = np.vstack([one - other[warping.partners(one, other)] for one, other in pairs])
         spread = changes.T @ changes / len(changes)
-        spread += np.eye(26) * (_SHRINKAGE * np.trace(spread) / 26 + 0.02)
+        spread += np.eye(26) * (_TUNING.shrinkage_share * np.trace(spread) / 26 + 0.02)
         self._scaling = np.linalg.inv(np.linalg.cholesky(spread)).T
 
         self._quiet = self._shapes(0.0)
@@ -55,18 +60,17 @@ class Taught:
         usual = np.array([np.median(list(_left_out(takes))) for takes in self._quiet])
         self._usual = np.maximum(np.sqrt(usual * np.median(usual)), 1.0)
 
-    def match(self, samples: Samples) -> Reply:
+    def match(self, samples: Samples) -> tuple[Meaning, float]:
+        """The nearest word, and the chance that it was meant."""
         bands = _bands(samples)
         noise = spectrum.noise_in(bands)
         # Only bands in which this player's words rise above the noise are worth attending to.
         trust = self._usual_bands / (self._usual_bands + noise)
-        usual = np.median(
-            [np.quantile(take @ trust, 0.95) for take in itertools.chain(*self._takes)]
-        )
+        usual = np.median([np.quantile(take @ trust, 0.95) for take in sum(self._takes, [])])
         loudness = np.quantile(bands @ trust, 0.95) / usual
         bands, noise = bands / loudness, noise / loudness
         # The examples are given the same noise, so that what it hides is missing from both.
-        mask = _MASK * noise / np.maximum(trust, 0.01)
+        mask = _TUNING.mask_share * noise / np.maximum(trust, 0.01)
         words = self._shapes(mask)
         span = _span(bands * trust, float(noise @ trust))
         shape = _shape(np.maximum(bands - noise, 0), mask, span) @ self._scaling
@@ -78,13 +82,11 @@ class Taught:
         yardsticks = [self._usual[best]] * 3
         if others:
             patchwork = np.vstack([take for other in others for take in words[other]])
-            yardsticks[1:] = (
-                distances[others[0]],
-                warping.costs(shape, patchwork).min(axis=1).mean() + 1e-6,
-            )
+            yardsticks[1] = distances[others[0]]
+            yardsticks[2] = warping.costs(shape, patchwork).min(axis=1).mean() + 1e-6
         strangeness = float(np.log(distances[best] / np.array(yardsticks)).sum())
-        confidence = 0.5 - math.tanh(_STEEPNESS * (strangeness - _EVEN_ODDS) / 2) / 2
-        return Reply(self.words[best], words=self.words[best].value, confidence=confidence)
+        log_odds = _TUNING.steepness * (_TUNING.even_odds - strangeness)
+        return self.words[best], 0.5 + math.tanh(log_odds / 2) / 2
 
     def too_alike(self) -> Iterator[tuple[Meaning, Meaning]]:
         """Pairs whose examples are hardly further from each other's than from their own."""
@@ -94,7 +96,7 @@ class Taught:
                 for a, b in ((one, other), (other, one))
                 for take in self._quiet[a]
             ]
-            if np.median(apart) < _TOO_ALIKE * (self._usual[one] + self._usual[other]) / 2:
+            if np.median(apart) < _TUNING.too_alike_times * self._usual[[one, other]].mean():
                 yield self.words[one], self.words[other]
 
     def _shapes(self, noise: Array | float) -> list[list[Array]]:
@@ -105,36 +107,19 @@ class Taught:
 
 
 class Personal:
-    """The player's own words first. The english recogniser may add only what it is sure of."""
+    """The player's own words first. The English recogniser may add only what it is sure of."""
 
     any_sound = True
 
     def __init__(self, taught: Taught, english: Recogniser) -> None:
         self._taught, self._english = taught, english
 
-    def prepare(self, grammar: Grammar) -> None:
-        self._english.prepare(grammar)
-
-    def recognise(self, utterance: Utterance, grammar: Grammar) -> Reply:
-        on_offer: Container[Meaning] = set(grammar.phrases.values())
-        own = self._taught.match(utterance.samples)
-        if own.verdict is not Verdict.NOTHING:
-            return own if own.meaning in on_offer else Reply(None)
+    def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
+        meaning, confidence = self._taught.match(utterance.samples)
+        if confidence >= WORTH_ASKING:
+            return ScoredWords(grammar.phrase_for(meaning), confidence)
         usual = self._english.recognise(utterance, grammar)
-        return usual if usual.confidence >= CLEARLY_HEARD else Reply(None)
-
-
-class Collector:
-    """Recognises nothing, so that the listener hands over each whole utterance."""
-
-    def __init__(self, any_sound: bool = True) -> None:
-        self.any_sound = any_sound
-
-    def prepare(self, grammar: Grammar) -> None:
-        pass
-
-    def recognise(self, utterance: Utterance, grammar: Grammar) -> Reply:
-        return Reply(None)
+        return usual if usual.confidence >= CLEARLY_HEARD else ScoredWords()
 
 
 def _bands(samples: Samples) -> Array:
@@ -145,14 +130,15 @@ def _bands(samples: Samples) -> Array:
 def _span(bands: Array, noise: float = 0.0) -> slice:
     """Every other frame of the sound itself, without the quiet or any stray click around it."""
     power = bands.sum(axis=1)
-    loud = np.flatnonzero(power >= min(max(_EDGE, _OVER_NOISE * noise), power.max()))
-    runs = np.split(loud, np.flatnonzero(np.diff(loud) > _LONGEST_GAP) + 1)
+    edge = max(_TUNING.edge_power, _TUNING.over_noise_times * noise)
+    loud = np.flatnonzero(power >= min(edge, power.max()))
+    runs = np.split(loud, np.flatnonzero(np.diff(loud) > _TUNING.longest_gap_frames) + 1)
     frames = np.concatenate([run for run in runs if len(run) >= max(map(len, runs)) / 4])
     return slice(frames[0], frames[-1] + 1, 2)
 
 
 def _shape(bands: Array, noise: Array | float, span: slice) -> Array:
-    cepstra = np.log(bands + noise + _FLOOR) @ spectrum.cosines(lifted=False)
+    cepstra = np.log(bands + noise + _TUNING.floor_power) @ spectrum.cosines(lifted=False)
     at = np.pad(cepstra, ((2, 2), (0, 0)), "edge")
     # Half the mean is put down to the microphone, and half to the word.
     return np.hstack([cepstra - cepstra[span].mean(axis=0) / 2, 1.25 * (at[4:] - at[:-4])])[span]

@@ -1,7 +1,5 @@
 """The whisper-tiny network in NumPy, with a short window and a decoder that follows many paths."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,9 +16,7 @@ _FFT, _HOP, _BANDS = 400, 160, 80
 
 class Whisper:
     def __init__(self, file: Path) -> None:
-        self._weights = {
-            name.removeprefix("model."): value for name, value in load_file(file).items()
-        }
+        self._weights = {key.removeprefix("model."): part for key, part in load_file(file).items()}
         self.embeddings = self._weights["decoder.embed_tokens.weight"]
 
     def encode(self, samples: Samples, seconds: float) -> Array:
@@ -30,16 +26,14 @@ class Whisper:
         x = x + self._weights["encoder.embed_positions.weight"][: len(x)]
         for layer in (f"encoder.layers.{index}" for index in range(_LAYERS)):
             normal = self.normalise(f"{layer}.self_attn_layer_norm", x)
-            x += self.attend(
-                f"{layer}.self_attn", normal, self.memory(f"{layer}.self_attn", normal)
-            )
+            memory = self.memory(f"{layer}.self_attn", normal)
+            x += self.attend(f"{layer}.self_attn", normal, memory)
             x += self.feed_forward(layer, x)
         return self.normalise("encoder.layer_norm", x)
 
     def embed(self, tokens: list[int], positions: Array) -> Array:
-        return np.asarray(
-            self.embeddings[tokens] + self._weights["decoder.embed_positions.weight"][positions]
-        )
+        places = self._weights["decoder.embed_positions.weight"][positions]
+        return np.asarray(self.embeddings[tokens] + places)
 
     def memory(self, name: str, x: Array) -> Array:
         """Keys and values, for `attend`."""
@@ -65,10 +59,8 @@ class Whisper:
         return np.asarray(x * self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"])
 
     def _linear(self, name: str, x: Array) -> Array:
-        weight = self._weights[f"{name}.weight"]
-        return np.asarray(
-            times(x, weight.reshape(len(weight), -1)) + self._weights.get(f"{name}.bias", 0)
-        )
+        weight, bias = self._weights[f"{name}.weight"], self._weights.get(f"{name}.bias", 0)
+        return np.asarray(times(x, weight.reshape(len(weight), -1)) + bias)
 
     def _convolve(self, name: str, x: Array, stride: int) -> Array:
         windows = sliding_window_view(np.pad(x, ((1, 1), (0, 0))), 3, axis=0)[::stride]

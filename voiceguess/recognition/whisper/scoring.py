@@ -1,7 +1,5 @@
 """What whisper makes of an utterance: the chance of each phrase, and of something else."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,19 +12,24 @@ from voiceguess.language import numerals
 from voiceguess.language.grammar import Grammar, words_in, words_of
 from voiceguess.language.jsgf import Phrase
 from voiceguess.language.replies import Reply, Sense
-from voiceguess.recognition.sphinx.lexicon import Lexicon, Sound
+from voiceguess.recognition.lexicon import Lexicon, Sound
 from voiceguess.recognition.whisper.network import Decoding, Whisper, times
 from voiceguess.recognition.whisper.tokens import END, PROMPT, Tokens, Vocabulary
 
-UNHEARD = -20.0  # the log chance below which a path is not followed
-_WINDOW = 2.4  # seconds; a longer one is slower, and no more accurate
-_MARGIN = 0.3  # of silence, before and after
-_HEAD_START = 5.0
-_BEAM = 6.0  # how far behind the best finished path another may fall
-_MOST_PATHS = 8
-_MOST_TOKENS = 8
-_COMMON_TOKENS = 6000
 
+@dataclass(frozen=True)
+class Search:
+    window_secs: float = 2.4  # a longer one is slower, and no more accurate
+    margin_secs: float = 0.3  # of silence on each side, or the first sound is missed
+    unheard_nats: float = -20.0  # the log chance below which a path is not followed
+    head_start_nats: float = 5.0  # so that what pocketsphinx suggests nearly always gets a score
+    beam_nats: float = 6.0  # how far behind the best finished path another may fall
+    most_paths: int = 8  # each costs time, and the ninth never wins
+    most_tokens: int = 8  # no reply has more
+    common_tokens: int = 6000  # after the first token, only these and our own are scored
+
+
+_SEARCH = Search()
 _Tree = dict[Tokens, set[int]]  # the tokens that may follow each beginning
 
 
@@ -37,6 +40,11 @@ class WhisperScores:
     other: float  # the log chance of the best text that is no reply
     other_sound: Sound
     other_text: str
+
+    def for_and_against(self, sense: Sense) -> tuple[float, float]:
+        """The log chance of this sense, and of the likeliest other one."""
+        others = [_SEARCH.unheard_nats, *(c for key, c in self.chances.items() if key != sense)]
+        return self.chances.get(sense, _SEARCH.unheard_nats), max(others)
 
 
 @dataclass(frozen=True)
@@ -65,29 +73,27 @@ class WhisperScorer:
         self.prepare(grammar)
         tree, by_sound = self._prepared[grammar]
         samples = samples * np.float32(0.5 / max(float(np.abs(samples).max()), 1e-9))
-        samples = np.pad(samples, round(_MARGIN * RATE))
-        heard = self._whisper.encode(samples, max(_WINDOW, len(samples) / RATE))
+        samples = np.pad(samples, round(_SEARCH.margin_secs * RATE))
+        heard = self._whisper.encode(samples, max(_SEARCH.window_secs, len(samples) / RATE))
 
         chances: dict[Sense, float] = {}
         replies: dict[Sense, Reply] = {}
-        other = UNHEARD
+        other = _SEARCH.unheard_nats
         other_words: Phrase = ()
         paths = self._search(Decoding(self._whisper, heard), tree, self._tree(suggested))
         for tokens, chance in sorted(paths, key=lambda path: -path[1]):
-            if chance <= UNHEARD:
+            if chance <= _SEARCH.unheard_nats:
                 break
             words = words_of(self._vocabulary.decode(tokens))
             reply = grammar.understand(by_sound.get(self._sound(words), words))
             if reply.meaning:
-                chances[reply.sense] = float(
-                    np.logaddexp(chances.get(reply.sense, -np.inf), chance)
-                )
+                so_far = chances.get(reply.sense, -np.inf)
+                chances[reply.sense] = float(np.logaddexp(so_far, chance))
                 replies.setdefault(reply.sense, reply)
             elif chance > other:
                 other, other_words = chance, words
-        return WhisperScores(
-            chances, replies, other, self._sound(other_words), " ".join(other_words)
-        )
+        other_text = " ".join(other_words)
+        return WhisperScores(chances, replies, other, self._sound(other_words), other_text)
 
     def _search(
         self, decoding: Decoding, tree: _Tree, suggested: _Tree
@@ -95,60 +101,45 @@ class WhisperScorer:
         """Follow the likeliest phrases, and beside them whatever whisper would write unprompted."""
         states = decoding.grow(list(PROMPT), list(range(-1, len(PROMPT) - 1)))[-1:]
         paths, best = [_Path((), 0.0, len(decoding) - 1)], -math.inf
-        for _ in range(_MOST_TOKENS):
-            longer: dict[Tokens, _Path] = {}
-            branches = [
-                {*tree.get(path.tokens, ()), *suggested.get(path.tokens, ())} for path in paths
-            ]
-            wanted = (
-                set().union(*branches, *(path.tokens for path in paths))
-                if paths[0].tokens
-                else None
-            )
+        for _ in range(_SEARCH.most_tokens):
+            longer: list[tuple[float, _Path]] = []  # each with how far it is favoured
+            branches = [{*tree.get(p.tokens, ()), *suggested.get(p.tokens, ())} for p in paths]
+            begun = bool(paths[0].tokens)
+            wanted = set().union(*branches, *(path.tokens for path in paths)) if begun else None
             for path, branch, following in zip(paths, branches, self._next_tokens(states, wanted)):
-                if path.tokens:
+                if begun:
                     # Given a short window, whisper tends to repeat itself instead of stopping.
                     stop = np.logaddexp.reduce(following[[*self._stops, path.tokens[0]]])
                     best = max(best, path.chance + float(stop))
                     yield path.tokens, path.chance + float(stop)
                     following[path.tokens[0]] = -np.inf
                 following[self._stops] = -np.inf
-                free = (
-                    np.argpartition(following, -3)[-3:] if not path.tokens else [following.argmax()]
-                )
-                options = {
-                    int(token) for token in free if path.chance + following[token] > best - 1
-                }
-                for token in options | branch:
-                    tokens = (*path.tokens, token)
-                    longer[tokens] = _Path(tokens, path.chance + float(following[token]), path.node)
-            # What pocketsphinx suggests has a head start, so that it nearly always gets a score.
-            favour = {
-                tokens: path.chance + _HEAD_START * (tokens[-1] in suggested.get(tokens[:-1], ()))
-                for tokens, path in longer.items()
-                if path.chance > UNHEARD
-            }
-            ranked = sorted(favour, key=favour.__getitem__, reverse=True)[:_MOST_PATHS]
-            paths = [longer[tokens] for tokens in ranked if favour[tokens] > best - _BEAM]
+                free = [following.argmax()] if begun else np.argpartition(following, -3)[-3:]
+                following += path.chance
+                for token in branch | {int(token) for token in free if following[token] > best - 1}:
+                    grown = _Path((*path.tokens, token), float(following[token]), path.node)
+                    start = _SEARCH.head_start_nats * (token in suggested.get(path.tokens, ()))
+                    if grown.chance > _SEARCH.unheard_nats:
+                        longer.append((grown.chance + start, grown))
+            ranked = sorted(longer, key=lambda each: -each[0])[: _SEARCH.most_paths]
+            paths = [path for favour, path in ranked if favour > best - _SEARCH.beam_nats]
             if not paths:
                 return
             first = len(decoding)
-            states = decoding.grow(
-                [path.tokens[-1] for path in paths], [path.node for path in paths]
-            )
+            states = decoding.grow([p.tokens[-1] for p in paths], [p.node for p in paths])
             paths = [_Path(path.tokens, path.chance, first + at) for at, path in enumerate(paths)]
         yield paths[0].tokens, paths[0].chance  # a sentence, which has not ended yet
 
     def _next_tokens(self, states: Array, wanted: set[int] | None) -> Array:
         """The log chance of every token or, to save time, of the common ones and those wanted."""
         embeddings = self._whisper.embeddings
-        tokens = np.arange(END + 1)
+        tokens, common = np.arange(END + 1), _SEARCH.common_tokens
         if wanted is None:
             logits = times(states, embeddings[: END + 1])
         else:
-            rare = sorted(token for token in wanted | self._always if token >= _COMMON_TOKENS)
-            tokens = np.append(tokens[:_COMMON_TOKENS], rare)
-            parts = (embeddings[:_COMMON_TOKENS], embeddings[rare])
+            rare = sorted(token for token in wanted | self._always if token >= common)
+            tokens = np.append(tokens[:common], rare)
+            parts = (embeddings[:common], embeddings[rare])
             logits = np.hstack([times(states, part) for part in parts])
         logits = logits - logits.max(axis=1, keepdims=True)
         chances = np.full((len(states), END + 1), -np.inf, np.float32)
@@ -157,17 +148,14 @@ class WhisperScorer:
 
     def _tree(self, replies: Iterable[Reply]) -> _Tree:
         tree: _Tree = {}
-        for tokens in {
-            self._vocabulary.encode(text) for reply in replies for text in _spellings(reply)
-        }:
+        texts = {text for reply in replies for text in _spellings(reply)}
+        for tokens in map(self._vocabulary.encode, texts):
             for at, token in enumerate(tokens):
                 tree.setdefault(tokens[:at], set()).add(token)
         return tree
 
     def _sound(self, words: Phrase) -> Sound:
-        return tuple(
-            phone for word in words for phone in (self._lexicon.sounds(word) or [("?",)])[0]
-        )
+        return sum(((self._lexicon.sounds(word) or [("?",)])[0] for word in words), ())
 
 
 def _spellings(reply: Reply) -> Iterator[str]:

@@ -1,7 +1,5 @@
 """How words sound: pocketsphinx's dictionary, accents that drop the r, and the player's own."""
 
-from __future__ import annotations
-
 import re
 import string
 from collections.abc import Iterable, Mapping

@@ -1,0 +1,28 @@
+"""A thread that works through a queue of jobs."""
+
+import threading
+from collections.abc import Callable, Iterator
+from queue import Queue
+from typing import Generic, TypeVar
+
+Job = TypeVar("Job")
+
+
+class Worker(Generic[Job]):
+    def __init__(self, name: str, work: Callable[[Iterator[Job]], None]) -> None:
+        """`work` is given the jobs as they come, until the worker is closed."""
+        self.jobs: Queue[Job | None] = Queue()
+        self._closed = False
+        self.thread = threading.Thread(target=work, args=(self._each(),), name=name, daemon=True)
+        self.thread.start()
+
+    def close(self) -> None:
+        """Waits a moment, since a thread that is still in a C++ library can crash Python's exit."""
+        self._closed = True
+        self.jobs.put(None)
+        self.thread.join(1)
+
+    def _each(self) -> Iterator[Job]:
+        while (job := self.jobs.get()) is not None and not self._closed:
+            yield job
+            self.jobs.task_done()

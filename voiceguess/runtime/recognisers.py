@@ -1,0 +1,50 @@
+"""Choosing the recogniser that the settings ask for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
+
+from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.listening.utterance import Recogniser
+from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.storage import profiles
+from voiceguess.storage.settings import Settings
+
+if TYPE_CHECKING:
+    from voiceguess.recognition.whisper.scoring import WhisperScorer
+
+
+def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], Recogniser]:
+    """Raises at once for a bad profile or phrase. The slow part is left to what is returned."""
+    profile = profiles.load(settings.profile) if settings.profile else None
+    lexicon = cache(lambda: Lexicon(settings.pronunciations))
+    if settings.phrases:
+        lexicon().learn(word for _, words in settings.phrases for word in words)
+
+    def load() -> Recogniser:
+        from voiceguess.recognition.english import English
+        from voiceguess.recognition.taught.matching import Personal, Taught
+
+        whisper = None if settings.hearing == "basic" else _whisper(settings, lexicon(), report)
+        english = English(lexicon(), whisper)
+        for kind in ("ready", "answer"):
+            english.prepare(grammar(KINDS[kind], settings.phrases))
+        return Personal(Taught(profile), english) if profile else english
+
+    return load
+
+
+def _whisper(
+    settings: Settings, lexicon: Lexicon, report: Callable[[str], None]
+) -> WhisperScorer | None:
+    from voiceguess.recognition.whisper import model, scoring
+
+    folder = model.find()
+    if folder and model.is_intact(folder):
+        return scoring.WhisperScorer(folder, lexicon)
+    if folder or settings.hearing == "best":
+        state = "is damaged" if folder else "has not been downloaded"
+        report(f"The model for --hearing best {state}: run `voiceguess download`. Using basic.")
+    return None
