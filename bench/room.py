@@ -79,13 +79,6 @@ class Room:
             command, env=self.env, capture_output=True, text=True, check=False
         ).stdout.strip()
 
-    def unplug_microphone(self) -> None:
-        self.pactl("unload-module", "module-remap-source")
-
-    def plug_microphone(self) -> None:
-        self.pactl("load-module", *_MICROPHONE.split())
-        self.pactl("set-default-source", "mic")
-
     def play(self, file: Path) -> subprocess.Popen[bytes]:
         """Start a recording sounding in the room."""
         return subprocess.Popen(["paplay", "-d", "room", "--latency-msec=20", file], env=self.env)
@@ -184,15 +177,11 @@ def truthful_reply(prompt: Event, secret: int, last_meant: str) -> str:
 def play_aloud(
     room: Room, game: Running, secret: int, clips: Mapping[str, Path], cue: str = "listening"
 ) -> Event:
-    """Answer each prompt truthfully as soon as `cue` comes, and return the result."""
+    """Answer each prompt truthfully, once, as soon as `cue` comes, and return the result."""
     meant = ""
     while (prompt := game.until("prompt", "result"))["event"] == "prompt":
         reply = truthful_reply(prompt, secret, meant)
         meant = meant if prompt.get("about") == "heard" else reply
         game.until(cue)
-        for _ in range(3):
-            room.say(clips[reply])
-            with contextlib.suppress(TimeoutError):
-                game.until("heard", where=lambda event: event["verdict"] != "nothing", seconds=4)
-                break
+        room.say(clips[reply])
     return prompt

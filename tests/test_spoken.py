@@ -1,0 +1,195 @@
+"""Whole spoken games in a simulated room: the real runtime, listener and recognisers."""
+
+import threading
+
+import numpy as np
+import pytest
+
+from bench.room import play_aloud
+from tests.helpers import clip, sound
+from tests.simulation import ClipVoice
+from tests.test_taught import HUMS, hum
+from voiceguess.devices.samples import silence
+from voiceguess.language.replies import Meaning
+from voiceguess.listening.echo import EchoGuard
+from voiceguess.problems import AudioProblem
+from voiceguess.recognition.english import English
+from voiceguess.storage import profiles
+
+VOICE = {word: clip(word) for word in ("ready", "lower", "yes", "no")} | {
+    "higher": clip("higher", "cori")
+}
+ECHO = np.append(silence(0.1), np.float32(0.5))
+
+
+def understood(room):
+    return [event["meaning"] for event in room.events("heard") if event["meaning"]]
+
+
+def at_first_guess(room, *flags):
+    room.start(*flags).type("ready")
+    room.until("prompt", where=lambda event: "guess" in event)
+    return room
+
+
+@pytest.mark.parametrize("echo", [None, ECHO], ids=["quiet", "echo"])
+def test_a_whole_game_with_no_keyboard(simulated, level, echo):
+    room = simulated(echo=echo).start("--max", "7", "--hearing", level, keyboard=False)
+    result = play_aloud(room, room, 5, VOICE)
+    assert (result["outcome"], result["number"], result["guesses"]) == ("won", "5", 3)
+    assert [event["guess"] for event in room.events("prompt") if "guess" in event] == list("465")
+    room.until("listening")
+    room.say(VOICE["no"])
+    room.wait(5)
+    assert room.status == 0
+
+
+def test_a_game_is_the_same_every_time(simulated, tmp_path, monkeypatch):
+    def game(home):
+        monkeypatch.setenv("VOICEGUESS_HOME", str(tmp_path / home))
+        room = simulated(echo=ECHO).start("--max", "3")
+        play_aloud(room, room, 3, VOICE, cue="interruptible")
+        return room.seen, room.sounding
+
+    assert game("one") == game("other")
+
+
+def test_an_answer_can_interrupt(simulated, level):
+    room = simulated().start("--hearing", level)
+    room.until("listening")
+    room.type("ready")
+    room.until("interruptible")
+    began = room.now
+    room.play(VOICE["higher"])
+    heard = room.until("heard", "listening")
+    assert (heard["verdict"], heard["meaning"]) == ("sure", "higher")
+    assert not [moment for moment in room.sounding if began + 0.35 < moment < heard["at"]]
+
+
+def test_an_utterance_is_heard_against_the_question_at_which_it_began(simulated, monkeypatch):
+    grammars, recognise = [], English.recognise
+    monkeypatch.setattr(English, "recognise", lambda *a: grammars.append(a[2]) or recognise(*a))
+    room = simulated().start()
+    room.until("listening")
+    room.play(VOICE["ready"])
+    room.wait(0.3)
+    room.type("ready")
+    room.wait(2)
+    assert {grammar.files[0] for grammar in grammars} == {"ready"}
+    assert understood(room) == ["ready"]  # the typed one
+
+
+def test_echo_is_cancelled_while_recognition_is_stuck_and_lost_sound_is_owned_up_to(
+    simulated, monkeypatch
+):
+    free, cleaned = threading.Event(), []
+    recognise, clean = English.recognise, EchoGuard.clean
+    monkeypatch.setattr(English, "recognise", lambda *a: free.wait(60) and recognise(*a))
+    monkeypatch.setattr(EchoGuard, "clean", lambda *a: cleaned.append(1) or clean(*a))
+    room = at_first_guess(simulated(), "--patience", "3", "--no-interrupt")
+    room.until("listening")
+    room.wait(0.5)
+    room.busy, before, since = {"listener"}, len(cleaned), room.now
+    room.say(np.append(sound("higher"), silence(5)))
+    assert len(cleaned) - before == round(50 * (room.now - since))
+    assert not room.events("warning")
+    room.wait(8)
+    assert ["missed some sound" in event["text"] for event in room.events("warning")] == [True]
+    free.set()
+    room.busy = set()
+    assert room.until("heard")["meaning"] == "higher"
+    room.until("listening")
+    room.wait(0.5)
+    room.say(VOICE["lower"])
+    assert room.until("heard")["meaning"] == "lower"
+
+
+def test_a_thread_that_dies_ends_the_game_with_a_message(simulated, monkeypatch):
+    monkeypatch.setattr(English, "recognise", lambda *_: 1 / 0)
+    room = simulated().start()
+    room.until("listening")
+    room.say(np.append(sound("ready"), silence(1)))
+    assert "listener thread failed with ZeroDivisionError" in str(room.status)
+    assert "--log" in str(room.status)
+
+
+def test_a_microphone_that_gives_only_zeros_is_noticed_once_and_may_come_back(simulated):
+    room = simulated().start("--output", "text")
+    room.until("listening")
+    room.muted = True
+    room.wait(11)
+    assert ["nothing but silence" in event["text"] for event in room.events("warning")] == [True]
+    room.muted = False
+    room.say(VOICE["ready"])
+    assert room.until("heard")["meaning"] == "ready"
+
+
+def test_without_a_speech_engine_it_says_so_once_and_still_listens(simulated):
+    class Broken(ClipVoice):
+        def render(self, text, speed):
+            raise AudioProblem("No engine.")
+
+    room = simulated(voice=Broken).start("--max", "1")
+    assert play_aloud(room, room, 1, VOICE)["outcome"] == "won"
+    assert [e["text"] for e in room.events("warning")] == ["No engine. The game goes on in text."]
+
+
+def test_push_to_talk_ignores_the_room_until_enter(simulated):
+    room = at_first_guess(simulated(), "--screen-reader")
+    room.say(np.append(sound("lower"), silence(1)))  # as the screen reader might
+    room.type("")
+    room.until("listening")
+    room.say(np.append(sound("higher"), silence(1)))
+    assert understood(room) == ["ready", "higher"]
+
+
+def test_a_hum_is_a_switch(simulated, tmp_path):
+    room = simulated().start("--switch", "sound", "--pace", "30", keyboard=False)
+    room.until("say", where=lambda event: event.get("offer"))
+    room.until_quiet()
+    room.say(hum(tmp_path / "hum.wav", HUMS["yes"], 0))
+    assert understood(room) == ["ready"]
+
+
+def converse(room, reply):
+    """Make the sound that `reply` gives for each line that asks for one. Returns every line."""
+    answered = 0
+    while room.status is None:
+        room.wait(0.1)
+        assert room.now < 200
+        for event in room.events("line")[answered:]:
+            answered += 1
+            if file := reply(event["text"]):
+                room.until_quiet()
+                room.say(file)
+    return "\n".join(event["text"] for event in room.events("line"))
+
+
+def test_check_reports_levels_echo_and_words(simulated):
+    asked = {"Please say higher.": VOICE["higher"], "Please say yes.": VOICE["yes"]}
+    room = simulated(echo=ECHO).start("check")
+    output = converse(room, asked.get)
+    assert room.status == 0, output
+    assert "Warning" not in output
+    for words in ("level [", "noise is at -80 dB", "99 ms late, and is cancelled", "Your voice"):
+        assert words in output
+    for word in ("higher", "yes"):
+        assert f'OK: Asked for "{word}", I heard "{word}".' in output
+
+
+def test_check_gives_up_on_a_silent_microphone(simulated):
+    room = simulated(hiss=0).start("check")
+    assert "Problem: The microphone gives nothing but silence." in converse(room, lambda _: None)
+    assert room.status == 1
+
+
+def test_teach_asks_aloud_and_tries_the_result(simulated, tmp_path):
+    takes = (hum(tmp_path / f"{take}.wav", HUMS["higher"], take) for take in range(6))
+
+    def reply(line):
+        return next(takes) if line.startswith(("Make", "Again", "Once", "Say your")) else None
+
+    room = simulated(echo=ECHO).start("teach", "--profile", "mine", "--word", "higher")
+    assert "I heard higher." in converse(room, reply)
+    assert room.status == 0
+    assert len(profiles.load("mine")[Meaning.HIGHER]) == 5
