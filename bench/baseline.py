@@ -1,4 +1,4 @@
-"""The obvious voice loop, to compare with: listen() with its defaults, then pyttsx3 on demand."""
+"""The obvious voice loop, to compare with: a tuned listen(), then pyttsx3 on demand."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def speak(text: str) -> None:
         gc.collect()  # a reused engine can hang, and a stale one unhooks its successor
         engine = pyttsx3.Engine()
         engine.save_to_file(text, file.name)
-        engine.runAndWait()
+        engine.startLoop()  # with espeak, runAndWait() returns before the file is written
         sounddevice.play(*soundfile.read(file.name), blocking=True)
 
 
@@ -42,10 +42,13 @@ def main() -> None:
     recognise, answers = plain_grammar(), grammar(KINDS["answer"])
     speak("Think of a number.")
     recognise(np.zeros(16_000, np.float32), answers)  # so that loading is not counted against it
+    # With its defaults, listen() misses most short words.
+    listener = sr.Recognizer()
+    listener.dynamic_energy_threshold, listener.phrase_threshold = False, 0.1
     while True:
         with sounddevice.RawInputStream(16_000, channels=1, dtype="int16") as device:
             print(json.dumps({"event": "listening"}), file=events, flush=True)
-            audio = sr.Recognizer().listen(Microphone(device))
+            audio = listener.listen(Microphone(device))
         reply, _ = recognise(np.frombuffer(audio.get_raw_data(), np.int16) / 32768, answers)
         speak(f"OK, {reply.words}. Is it fifty?")
 

@@ -79,12 +79,9 @@ def measure(name: str, command: Sequence[str]) -> None:
             for reply in REPLIES:
                 game.until("listening")
                 time.sleep(0.3)
-                for _ in range(3):  # listen() with its defaults misses short words
-                    room.say(CLIPS / f"{reply}.flac")
-                    time.sleep(0.05)
-                    with contextlib.suppress(TimeoutError):
-                        waits.append(first_after(speaker, player[-1]) - player[-1])
-                        break
+                room.say(CLIPS / f"{reply}.flac")
+                time.sleep(0.05)
+                waits.append(first_after(speaker, player[-1]) - player[-1])
             game.until("listening")
             line = f"{name}: first word {starts[0]:.2f} s, then {median(starts[1:]):.2f} s; "
             line += f"reply {median(waits):.2f} s; waiting {share_of_a_core(game, 8):.1%} of a core"
