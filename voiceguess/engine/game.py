@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from enum import Enum
+from fractions import Fraction
 from functools import cached_property
 
 from voiceguess.engine import search
@@ -26,11 +27,20 @@ class Escape(Enum):
     BEYOND = "beyond"
 
 
+class Degree(Enum):
+    """How far off a guess was said to be, and so how far into what is left the next one goes."""
+
+    MUCH = Fraction(4, 5)
+    LITTLE = Fraction(1, 5)
+
+
 @dataclass(frozen=True)
 class Answer:
     guess: Number
     said: Said
     trust: float = 1.0
+    degree: Degree | None = None
+    offered: bool = True  # False for a bound that the player volunteered
 
     @property
     def doubtful(self) -> bool:
@@ -46,6 +56,13 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Clue:
+    """One or two bounds, after the answer to the guess if they settle that too."""
+
+    answers: tuple[Answer, ...]
+
+
+@dataclass(frozen=True)
 class Ruling:
     """The player's reply to "is it a fraction?" or "is it outside the range?"."""
 
@@ -56,9 +73,9 @@ class Ruling:
 @dataclass(frozen=True)
 class Game:
     rules: Rules
-    log: tuple[Answer | Ruling, ...] = ()
+    log: tuple[Answer | Clue | Ruling, ...] = ()
 
-    def after(self, entry: Answer | Ruling) -> Game:
+    def after(self, entry: Answer | Clue | Ruling) -> Game:
         return replace(self, log=(*self.log, entry))
 
     def undone(self) -> Game:
@@ -66,11 +83,14 @@ class Game:
 
     @cached_property
     def answers(self) -> list[Answer]:
-        return [entry for entry in self.log if isinstance(entry, Answer)]
+        said = (entry for entry in self.log if not isinstance(entry, Ruling))
+        return [
+            a for entry in said for a in (entry.answers if isinstance(entry, Clue) else [entry])
+        ]
 
     @cached_property
     def tried(self) -> set[Number]:
-        return {answer.guess for answer in self.answers}
+        return {answer.guess for answer in self.answers if answer.offered}
 
     @cached_property
     def standing(self) -> list[Answer]:
@@ -78,7 +98,8 @@ class Game:
         standing: list[Answer] = []
         asked: set[Number] = set()
         for answer in self.answers:
-            if answer.guess in asked:  # a first asking lies in the gap, and denies nothing
+            # A first asking lies in the gap, and denies nothing. Nor does an unchecked clue.
+            if answer.offered and answer.guess in asked:
                 standing = [old for old in standing if not answer.rules_out(old)]
             standing.append(answer)
             asked.add(answer.guess)
@@ -88,13 +109,15 @@ class Game:
     def floor(self) -> Answer | None:
         """The answer that the number must be higher than."""
         higher = (answer for answer in self.standing if answer.said is Said.HIGHER)
-        return max(higher, key=lambda answer: answer.guess, default=None)
+        floor = max(higher, key=lambda answer: answer.guess, default=None)
+        return None if floor and self.range and floor.guess < self.range[0] else floor
 
     @cached_property
     def ceiling(self) -> Answer | None:
         """The answer that the number must be lower than."""
         lower = (answer for answer in self.standing if answer.said is Said.LOWER)
-        return min(lower, key=lambda answer: answer.guess, default=None)
+        ceiling = min(lower, key=lambda answer: answer.guess, default=None)
+        return None if ceiling and self.range and ceiling.guess > self.range[1] else ceiling
 
     @property
     def found(self) -> Number | None:
@@ -105,7 +128,7 @@ class Game:
         """What the player has said on the matter, if it still counts."""
         since_change = True
         for entry in reversed(self.log):
-            if isinstance(entry, Answer):
+            if not isinstance(entry, Ruling):
                 since_change = False
             elif entry.about is about and (entry.granted or since_change):
                 return entry.granted
@@ -114,7 +137,7 @@ class Game:
     def stood_by(self, answer: Answer) -> bool:
         """Whether the player was asked again, and said the same."""
         said = [other.said for other in self.answers if other.guess == answer.guess]
-        return said[-2:] == [answer.said, answer.said]
+        return said[-2:] == [answer.said, answer.said] and answer.guess in self.tried
 
     @property
     def range(self) -> tuple[int, int] | None:
@@ -144,10 +167,15 @@ class Game:
     @property
     def next_guess(self) -> Number | None:
         above, below = self.gap
+        last = self.log[-1] if self.log and isinstance(self.log[-1], Answer) else None
+        share = last.degree.value if last and last.degree else Fraction(1, 2)
+        if last and last.said is Said.LOWER:
+            share = 1 - share
         if self.range and above is not None and below is not None:
-            whole = search.midpoint(above, below)
+            spare = (self.rules.at_most or 0) - len(self.tried) - 1
+            whole = search.leaning(above, below, share, spare)
         else:
-            whole = search.likeliest(above, below)
+            whole = search.likeliest_leaning(above, below, share)
         if whole is None and self.allows_fractions and self.floor and self.ceiling:
             return search.shortest_decimal(self.floor.guess, self.ceiling.guess)
         return whole

@@ -11,12 +11,30 @@ _TYPICAL = 40
 _SPREAD = 2
 # Any split this near to even costs next to nothing, so the roundest one is taken.
 _NEAR_EVEN = (Fraction(42, 100), Fraction(58, 100))
+_HALF = Fraction(1, 2)
 
 
 def midpoint(above: Number, below: Number) -> int | None:
     """The lower middle of the whole numbers in the gap."""
     first, last = math.floor(above) + 1, math.ceil(below) - 1
     return (first + last) // 2 if first <= last else None
+
+
+def leaning(above: Number, below: Number, share: Fraction, spare_guesses: int) -> int | None:
+    """This share of the way up the gap, or as near as leaves each side within the spare guesses."""
+    first, last, reach = math.floor(above) + 1, math.ceil(below) - 1, 2 ** max(spare_guesses, 0) - 1
+    if share == _HALF or not 0 <= last - first <= 2 * reach:
+        return midpoint(above, below)
+    return int(min(max(first + round((last - first) * share), last - reach), first + reach))
+
+
+def likeliest_leaning(above: Number | None, below: Number | None, share: Fraction) -> int | None:
+    """Leaning one way, it is the guess that would have followed one more answer that way."""
+    even = likeliest(above, below)
+    if share == _HALF or even is None:
+        return even
+    further = likeliest(even, below) if share > _HALF else likeliest(above, even)
+    return even if further is None else further
 
 
 def shortest_decimal(above: Number, below: Number) -> Number | None:
