@@ -12,7 +12,7 @@ import numpy as np
 
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import Samples
-from voiceguess.language.grammar import KINDS, Grammar, grammar
+from voiceguess.language.grammar import KINDS, Grammar, grammar, words_of
 from voiceguess.language.replies import Reply, Verdict
 
 OUTCOMES = ("right", "asked", "wrong", "ignored")
@@ -49,13 +49,19 @@ class Clip:
 
 def label(reply: Reply) -> str:
     assert reply.meaning
-    return ":".join([reply.meaning.value, *map(str, reply.numbers)])
+    return ":".join(
+        [reply.meaning.value, *map(str, reply.numbers * (reply.meaning.value != "yes"))]
+    )
 
 
 def read(folder: Path) -> list[Clip]:
     with (folder / "clips.tsv").open(newline="") as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
     columns = ("set", "speaker", "said", "asking", "expect", "tolerate")
+    for row in rows:
+        if not row["expect"]:  # it is labelled with whatever its text means
+            reply = grammar(KINDS[row["asking"]]).understand(words_of(row["said"]))
+            row["expect"] = "none" if reply.verdict is Verdict.NOTHING else label(reply)
     return [Clip(folder / row["file"], *(row[column] for column in columns)) for row in rows]
 
 

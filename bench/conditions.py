@@ -28,11 +28,11 @@ def narrow_band(samples: Samples, rng: Random) -> Samples:
     return np.fft.irfft(np.fft.rfft(samples) * gain, len(samples)).astype(np.float32)
 
 
-def room_response(rng: Random, seconds: float = 0.5) -> Samples:
-    """A direct path, and as much energy again in a tail that falls 60 dB in this time."""
+def room_response(rng: Random, seconds: float = 0.5, strength: float = 1) -> Samples:
+    """A direct path, and a tail `strength` times as strong that falls 60 dB in this time."""
     time = np.arange(round(seconds * RATE)) / RATE
     tail = rng.standard_normal(len(time)) * 10 ** (-3 * time / seconds)
-    return np.append(1, tail / np.linalg.norm(tail)).astype(np.float32)
+    return np.append(1, strength * tail / np.linalg.norm(tail)).astype(np.float32)
 
 
 def convolve(samples: Samples, response: Samples) -> Samples:

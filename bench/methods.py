@@ -114,7 +114,7 @@ def whisper_transcription() -> Method:
 
 def as_jsgf(grammar: Grammar) -> str:
     """The listed phrases, and numbers to 9,999 where a number is what is asked for."""
-    choices = [" ".join(phrase) for phrase in grammar.fixed_phrases]
+    choices = [" ".join(phrase) for phrase in grammar.short_replies]
     if ("<numeral>",) in grammar.phrases:
         choices.append("<hundreds> | <digit> thousand [[and] <hundreds>]")
     helpers = "".join(f"<{rule.name}> = {rule.body};\n" for rule in jsgf.rules("numerals"))

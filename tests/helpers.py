@@ -14,6 +14,7 @@ from voiceguess.dialog.conversation import Silence, Typed, begin, step
 from voiceguess.dialog.events import Left, Prompt, Result, Say
 from voiceguess.dialog.state import State, Style
 from voiceguess.engine.rules import Rules
+from voiceguess.language import jsgf
 from voiceguess.language.grammar import words_of
 from voiceguess.language.replies import Channel, Reply
 
@@ -23,7 +24,7 @@ CONFIDENCE = {"says": 0.99, "mutters": 0.85, "mumbles": 0.5}  # clear, doubtful,
 
 
 def clip(said, speaker="john"):
-    return CLIPS / f"{speaker}-{said.replace(' ', '-')}.flac"
+    return CLIPS / f"{speaker}-{'-'.join(words_of(said))}.flac".replace("'", "")
 
 
 def sound(said, speaker="john"):
@@ -123,3 +124,12 @@ def run(*arguments, typed=b"", **options):
 def events_of(done, name=None):
     events = [json.loads(line) for line in done.stdout.splitlines()]
     return [event for event in events if name in (None, event.get("event"))]
+
+
+def spell_out(pattern, rng):
+    """One of the sentences that a pattern from grammars/ stands for."""
+    words = ()
+    for word in pattern:
+        referred = jsgf.is_reference(word) and jsgf.referred_to(word)
+        words += spell_out(rng.choice(referred.phrases), rng) if referred else (word,)
+    return words

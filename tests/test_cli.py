@@ -21,7 +21,7 @@ def test_the_json_events_of_a_typed_game():
         0,
         "--max",
         1023,
-        typed="R\r\nL\r\n what?\r\nYES!\r\nundo\r\ny\r\nn",
+        typed="R\r\nL\r\n banana?\r\nYES!\r\nundo\r\ny\r\nn",
     )
     events = [e for e in events_of(done) if e["event"] != "say"]
     assert done.returncode == 0
@@ -52,6 +52,14 @@ def test_the_json_of_the_players_turn():
         "words": "1024",
     } in events
     assert [e.get("hint") for e in events if e.get("asking") == "number"] == [None, "lower"]
+
+
+def test_the_json_of_sentences():
+    typed = "r\nway too big!\nit's under 40\nnot higher\nno idea\nstart over\n"
+    heard = events_of(run("--text", "--json", typed=typed), "heard")[1:]
+    assert [event["meaning"] for event in heard] == ["lower", "clue", None, "dont_know", "restart"]
+    assert (heard[0]["degree"], heard[0]["words"]) == ("much", "way too big")
+    assert "degree" not in heard[1]
 
 
 def test_the_typed_game_loads_no_audio_library():

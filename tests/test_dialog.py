@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import Chat
+from tests.helpers import Chat, truth
 from voiceguess.dialog.events import Adjusted, Heard, Retracted, Say, Scored
 from voiceguess.language.replies import Channel, Verdict
 
@@ -254,3 +254,133 @@ def test_a_typed_game_says_type_and_lists_the_letters():
     greeting = Chat(channel=Channel.KEYBOARD).said
     assert "Type ready" in greeting
     assert "h or g (higher), l (lower), y, c or e (correct)" in greeting
+
+
+def test_a_yes_that_has_been_vouched_for_still_cannot_end_a_game_on_a_doubtful_hearing():
+    chat = Chat(1, 1000)
+    for _ in range(3):
+        chat.says("ready").says("yes", 0.26)
+        assert chat.prompt.about == "heard"
+        chat.says("yes").says("yes")
+    assert len(chat.results) == 3
+
+
+def test_a_second_thought_replaces_the_last_answer():
+    chat = Chat().follows("""
+        says: ready
+        says: higher
+        says: sorry I meant lower
+          I have changed that. OK, lower. Is it 25?
+        types: no, I said higher
+          Is it 75?
+        says: I said lower
+          Is it 62?
+        mumbles: higher
+        says: no I meant lower
+          OK, lower. Is it 56?
+        says: oops I meant yes
+          Did you say yes, it is 62?
+        says: yes
+    """)
+    assert (chat.results[0].number, chat.results[0].guesses) == (62, 3)
+
+
+def test_what_could_mean_two_things_gets_a_question_however_often_it_comes():
+    chat = Chat().says("ready")
+    for words in ("not higher", "higher lower", "my number is a mystery") * 2:
+        assert chat.says(words).said.endswith("mean. Is your number higher, lower, or exactly 50?")
+    assert not chat.state.game.log
+
+
+def test_hints_and_shrugs_get_fitting_replies_and_cost_no_guess():
+    chat = Chat().follows("""
+        says: ready
+        says: close
+          Ooh, close! Higher or lower?
+        says: it's even
+          I only need to hear how it compares with 50. Higher or lower?
+        says: I'm not sure
+          Compare your number with 50.
+        says: fifty
+          Did you say yes, it is 50?
+        says: no
+        says: yes it's sixty
+          Keep your number secret!
+        says: yes it's fifty
+    """)
+    assert (chat.results[0].number, chat.results[0].guesses) == (50, 1)
+
+
+def test_a_clue_narrows_the_search_and_can_be_undone():
+    chat = Chat().follows("""
+        says: ready
+        says: it's less than forty
+          OK, lower than 40. Is it 20?
+        mumbles: it's between ten and thirty
+          Did you say between 10 and 30?
+        says: yes
+        says: undo
+        says: higher but less than twenty five
+          Is it 22?
+        says: it's under five thousand
+          Is it 22?
+        says: more than twenty two
+          OK, higher. Is it 23?
+        says: yes
+    """)
+    assert chat.results[0].guesses == 4  # 50, 20, 22 and 23
+
+
+@pytest.mark.parametrize(
+    "clue", ["under 10", "over 90", "between 200 and 300", "between 1 and 3", "less than 1"]
+)
+@pytest.mark.parametrize("before", [[], ["lower"], ["lower", "higher"]])
+def test_a_wrong_clue_is_repaired(before, clue):
+    chat = Chat().types("ready", *before, clue)
+    chat.answer_truthfully(42, limit=20)
+    assert chat.results[0].number == 42
+
+
+def test_a_degree_moves_the_next_guess():
+    assert "OK, much higher. Is it 82?" in Chat().types("ready", "way higher").said
+    assert "OK, a little lower. Is it 32?" in Chat().types("ready", "a bit lower").said
+    assert Chat(1, 1024).types("ready", "way higher").prompt.guess == 922  # the promise has room
+    plain, leap = (Chat(None, None).types("ready", s).prompt.guess for s in ("up", "way higher"))
+    assert leap >= 100 * plain
+
+
+@pytest.mark.parametrize("high", [7, 20, 100, 128])
+@pytest.mark.parametrize("degrees", [["way"], ["a bit"], ["way", "a bit", ""]])
+def test_a_careless_degree_costs_no_promise(high, degrees):
+    for secret in range(1, high + 1):
+
+        def careless(guess, asking, secret=secret):
+            return guess != secret and f"{degrees[asking % len(degrees)]} {truth(secret, guess)}"
+
+        chat = Chat(1, high)
+        chat.answer_truthfully(secret, careless)
+        assert chat.results[0].number == secret
+        assert chat.results[0].guesses <= high.bit_length()
+
+
+def test_restart_leaves_a_game_unscored_and_can_be_undone():
+    chat = Chat().types("ready", "higher", "let's start again")
+    assert (chat.results[0].outcome, chat.prompt.asking) == ("ended", "ready")
+    assert not any(isinstance(event, Scored) for event in chat.events)
+    assert chat.types("undo").prompt.guess == 75
+    assert "My number was" in Chat(you_guess=True).types("ready", "start over").said
+
+
+def test_after_hang_on_any_clear_answer_goes_on():
+    chat = Chat().says("ready").says("hang on")
+    assert chat.prompt.asking == "paused"
+    assert chat.says("lower", 0.5).prompt.asking == "paused"
+    assert chat.says("okay it's higher").prompt.guess == 75
+    assert "Is it 75?" in chat.says("one moment").says("carry on").said
+
+
+@pytest.mark.parametrize(("you_guess", "line"), [(True, "seven"), (False, "is it seven")])
+def test_a_guess_at_ready_begins_the_players_game(you_guess, line):
+    chat = Chat(you_guess=you_guess).says(line)
+    assert (chat.prompt.asking, chat.state.game.log) == ("number", (7,))
+    assert chat.says("sorry I meant seventy").state.game.log == (70,)

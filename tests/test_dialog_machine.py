@@ -10,7 +10,7 @@ from tests.helpers import Chat, truth
 from voiceguess.dialog.conversation import Gone, Silence, Typed
 from voiceguess.dialog.events import Heard, Prompt, Say
 from voiceguess.engine.hidden import Hidden
-from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
+from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict
 
 SETUPS = [
     {},
@@ -35,7 +35,12 @@ def anything(chat, rng):
     else:
         meaning = rng.choice([None, Meaning.NO, Meaning.NO, *Meaning])
         numbers = (rng.randint(-1, 6),) * (meaning in (Meaning.NUMBER, Meaning.RANGE))
-        reply = Reply(meaning, numbers, "7")
+        reply = Reply(meaning, numbers, "7", tone=rng.choice(list(Tone)) & ~Tone.DENIED)
+        if meaning is Meaning.CLUE or roll > 0.95:
+            low, high = rng.randint(-3, 4), rng.choice([5, 6, 60, 200])
+            bounds = rng.choice([(low, None), (high, None), (None, low), (low, high)])
+            along = rng.choice([None, None, Meaning.HIGHER, Meaning.LOWER])
+            reply = Reply(Meaning.CLUE, bounds=bounds, direction=along, tone=reply.tone)
     return replace(reply, confidence=rng.choice([1, 1, 1, 0.85, 0.5, 0.1]), channel=Channel.VOICE)
 
 

@@ -1,5 +1,6 @@
 """The examples in the docs are run, and their lists are compared with the code."""
 
+import itertools
 import re
 import shlex
 from pathlib import Path
@@ -10,7 +11,8 @@ import voiceguess
 from tests.helpers import ROOT, run
 from tests.test_settings import load
 from voiceguess.cli import flags
-from voiceguess.language.grammar import phrases_in, spoken_phrases
+from voiceguess.language.grammar import KINDS, grammar, spoken_phrases, words_of
+from voiceguess.language.replies import Meaning
 
 PAGES = {
     page: page.read_text(encoding="utf-8")
@@ -49,25 +51,20 @@ def test_settings_examples_are_accepted(block):
     assert run("settings").returncode == 0
 
 
-def test_the_table_of_phrases_is_the_grammars():
+def test_every_example_in_the_table_of_phrases_means_what_it_says_and_no_meaning_is_missing():
     table = PAGES[ROOT / "docs/playing.md"].split("## What you can say")[1].split("\n## ")[0]
-    rows = [row.split("|")[2:5] for row in table.splitlines() if row.startswith("|")][2:]
-    said, typed = (
-        {
-            (row[0].strip().replace(" ", "_"), phrase)
-            for row in rows
-            for phrase in re.findall("`(.*?)`", row[column])
-        }
-        for column in (1, 2)
-    )
-
-    def written(entries):
-        return {
-            (meaning.value, re.sub(r"<\w+>", "N", " ".join(words))) for words, meaning in entries
-        }
-
-    assert said == written(spoken_phrases())
-    assert typed == written(phrases_in("typed")) - said
+    kinds = {"a guess": "answer", "yes or no": "yes-no", '"ready"': "ready", "your guess": "number"}
+    shown, asked_at = set(), []
+    for row in re.findall(r"(?m)^\|(.*?)\|(.*?)\|.*?\|(.*`.*)\|$", table):
+        when, name, examples = map(str.strip, row)
+        if when:
+            asked_at = list(KINDS) if when == "always" else [kinds.get(when, when)]
+        shown.add(meaning := Meaning(name.replace(" ", "_")))
+        for example, kind in itertools.product(re.findall("`(.*?)`", examples), asked_at):
+            phrases = grammar(KINDS[kind])
+            assert phrases.read(example).meaning is meaning, (kind, example)
+            assert phrases.understand(words_of(example)).meaning is meaning, (kind, example)
+    assert shown == {meaning for _, meaning in spoken_phrases()}
 
 
 def test_every_flag_file_and_link_that_is_named_exists():

@@ -10,11 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.helpers import spell_out
 from voiceguess import dialog
 from voiceguess.language import jsgf, lines, numerals
 from voiceguess.language.grammar import KINDS, grammar
-from voiceguess.language.replies import Meaning
-from voiceguess.recognition.sphinx.decoder import network
+from voiceguess.language.replies import Meaning, Verdict
+from voiceguess.recognition.sphinx.network import compiled, merged
 
 ANSWER, NUMBER, READY = (grammar(KINDS[kind]) for kind in ("answer", "number", "ready"))
 PROMISED = {
@@ -47,7 +48,7 @@ def test_the_promised_phrases_are_understood_however_typed(meaning):
 
 @pytest.mark.parametrize("line", ["", "hello", "not higher", "higher lower", "yes no", "hi", "\0"])
 def test_anything_else_means_nothing(line):
-    assert ANSWER.read(line).meaning is None
+    assert ANSWER.read(line).verdict is Verdict.NOTHING
 
 
 @pytest.mark.parametrize(
@@ -153,16 +154,19 @@ def test_no_line_upsets_the_parser(line):
     for phrases in (ANSWER, NUMBER, READY):
         with contextlib.suppress(numerals.TooManyDigits):
             reply = phrases.read(line)
-            assert reply.meaning is None or reply.meaning in phrases.phrases.values()
+            assert reply.verdict is Verdict.NOTHING or reply.meaning in phrases.on_offer
             assert reply.words.isprintable()
 
 
 @given(st.sampled_from([ANSWER, NUMBER, READY]), st.randoms(use_true_random=False))
-def test_whatever_the_recogniser_can_hear_has_a_meaning(phrases, rng):
-    pattern, meaning = rng.choice(list(phrases.phrases.items()))
-    words = spell_out(pattern, rng)
-    assert phrases.understand(words).meaning is meaning, words
-    assert as_pocketsphinx_reads(phrases).accept(" ".join(words)), words
+def test_pocketsphinx_listens_for_every_sentence_of_the_grammars(phrases, rng):
+    words = spell_out(rng.choice(list(phrases.phrases)), rng)
+    network = as_pocketsphinx_reads(phrases)
+    assert network.accept(" ".join(words))
+    state, arcs, ends = with_states_merged(network)
+    for word in words:
+        [state] = [to for start, to, _, label in arcs if (start, label) == (state, word)]
+    assert state in ends
 
 
 def test_pocketsphinx_reads_every_file_and_finds_every_rule(capfd):
@@ -179,20 +183,12 @@ def test_pocketsphinx_reads_every_file_and_finds_every_rule(capfd):
     assert as_pocketsphinx_reads(NUMBER).accept("forty two")
 
 
-@cache
-def as_pocketsphinx_reads(phrases):
-    return network(phrases, pocketsphinx.LogMath())
-
-
-def spell_out(pattern, rng):
-    rules = {f"<{rule.name}>": rule.phrases for rule in jsgf.rules("numerals")}
-    parts = (spell_out(rng.choice(rules[w]), rng) if w in rules else (w,) for w in pattern)
-    return sum(parts, ())
+as_pocketsphinx_reads, with_states_merged = cache(compiled), cache(merged)
 
 
 def test_every_line_is_used_and_every_wording_has_the_same_blanks():
     source = "".join(path.read_text() for path in Path(dialog.__file__).parent.glob("*.py"))
-    by_meaning = {meaning.value for meaning in Meaning} | {"fraction", "beyond"}
+    by_meaning = {meaning.value for meaning in Meaning} | {"fraction", "beyond", "much", "little"}
     for key, wordings in lines.LINES.items():
         assert f'"{key.removesuffix("_terse")}"' in source or key in by_meaning, key
         if not isinstance(wordings, str):

@@ -85,6 +85,12 @@ def test_flags_override_the_file_and_the_command_shows_what_is_in_force():
     assert str(settings_file.path()) in output
 
 
+def test_a_stored_phrase_that_has_since_gained_a_meaning_keeps_the_players_own():
+    put(settings_file.path(), 'format = 1\n[phrases]\nend = ["hang on"]\nyes = ["close", "more"]\n')
+    heard = events_of(run("--text", "--json", typed="r\nmore\nhang on\n"), "heard")
+    assert [event["meaning"] for event in heard] == ["ready", "yes", "end"]
+
+
 def test_own_phrases_can_be_typed():
     put(settings_file.path(), MINE)
     assert (

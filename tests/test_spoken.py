@@ -44,6 +44,19 @@ def test_a_whole_game_with_no_keyboard(simulated, level, echo):
     assert room.status == 0
 
 
+def test_a_game_in_sentences(simulated, level):
+    room = at_first_guess(simulated(), "--hearing", level, "--max", "200", "--no-interrupt")
+    sentences = ["it's under sixty", "not higher", "not low enough", "higher, no wait, lower"]
+    sentences.append("yeah, you found it")
+    while not room.events("result"):
+        room.until("listening")
+        room.wait(0.5)
+        confirming = room.events("prompt")[-1].get("about") == "heard"
+        room.say(np.append(sound("yes" if confirming else sentences.pop(0)), silence(1)))
+    guesses = [event["guess"] for event in room.events("prompt") if "guess" in event]
+    assert (guesses, room.events("result")[0]["number"]) == ("100 30 30 15 7".split(), "7")
+
+
 def test_a_game_is_the_same_every_time(simulated, tmp_path, monkeypatch):
     def game(home):
         monkeypatch.setenv("VOICEGUESS_HOME", str(tmp_path / home))

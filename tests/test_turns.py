@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 from tests.helpers import Chat
 from voiceguess.dialog.conversation import Silence, Typed
-from voiceguess.language.replies import Channel, Meaning, Reply
+from voiceguess.language.replies import Channel, Meaning, Reply, Tone
 from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.signals import (
     Deliver,
@@ -128,3 +130,11 @@ def test_an_unused_switch_rests_after_three_laps():
         [action] = turns.on(Tick(), now)
     assert action == Deliver(Silence(final=True))
     assert now == 3 * (2 * len(GUESS.choices) + len(GUESS.commands))
+
+
+def test_the_other_direction_before_the_next_guess_is_out_is_a_second_thought():
+    turns, lower = asking(), replace(HIGHER, meaning=Meaning.LOWER)
+    turns.on(Uttered(HIGHER, 4), 4.5)
+    turns.asked(Chat().types("ready", "higher").prompt, 4.5)
+    assert turns.on(Uttered(HIGHER, 4.6), 5)[0].what.meaning is None
+    assert turns.on(Uttered(lower, 5.1), 5.5) == [Deliver(replace(lower, tone=Tone.AMENDS))]

@@ -5,11 +5,13 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from bench import conditions
 from bench.clips import NEED_A_PROFILE, Clip
+from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import Samples, silence
 from voiceguess.language.grammar import KINDS, Grammar, grammar, words_of
 from voiceguess.language.replies import Meaning, Sense
@@ -36,17 +38,29 @@ class Case:
 class Spoiler:
     """Does something to a recording that a room or a microphone might."""
 
-    def __init__(self, clips: Sequence[Clip], kitchen: Samples) -> None:
+    def __init__(self, clips: Sequence[Clip], folder: Path) -> None:
+        """The folder holds kitchen.flac, television.flac and the responses of rooms/."""
         self._noises = [clip.samples() for clip in clips if clip.set == "noise"]
-        self._kitchen = kitchen
+        self._kitchen, self._talk = (
+            _whole(folder / "kitchen.flac"),
+            _whole(folder / "television.flac"),
+        )
+        self._rooms = [_whole(file) for file in sorted(folder.glob("rooms/*.wav"))]
 
     def clip(self, samples: Samples, rng: np.random.Generator) -> Samples:
-        if rng.random() < 0.65:
-            noise = (
-                self._kitchen
-                if rng.random() < 0.7
-                else self._noises[rng.integers(len(self._noises))]
+        roll = rng.random()
+        if roll < 0.3:  # from across a room, measured or made up
+            made_up = conditions.room_response(rng, rng.uniform(0.3, 0.8), rng.uniform(1, 2.5))
+            room = self._rooms[rng.integers(len(self._rooms))] if rng.random() < 0.6 else made_up
+            far = conditions.convolve(samples, room)[: len(samples) + len(silence(0.2))]
+            return conditions.with_noise(
+                far / np.abs(far).max() / 3, self._kitchen, rng.uniform(16, 30), rng
             )
+        if roll < 0.4:
+            return conditions.with_noise(samples, self._talk, rng.uniform(12, 22), rng)
+        if roll < 0.75:
+            other = self._noises[rng.integers(len(self._noises))]
+            noise = self._kitchen if rng.random() < 0.75 else other
             return conditions.with_noise(samples, noise, rng.uniform(8, 22), rng)
         changes = list(conditions.CONDITIONS.values())
         return changes[rng.integers(len(changes))](samples, rng).astype(np.float32)
@@ -60,12 +74,29 @@ class Spoiler:
         return (mixed * holes).astype(np.float32)
 
     def utterance(self, samples: Samples, rng: np.random.Generator) -> Samples:
-        """Half the time, and keeping it as closely cut as it was."""
-        if rng.random() < 0.4:
+        """Most of the time, and keeping it as closely cut as it was."""
+        if rng.random() < 0.35:
             return samples
         spoilt = self.clip(samples, rng)
         margin = len(silence(0.5))
-        return spoilt[margin:-margin] if len(spoilt) == len(samples) + 2 * margin else spoilt
+        return (
+            spoilt[margin:-margin]
+            if 0 <= len(spoilt) - len(samples) - 2 * margin <= margin
+            else spoilt
+        )
+
+
+def is_mixed(clip: Clip) -> bool:
+    return any(room in clip.set for room in ("kitchen", "far", "television"))
+
+
+def is_sentence(clip: Clip) -> bool:
+    sets = ("natural", "turned", "negated", "everyday", "asides", "chat")
+    return (clip.set in sets or clip.set.startswith("more-")) and len(clip.said.split()) > 1
+
+
+def _whole(file: Path) -> Samples:
+    return np.concatenate(list(soundfiles.read(file)))
 
 
 def utterances(samples: Samples) -> list[Utterance]:
@@ -76,7 +107,7 @@ def utterances(samples: Samples) -> list[Utterance]:
 def cases_of(clip: Clip, english: English, spoiler: Spoiler) -> Iterator[Case]:
     """The clip as it is, spoilt, and under a grammar that turns its label round."""
     rng = np.random.default_rng(zlib.crc32(clip.samples().tobytes()))
-    samples, may_spoil = clip.samples(), "kitchen" not in clip.set and clip.set != "noise"
+    samples, may_spoil = clip.samples(), not is_mixed(clip) and clip.set != "noise"
     own = grammar(KINDS["number"]) if clip.set in NEED_A_PROFILE else clip.grammar
     variants = [("plain", samples, own)]
     if may_spoil:
@@ -84,7 +115,7 @@ def cases_of(clip: Clip, english: English, spoiler: Spoiler) -> Iterator[Case]:
     if clip.set == "noise":  # so few get past the voice detector that more must be made
         for kind in KINDS:
             variants.append(("spoilt", spoiler.din(samples, rng), grammar(KINDS[kind])))
-    elif clip.set != "chat":
+    elif not is_sentence(clip) and not is_mixed(clip):
         sound = spoiler.clip(samples, rng) if may_spoil and rng.random() < 0.3 else samples
         variants.append(("turned", sound, _turned(clip, own, rng)))
     for variant, sound, phrases in variants:

@@ -28,8 +28,8 @@ from bench import clips
 from bench.clips import NEED_A_PROFILE, Clip
 from bench.methods import best_parts
 from training import adapter
-from training.cases import Case, Spoiler, cases_of, utterances
-from voiceguess.devices import soundfiles
+from training.cases import Case, Spoiler, cases_of, is_mixed, is_sentence, utterances
+from voiceguess.language.grammar import words_of
 from voiceguess.language.replies import Reply
 from voiceguess.listening.listener import Listener
 from voiceguess.recognition import confidence, fitted
@@ -41,9 +41,9 @@ from voiceguess.recognition.whisper import model
 LEVELS = ("basic", "best")
 # Replies and other sounds do not come in a game in the proportions of the clips. This is added
 # to the log odds, and is chosen so that few enough other words are acted on.
-_PRIOR = {"basic": 0.55, "best": 0.6}
+_PRIOR = {"basic": 0.35, "best": 0.5}
 _WEIGHT = {"plain": 1.0, "spoilt": 0.7, "turned": 0.5}
-_COMMITTEE, _HIDDEN, _PENALTY = 5, 16, 0.3
+_COMMITTEE, _HIDDEN, _PENALTY = 5, 32, 0.15
 
 
 def half_of(clip: Clip) -> int:
@@ -52,8 +52,12 @@ def half_of(clip: Clip) -> int:
 
 
 def fit_adapter(spoiler: Spoiler, training: Sequence[Clip]) -> Network:
-    usable = (c for c in training if c.set not in ("noise", "chat") and "kitchen" not in c.set)
-    examples = [(clip.said, u.samples) for clip in usable for u in utterances(clip.samples())[:1]]
+    usable = (c for c in training if not is_mixed(c) and c.set != "noise" and not is_sentence(c))
+    examples = [
+        (" ".join(words_of(clip.said)), utterance.samples)
+        for clip in usable
+        for utterance in utterances(clip.samples())[:1]
+    ]
     return adapter.fit(examples, spoiler.utterance)
 
 
@@ -118,14 +122,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("clips", type=Path)
+    parser.add_argument("clips", type=Path, nargs="+", help="the first holds the noises too")
     parser.add_argument("--without", default="", help="words to leave out, and then report on")
     options = parser.parse_args()
     if not model.find():
         parser.error("run `voiceguess download` first")
-    everything, unseen = clips.read(options.clips), options.without.split(",")
-    kitchen = np.concatenate(list(soundfiles.read(options.clips / "recorded/kitchen.flac")))
-    spoiler = Spoiler(everything, kitchen)
+    everything, unseen = (
+        [c for f in options.clips for c in clips.read(f)],
+        options.without.split(","),
+    )
+    spoiler = Spoiler(everything, options.clips[0] / "recorded")
     tested = [
         replace(c, set=c.said) for c in everything if c.said in unseen and "kitchen" not in c.set
     ]

@@ -7,6 +7,7 @@ The voices are two of Piper's, from rhasspy/piper-voices.
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,16 @@ SAID = {
 }
 
 
+SENTENCES = {
+    **dict.fromkeys(("not right", "not correct", "incorrect"), "no"),
+    **dict.fromkeys(
+        ("no, that's a bit too big", "not low enough", "higher, no wait, lower"), "lower"
+    ),
+    **{"yeah, you found it": "yes", "it's under sixty": "clue", "not higher": "none"},
+    **{"we need a bigger table": "none", "not": "no", "right": "yes"},
+}
+
+
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     rows = ["file\tset\tspeaker\tsaid\tasking\texpect\ttolerate"]
@@ -48,17 +59,18 @@ def main() -> None:
             hf_hub_download("rhasspy/piper-voices", path + end) for end in (".onnx", ".onnx.json")
         )
         voice = PiperVoice.load(model, config)
-        for asking, phrases in SAID.items():
+        for asking, phrases in [*SAID.items(), *[("answer", SENTENCES)] * (speaker == "john")]:
             for said, expect in phrases.items():
                 steady = SynthesisConfig(length_scale=1.1, noise_scale=0.3, noise_w_scale=0.0)
                 [chunk] = voice.synthesize(f"{said.capitalize()}.", steady)
                 samples = soxr.resample(chunk.audio_float_array / 4, chunk.sample_rate, 16_000)
                 audible = np.flatnonzero(np.abs(samples) > 0.002)
-                name = f"{speaker}-{said.replace(' ', '-').replace(chr(39), '')}.flac"
+                name = re.sub("[,']", "", f"{speaker}-{said}.flac").replace(" ", "-")
                 soundfile.write(
                     FOLDER / name, np.pad(samples[audible[0] : audible[-1]], 1600), 16_000
                 )
                 kind = "others" if expect == "none" else "replies"
+                kind = "sentences" if phrases is SENTENCES else kind
                 rows.append("\t".join([name, kind, speaker, said, asking, expect, ""]))
     (FOLDER / "clips.tsv").write_text("\n".join(rows) + "\n")
 

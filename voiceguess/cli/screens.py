@@ -83,7 +83,8 @@ def heard_fields(reply: Reply, verdict: Verdict) -> dict[str, object]:
 def _meaning(reply: Reply) -> dict[str, object]:
     assert reply.meaning
     number = {"number": numerals.plain(reply.numbers[0])} if reply.meaning is Meaning.NUMBER else {}
-    return {"meaning": reply.meaning.value, **number}
+    degree = {"degree": reply.degree} if reply.degree else {}
+    return {"meaning": reply.meaning.value, **number, **degree}
 
 
 def _details(prompt: Prompt) -> dict[str, object]:

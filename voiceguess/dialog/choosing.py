@@ -4,11 +4,11 @@ import random
 from dataclasses import replace
 
 from voiceguess.dialog import commands, explaining, guessing, hiding, results
-from voiceguess.dialog.state import Draft, EnteringRange
+from voiceguess.dialog.state import Draft, EnteringRange, State
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.rules import MAX_DIGITS, Rules
-from voiceguess.language.replies import Meaning, Reply
+from voiceguess.language.replies import Meaning, Reply, Tone
 
 
 def between_games(draft: Draft, reply: Reply) -> None:
@@ -17,14 +17,15 @@ def between_games(draft: Draft, reply: Reply) -> None:
         case Meaning.YES | Meaning.READY if state.game is None:
             _start(draft)
         case Meaning.YES | Meaning.READY:
-            reopenable = isinstance(state.game, Game) and state.result
-            previous = (state.game, state.result) if reopenable else None
-            draft.set(game=None, result=None, previous=previous)
+            results.clear_the_table(draft)
         case Meaning.NO if state.game is None:
             draft.core = state.line("take_your_time") + state.line("ready_short")
         case Meaning.NO:
             commands.leave(draft)
-        case Meaning.NUMBER if state.you_guess and state.game is None:  # too keen to say "ready"
+        case Meaning.NUMBER if state.game is None and (state.you_guess or _guesses(state, reply)):
+            if not state.you_guess:
+                draft.set(you_guess=True)
+                draft.say("picked", low=state.rules.low or 0, high=state.rules.high or 0)
             _start(draft)
             assert isinstance(draft.state.game, Hidden)
             hiding.take_guess(draft, draft.state.game, reply)
@@ -73,6 +74,11 @@ def press_key(draft: Draft, key: Reply) -> Reply | None:
     return None
 
 
+def _guesses(state: State, reply: Reply) -> bool:
+    """Whether a number at "ready" is "is it fifty?", from a player who wants to do the guessing."""
+    return Tone.GUESSING in reply.tone and state.rules.at_most is not None
+
+
 def _start(draft: Draft) -> None:
     state = draft.state
     low, high = state.rules.low, state.rules.high
@@ -94,6 +100,6 @@ def _correct_the_ending(draft: Draft, reply: Reply) -> None:
     """After the brag, "higher" means that the last answer was not "yes" but this."""
     if game := results.retract(draft):
         draft.say("retracted")
-        guessing.take_answer(draft, game, reply)
+        guessing.take_answer(draft, game, replace(reply, tone=reply.tone & ~Tone.AMENDS))
     else:
         draft.say("nothing_to_undo")

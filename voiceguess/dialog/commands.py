@@ -8,7 +8,7 @@ from voiceguess.dialog.state import Draft, EnteringRange, Leaving, Paused
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.tally import Tally
-from voiceguess.language.replies import Channel, Meaning, Reply
+from voiceguess.language.replies import Channel, Meaning, Reply, Tone
 from voiceguess.language.text import counted
 
 LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0)}
@@ -33,13 +33,19 @@ def obey(draft: Draft, reply: Reply) -> bool:
             _repeat(draft)
         case Meaning.HELP:
             prompting.full_help(draft)
+        case Meaning.DONT_KNOW:
+            prompting.explain_choice(draft)
+        case Meaning.RESTART:
+            _restart(draft)
         case Meaning.STATUS:
             _status(draft)
         case Meaning.SCORES:
             _scores(draft)
         case Meaning.PAUSE:
             kept = (aside for aside in draft.state.asides if isinstance(aside, EnteringRange))
-            draft.set(asides=(*kept, Paused()))
+            draft.set(
+                asides=(*kept, Paused("holding_on" if Tone.BRIEF in reply.tone else "paused"))
+            )
         case Meaning.TERSE | Meaning.WORDY:
             _adjust(draft, "terse", reply.meaning is Meaning.TERSE)
             draft.say(reply.meaning.value)
@@ -55,12 +61,15 @@ def obey(draft: Draft, reply: Reply) -> bool:
 
 
 def leave(draft: Draft) -> None:
-    if draft.state.game and not draft.state.result:
-        if isinstance(draft.state.game, Hidden):
-            draft.say("reveal", number=draft.state.game.secret)
-        results.abandon(draft)
+    results.abandon(draft)
     draft.say("goodbye")
     draft.events.append(Left())
+
+
+def _restart(draft: Draft) -> None:
+    draft.say("restarting")
+    results.abandon(draft)
+    results.clear_the_table(draft)
 
 
 def _undo(draft: Draft) -> None:

@@ -11,7 +11,7 @@ from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Recheck, next_move
 from voiceguess.engine.rules import MAX_DIGITS
 from voiceguess.language.numerals import TooManyDigits
-from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
+from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict
 from voiceguess.language.text import Text
 
 _FEW_NUMBERS = 8  # with more than this left, a "yes" is a surprise
@@ -96,13 +96,16 @@ def _receive(draft: Draft, reply: Reply) -> bool:
     noes = draft.state.noes + 1 if reply.meaning is Meaning.NO else 0
     draft.set(misses=0, silences=0, noes=noes)
     # A doubtful "no" to a guess leads only to "Higher or lower?", which is the better question.
-    if verdict is Verdict.SURE or (prompt.asking, reply.meaning) == ("answer", Meaning.NO):
+    harmless = prompt.asking == "answer" and reply.meaning in (Meaning.NO, Meaning.REMARK)
+    if verdict is Verdict.SURE or harmless:
         _act(draft, reply)
     elif isinstance(draft.state.aside, Confirming | Leaving | Menu):
         draft.lead_with("yes_or_no")  # a confirmation is never itself confirmed
     elif reply.meaning is Meaning.END:
         draft.open(Leaving())
     else:
+        if draft.state.aside == Paused("holding_on"):
+            draft.close()
         draft.open(Confirming(reply))
     return True
 
@@ -112,18 +115,22 @@ def _verdict(state: State, reply: Reply) -> Verdict:
     verdict = reply.verdict
     if verdict is Verdict.NOTHING or reply.confidence >= CLEARLY_HEARD:
         return verdict
-    if isinstance(state.aside, Paused):
-        return verdict if verdict is Verdict.SURE else Verdict.NOTHING
+    if isinstance(state.aside, Paused) and verdict is not Verdict.SURE:
+        return Verdict.NOTHING
+    if state.aside == Paused("holding_on"):
+        state = replace(state, asides=state.asides[:-1])
+    elif isinstance(state.aside, Paused):
+        return verdict
     assert reply.meaning
-    trusted = state.vouched.get(reply.meaning, 0) >= _VOUCHED_ENOUGH and not reply.numbers
+    trusted = state.vouched.get(reply.meaning, 0) >= _VOUCHED_ENOUGH and not reply.sense[1]
     blurted = reply.meaning is Meaning.NUMBER and not state.you_guess and not state.asides
     if blurted and verdict is Verdict.UNSURE:
         return Verdict.NOTHING  # reading it back would give the secret away
     if isinstance(state.game, Game) and not state.result and not state.asides:
         left = state.game.whole_numbers_left
         if reply.meaning is Meaning.YES and (left is None or left > _FEW_NUMBERS):
-            verdict = Verdict.UNSURE  # a false "yes" is the one mistake that ends a game
-        elif isinstance(next_move(state.game), Recheck):
+            return Verdict.UNSURE  # a false "yes" is the one mistake that ends a game
+        if isinstance(next_move(state.game), Recheck):
             return Verdict.UNSURE  # no one is called a cheat on a doubtful word
     return Verdict.SURE if trusted and not isinstance(state.aside, Leaving) else verdict
 
@@ -136,9 +143,12 @@ def _act(draft: Draft, reply: Reply) -> None:
             _settle_leaving(draft, reply)
         case Menu(at):
             _work_menu(draft, at, reply)
-        case Paused(resting):
+        case Paused("holding_on") if reply.meaning in behind(draft.state).grammar.on_offer:
+            draft.close()
+            _act(draft, reply)
+        case Paused(kind):
             wakes = (Meaning.CONTINUE, Meaning.READY, Meaning.YES)
-            if resting or reply.meaning in wakes:
+            if kind != "paused" or reply.meaning in wakes:
                 draft.close()
             if not commands.obey(draft, reply) and not isinstance(draft.state.aside, Paused):
                 draft.lead_with("carry_on")
@@ -167,7 +177,10 @@ def _play(draft: Draft, reply: Reply) -> None:
 def _settle_doubt(draft: Draft, doubted: Reply, reply: Reply) -> None:
     assert doubted.meaning
     same = reply.sense == doubted.sense
-    if reply.meaning in (Meaning.REPEAT, Meaning.HELP, Meaning.STATUS) and not same:
+    if (
+        reply.meaning in (Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.DONT_KNOW)
+        and not same
+    ):
         commands.obey(draft, reply)
         return
     draft.close()
@@ -181,8 +194,8 @@ def _settle_doubt(draft: Draft, doubted: Reply, reply: Reply) -> None:
     elif reply.meaning in (Meaning.NO, Meaning.UNDO):
         draft.set(noes=0)
         draft.lead_with("my_mistake")
-    else:
-        _act(draft, reply)
+    else:  # "no, I meant lower" corrects what was misheard, and no earlier answer
+        _act(draft, replace(reply, tone=reply.tone & ~Tone.AMENDS))
 
 
 def _settle_leaving(draft: Draft, reply: Reply) -> None:

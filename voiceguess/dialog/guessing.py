@@ -1,18 +1,24 @@
 """The computer guesses: taking answers, and talking its way out of a contradiction."""
 
 from voiceguess.dialog import explaining, results
-from voiceguess.dialog.state import Draft
+from voiceguess.dialog.questions import describe_bounds
+from voiceguess.dialog.state import Confirming, Draft
 from voiceguess.engine import moves
-from voiceguess.engine.game import Answer, Escape, Game, Ruling, Said
+from voiceguess.engine.game import Answer, Clue, Degree, Escape, Game, Ruling, Said
 from voiceguess.engine.moves import Ask, Caught, Found, Guess, Move, OutOfReach, Recheck, Why
 from voiceguess.engine.rules import MAX_DIGITS, MAX_PLACES, Number
-from voiceguess.language.replies import Meaning, Reply
+from voiceguess.language.replies import Meaning, Reply, Tone
 from voiceguess.language.text import Value, counted
 
 ANSWERS = {Meaning.HIGHER: Said.HIGHER, Meaning.LOWER: Said.LOWER, Meaning.YES: Said.YES}
 
 
 def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
+    amends = Tone.AMENDS in reply.tone and reply.meaning in (*ANSWERS, Meaning.CLUE) and game.log
+    if amends:
+        game = game.undone()
+        draft.set(game=game)
+        draft.lead_with("amended")
     move = moves.next_move(game)
     if isinstance(move, Ask):
         if reply.meaning in (Meaning.YES, Meaning.NO):
@@ -20,13 +26,37 @@ def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
         return
     assert isinstance(move, Guess | Recheck)
     guess = move.number if isinstance(move, Guess) else move.answer.guess
-    if reply.meaning is Meaning.NUMBER:
+    if reply.numbers not in ((), (guess,)):
         draft.say("keep_it_secret")
-    elif reply.meaning is Meaning.NO:
+    elif reply.meaning is Meaning.NUMBER or (amends and reply.meaning is Meaning.YES):
+        # They may only be turning the guess over, or mean yes to the newer one.
+        draft.open(Confirming(Reply(Meaning.YES, channel=reply.channel)))
+    elif reply.meaning in (Meaning.NO, Meaning.REMARK):
+        if reply.meaning is Meaning.REMARK or Tone.CLOSE in reply.tone:
+            draft.lead_with("close" if reply.meaning is Meaning.NO else "remark", guess=guess)
         draft.core = draft.state.line("higher_or_lower")
+    elif reply.meaning is Meaning.CLUE:
+        _go_on(draft, game.after(_clue(reply, guess)), move)
     elif reply.meaning in ANSWERS:
-        answer = Answer(guess, ANSWERS[reply.meaning], reply.confidence)
-        _go_on(draft, game.after(answer), move)
+        degree = Degree[reply.degree.upper()] if reply.degree else None
+        _go_on(
+            draft, game.after(Answer(guess, ANSWERS[reply.meaning], reply.confidence, degree)), move
+        )
+
+
+def _clue(reply: Reply, guess: Number) -> Answer | Clue:
+    """A guess that the bounds rule out has been answered, and counts. Any other is withdrawn."""
+    (above, below), trust = reply.bounds, reply.confidence
+    said = ANSWERS.get(reply.direction) if reply.direction else None
+    if above is not None and guess <= above:
+        said = said or Said.HIGHER
+    elif below is not None and guess >= below:
+        said = said or Said.LOWER
+    answers = [Answer(guess, said, trust)] if said else []
+    for bound, side in ((above, Said.HIGHER), (below, Said.LOWER)):
+        if bound is not None and (bound, side) != (guess, said):
+            answers.append(Answer(bound, side, trust, offered=False))
+    return answers[0] if len(answers) == 1 and said else Clue(tuple(answers))
 
 
 def _take_ruling(draft: Draft, game: Game, move: Ask, granted: bool) -> None:
@@ -68,7 +98,14 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
             if isinstance(before, Recheck) and not stood_by:
                 draft.say("repaired")
             said = draft.state.word(last.said.value)
+            said = (
+                draft.state.line(last.degree.name.lower(), said=said).shown if last.degree else said
+            )
             draft.lead_with("echo", said=said, Said=said.capitalize())
+        case Guess() if isinstance(last, Clue):
+            sides = {answer.said: answer.guess for answer in last.answers if not answer.offered}
+            clue = describe_bounds(draft.state, sides.get(Said.HIGHER), sides.get(Said.LOWER))
+            draft.lead_with("echo_clue", clue=clue)
     explaining.explain_guess(draft)
 
 

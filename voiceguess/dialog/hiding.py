@@ -5,7 +5,7 @@ from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Said
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.rules import most_guesses
-from voiceguess.language.replies import Meaning, Reply
+from voiceguess.language.replies import Meaning, Reply, Tone
 from voiceguess.language.text import counted
 
 
@@ -13,7 +13,7 @@ def take_guess(draft: Draft, game: Hidden, reply: Reply) -> None:
     first, last = game.left
     if reply.meaning is Meaning.NUMBER:
         draft.set(keys="")
-        _judge(draft, game, reply.numbers[0])
+        _judge(draft, game.undone() if Tone.AMENDS in reply.tone else game, reply.numbers[0])
     elif reply.meaning is Meaning.GIVE_UP:
         draft.say("reveal", number=game.secret)
         results.finish(draft, "ended")

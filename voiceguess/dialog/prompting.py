@@ -1,5 +1,6 @@
 """Helping a player who is silent, was not understood, or asks. Each try helps more."""
 
+from voiceguess.dialog import hiding
 from voiceguess.dialog.events import Prompt
 from voiceguess.dialog.questions import COMMANDS, question
 from voiceguess.dialog.state import Draft, Menu, Paused
@@ -14,11 +15,19 @@ _SILENCES_BEFORE_REST = 3
 
 def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
     """False if it is better to say nothing."""
+    if reply.meaning is Meaning.UNCLEAR and not reply.overheard and prompt.asking == "answer":
+        assert prompt.guess is not None
+        draft.lead_with("unclear")
+        draft.core = draft.state.line(
+            "recheck" + "_terse" * draft.state.style.plain, guess=prompt.guess
+        )
+        return True
     if reply.channel is Channel.KEYBOARD:
         draft.say("can_type", choices=_choices(prompt, also_help=True))
         _shorten(draft, prompt)
         return True
-    if reply.overheard or prompt.asking == "paused" or draft.state.misses >= _MOST_APOLOGIES:
+    apologised = draft.state.misses >= _MOST_APOLOGIES and reply.meaning is not Meaning.UNCLEAR
+    if reply.overheard or prompt.asking == "paused" or apologised:
         return False
     draft.set(misses=draft.state.misses + 1)
     if draft.state.misses == 1:
@@ -35,7 +44,7 @@ def silence(draft: Draft, final: bool) -> None:
     if isinstance(draft.state.aside, Menu):
         draft.close()
     if final or draft.state.silences >= _SILENCES_BEFORE_REST:
-        draft.open(Paused(resting=True))
+        draft.open(Paused("resting"))
     elif draft.state.silences == 1 and draft.state.style.menu:
         open_menu(draft)
     else:
@@ -46,6 +55,18 @@ def silence(draft: Draft, final: bool) -> None:
             draft.say("no_sound")
             draft.say("can_say", choices=_choices(prompt, also_help=True))
         _shorten(draft, prompt)
+
+
+def explain_choice(draft: Draft) -> None:
+    """For a player who does not know what to answer."""
+    prompt, game = question(draft.state), draft.state.game
+    if prompt.guess is not None:
+        draft.say("compare", guess=prompt.guess)
+    elif isinstance(game, Hidden) and prompt.asking == "number" and not draft.state.asides:
+        hiding.take_guess(draft, game, Reply(Meaning.HINT))
+    else:
+        draft.say("can_say", choices=_choices(prompt, also_help=True))
+    _shorten(draft, prompt)
 
 
 def open_menu(draft: Draft) -> None:

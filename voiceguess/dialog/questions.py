@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from voiceguess.dialog.events import Choice, Prompt
 from voiceguess.dialog.state import Confirming, EnteringRange, Leaving, Menu, Paused, State
-from voiceguess.engine.game import Escape, Game
+from voiceguess.engine.game import Escape, Game, Said
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
+from voiceguess.engine.rules import Number
 from voiceguess.language.grammar import KINDS, Grammar, grammar, name_of
 from voiceguess.language.lines import LABELS
 from voiceguess.language.replies import Meaning, Reply
@@ -17,7 +18,7 @@ _READY_MADE_RANGES = (10, 100, 1000)
 _KEYS = (*"1234567890", "minus", "delete", "done")
 COMMANDS = (
     *(Meaning.UNDO, Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.PAUSE, Meaning.END),
-    Meaning.SCORES,
+    *(Meaning.SCORES, Meaning.RESTART),
 )
 _ADJUSTMENTS = (Meaning.SLOWER, Meaning.FASTER, Meaning.LOUDER, Meaning.SOFTER)
 
@@ -51,10 +52,22 @@ def describe(state: State, reply: Reply) -> Text:
             return fill(LABELS["up_to"], high=high)
         case Meaning.RANGE, [low, high]:
             return fill(LABELS["between"], low=low, high=high)
+        case Meaning.CLUE, _:
+            return describe_bounds(state, *reply.bounds)
         case Meaning.KEY, _:
             return fill("{key}", key=int(reply.words) if reply.words.isdigit() else reply.words)
     assert reply.meaning
     return fill(LABELS.get(reply.meaning.value) or state.word(name_of(reply.meaning)))
+
+
+def describe_bounds(state: State, above: Number | None, below: Number | None) -> Text:
+    if above is not None and below is not None:
+        if below - above > 2:
+            return fill(LABELS["between"], low=above + 1, high=below - 1)
+        return fill(LABELS["above_and_below"], low=above, high=below)
+    said, bound = (Said.LOWER, below) if above is None else (Said.HIGHER, above)
+    assert bound is not None
+    return state.line("said", said=state.word(said.value), guess=bound)
 
 
 def _of_the_game(state: State) -> Prompt:
@@ -78,7 +91,7 @@ def _ready(state: State) -> Prompt:
         opening += state.line(second, guesses=counted(at_most, "guess"))
     return Prompt(
         "ready",
-        _grammar(state, *KINDS["ready"]),
+        _grammar(state, *KINDS["ready"], *KINDS["number"] * state.you_guess),
         core=opening,
         tail=state.line("ready_to_guess" if state.you_guess else "ready"),
         choices=_choices(state, Meaning.READY),
@@ -129,9 +142,9 @@ def _aside(state: State) -> Prompt:
             return replace(prompt, proposed=reply)
         case Leaving():
             return _yes_or_no(state, "end", state.line("end"))
-        case Paused(resting):
-            files = KINDS["paused"] + (behind(state).grammar.files if resting else ())
-            core = state.line("resting" if resting else "paused")
+        case Paused(kind):
+            files = KINDS["paused"] + (() if kind == "paused" else behind(state).grammar.files)
+            core = state.line(kind)
             if state.style.menu:
                 core = state.line("paused_yes")
             choices = _choices(state, Meaning.CONTINUE)

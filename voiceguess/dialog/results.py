@@ -4,6 +4,8 @@ from voiceguess.dialog.events import Outcome, Result, Retracted, Scored
 from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Game
+from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
 from voiceguess.engine.rules import Number
 from voiceguess.engine.tally import Tally
 from voiceguess.language.text import Value, counted
@@ -15,11 +17,22 @@ def finish(draft: Draft, outcome: Outcome, number: Number | None = None) -> None
 
 
 def abandon(draft: Draft) -> None:
-    """End the game under way. A number that was offered counts, though it got no answer."""
-    assert draft.state.game
+    """End any game under way. A number that was offered counts, though it got no answer."""
+    if not draft.state.game or draft.state.result:
+        return
+    if isinstance(draft.state.game, Hidden):
+        draft.say("reveal", number=draft.state.game.secret)
     draft.set(asides=())
     offered = {*draft.state.game.tried, question(draft.state).guess} - {None}
     _report(draft, "ended", len(offered), None)
+
+
+def clear_the_table(draft: Draft) -> None:
+    """Go back to "ready", keeping the last game where undo can find it."""
+    state = draft.state
+    previous = (state.game, state.result) if isinstance(state.game, Game) else None
+    previous = previous if state.game else state.previous
+    draft.set(game=None, result=None, previous=previous, asides=(), keys="")
 
 
 def retract(draft: Draft) -> Game | None:
@@ -31,8 +44,10 @@ def retract(draft: Draft) -> Game | None:
     if result.outcome == "won":
         _score(draft, result.guesses, -1)
     draft.events.append(Retracted())
-    draft.set(game=game.undone(), result=None, previous=None)
-    return game.undone()
+    if not isinstance(next_move(game), Guess | Recheck | Ask):  # or it was left, and not ended
+        game = game.undone()
+    draft.set(game=game, result=None, previous=None)
+    return game
 
 
 def figures(tally: Tally) -> dict[str, Value]:

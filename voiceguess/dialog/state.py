@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from voiceguess.dialog.events import Event, Result, Say
 from voiceguess.engine.game import Game
@@ -44,7 +44,8 @@ class Leaving:
 
 @dataclass(frozen=True)
 class Paused:
-    resting: bool = False  # by the game itself, after a long silence
+    # Asked for; or after "hang on", which any answer ends; or by the game, after a long silence.
+    kind: Literal["paused", "holding_on", "resting"] = "paused"
 
 
 @dataclass(frozen=True)

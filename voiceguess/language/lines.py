@@ -33,6 +33,18 @@ LINES: dict[str, Wordings] = {
     "echo_terse": "{Said}.",
     "higher_or_lower": "Higher or lower?",
     "keep_it_secret": "Keep your number secret! Finding it is my job.",
+    "much": "much {said}",
+    "little": "a little {said}",
+    "echo_clue": "OK, {clue}.",
+    "amended": "I have changed that.",
+    "close": ("Ooh, close!", "Nearly there!"),
+    "remark": "Good to know, but I only need to hear how it compares with {guess}.",
+    "unclear": "I am not sure which way you mean.",
+    "compare": (
+        "Compare your number with {guess}. If yours is bigger, {say} higher. "
+        "If it is smaller, {say} lower. If you have forgotten it, {say} restart."
+    ),
+    "restarting": "Let's start again.",
     # Repair
     "said": "{said} than {guess}",
     "conflict": "Hmm. I heard {first}, and {second}. No whole number fits both.",
@@ -114,6 +126,7 @@ LINES: dict[str, Wordings] = {
     "nothing_to_undo": "There is nothing to undo.",
     "paused": "Paused. {Say} continue to go on.",
     "paused_yes": "Paused. Say yes to go on.",
+    "holding_on": "I will wait.",
     "resting": "I will rest. {Say} continue to wake me.",
     "status_idle": "No game is under way.",
     "status_between": "The number is above {low} and below {high}.",
@@ -178,6 +191,11 @@ KIDS: dict[str, Wordings] = {
         "If your number is more than mine, {say} bigger. If it is less, {say} smaller. "
         "If it is the same, {say} yes."
     ),
+    "compare": (
+        "Count up to {guess}. If your number comes later, {say} bigger. "
+        "If it came before, {say} smaller."
+    ),
+    "remark": "Ooh! Now think about {guess}.",
     "backwards": "Maybe we mixed up bigger and smaller.",
     "recheck": "Is your number bigger, smaller, or the same as {guess}?",
     "recheck_terse": "Bigger, smaller, or just {guess}?",
@@ -202,6 +220,9 @@ KIDS_WORDS = {"higher": "bigger", "lower": "smaller"}
 LABELS = {
     "up_to": "up to {high}",
     "between": "between {low} and {high}",
+    "above_and_below": "above {low} and below {high}",
+    "dont_know": "you are not sure",
+    "remark": "something about your number",
     "other_range": "another range",
     "number": "a whole number",
 }

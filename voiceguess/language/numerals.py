@@ -75,6 +75,16 @@ def join_digit_groups(text: str) -> str:
     return _GROUPED.sub(lambda match: re.sub(r"\D", "", match[0]), text)
 
 
+def may_begin(word: str) -> bool:
+    """Whether a number could start with this word."""
+    names = ("a", "hundred", "minus", "negative")
+    return word[0].isdigit() or word in _VALUES or word in _SCALE_VALUES or word in names
+
+
+def is_scale(word: str) -> bool:
+    return word in _SCALE_VALUES
+
+
 def read(words: Sequence[str]) -> int | None:
     """The whole number that these lower-case words or digits name, if they name one."""
     negative = bool(words) and words[0] in ("minus", "negative")

@@ -1,7 +1,7 @@
 """What a player can mean, and how sure we must be to act on it."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, Flag, auto
 
 # What each outcome costs the player, counted in questions.
 _WRONG_ANSWER = 5  # a detour, and a repair at the end of it
@@ -22,6 +22,9 @@ class Meaning(Enum):
     HINT = "hint"
     GIVE_UP = "give_up"
     CONTINUE = "continue"
+    CLUE = "clue"
+    REMARK = "remark"  # a hint that the search cannot use
+    DONT_KNOW = "dont_know"
 
     RANGE = "range"
     ANY_NUMBER = "any_number"
@@ -29,6 +32,7 @@ class Meaning(Enum):
     COMPUTER_GUESSES = "computer_guesses"
 
     END = "end"
+    RESTART = "restart"
     UNDO = "undo"
     REPEAT = "repeat"
     HELP = "help"
@@ -46,6 +50,21 @@ class Meaning(Enum):
     OTHER_RANGE = "other_range"
     KEY = "key"
 
+    UNCLEAR = "unclear"  # meant for the game, but it could mean two things; never acted on
+
+
+class Tone(Flag):
+    """What a sentence adds to its meaning."""
+
+    PLAIN = 0
+    MUCH = auto()  # "way higher"
+    LITTLE = auto()  # "a bit higher"
+    AMENDS = auto()  # "I meant higher": it replaces the last answer
+    CLOSE = auto()  # a "no" that is a near miss
+    BRIEF = auto()  # a pause that any answer ends
+    GUESSING = auto()  # a number that is a guess, not the player's secret
+    DENIED = auto()  # only while a sentence is being read
+
 
 class Verdict(Enum):
     SURE = "sure"
@@ -59,7 +78,7 @@ class Channel(Enum):
     SWITCH = "switch"
 
 
-Sense = tuple[Meaning | None, tuple[int, ...]]  # two replies of one sense do the same thing
+Sense = tuple[Meaning | None, tuple[int | None, ...]]  # replies of one sense say the same thing
 
 
 @dataclass(frozen=True)
@@ -72,13 +91,32 @@ class Reply:
     confidence: float = 1.0
     channel: Channel = Channel.KEYBOARD
     overheard: bool = False  # probably not meant for the game at all
+    tone: Tone = Tone.PLAIN
+    bounds: tuple[
+        int | None, ...
+    ] = ()  # a clue: the number is above the first and below the second
+    direction: Meaning | None = None  # an answer given along with a clue
 
     @property
     def sense(self) -> Sense:
-        return self.meaning, self.numbers
+        return self.meaning, self.numbers + self.bounds
+
+    @property
+    def degree(self) -> str | None:
+        """`much` or `little`, for a direction that has one."""
+        degrees = {Tone.MUCH: "much", Tone.LITTLE: "little"}
+        graded = self.meaning in (Meaning.HIGHER, Meaning.LOWER)
+        return degrees.get(self.tone & (Tone.MUCH | Tone.LITTLE)) if graded else None
 
     @property
     def verdict(self) -> Verdict:
-        if self.meaning is None or self.confidence < WORTH_ASKING:
+        if self.meaning in (None, Meaning.UNCLEAR) or self.confidence < WORTH_ASKING:
             return Verdict.NOTHING
         return Verdict.SURE if self.confidence >= SURE else Verdict.UNSURE
+
+
+def takes_back(earlier: Meaning | None, reply: Reply) -> bool:
+    """Whether a reply hard on the heels of an answer is a second thought: "higher! no, lower"."""
+    answers = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
+    turns_round = reply.meaning in answers[:2] and reply.meaning is not earlier
+    return earlier in answers and turns_round and reply.confidence >= DOUBTFUL

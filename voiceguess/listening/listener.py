@@ -10,7 +10,15 @@ from dataclasses import dataclass, replace
 from voiceguess.devices.samples import Samples
 from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.language.grammar import KINDS, Grammar, grammar
-from voiceguess.language.replies import DOUBTFUL, Channel, Reply, Verdict
+from voiceguess.language.replies import (
+    DOUBTFUL,
+    WORTH_ASKING,
+    Channel,
+    Meaning,
+    Reply,
+    Verdict,
+    takes_back,
+)
 from voiceguess.listening import endpoints
 from voiceguess.listening.utterance import Collector, Gatherer, Recogniser, Utterance
 
@@ -20,10 +28,11 @@ class Pauses:
     """All of these stretch with the player's patience."""
 
     short_secs: float = 0.09  # just longer than the stop inside a word
-    middling_secs: float = 0.28  # a less clear answer may yet be corrected
+    middling_secs: float = 0.28  # a sentence, or a less clear answer, may yet be corrected
     long_secs: float = 0.6  # the gap in "no ... higher"
     longest_reply_secs: float = 4.0  # no reply takes longer
     false_start_secs: float = 0.5  # a sound this short may be a cough or a stammer
+    second_thought_secs: float = 1.5  # by then the game has named its next guess
     chat_secs: float = 1.5  # anything longer that means nothing was not meant for us
 
 
@@ -33,10 +42,14 @@ class Doubts:
     fragment_secs: float = 0.12  # too short for a word, so more may follow
     most_false_starts: int = 3  # more short bursts than this are a sentence
     stands_alone_chance: float = 0.9  # what a last word needs to outweigh all before it
+    negation_chance: float = 0.02  # even this much of a "not" before it is too much
+    short_words: int = 3  # a reply of more is a sentence, and may have another clause
+    for_the_game_chance: float = 0.1  # a long sentence that came this near gets a "Sorry?"
     plainly_a_voice_chance: float = 0.9  # below this it may be clatter, and gets no "Sorry?"
 
 
 _PAUSES, _DOUBTS = Pauses(), Doubts()
+_NEGATION = grammar(("negation",))
 
 
 @dataclass(frozen=True)
@@ -68,6 +81,7 @@ class Listener:
             if chunk and turn.add(chunk, new_burst=so_far is not None):
                 if turn.just_began:
                     yield Onset(turn.began)
+                    self._recogniser.prepare(self._grammar(turn.began))
                 so_far = None
             elif turn.bursts:
                 pause = chunk.end - turn.ended if chunk else long_pause
@@ -82,13 +96,18 @@ class Listener:
                 turn = self._new_turn()
 
     def first_reply(self, blocks: Iterable[Samples]) -> Reply:
-        """In a recording: the first that is sure, or else the first that is worth asking about."""
-        found = Reply(None, channel=Channel.VOICE)
-        for event in self.listen(blocks):
-            if isinstance(event, Hearing) and event.reply.verdict is Verdict.SURE:
-                return event.reply
-            if isinstance(event, Hearing) and found.verdict is Verdict.NOTHING:
-                found = event.reply
+        """In a recording: the first that is sure, or else the first that is worth asking about.
+
+        A second thought that follows at once takes its place, as it does in a game.
+        """
+        found, ended = Reply(None, channel=Channel.VOICE), 0.0
+        for event in (event for event in self.listen(blocks) if isinstance(event, Hearing)):
+            reply = event.reply
+            if found.verdict is Verdict.SURE:
+                soon = event.utterance.began < ended + _PAUSES.second_thought_secs
+                return reply if soon and takes_back(found.meaning, reply) else found
+            if reply.verdict is Verdict.SURE or found.verdict is Verdict.NOTHING:
+                found, ended = reply, event.utterance.ended
         return found
 
     def _new_turn(self) -> Gatherer:
@@ -100,31 +119,53 @@ class Listener:
         if not whole.complete:
             return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)
         hearing = self._hear(whole)
-        if hearing.reply.verdict is Verdict.SURE:
-            return hearing
-        # What came first may have been a cough or a stammer, so the last word is tried alone.
+        return (
+            hearing
+            if hearing.reply.verdict is Verdict.SURE
+            else self._past_a_stumble(turn, hearing)
+        )
+
+    def _past_a_stumble(self, turn: Gatherer, hearing: Hearing) -> Hearing:
+        """The last word alone, if what came before it was only a cough or a stammer."""
+        whole, words = hearing.reply, hearing.reply.words.split()
         before, false_start = turn.bursts[:-1], _PAUSES.false_start_secs
         longest = max((burst.seconds for burst in before), default=0) / self._patience
-        words = hearing.reply.words.split()
         doubled = len(words) == 2 and words[0] == words[1]
         if 0 < len(before) <= _DOUBTS.most_false_starts and longest <= 2 * false_start:
-            last = self._hear(turn.utterance(last_only=True)).reply
-        elif (doubled or hearing.reply.verdict is Verdict.UNSURE) and (tail := whole.last_word()):
-            last = self._hear(tail).reply
+            head, tail = turn.utterance(slice(-1)), turn.utterance(slice(-1, None))
+        elif (doubled or (len(words) == 1 and whole.verdict is Verdict.UNSURE)) and (
+            halves := hearing.utterance.at_last_word()
+        ):
+            head, tail = halves
         else:
             return hearing
-        agrees = last.sense == hearing.reply.sense and last.confidence > hearing.reply.confidence
+        last = self._hear(tail).reply
+        agrees = last.sense == whole.sense and last.confidence > whole.confidence
         stands_alone = 0 < longest <= false_start and last.confidence >= _DOUBTS.stands_alone_chance
         # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
-        if not last.meaning or last.numbers or not (agrees or stands_alone):
+        if not last.meaning or last.sense[1] or not (agrees or stands_alone):
             return hearing
-        return Hearing(last, turn.utterance(last_only=True))
+        if not agrees and whole.verdict is Verdict.UNSURE:
+            return hearing  # the whole may be a sentence that means something else
+        if head.seconds >= _DOUBTS.fragment_secs and self._may_be_a_negation(head):
+            return hearing
+        if last.meaning is Meaning.YES and not doubled:  # too much hangs on it
+            last = replace(last, confidence=min(last.confidence, max(DOUBTFUL, whole.confidence)))
+        return Hearing(last, tail)
+
+    def _may_be_a_negation(self, utterance: Utterance) -> bool:
+        heard = self._recogniser.recognise(utterance, _NEGATION)
+        is_negation = _NEGATION.understand(heard.words).meaning is Meaning.NO
+        return is_negation and heard.confidence > _DOUBTS.negation_chance
 
     def _hear(self, utterance: Utterance) -> Hearing:
         grammar = self._grammar(utterance.began)
         heard = self._recogniser.recognise(utterance, grammar)
         reply = replace(grammar.understand(heard.words), confidence=heard.confidence)
-        is_chat = utterance.seconds > _PAUSES.chat_secs * self._patience
+        if reply.meaning is Meaning.UNCLEAR and reply.confidence < WORTH_ASKING:
+            reply = replace(reply, meaning=None)
+        is_long = utterance.seconds > _PAUSES.chat_secs * self._patience
+        is_chat = is_long and reply.confidence < _DOUBTS.for_the_game_chance
         unlike_a_reply = is_chat or utterance.voice < _DOUBTS.plainly_a_voice_chance
         overheard = reply.verdict is Verdict.NOTHING and unlike_a_reply
         return Hearing(replace(reply, overheard=overheard), utterance)
@@ -134,7 +175,10 @@ class Listener:
         unfinished = utterance.seconds < _DOUBTS.fragment_secs or reply.verdict is not Verdict.SURE
         if unfinished or self._grammar(utterance.began).could_go_on(reply):
             return _PAUSES.long_secs
-        return _PAUSES.short_secs if reply.confidence >= CLEARLY_HEARD else _PAUSES.middling_secs
+        clear = (
+            reply.confidence >= CLEARLY_HEARD and len(reply.words.split()) <= _DOUBTS.short_words
+        )
+        return _PAUSES.short_secs if clear else _PAUSES.middling_secs
 
 
 def utterances(blocks: Iterable[Samples], any_sound: bool) -> list[Utterance]:

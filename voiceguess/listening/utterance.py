@@ -49,20 +49,24 @@ class Utterance:
     voice: float  # the detector's highest chance
     complete: bool = True  # False if it went on too long to keep
 
-    def last_word(self) -> Utterance | None:
-        """If several ran together, with no pause long enough for the detector to notice."""
+    def at_last_word(self) -> tuple[Utterance, Utterance] | None:
+        """What came before the last word, and that word, if they ran together with no pause."""
         frames = self.samples[: len(self.samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
-        levels = frames.std(axis=1)
-        loud, shortest = levels > _RULES.gap_level_share * levels.max(), _RULES.shortest_word_frames
+        levels, shortest = frames.std(axis=1), _RULES.shortest_word_frames
+        loud = levels > _RULES.gap_level_share * levels.max()
         loud_after = np.cumsum(loud[::-1])[::-1]
         gaps = np.flatnonzero(~loud & (loud_after >= shortest))
         if not len(gaps) or loud_after[0] - loud_after[gaps[-1]] < shortest // 3:
             return None
         nearby = max(0, gaps[-1] - shortest // 2)
         start = (nearby + int(levels[nearby : gaps[-1] + 1].argmin())) * _FRAME
-        share = loud_after[gaps[-1]] / loud_after[0]
-        samples = np.pad(self.samples[start:], (_RULES.before_chunks * CHUNK // 2, 0))
-        return replace(self, samples=samples, seconds=self.seconds * share)
+        seconds, margin = self.seconds * loud_after[gaps[-1]] / loud_after[0], 3 * CHUNK
+        head, tail = (
+            np.pad(self.samples[:start], (0, margin)),
+            np.pad(self.samples[start:], (margin, 0)),
+        )
+        before = replace(self, samples=head, seconds=self.seconds - seconds)
+        return before, replace(self, samples=tail, seconds=seconds)
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,9 @@ class ScoredWords:
 class Recogniser(Protocol):
     any_sound: bool  # whether to be given sounds that are not speech
 
+    def prepare(self, grammar: Grammar) -> None:
+        """Do ahead of time whatever would slow down the first reply under this grammar."""
+
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords: ...
 
 
@@ -82,6 +89,9 @@ class Collector:
     """Recognises nothing, so that the listener hands over each whole utterance."""
 
     any_sound: bool = True
+
+    def prepare(self, grammar: Grammar) -> None:
+        pass
 
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
         return ScoredWords()
@@ -138,8 +148,8 @@ class Gatherer:
             self.bursts = [Burst([chunk], self.began, chunk.end)]
         return True
 
-    def utterance(self, last_only: bool = False) -> Utterance:
-        bursts = self.bursts[-1:] if last_only else self.bursts
+    def utterance(self, which: slice = slice(None)) -> Utterance:
+        bursts = self.bursts[which]
         faint = _RULES.faint_energy_share * max(burst.energy for burst in bursts)
         bursts = list(dropwhile(lambda burst: burst.energy < faint, bursts))
         chunks = [chunk for burst in bursts for chunk in burst.chunks]

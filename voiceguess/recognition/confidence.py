@@ -50,7 +50,13 @@ def evidence(
         min(first.clarity, 30) / 10,
         -math.log(1.01 - utterance.voice),
         float(first.proposed == sense),
-        float(bool(reading.reply.numbers)),
+        float(bool(sense[1])),
+        math.log(len(reading.words)),
+        math.log(seconds),
+        math.log(phones),
+        max((score - first.rival) / phones, -3),
+        max(first.rival / len(first.fits), -3),  # noise and strange voices fit nothing well
+        float(reading.familiarity),
     ]
     if not second:
         return found
@@ -60,6 +66,7 @@ def evidence(
     return [
         *found,
         chance / 4,
+        chance / (2 + len(reading.words)),
         reading.rarity,
         -math.log(0.2 - chance),
         _squashed(chance - max(next_best, chance - 8)),
@@ -79,7 +86,7 @@ def judge(
     chances = shares(network(rows)[:, 0])
     best = int(chances.argmax())
     most = 1.0 if utterance.voice >= _SURELY_A_VOICE_CHANCE else DOUBTFUL
-    return ScoredWords(tuple(readings[best].reply.words.split()), min(float(chances[best]), most))
+    return ScoredWords(readings[best].words, min(float(chances[best]), most))
 
 
 def shares(log_odds: Array) -> Array:

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from voiceguess.language import numerals
-from voiceguess.language.grammar import Grammar, words_of
-from voiceguess.language.replies import Reply
+from voiceguess.language.grammar import Grammar
 from voiceguess.listening.utterance import ScoredWords, Utterance
 from voiceguess.recognition import confidence, fitted
 from voiceguess.recognition.fitted import Network
@@ -19,6 +17,8 @@ if TYPE_CHECKING:  # so that `basic` loads nothing of whisper's
 
 # Outside these, whisper all but never changes the verdict.
 _HOPELESS_CHANCE, _CERTAIN_CHANCE = 0.0005, 0.985
+_MOST_NEWS = 4  # of whisper's readings, for pocketsphinx to score
+_ONE_WORD_SECS = 0.6  # anything longer may be a sentence that pocketsphinx does not listen for
 
 
 class English:
@@ -43,7 +43,8 @@ class English:
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
         first = self.sphinx.hear(utterance.samples, grammar)
         heard = confidence.judge(self._basic, utterance, first)
-        if not self._whisper or not _HOPELESS_CHANCE < heard.confidence < _CERTAIN_CHANCE:
+        hopeless = heard.confidence < _HOPELESS_CHANCE and utterance.seconds < _ONE_WORD_SECS
+        if not self._whisper or hopeless or heard.confidence > _CERTAIN_CHANCE:
             return heard
         second = self.ask_whisper(utterance, grammar, first)
         return confidence.judge(self._best, utterance, first, second)
@@ -53,14 +54,8 @@ class English:
     ) -> WhisperScores:
         """Each recogniser is made to score what the other proposed."""
         assert self._whisper
-        suggested = [reading.reply for reading in confidence.contenders(first)]
-        second = self._whisper.hear(utterance.samples, grammar, suggested)
-        news = (reply for sense, reply in second.replies.items() if sense not in first.readings)
-        self.sphinx.consider(first, grammar, map(_in_words, news))
+        suggested = [reading.words for reading in confidence.contenders(first)]
+        second = self._whisper.hear(utterance, grammar, suggested)
+        news = list(second.replies.values())[:_MOST_NEWS]
+        self.sphinx.consider(first, grammar, (tuple(reply.words.split()) for reply in news))
         return second
-
-
-def _in_words(reply: Reply) -> tuple[str, ...]:
-    """Whisper writes numbers in digits."""
-    words = (numerals.spoken(int(w)) if w.isdecimal() else w for w in reply.words.split())
-    return words_of(" ".join(words))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from voiceguess.dialog.commands import LIMITS
-from voiceguess.language.grammar import OwnPhrases, spoken_phrases, words_of
+from voiceguess.language.grammar import OwnPhrases, spoken_phrases, words_in, words_of
 from voiceguess.language.replies import Meaning
 from voiceguess.problems import UsageProblem
 
@@ -106,8 +106,12 @@ def expected(key: str) -> str:
 def _phrases(table: object) -> OwnPhrases:
     if not isinstance(table, dict):
         raise UsageProblem('phrases must be a table: [phrases], then higher = ["warmer"].')
-    taken = dict(spoken_phrases())
-    names = sorted({meaning.value for meaning in taken.values()} - {"number", "range"})
+    taken = {
+        words: means for words, means in spoken_phrases() if " ".join(words) in words_in("reserved")
+    }
+    names = sorted(
+        {means.value for _, means in spoken_phrases()} - {"number", "range", "clue", "unclear"}
+    )
     own = []
     for name, texts in table.items():
         if name in SIMPLE and (name not in names or isinstance(texts, bool)):

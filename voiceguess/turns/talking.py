@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from voiceguess.dialog.conversation import Typed
 from voiceguess.dialog.events import Prompt
-from voiceguess.language.replies import Meaning, Reply, Verdict
+from voiceguess.language.replies import Meaning, Reply, Tone, Verdict, takes_back
 from voiceguess.turns import signals
 from voiceguess.turns.floor import Floor, Move, after
 from voiceguess.turns.signals import Action, Deliver, Do, Line, Played, Point, Uttered, VoiceBegan
@@ -26,7 +26,14 @@ class Manners:
 
 _MANNERS = Manners()
 # These do not depend on which number was guessed, so they count however early they come.
-_ANY_TIME = (Meaning.END, Meaning.PAUSE, Meaning.UNDO, Meaning.HELP, Meaning.REPEAT)
+_ANY_TIME = (
+    Meaning.END,
+    Meaning.PAUSE,
+    Meaning.UNDO,
+    Meaning.HELP,
+    Meaning.REPEAT,
+    Meaning.RESTART,
+)
 
 
 @dataclass
@@ -121,11 +128,15 @@ class Talking:
         early = began < self.question.counts_from
         if reply.overheard:
             self._chatter_until = now + _MANNERS.chatter_secs
+        if early and takes_back(self._last_meaning, reply):
+            self._last_meaning = reply.meaning
+            return replace(reply, tone=reply.tone | Tone.AMENDS)
         if reply.verdict is Verdict.UNSURE and not self.question.heard:
             reply = replace(reply, meaning=None)  # too little to break off the greeting for
         if reply.verdict is Verdict.NOTHING:
-            aside = self._floor is Floor.SPEAKING or now < self._chatter_until or early
-            return replace(reply, overheard=aside)
+            amid_talk = self._floor is Floor.SPEAKING or now < self._chatter_until
+            for_us = reply.meaning is Meaning.UNCLEAR and not reply.overheard
+            return replace(reply, overheard=early or (amid_talk and not for_us))
         fresh_command = reply.meaning in _ANY_TIME and reply.meaning is not self._last_meaning
         if early and not (fresh_command and reply.verdict is Verdict.SURE):
             # It began before its question, so it answers the one before: "higher! higher!"

@@ -25,15 +25,17 @@ SCALE = 0.15  # frames are far from independent, so their summed log likelihoods
 @dataclass(frozen=True)
 class Costs:
     rarity_share: float = 0.5  # of a rival word's rarity; in full, no rare word would be refused
-    filler_nats: float = 1.5  # or an "um" would explain any breath
+    word_nats: float = 1.5  # for each word of a sentence, which has many ways to fit by chance
+    unusual_nats: float = 3.0  # or "more" would too often be heard for "lower"
     stammer_nats: float = 4.0  # it is rarer than the plain word
     chain_nats: float = 6.0  # for each rival after the first, or a run would explain any noise
     rare_nats: float = 11.0  # the rarity of a word that rivals.txt lacks
-    most_readings: int = 12  # the rest are too far behind to matter
+    most_paths: int = 30  # are given a meaning; the rest are too far behind to matter
     most_accents: int = 8  # ways to say one phrase
 
 
 _COSTS = Costs()
+_CONFUSABLE = (("digit", "teen", "tens"), ("upward", "downward"), ("high", "low"), ("pivot",))
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,12 @@ class Reading:
     reply: Reply
     score: float
     sound: Sound
+    familiarity: int  # one for being a short reply, and one for being in usual words
     rarity: float  # in everyday English, which whisper expects and a game is not
+
+    @property
+    def words(self) -> Phrase:
+        return tuple(self.reply.words.split())
 
 
 @dataclass
@@ -79,7 +86,7 @@ class SphinxScorer:
             return
         self.lexicon.learn(grammar.vocabulary)
         self._decoder.prepare(grammar)
-        paths = [path for phrase in grammar.fixed_phrases for path in self._ways_to_say(phrase)]
+        paths = [path for phrase in grammar.short_replies for path in self._ways_to_say(phrase)]
         own = {sum(path.sounds, ()) for path in paths if not path.cost}
         costs = [-IMPOSSIBLE if sound in own else cost for _, sound, cost in self._rivals]
         rival_costs = np.array(costs, np.float32) * np.float32(_COSTS.rarity_share / SCALE)
@@ -105,16 +112,18 @@ class SphinxScorer:
             fits=fits,
         )
         self._add(found, grammar, paths, trellis)
-        if proposal and proposal not in grammar.fixed_phrases:
-            self.consider(found, grammar, _neighbours(proposal))
+        if proposal and proposal not in grammar.short_replies:
+            self.consider(found, grammar, _neighbours(proposal, grammar))
         return found
 
     def consider(self, found: SphinxScores, grammar: Grammar, phrases: Iterable[Phrase]) -> None:
-        """Score further phrases. Those with numbers are too many to have ready."""
-        fillers, paths = words_in("before", "after"), []
+        """Score further phrases. Sentences and numbers are too many to have ready."""
+        free, listed, paths = words_in("numeral"), set(grammar.short_replies), []
         for phrase in phrases:
             ways = [self.lexicon.sounds(word) for word in phrase]
-            cost = _COSTS.filler_nats * sum(word in fillers for word in phrase)
+            cost = (
+                _COSTS.word_nats * sum(word not in free for word in phrase) * (phrase not in listed)
+            )
             if phrase and all(ways):
                 accents = {tuple(sounds[pick] for sounds in ways) for pick in (0, -1)}
                 paths += [_Path(phrase, sounds, cost) for sounds in sorted(accents)]
@@ -124,18 +133,17 @@ class SphinxScorer:
     def _add(
         self, found: SphinxScores, grammar: Grammar, paths: list[_Path], trellis: Trellis
     ) -> None:
-        scores = SCALE * trellis.scores(found.fits) - np.array([path.cost for path in paths])
-        senses = set()
-        for index in np.argsort(-scores):
+        costs = [p.cost + _COSTS.unusual_nats * (not grammar.is_usual(p.words)) for p in paths]
+        scores = SCALE * trellis.scores(found.fits) - costs
+        for index in np.argsort(-scores)[: _COSTS.most_paths]:
             path, score = paths[index], float(scores[index])
             reply = grammar.understand(path.words)
             known = found.readings.get(reply.sense)
             if reply.meaning and (not known or score > known.score):
+                sound, listed = sum(path.sounds, ()), path.words in grammar.short_replies
+                familiarity = listed + grammar.is_usual(path.words)
                 rarity = max(self._rarities.get(word, _COSTS.rare_nats) for word in path.words)
-                found.readings[reply.sense] = Reading(reply, score, sum(path.sounds, ()), rarity)
-            senses.add(reply.sense)
-            if len(senses) > _COSTS.most_readings:
-                break
+                found.readings[reply.sense] = Reading(reply, score, sound, familiarity, rarity)
 
     def _trellis(self, paths: list[_Path]) -> Trellis:
         return Trellis(self.acoustics, [path.sounds for path in paths])
@@ -144,7 +152,7 @@ class SphinxScorer:
         accents = itertools.product(*map(self.lexicon.sounds, phrase))
         for sounds in itertools.islice(accents, _COSTS.most_accents):
             yield _Path(phrase, sounds)
-            if len(phrase) == 1 and phrase[0] not in words_in():
+            if len(phrase) == 1 and phrase[0] not in words_in("numeral", "before", "after"):
                 yield _Path(phrase * 2, sounds * 2, _COSTS.stammer_nats)
                 false_start = (sounds[0][0], "AH")
                 for times in (1, 2, 3):
@@ -157,12 +165,17 @@ def common_words() -> list[tuple[str, Sound, float]]:
     return [(word, tuple(sound), float(rarity)) for word, rarity, *sound in rows]
 
 
-def _neighbours(proposal: Phrase) -> list[Phrase]:
-    """The proposal, and what is one number word away from it: thirteen for thirty."""
-    numerals = words_in("digit", "teen", "tens")
+def _neighbours(proposal: Phrase, grammar: Grammar) -> list[Phrase]:
+    """The proposal, and what is one word from it: thirteen for thirty, or with a "not" put in."""
+    families = [words_in(*rules) for rules in _CONFUSABLE]
+    is_number = set(proposal) <= set(words_in("numeral"))
     phrases = [proposal]
     for at, word in enumerate(proposal):
-        if word in numerals:
-            swaps = [(), *((other,) for other in numerals)]
-            phrases += [proposal[:at] + swap + proposal[at + 1 :] for swap in swaps]
-    return phrases
+        swaps: list[Phrase] = [
+            (other,) for family in families if word in family for other in family
+        ]
+        swaps += [()] if is_number else [(), (words_in("negation")[0], word)]
+        phrases += [proposal[:at] + swap + proposal[at + 1 :] for swap in swaps]
+    if len(proposal) > 2 and not is_number:  # "go smaller" is two words from "too small"
+        phrases += [proposal[:-2] + end for end in grammar.short_replies if end[0] in families[-1]]
+    return list(dict.fromkeys(phrases))

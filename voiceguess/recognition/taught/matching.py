@@ -114,6 +114,9 @@ class Personal:
     def __init__(self, taught: Taught, english: Recogniser) -> None:
         self._taught, self._english = taught, english
 
+    def prepare(self, grammar: Grammar) -> None:
+        self._english.prepare(grammar)
+
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
         meaning, confidence = self._taught.match(utterance.samples)
         if confidence >= WORTH_ASKING:

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from voiceguess.devices.samples import RATE, Array, Samples
-from voiceguess.language import numerals
-from voiceguess.language.grammar import Grammar, words_in, words_of
+from voiceguess.devices.samples import RATE, Array
+from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import Phrase
-from voiceguess.language.replies import Reply, Sense
+from voiceguess.language.parts import understood_words
+from voiceguess.language.replies import Reply, Sense, Verdict
+from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition.lexicon import Lexicon, Sound
+from voiceguess.recognition.whisper import spelling
 from voiceguess.recognition.whisper.network import Decoding, Whisper, times
 from voiceguess.recognition.whisper.tokens import END, PROMPT, Tokens, Vocabulary
 
@@ -25,12 +27,16 @@ class Search:
     head_start_nats: float = 5.0  # so that what pocketsphinx suggests nearly always gets a score
     beam_nats: float = 6.0  # how far behind the best finished path another may fall
     most_paths: int = 8  # each costs time, and the ninth never wins
-    most_tokens: int = 8  # no reply has more
+    favour_nats: float = 4.0  # how far behind whisper's choice one of our words is still followed
+    unusual_nats: float = 2.0  # a player is less likely to use words that the game does not teach
+    one_clause_secs: float = 0.75  # of voice; in no more than this, a full stop ends the text
+    most_tokens: int = 16  # no sentence of the game has more, and no short reply half as many
+    most_texts: int = 24  # are given a meaning; the rest are too unlikely to matter
     common_tokens: int = 6000  # after the first token, only these and our own are scored
 
 
 _SEARCH = Search()
-_Tree = dict[Tokens, set[int]]  # the tokens that may follow each beginning
+_Tree = dict[Tokens, set[int]]  # the tokens that may follow each beginning, punctuation aside
 
 
 @dataclass(frozen=True)
@@ -57,70 +63,79 @@ class _Path:
 class WhisperScorer:
     def __init__(self, folder: Path, lexicon: Lexicon) -> None:
         self._whisper = Whisper(folder / "model.safetensors")
-        self._vocabulary = Vocabulary(folder / "vocab.json")
+        self._vocabulary = vocabulary = Vocabulary(folder / "vocab.json")
         self._lexicon = lexicon
-        self._stops = [END, *map(self._vocabulary.mark, (".", "!", "?", "..."))]
-        self._always = {*self._stops, *self._vocabulary.digits()}
+        self._stops = [*map(vocabulary.mark, (".", "!", "?", "..."))]
+        self._marks = {*self._stops, vocabulary.mark(",")}
+        words = (case for word in understood_words() for case in (word, word.capitalize()))
+        self._ours = sorted({*self._marks, *(t for word in words for t in vocabulary.encode(word))})
+        usual = {*range(_SEARCH.common_tokens), END, *self._ours, *vocabulary.digits()}
+        self._usual, self._usual_set = np.array(sorted(usual)), usual
+        self._usual_embeddings = self._whisper.embeddings[self._usual]
         self._prepared: dict[Grammar, tuple[_Tree, dict[Sound, Phrase]]] = {}
 
     def prepare(self, grammar: Grammar) -> None:
         if grammar not in self._prepared:
-            by_sound = {self._sound(phrase): phrase for phrase in grammar.fixed_phrases}
-            replies = map(grammar.understand, grammar.fixed_phrases)
-            self._prepared[grammar] = self._tree(replies), by_sound
+            by_sound = {self._sound(phrase): phrase for phrase in grammar.short_replies}
+            self._prepared[grammar] = self._tree(grammar.short_replies), by_sound
 
-    def hear(self, samples: Samples, grammar: Grammar, suggested: Iterable[Reply]) -> WhisperScores:
+    def hear(
+        self, utterance: Utterance, grammar: Grammar, suggested: list[Phrase]
+    ) -> WhisperScores:
         self.prepare(grammar)
         tree, by_sound = self._prepared[grammar]
-        samples = samples * np.float32(0.5 / max(float(np.abs(samples).max()), 1e-9))
+        samples = utterance.samples * np.float32(
+            0.5 / max(float(abs(utterance.samples).max()), 1e-9)
+        )
         samples = np.pad(samples, round(_SEARCH.margin_secs * RATE))
         heard = self._whisper.encode(samples, max(_SEARCH.window_secs, len(samples) / RATE))
+        is_long = utterance.seconds > _SEARCH.one_clause_secs
+        paths = self._search(Decoding(self._whisper, heard), tree, self._tree(suggested), is_long)
 
         chances: dict[Sense, float] = {}
         replies: dict[Sense, Reply] = {}
-        other = _SEARCH.unheard_nats
-        other_words: Phrase = ()
-        paths = self._search(Decoding(self._whisper, heard), tree, self._tree(suggested))
-        for tokens, chance in sorted(paths, key=lambda path: -path[1]):
+        other, other_words = _SEARCH.unheard_nats, tuple[str, ...]()
+        for tokens, chance in sorted(paths, key=lambda path: -path[1])[: _SEARCH.most_texts]:
             if chance <= _SEARCH.unheard_nats:
                 break
-            words = words_of(self._vocabulary.decode(tokens))
-            reply = grammar.understand(by_sound.get(self._sound(words), words))
+            readings = spelling.as_spoken(self._vocabulary.decode(tokens))
+            meant = [grammar.understand(by_sound.get(self._sound(w), w)) for w in readings]
+            reply = min(meant, key=lambda each: each.verdict is Verdict.NOTHING)
             if reply.meaning:
+                chance -= _SEARCH.unusual_nats * (not grammar.is_usual(tuple(reply.words.split())))
                 so_far = chances.get(reply.sense, -np.inf)
                 chances[reply.sense] = float(np.logaddexp(so_far, chance))
                 replies.setdefault(reply.sense, reply)
             elif chance > other:
-                other, other_words = chance, words
+                other, other_words = chance, readings[0]
         other_text = " ".join(other_words)
         return WhisperScores(chances, replies, other, self._sound(other_words), other_text)
 
     def _search(
-        self, decoding: Decoding, tree: _Tree, suggested: _Tree
+        self, decoding: Decoding, tree: _Tree, suggested: _Tree, is_long: bool
     ) -> Iterator[tuple[Tokens, float]]:
         """Follow the likeliest phrases, and beside them whatever whisper would write unprompted."""
         states = decoding.grow(list(PROMPT), list(range(-1, len(PROMPT) - 1)))[-1:]
         paths, best = [_Path((), 0.0, len(decoding) - 1)], -math.inf
-        for _ in range(_SEARCH.most_tokens):
+        for _ in range(_SEARCH.most_tokens if is_long else _SEARCH.most_tokens // 2):
             longer: list[tuple[float, _Path]] = []  # each with how far it is favoured
-            branches = [{*tree.get(p.tokens, ()), *suggested.get(p.tokens, ())} for p in paths]
-            begun = bool(paths[0].tokens)
-            wanted = set().union(*branches, *(path.tokens for path in paths)) if begun else None
-            for path, branch, following in zip(paths, branches, self._next_tokens(states, wanted)):
-                if begun:
-                    # Given a short window, whisper tends to repeat itself instead of stopping.
-                    stop = np.logaddexp.reduce(following[[*self._stops, path.tokens[0]]])
-                    best = max(best, path.chance + float(stop))
-                    yield path.tokens, path.chance + float(stop)
-                    following[path.tokens[0]] = -np.inf
-                following[self._stops] = -np.inf
-                free = [following.argmax()] if begun else np.argpartition(following, -3)[-3:]
+            bare = [tuple(t for t in path.tokens if t not in self._marks) for path in paths]
+            branches = [{*tree.get(tokens, ()), *suggested.get(tokens, ())} for tokens in bare]
+            wanted = set().union(*branches, *bare) if paths[0].tokens else None
+            rows = self._next_tokens(states, wanted)
+            for path, so_far, branch, following in zip(paths, bare, branches, rows):
                 following += path.chance
-                for token in branch | {int(token) for token in free if following[token] > best - 1}:
+                endings = self._endings(path.tokens, branch, is_long)
+                if path.tokens:
+                    stop = float(np.logaddexp.reduce(following[endings]))
+                    best = max(best, stop)
+                    yield path.tokens, stop
+                following[endings] = -np.inf
+                for token in branch | self._likely(following, bool(path.tokens), best):
                     grown = _Path((*path.tokens, token), float(following[token]), path.node)
-                    start = _SEARCH.head_start_nats * (token in suggested.get(path.tokens, ()))
+                    on_course = (so_far if token in self._marks else (*so_far, token)) in suggested
                     if grown.chance > _SEARCH.unheard_nats:
-                        longer.append((grown.chance + start, grown))
+                        longer.append((grown.chance + _SEARCH.head_start_nats * on_course, grown))
             ranked = sorted(longer, key=lambda each: -each[0])[: _SEARCH.most_paths]
             paths = [path for favour, path in ranked if favour > best - _SEARCH.beam_nats]
             if not paths:
@@ -130,44 +145,44 @@ class WhisperScorer:
             paths = [_Path(path.tokens, path.chance, first + at) for at, path in enumerate(paths)]
         yield paths[0].tokens, paths[0].chance  # a sentence, which has not ended yet
 
+    def _endings(self, tokens: Tokens, branch: set[int], is_long: bool) -> list[int]:
+        """The tokens that finish a text. Given a short window, whisper often begins it again."""
+        again = [token for token in tokens[:1] if not is_long or token not in branch]
+        # In a long text a full stop may have more after it: "Lower. No, higher."
+        return [END, *again] if is_long and tokens else [END, *again, *self._stops]
+
+    def _likely(self, following: Array, begun: bool, best: float) -> set[int]:
+        """Whisper's own choice of the next token, and its choice among the game's words."""
+        free = [following.argmax()] if begun else np.argpartition(following, -3)[-3:]
+        ours = np.take(self._ours, np.argpartition(following[self._ours], -2)[-2:])
+        least = max(following.max() - _SEARCH.favour_nats, best - _SEARCH.favour_nats)
+        return {int(t) for t in free if following[t] > best - 1} | {
+            int(t) for t in ours if following[t] > least
+        }
+
     def _next_tokens(self, states: Array, wanted: set[int] | None) -> Array:
-        """The log chance of every token or, to save time, of the common ones and those wanted."""
+        """The log chance of every token or, to save time, of the usual ones and those wanted."""
         embeddings = self._whisper.embeddings
-        tokens, common = np.arange(END + 1), _SEARCH.common_tokens
         if wanted is None:
-            logits = times(states, embeddings[: END + 1])
+            tokens, logits = np.arange(END + 1), times(states, embeddings[: END + 1])
         else:
-            rare = sorted(token for token in wanted | self._always if token >= common)
-            tokens = np.append(tokens[:common], rare)
-            parts = (embeddings[:common], embeddings[rare])
-            logits = np.hstack([times(states, part) for part in parts])
+            rare = sorted(wanted - self._usual_set)
+            tokens = np.append(self._usual, np.array(rare, int))
+            logits = np.hstack(
+                [times(states, e) for e in (self._usual_embeddings, embeddings[rare])]
+            )
         logits = logits - logits.max(axis=1, keepdims=True)
         chances = np.full((len(states), END + 1), -np.inf, np.float32)
         chances[:, tokens] = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
         return chances
 
-    def _tree(self, replies: Iterable[Reply]) -> _Tree:
+    def _tree(self, phrases: Iterable[Phrase]) -> _Tree:
         tree: _Tree = {}
-        texts = {text for reply in replies for text in _spellings(reply)}
+        texts = {text for phrase in phrases for text in spelling.as_written(phrase)}
         for tokens in map(self._vocabulary.encode, texts):
-            for at, token in enumerate(tokens):
-                tree.setdefault(tokens[:at], set()).add(token)
+            for at in range(len(tokens) + 1):
+                tree.setdefault(tokens[:at], set()).update(tokens[at : at + 1])
         return tree
 
     def _sound(self, words: Phrase) -> Sound:
         return sum(((self._lexicon.sounds(word) or [("?",)])[0] for word in words), ())
-
-
-def _spellings(reply: Reply) -> Iterator[str]:
-    """The ways whisper might write a phrase: in either case, with a comma, or in digits."""
-    first, *rest = words = reply.words.split()
-    texts = {reply.words}
-    if rest:
-        texts |= {f"{first}, {' '.join(rest)}", f"{' '.join(words[:-1])}, {words[-1]}"}
-    if len(reply.numbers) == 1:
-        lead = "".join(f"{word} " for word in words if word not in words_in() and word != "and")
-        texts |= {lead + write(reply.numbers[0]) for write in (numerals.plain, numerals.shown)}
-    if len(words) > 1 and first in words_in("before"):
-        texts.add(" ".join(rest))  # whisper leaves out an "um"
-    for text in texts:
-        yield from (text, text[0].upper() + text[1:])
