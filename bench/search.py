@@ -1,4 +1,4 @@
-"""Guesses with no range, and the questions that one wrong answer costs. Nothing here is timed.
+"""Guesses with no range or with degrees, and the questions that one wrong answer costs.
 
 uv run python -m bench.search
 """
@@ -41,12 +41,35 @@ def repair_costs(low: int, high: int) -> list[int]:
     return extra
 
 
+def graded(secret: int, low: int, high: int) -> int:
+    """Guesses, with "way" said in the far third of what is left and "a bit" in the near."""
+
+    def answer(question: voiceguess.Question) -> str:
+        nonlocal low, high
+        guess = question.guess
+        if guess == secret:
+            return "yes"
+        low, high = (guess + 1, high) if secret > guess else (low, guess - 1)
+        third = int(3 * (abs(secret - guess) - 0.5) / (high - low + 1))
+        return f"{('a bit', '', 'way')[third]} {'higher' if secret > guess else 'lower'}"
+
+    result = voiceguess.play(answer, low, high)
+    assert result.number == secret
+    return result.guesses
+
+
 def main() -> None:
     rng = random.Random(0)
     print(f"any number, 1 to 100: {mean(len(questions(n, None, None)) for n in range(1, 101)):.2f}")
     for digits in (6, 10, 20):
         secrets = [rng.randrange(10 ** (digits - 1), 10**digits) for _ in range(500)]
         print(f"{digits} digits: {mean(len(questions(n, None, None)) for n in secrets):.2f}")
+    halving = [len(questions(n, 1, 1024)) for n in range(1, 1025)]
+    for name, took in (
+        ("plain", halving),
+        ("graded", [graded(n, 1, 1024) for n in range(1, 1025)]),
+    ):
+        print(f"1 to 1,024, {name} answers: {mean(took):.2f}, at worst {max(took)}")
     extra = repair_costs(1, 100)
     print(f"one slip, {len(extra)} games: {mean(extra):.2f} more questions, at worst {max(extra)}")
 
