@@ -1,11 +1,11 @@
 """The whisper-tiny network in NumPy, with a short window and a decoder that follows many paths."""
 
+import json
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from safetensors.numpy import load_file
 
 from voiceguess.devices.samples import RATE, Array, Samples
 from voiceguess.recognition.spectrum import triangles
@@ -16,7 +16,7 @@ _FFT, _HOP, _BANDS = 400, 160, 80
 
 class Whisper:
     def __init__(self, file: Path) -> None:
-        self._weights = {key.removeprefix("model."): part for key, part in load_file(file).items()}
+        self._weights = {key.removeprefix("model."): part for key, part in _mapped(file).items()}
         self.embeddings = self._weights["decoder.embed_tokens.weight"]
 
     def encode(self, samples: Samples, seconds: float) -> Array:
@@ -99,6 +99,18 @@ class Decoding:
             x += whisper.attend(f"{layer}.encoder_attn", normal, self._audio[index])
             x += whisper.feed_forward(layer, x)
         return whisper.normalise("decoder.layer_norm", x)
+
+
+def _mapped(file: Path) -> dict[str, Array]:
+    """The tensors of a safetensors file. Reading them in would take twice the memory at first."""
+    raw = np.asarray(np.memmap(file, np.uint8, "r"))
+    start = 8 + int.from_bytes(raw[:8].tobytes(), "little")
+    entries = json.loads(raw[8:start].tobytes())
+    return {
+        name: raw[start:][slice(*entry["data_offsets"])].view("<f4").reshape(entry["shape"])
+        for name, entry in entries.items()
+        if name != "__metadata__"
+    }
 
 
 def times(x: Array, weight: Array) -> Array:
