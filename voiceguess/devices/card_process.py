@@ -5,12 +5,13 @@ which is what echo cancelling needs. The speaker is fed silence between lines: t
 streams in step, and keeps a Bluetooth link from swallowing the start of each sound.
 """
 
+import contextlib
 import json
 import sys
 import threading
 import time
 from collections import deque
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import numpy as np
@@ -128,7 +129,8 @@ class Streams:
         self.playlist = Playlist()
         self.status: dict[str, dict[str, str]] = {"open": {}, "faults": {}}
         self._parent = parent
-        self._blocks: SimpleQueue[tuple[str, Samples, list[bytes]]] = SimpleQueue()
+        self._heard: SimpleQueue[Samples | None] = SimpleQueue()
+        self._played: deque[tuple[Samples, list[bytes]]] = deque()
         self._streams = {}
         self._running = {side: threading.Event() for side in wanted}
         sides = (("speaker", "output", self._play), ("microphone", "input", self._record))
@@ -157,31 +159,40 @@ class Streams:
     def _play(self, frames: Samples, count: int, *_: object) -> None:
         block, marks = self.playlist.take(count)
         frames[:] = block[:, None]
-        self._running["speaker"].set()
-        self._blocks.put(("speaker", block[:, None], marks))
+        self._played.append((block, marks))
+        if "microphone" not in self.status["open"]:  # or its blocks will wake the pump soon enough
+            self._heard.put(None)
+        if not self._running["speaker"].is_set():
+            self._running["speaker"].set()
 
     def _record(self, frames: Samples, count: int, times: object, trouble: object) -> None:
         if trouble:
             print("microphone:", trouble, file=sys.stderr)  # sound was lost, as the log will show
-        self._running["microphone"].set()
-        self._blocks.put(("microphone", frames.copy(), []))
+        self._heard.put(frames.copy())
+        if not self._running["microphone"].is_set():
+            self._running["microphone"].set()
 
     def pump(self) -> None:
         """Everything slow happens here, so that the callbacks return at once."""
         convert = {side: Converter(stream.samplerate) for side, stream in self._streams.items()}
         reference = Reference()
         due: deque[tuple[float, bytes]] = deque()
-        next_beat = 0.0
+        next_beat, silent_blocks, rest = 0.0, 0, silence(_BLOCK_SECS)
         while True:
-            side, frames, marks = self._blocks.get()
+            frames = None
+            with contextlib.suppress(Empty):  # a microphone that stalls must not stop the marks
+                frames = self._heard.get(timeout=3 * _BLOCK_SECS)
             now = time.monotonic()
-            if side == "speaker":
-                reference.add(convert[side](frames))
-                due.extend((now + self._streams[side].latency, mark) for mark in marks)
+            while self._played:
+                block, marks = self._played.popleft()
+                silent_blocks = 0 if block.any() else silent_blocks + 1
+                resting = silent_blocks > _DRIFT_BLOCKS  # and the resampler holds only silence
+                reference.add(rest if resting else convert["speaker"](block[:, None]))
+                due.extend((now + self._streams["speaker"].latency, mark) for mark in marks)
                 if now >= next_beat:
                     next_beat = now + card.HEARTBEAT_SECS
                     self._parent.send(card.SPEAKER_ALIVE)
-            elif len(heard := convert[side](frames)):
+            if frames is not None and len(heard := convert["microphone"](frames)):
                 both = heard.tobytes() + reference.take(len(heard)).tobytes()
                 self._parent.send(card.SOUND, both)
             while due and due[0][0] <= now:

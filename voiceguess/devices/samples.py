@@ -1,5 +1,6 @@
 """Sound as the rest of the program sees it: one channel of float32, from -1 to 1."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ def silence(seconds: float, rate: int = RATE) -> Samples:
 
 def level(samples: Samples) -> float:
     """Root mean square."""
-    return float(np.sqrt(np.dot(samples, samples) / len(samples))) if len(samples) else 0.0
+    return math.sqrt(samples @ samples / len(samples)) if len(samples) else 0.0
 
 
 def decibels(amplitude: float) -> float:
@@ -32,13 +33,16 @@ class Converter:
     def __init__(self, rate: float) -> None:
         self._resampler = soxr.ResampleStream(rate, RATE, 1, quality="LQ") if rate != RATE else None
         self._power: Array | float = 0.0
-        self._channel = 0
+        self._channel = self._blocks = 0
 
     def __call__(self, frames: Samples, last: bool = False) -> Samples:
-        frames = np.clip(np.nan_to_num(frames), -1, 1)
-        if frames.shape[1] > 1 and len(frames):
+        if len(frames) and not np.abs(frames).max() <= 1:  # which is also so if any is NaN
+            frames = np.clip(np.nan_to_num(frames), -1, 1)
+        self._blocks += 1
+        due = len(frames) > 2000 or self._blocks % 5 == 1  # ten times a second is often enough
+        if frames.shape[1] > 1 and len(frames) and due:
             # Take the live channel. An average would halve it, or cancel a miswired pair.
-            self._power = power = 0.9 * self._power + frames.var(axis=0)
+            self._power = power = 0.7 * self._power + frames.var(axis=0)
             if power.max() > 4 * power[self._channel]:
                 self._channel = int(power.argmax())
         mono = np.ascontiguousarray(frames[:, self._channel])

@@ -4,6 +4,7 @@ Two stages: SpeechRecognition's listen() lets through whatever stands out from t
 costs next to nothing, and Silero's detector then tells a voice from clatter.
 """
 
+import math
 import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -64,8 +65,9 @@ class Source(speech_recognition.AudioSource):  # type: ignore[misc]
                 return b""
             self._pending = np.concatenate([self._pending, block])
         chunk, self._pending = self._pending[:size], self._pending[size:]
-        mean = float(chunk.mean())
-        jumped = self._offset is None or abs(mean - self._offset) > float(chunk.std())
+        mean = float(chunk.sum()) / size
+        spread = math.sqrt(max(level(chunk) ** 2 - mean**2, 0))
+        jumped = self._offset is None or abs(mean - self._offset) > spread
         self._offset = mean if self._offset is None or jumped else 0.9 * self._offset + 0.1 * mean
         chunk = chunk - np.float32(self._offset)
 
@@ -122,5 +124,5 @@ class _Detector:
 
     def __call__(self, samples: Samples) -> float:
         self._peak = max(0.99 * self._peak, float(np.abs(samples).max()))
-        gain = np.clip(_GATE.detector_peak_level / max(self._peak, 1e-9), 1, _GATE.most_gain_times)
+        gain = min(max(_GATE.detector_peak_level / max(self._peak, 1e-9), 1), _GATE.most_gain_times)
         return float(self._silero.process_samples((samples * gain).tolist()))
