@@ -22,16 +22,24 @@ Example = list[list[float]]
 class Matching:
     floor_power: float = 6e-6  # of the loudest frame's: anything fainter in a band is silence
     edge_power: float = 1e-3  # and a frame this faint is no longer part of the word
-    over_noise_times: float = 4.0  # nor is one that stands less far above the noise
     mask_share: float = 0.7  # of the noise, to add to the examples; all of it blurs them
     longest_gap_frames: int = 25  # inside one word
     shrinkage_share: float = 0.1  # five examples are too few to trust their spread whole
-    even_odds: float = 0.23  # the strangeness at which a sound is as likely not the word
-    steepness: float = 10.0  # this and the last were chosen with bench/taught.py
+    quiet_times: float = 150.0  # a word this far above the noise was said in quiet
     too_alike_times: float = 1.12  # the distance between takes of one word
 
 
+@dataclass(frozen=True)
+class Scale:
+    """How a match is judged. The figures were chosen with bench/taught.py."""
+
+    edges_times: tuple[int, ...]  # the noise's power; each is a guess at where the word ends
+    weights: tuple[int, int, int]  # of the three comparisons in `match`
+    even_odds: float  # the strangeness at which a sound is as likely not the word
+
+
 _TUNING = Matching()
+_IN_QUIET, _IN_NOISE = Scale((4,), (10, 10, 10), 2.3), Scale((4, 8, 16), (6, 12, 10), 1.5)
 
 
 def example_of(samples: Samples) -> Example:
@@ -72,9 +80,17 @@ class Taught:
         # The examples are given the same noise, so that what it hides is missing from both.
         mask = _TUNING.mask_share * noise / np.maximum(trust, 0.01)
         words = self._shapes(mask)
-        span = _span(bands * trust, float(noise @ trust))
-        shape = _shape(np.maximum(bands - noise, 0), mask, span) @ self._scaling
-        distances = np.array([_distance(shape, *word) for word in zip(words, self._in_step)]) + 1e-6
+        scale = _IN_NOISE if usual < _TUNING.quiet_times * (noise @ trust) else _IN_QUIET
+        spans = {
+            str(s): s for s in (_span(bands * trust, k * noise @ trust) for k in scale.edges_times)
+        }
+        if scale is _IN_NOISE:  # a clink lasts only a frame or two
+            around = np.pad(bands, ((1, 1), (0, 0)), "edge")
+            bands = np.minimum(bands, np.median([around[:-2], bands, around[2:]], axis=0))
+        sound = np.maximum(bands - noise, 0)
+        shapes = [_shape(sound, mask, span) @ self._scaling for span in spans.values()]
+        table = np.array([[_distance(s, *w) for w in zip(words, self._in_step)] for s in shapes])
+        distances = table.min(axis=0) + 1e-6
         best, *others = np.argsort(distances)
 
         # A true match is near by this word's standards, nearer than any other word, and nearer
@@ -82,11 +98,11 @@ class Taught:
         yardsticks = [self._usual[best]] * 3
         if others:
             patchwork = np.vstack([take for other in others for take in words[other]])
+            shape = shapes[table[:, best].argmin()]
             yardsticks[1] = distances[others[0]]
             yardsticks[2] = warping.costs(shape, patchwork).min(axis=1).mean() + 1e-6
-        strangeness = float(np.log(distances[best] / np.array(yardsticks)).sum())
-        log_odds = _TUNING.steepness * (_TUNING.even_odds - strangeness)
-        return self.words[best], 0.5 + math.tanh(log_odds / 2) / 2
+        strangeness = float(np.log(distances[best] / np.array(yardsticks)) @ scale.weights)
+        return self.words[best], 0.5 + math.tanh((scale.even_odds - strangeness) / 2) / 2
 
     def too_alike(self) -> Iterator[tuple[Meaning, Meaning]]:
         """Pairs whose examples are hardly further from each other's than from their own."""
@@ -133,7 +149,7 @@ def _bands(samples: Samples) -> Array:
 def _span(bands: Array, noise: float = 0.0) -> slice:
     """Every other frame of the sound itself, without the quiet or any stray click around it."""
     power = bands.sum(axis=1)
-    edge = max(_TUNING.edge_power, _TUNING.over_noise_times * noise)
+    edge = max(_TUNING.edge_power, noise)
     loud = np.flatnonzero(power >= min(edge, power.max()))
     runs = np.split(loud, np.flatnonzero(np.diff(loud) > _TUNING.longest_gap_frames) + 1)
     frames = np.concatenate([run for run in runs if len(run) >= max(map(len, runs)) / 4])
