@@ -19,8 +19,8 @@ from voiceguess.recognition.sphinx.acoustics import STREAM_WEIGHTS, Acoustics
 from voiceguess.recognition.sphinx.scoring import common_words
 from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
 
-STEPS = 6000
-_HIDDEN, _COMPETITORS = 96, 12
+STEPS = 10_000
+_HIDDEN, _COMPETITORS = 256, 12
 _RATE, _DECAY, _SHARPNESS = 3e-4, 0.5, 0.1
 
 Spoil = Callable[[Samples, np.random.Generator], Samples]
@@ -37,14 +37,17 @@ def fit(examples: Sequence[tuple[str, Samples]], spoil: Spoil) -> Network:
     trellis, names = Trellis(acoustics, list(paths)), np.array(list(paths.values()))
     # Rare words are drawn more often, so that the correction cannot serve only the common ones.
     draw = np.array([counts[said] ** -0.5 for said, _ in examples])
-    spread = np.vstack([_features(samples) for _, samples in examples[::5]]).std(axis=0)
+    some = [spectrum.in_context(_features(samples)) for _, samples in examples[::5]]
+    inward = np.vstack(some).std(axis=0)
+    spread, size = inward[:39], len(inward) + 1
 
-    weights = [np.zeros((40, 39)), rng.normal(0, 0.16, (40, _HIDDEN)), np.zeros((_HIDDEN, 39))]
+    weights = [np.zeros((size, 39)), rng.normal(0, size**-0.5, (size, _HIDDEN))]
+    weights.append(np.zeros((_HIDDEN, 39)))
     mean, first, second = ([np.zeros_like(w) for w in weights] for _ in range(3))
     for step, pick in enumerate(rng.choice(len(examples), STEPS, p=draw / draw.sum()), 1):
         said, samples = examples[pick]
         features = _features(spoil(samples, rng))
-        rows = np.hstack([features / spread, np.ones((len(features), 1))])
+        rows = np.hstack([spectrum.in_context(features) / inward, np.ones((len(features), 1))])
         hidden = np.maximum(rows @ weights[1], 0)
         corrected = (features + (rows @ weights[0] + hidden @ weights[2]) * spread).astype("f4")
         slope = _slope(acoustics, trellis, corrected, names == said) * spread
@@ -55,7 +58,7 @@ def fit(examples: Sequence[tuple[str, Samples]], spoil: Spoil) -> Network:
             push = first[index] / (np.sqrt(second[index] / (1 - 0.995**step)) + 1e-8)
             weights[index] += _RATE * (push - _DECAY * weights[index] * (index != 1))
             mean[index] += (weights[index] - mean[index]) * 4 / (step + 3)
-    scale = np.append(1 / spread, 1)[:, None]
+    scale = np.append(1 / inward, 1)[:, None]
     return Network(
         *(w.astype("f4") for w in (mean[0] * scale * spread, mean[1] * scale, mean[2] * spread))
     )

@@ -12,7 +12,7 @@ import numpy as np
 from bench import conditions
 from bench.clips import NEED_A_PROFILE, Clip
 from voiceguess.devices import soundfiles
-from voiceguess.devices.samples import Samples, silence
+from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.language.grammar import KINDS, Grammar, grammar, words_of
 from voiceguess.language.replies import Meaning, Sense
 from voiceguess.listening import listener
@@ -65,6 +65,11 @@ class Spoiler:
         changes = list(conditions.CONDITIONS.values())
         return changes[rng.integers(len(changes))](samples, rng).astype(np.float32)
 
+    def amid_talk(self, samples: Samples, rng: np.random.Generator) -> Samples:
+        """After enough other talk for the listener to have noticed it."""
+        late = np.append(silence(1.7), samples)
+        return conditions.with_noise(late, self._talk, rng.uniform(11, 22), rng)
+
     def din(self, noise: Samples, rng: np.random.Generator) -> Samples:
         """A noise amid the kitchen, with the holes that an echo canceller leaves in it."""
         mixed = conditions.with_noise(
@@ -92,7 +97,7 @@ def is_mixed(clip: Clip) -> bool:
 
 def is_sentence(clip: Clip) -> bool:
     sets = ("natural", "turned", "negated", "everyday", "asides", "chat")
-    return (clip.set in sets or clip.set.startswith("more-")) and len(clip.said.split()) > 1
+    return clip.set.startswith("more-") or (clip.set in sets and len(clip.said.split()) > 1)
 
 
 def _whole(file: Path) -> Samples:
@@ -100,8 +105,10 @@ def _whole(file: Path) -> Samples:
 
 
 def utterances(samples: Samples) -> list[Utterance]:
-    """As the game would cut them out, the longest first."""
-    return sorted(listener.utterances([samples], any_sound=False), key=lambda u: -u.seconds)
+    """As the game would cut them out, the strongest first."""
+    return sorted(
+        listener.utterances([samples], any_sound=False), key=lambda u: -float(u.samples @ u.samples)
+    )
 
 
 def cases_of(clip: Clip, english: English, spoiler: Spoiler) -> Iterator[Case]:
@@ -112,7 +119,14 @@ def cases_of(clip: Clip, english: English, spoiler: Spoiler) -> Iterator[Case]:
     variants = [("plain", samples, own)]
     if may_spoil:
         variants.append(("spoilt", spoiler.clip(samples, rng), own))
-    if clip.set == "noise":  # so few get past the voice detector that more must be made
+    if may_spoil and rng.random() < 0.2:
+        variants.append(("amid talk", spoiler.amid_talk(samples, rng), own))
+    if clip.set == "television":  # a scrap of it that stands out is no reply either
+        for start in rng.integers(2 * RATE, 3 * RATE, 8):
+            scrap = samples.copy()
+            scrap[start : start + rng.integers(RATE // 5, RATE // 2)] *= 4
+            variants.append(("amid talk", scrap, own))
+    elif clip.set == "noise":  # so few get past the voice detector that more must be made
         for kind in KINDS:
             variants.append(("spoilt", spoiler.din(samples, rng), grammar(KINDS[kind])))
     elif not is_sentence(clip) and not is_mixed(clip):

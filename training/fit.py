@@ -1,9 +1,10 @@
 """Fit voiceguess/recognition/fitted.npz on a folder of labelled clips, and cross-validate it.
 
-    uv run --group fit python -m training.fit CLIPS
+    uv run --group fit python -m training.fit CLIPS SENTENCES
     uv run --group fit python -m training.fit CLIPS --without up,right,stop,left,off
 
-The first form prints how speakers fare who had no part in the fitting, then writes the file. The
+SENTENCES is the folder that training/synthesise.py writes. The first form writes the file, and
+prints how speakers fare who had no part in the fitting. The
 second leaves out every clip of some words as well, reports on those, and writes nothing.
 docs/hearing.md credits the clips behind the file as shipped.
 """
@@ -12,12 +13,14 @@ from __future__ import annotations
 
 import argparse
 import os
+import pickle
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -41,8 +44,8 @@ from voiceguess.recognition.whisper import model
 LEVELS = ("basic", "best")
 # Replies and other sounds do not come in a game in the proportions of the clips. This is added
 # to the log odds, and is chosen so that few enough other words are acted on.
-_PRIOR = {"basic": 0.35, "best": 0.5}
-_WEIGHT = {"plain": 1.0, "spoilt": 0.7, "turned": 0.5}
+_PRIOR = {"basic": 0.6, "best": 0.7}
+_WEIGHT = {"plain": 1.0, "spoilt": 0.7, "amid talk": 0.7, "turned": 0.5}
 _COMMITTEE, _HIDDEN, _PENALTY = 5, 32, 0.15
 
 
@@ -118,12 +121,24 @@ def save(networks: Mapping[str, Network]) -> None:
     np.savez_compressed(fitted.FILE, **parts)
 
 
+def kept(file: Path | None, work: Callable[..., Any], *arguments: Any) -> Any:
+    """The result of slow work, which is done only if the file does not hold it already."""
+    if file and file.exists():
+        return pickle.loads(file.read_bytes())
+    result = work(*arguments)
+    if file:
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(pickle.dumps(result))
+    return result
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("clips", type=Path, nargs="+", help="the first holds the noises too")
     parser.add_argument("--without", default="", help="words to leave out, and then report on")
+    parser.add_argument("--keep", type=Path, help="a folder for the slow stages, to resume from")
     options = parser.parse_args()
     if not model.find():
         parser.error("run `voiceguess download` first")
@@ -142,15 +157,20 @@ def main() -> None:
 
     step = 4 if tested else 1  # a quarter of the clips is enough to show that much
 
+    def stage(name: str, work: Callable[..., Any], *columns: Sequence[Any]) -> list[Any]:
+        files = [options.keep and options.keep / f"{name}-{at}.pickle" for at in range(3)]
+        return list(pool.map(kept, files, [work] * 3, *columns))
+
     with ProcessPoolExecutor(2) as pool:
         # Each half is heard with the other's adapter, or confidence would trust it too far.
-        adapters = list(pool.map(partial(fit_adapter, spoiler), halves[::-1]))
-        cases = list(pool.map(partial(gather, spoiler), adapters, [h[::step] for h in halves]))
+        groups = [*halves[::-1], *[everything] * (not tested)]
+        adapters = stage("adapter", partial(fit_adapter, spoiler), groups)
+        cases = stage("cases", partial(gather, spoiler), adapters, [h[::step] for h in halves])
+        if not tested:
+            save(networks_from(adapters[2], sum(cases, [])))
         held_out = list(pool.map(networks_from, adapters, cases[::-1]))
         heard = {level: pool.map(partial(hear, level), held_out, tests) for level in LEVELS}
         print(clips.table({level: clips.count(sum(parts, [])) for level, parts in heard.items()}))
-    if not tested:
-        save(networks_from(fit_adapter(spoiler, everything), sum(cases, [])))
 
 
 if __name__ == "__main__":

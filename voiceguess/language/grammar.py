@@ -98,13 +98,11 @@ class Grammar:
     def could_go_on(self, reply: Reply) -> bool:
         """Whether more words might well change what these mean."""
         said = tuple(word for word in reply.words.split() if word not in words_in("before"))
-        longer = (means for phrase, means in self.phrases.items() if phrase[: len(said)] == said)
+        longer = {means for phrase, means in self.phrases.items() if phrase[: len(said)] == said}
         opens = set(said) <= set(words_in("lead_in")) or Tone.BRIEF in reply.tone
-        return (
-            bool(reply.sense[1])
-            or opens
-            or any(m not in (reply.meaning, Meaning.NUMBER) for m in longer)
-        )
+        # "Lower than forty" only adds to "lower", so the short answer need not wait for it.
+        others = longer - {reply.meaning, Meaning.NUMBER, Meaning.CLUE}
+        return bool(reply.sense[1] or opens or others)
 
     def phrase_for(self, meaning: Meaning) -> Phrase:
         """Words that have this meaning here, its own name if possible; none if nothing has."""

@@ -130,6 +130,8 @@ def _weigh(statements: list[Reply], on_offer: Set[Meaning]) -> Reply:
     misplaced = meanings - on_offer - {Meaning.YES, Meaning.NO, *_WEAK}
     outweighed = statements[-1].meaning is not Meaning.NO and not meanings & {*_WEAK}
     taken_back = Meaning.NO in meanings - on_offer and not outweighed
+    if not usable and not meanings & {*_OPPOSITE, Meaning.CLUE, Meaning.UNCLEAR, Meaning.NO}:
+        return Reply(None)  # it belongs to another question
     if Meaning.UNCLEAR in meanings or not usable or taken_back:
         return _UNCLEAR
     reply = _strongest(usable)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import Grammar
+from voiceguess.language.replies import SURE
 from voiceguess.listening.utterance import ScoredWords, Utterance
-from voiceguess.recognition import confidence, fitted
+from voiceguess.recognition import confidence, fitted, high_voices
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.sphinx.scoring import SphinxScorer, SphinxScores
@@ -17,6 +19,7 @@ if TYPE_CHECKING:  # so that `basic` loads nothing of whisper's
 
 # Outside these, whisper all but never changes the verdict.
 _HOPELESS_CHANCE, _CERTAIN_CHANCE = 0.0005, 0.985
+_LONGEST_RETRY_SECS = 1.5  # hearing a longer utterance twice would keep the player waiting
 _MOST_NEWS = 4  # of whisper's readings, for pocketsphinx to score
 _ONE_WORD_SECS = 0.6  # anything longer may be a sentence that pocketsphinx does not listen for
 
@@ -41,6 +44,14 @@ class English:
             self._whisper.prepare(grammar)
 
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
+        heard = self._as_it_is(utterance, grammar)
+        doubtful = heard.confidence < SURE and utterance.seconds < _LONGEST_RETRY_SECS
+        if doubtful and (lowered := high_voices.grown_up(utterance.samples)) is not None:
+            again = self._as_it_is(replace(utterance, samples=lowered), grammar)
+            return max(heard, again, key=lambda each: each.confidence)
+        return heard
+
+    def _as_it_is(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
         first = self.sphinx.hear(utterance.samples, grammar)
         heard = confidence.judge(self._basic, utterance, first)
         hopeless = heard.confidence < _HOPELESS_CHANCE and utterance.seconds < _ONE_WORD_SECS

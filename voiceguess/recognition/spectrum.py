@@ -58,6 +58,12 @@ def features(cepstra: Array) -> Array:
     return np.hstack([still, change, bend]).astype(np.float32)
 
 
+def in_context(features: Array) -> Array:
+    """Each frame beside some before it, with which a room may still be ringing, and one after."""
+    at = np.pad(features[:, :_COEFFICIENTS], ((12, 5), (0, 0)), "edge")
+    return np.hstack([features, *(at[12 + lag :][: len(features)] for lag in (-12, -8, -4, 5))])
+
+
 def triangles(edges: Array, frequencies: Array) -> Array:
     """One filter of unit area for each three neighbouring edges."""
     low, middle, high = edges[:-2], edges[1:-1], edges[2:]

@@ -100,7 +100,7 @@ class SphinxScorer:
 
         bands = spectrum.bands(levelled)
         features = spectrum.features(spectrum.cepstra(bands))
-        fits = self.acoustics.scores(features + self.adapter(features))
+        fits = self.acoustics.scores(features + self.adapter(spectrum.in_context(features)))
         chained = self._rival_trellis.scores(fits, rival_costs + _COSTS.chain_nats / SCALE)
         loudness = np.quantile(bands.sum(axis=1), 0.9) / spectrum.noise_in(bands).sum()
         found = SphinxScores(
