@@ -64,7 +64,9 @@ def listening() -> None:
             if minute in (5, 30, 60):
                 print(f"after {minute} minutes: {usage([psutil.Process()])}", flush=True)
 
-    events = Listener(English(*best_parts()), lambda _: grammar(KINDS["answer"])).listen(room())
+    events = Listener(English(*best_parts()), lambda _: grammar(KINDS["answer"])).listen(
+        room(), guard.undimmed
+    )
     print(sum(isinstance(e, Hearing) and e.reply.words == "higher" for e in events), "of 60 heard")
 
 

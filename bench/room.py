@@ -19,6 +19,7 @@ import numpy as np
 Event = dict[str, Any]
 
 VOICEGUESS = (sys.executable, "-m", "voiceguess")
+_MOST_PROMPTS = 15
 _ECHO = "module-loopback source=speaker.monitor sink=room adjust_time=0"
 _MICROPHONE = "module-remap-source master=room.monitor source_name=mic"
 
@@ -179,9 +180,11 @@ def play_aloud(
 ) -> Event:
     """Answer each prompt truthfully, once, as soon as `cue` comes, and return the result."""
     meant = ""
-    while (prompt := game.until("prompt", "result"))["event"] == "prompt":
+    for _ in range(_MOST_PROMPTS):
+        if (prompt := game.until("prompt", "result"))["event"] == "result":
+            return prompt
         reply = truthful_reply(prompt, secret, meant)
         meant = meant if prompt.get("about") == "heard" else reply
         game.until(cue)
         room.say(clips[reply])
-    return prompt
+    raise TimeoutError(f"the game does not end; the last events were {game.seen[-8:]}")

@@ -133,3 +133,11 @@ def spell_out(pattern, rng):
         referred = jsgf.is_reference(word) and jsgf.referred_to(word)
         words += spell_out(rng.choice(referred.phrases), rng) if referred else (word,)
     return words
+
+
+def television(times=0.18):
+    """Unbroken talk that is full of answers, about 15 dB below the player."""
+    said = ("can you lower the blinds", "yes", "five hundred and twelve", "too high", "banana")
+    said += ("let me guess", "higher", "between five and fifty", "you got it", "stop", "warmer")
+    words = (sound(each, "cori")[1500:-1500] for each in said)
+    return np.concatenate([word / word.std() for word in words]) * sound("lower").std() * times

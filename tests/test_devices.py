@@ -10,11 +10,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from bench.conditions import convolve, room_response
 from tests.helpers import events_of, run, sound
 from voiceguess.cli.main import main
 from voiceguess.devices import advice, card_process, child, terminal
 from voiceguess.devices.samples import RATE, Converter, level, silence
 from voiceguess.listening.echo import EchoGuard
+from voiceguess.listening.utterance import CHUNK
 
 
 def without(tmp_path, **modules):
@@ -91,23 +93,33 @@ def test_echo_is_cancelled():
     assert level(left[2 * RATE :]) < level(heard) / 30
 
 
-def test_where_cancelling_fails_it_notices_and_takes_turns():
-    guard, line, reply = (
-        EchoGuard(cancel=True),
-        sound("can you lower the blinds"),
-        sound("higher", "cori"),
-    )
-    late = np.concatenate([silence(0.8), line, silence(1)])  # later than the canceller can reach
-    played = np.append(line, silence(1.8))
+def test_a_word_said_over_the_echo_of_a_ringing_room_is_kept_whole():
+    lines = ("can you lower the blinds", "five hundred and twelve", "between five and fifty")
+    played, word = np.concatenate([sound(line) for line in lines * 3]), sound("higher", "cori")
+    response = np.append(silence(0.15), room_response(np.random.default_rng(0)) / 2)
+    heard, start = convolve(played, response)[: len(played)], 340 * CHUNK
+    heard[start : start + len(word)] += word
+    guard = EchoGuard(cancel=True)
+    guard.clean(heard, played)
+    kept = np.concatenate([guard.undimmed((start + at * CHUNK) / RATE) for at in range(1, 21)])
+    assert level(kept - word[: len(kept)]) < level(word) / 5
+
+
+def test_where_cancelling_fails_it_takes_turns_and_later_tries_again():
+    guard, line = EchoGuard(cancel=True), sound("can you lower the blinds")
+    reply = sound("higher", "cori")
+    late = np.concatenate([silence(0.9), line, silence(1)])  # later than the canceller can reach
+    played = np.append(line, silence(1.9))
     for round_number in range(2):
-        if round_number == 1:
-            assert guard.cancelling  # once may be a hiccup
+        assert guard.cancelling  # once may be a hiccup
         guard.clean(late, played)
-        start = round_number * len(late) / RATE + 0.8
+        start = round_number * len(late) / RATE + 0.9
         assert guard.is_own_voice(SimpleNamespace(began=start, ended=start + len(line) / RATE))
     assert not guard.cancelling
     assert level(guard.clean(late, played)) < level(late) / 30
     assert level(guard.clean(reply, 0 * reply)) == pytest.approx(level(reply), rel=0.05)
+    guard.clean(silence(30), silence(30))
+    assert guard.cancelling
 
 
 def test_a_player_who_says_the_games_own_word_is_not_taken_for_its_echo():

@@ -12,12 +12,13 @@ import soundfile
 import soxr
 
 from bench import clips, conditions
-from tests.helpers import CLIPS, clip, events_of, run, sound
+from tests.helpers import CLIPS, clip, events_of, run, sound, television
 from tests.test_storage import PROFILE_1, put
 from voiceguess.devices.samples import RATE, silence
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.listening.listener import Hearing, Listener
+from voiceguess.recognition.high_voices import grown_up
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.whisper import model
 from voiceguess.runtime.recognisers import loader
@@ -57,35 +58,32 @@ def hear(recogniser, each, samples):
     return Listener(recogniser, lambda _: each.grammar).first_reply([samples.astype(np.float32)])
 
 
-# Both recognisers take these clips for other words. If one is ever heard, it must leave this list.
+# Clips of one voice that are taken for other words. One that is ever heard must leave this list.
 MISHEARD = {
-    "cori-thirteen": "fourteen",
-    "cori-undo": "until",
-    "cori-between-five-and-fifty": "sails",
+    "cori-thirteen": ("basic", "best"),
+    "cori-between-five-and-fifty": ("basic", "best"),
+    "cori-thirty": ("basic",),
 }
 
 
-def expecting(each):
-    taken_for = MISHEARD.get(each.file.stem)
-    marks = [pytest.mark.xfail(strict=True, reason=f"heard as {taken_for}")] if taken_for else []
-    return pytest.param(each, id=each.file.stem, marks=marks)
-
-
-@pytest.mark.parametrize("each", [expecting(each) for each in clips.read(CLIPS)])
-def test_no_clip_is_acted_on_wrongly_and_no_reply_is_ignored(english, each):
+@pytest.mark.parametrize("each", clips.read(CLIPS), ids=lambda each: each.file.stem)
+def test_no_clip_is_acted_on_wrongly_and_no_reply_is_ignored(english, level, each, request):
+    request.applymarker(
+        pytest.mark.xfail(level in MISHEARD.get(each.file.stem, ()), reason="misheard", strict=True)
+    )
     outcome = each.outcome(hear(english, each, each.samples()))
     assert outcome in ("asked", "ignored" if each.expect == "none" else "right")
 
 
 # Of 22 answers, how many are acted on rightly, and how many wrongly. No change may worsen these.
 HEARD = {
-    "as recorded": {"basic": (19, 0), "best": (20, 0)},
-    "quiet": {"basic": (19, 0), "best": (20, 0)},
-    "clipped": {"basic": (10, 0), "best": (17, 0)},
-    "narrow_band": {"basic": (12, 1), "best": (18, 1)},
-    "reverberant": {"basic": (13, 0), "best": (19, 0)},
-    "childlike": {"basic": (10, 0), "best": (16, 0)},
-    "slow": {"basic": (14, 0), "best": (19, 0)},
+    "as recorded": {"basic": (22, 0), "best": (20, 0)},
+    "quiet": {"basic": (22, 0), "best": (20, 0)},
+    "clipped": {"basic": (12, 0), "best": (18, 0)},
+    "narrow_band": {"basic": (14, 1), "best": (18, 1)},
+    "reverberant": {"basic": (19, 0), "best": (19, 0)},
+    "childlike": {"basic": (17, 0), "best": (18, 0)},
+    "slow": {"basic": (18, 0), "best": (20, 0)},
 }
 
 
@@ -128,7 +126,7 @@ def test_a_word_that_may_open_a_sentence_does_not_end_the_turn(english):
 
 def test_a_second_thought_in_a_recording_takes_the_place_of_the_first(basic):
     def heard(gap):
-        parts = sound("higher", "cori"), silence(gap), sound("too high", "cori")
+        parts = sound("higher"), silence(gap), sound("too high")
         return Listener(basic, lambda _: ANSWERS).first_reply(parts).meaning
 
     assert (heard(0.6), heard(3)) == (Meaning.LOWER, Meaning.HIGHER)
@@ -143,7 +141,8 @@ def test_a_complete_answer_ends_the_turn_sooner_than_an_open_one(basic):
         )
         return (len(samples) - 160 * len(list(blocks))) / RATE - heard.utterance.ended
 
-    assert wait_after("yes") < 0.2 < 0.55 < wait_after("no")
+    assert max(map(wait_after, ("yes", "lower", "too high"))) < 0.2
+    assert min(map(wait_after, ("no", "right"))) > 0.55
 
 
 def test_a_word_straight_after_other_talk_is_only_asked_about(basic):
@@ -170,6 +169,29 @@ def test_a_stammer_is_one_answer(english, gap):
 def test_a_word_said_twice_in_one_breath_is_one_answer(english):
     word = sound("higher", "cori")
     assert meanings(english, word[:-1600], word[1600:]) == [Meaning.HIGHER]
+
+
+@pytest.mark.parametrize("said", ["lower", "yes", "not low enough"])
+def test_an_answer_is_picked_out_of_talk_that_does_not_stop(english, said):
+    room, word = television()[: 8 * RATE].copy(), sound(said)
+    room[5 * RATE :][: len(word)] += word
+    heard = [r.meaning for r in replies(english, room) if r.verdict is not Verdict.NOTHING]
+    assert heard == [ANSWERS.read(said).meaning]
+
+
+def test_talk_that_grows_louder_is_still_only_talk(english):
+    assert meanings(english, television(), 3 * television(), television()) == []
+
+
+def test_a_players_own_quick_answers_are_not_taken_for_other_talk(basic):
+    answers = [sound("lower"), silence(0.3), sound("you got it"), silence(0.3)] * 5
+    assert meanings(basic, *answers) == [Meaning.LOWER, Meaning.YES] * 5
+
+
+def test_only_a_high_voice_is_heard_again_as_a_lower_one():
+    child = conditions.childlike(sound("lower", "cori"), None)
+    assert len(grown_up(child)) == pytest.approx(1.2 * len(child), abs=2)
+    assert grown_up(sound("lower")) is None
 
 
 def test_noise_that_starts_and_stops_does_not_deafen_it(basic):
@@ -255,5 +277,5 @@ print(*sys.modules, *opened)
     put(home / "settings.toml", '[phrases]\nhigher = "warmer"')
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "recognition.whisper" not in output
-    assert "safetensors" not in output
+    assert "model.safetensors" not in output
     assert (output.count("cmudict-en-us.dict"), output.count("mine.json")) == (1, 1)

@@ -187,7 +187,9 @@ as_pocketsphinx_reads, with_states_merged = cache(compiled), cache(merged)
 
 
 def test_every_line_is_used_and_every_wording_has_the_same_blanks():
-    source = "".join(path.read_text() for path in Path(dialog.__file__).parent.glob("*.py"))
+    source = "".join(
+        path.read_text() for path in Path(dialog.__file__).parents[1].glob("[dr]*/*.py")
+    )
     by_meaning = {meaning.value for meaning in Meaning} | {"fraction", "beyond", "much", "little"}
     for key, wordings in lines.LINES.items():
         assert f'"{key.removesuffix("_terse")}"' in source or key in by_meaning, key

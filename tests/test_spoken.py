@@ -5,8 +5,9 @@ import threading
 import numpy as np
 import pytest
 
+from bench.conditions import convolve, room_response
 from bench.room import play_aloud
-from tests.helpers import clip, sound
+from tests.helpers import clip, sound, television
 from tests.simulation import ClipVoice
 from tests.test_taught import HUMS, hum
 from voiceguess.devices.samples import silence
@@ -16,10 +17,29 @@ from voiceguess.problems import AudioProblem
 from voiceguess.recognition.english import English
 from voiceguess.storage import profiles
 
-VOICE = {word: clip(word) for word in ("ready", "lower", "yes", "no")} | {
-    "higher": clip("higher", "cori")
-}
+VOICE = {word: clip(word) for word in ("ready", "higher", "lower", "yes", "no")}
 ECHO = np.append(silence(0.1), np.float32(0.5))
+
+
+def ringing(seconds, seed):
+    response = room_response(np.random.default_rng(seed), seconds, strength=1.5)
+    return response / np.linalg.norm(response)
+
+
+def far(samples):
+    return convolve(samples, ringing(0.5, seed=1)) / 2
+
+
+ROOMS = {
+    "quiet": {},
+    "echo": {"echo": ECHO},
+    "far": {"echo": np.append(silence(0.1), ringing(0.5, seed=2) / 2)},
+    "television": {"background": television()},
+}
+
+
+def voice_in(room):
+    return {word: far(sound(word)) for word in VOICE} if room == "far" else VOICE
 
 
 def understood(room):
@@ -32,12 +52,14 @@ def at_first_guess(room, *flags):
     return room
 
 
-@pytest.mark.parametrize("echo", [None, ECHO], ids=["quiet", "echo"])
-def test_a_whole_game_with_no_keyboard(simulated, level, echo):
-    room = simulated(echo=echo).start("--max", "7", "--hearing", level, keyboard=False)
-    result = play_aloud(room, room, 5, VOICE)
+@pytest.mark.parametrize("place", ROOMS)
+def test_a_whole_game_with_no_keyboard(simulated, level, place):
+    room = simulated(**ROOMS[place]).start("--max", "7", "--hearing", level, keyboard=False)
+    result = play_aloud(room, room, 5, voice_in(place))
     assert (result["outcome"], result["number"], result["guesses"]) == ("won", "5", 3)
-    assert [event["guess"] for event in room.events("prompt") if "guess" in event] == list("465")
+    asked = [event["guess"] for event in room.events("prompt") if "guess" in event]
+    assert list(dict.fromkeys(asked)) == list("465")
+    assert len(asked) <= 3 + (place == "far")
     room.until("listening")
     room.say(VOICE["no"])
     room.wait(5)
@@ -57,6 +79,23 @@ def test_a_game_in_sentences(simulated, level):
     assert (guesses, room.events("result")[0]["number"]) == ("100 30 30 15 7".split(), "7")
 
 
+def test_the_television_alone_never_answers_and_enter_is_offered_once(simulated, level):
+    room = at_first_guess(simulated(background=television(1)), "--hearing", level)
+    room.wait(60)
+    assert understood(room) == ["ready"]  # the typed one
+    assert ["press Enter" in event["text"] for event in room.events("warning")] == [True]
+
+
+def test_enter_lets_in_a_voice_that_is_hardly_above_the_talk(simulated):
+    room = at_first_guess(simulated(background=television(0.5)))
+    room.until("warning")
+    room.until("listening")
+    room.type("")
+    room.until("listening")
+    room.say(VOICE["lower"])
+    assert room.until("heard", where=lambda event: event["meaning"])["meaning"] == "lower"
+
+
 def test_a_game_is_the_same_every_time(simulated, tmp_path, monkeypatch):
     def game(home):
         monkeypatch.setenv("VOICEGUESS_HOME", str(tmp_path / home))
@@ -67,15 +106,16 @@ def test_a_game_is_the_same_every_time(simulated, tmp_path, monkeypatch):
     assert game("one") == game("other")
 
 
-def test_an_answer_can_interrupt(simulated, level):
-    room = simulated().start("--hearing", level)
+@pytest.mark.parametrize("place", ["quiet", "echo", "far"])
+def test_an_answer_can_interrupt(simulated, level, place):
+    room = simulated(**ROOMS[place]).start("--hearing", level)
     room.until("listening")
     room.type("ready")
     room.until("interruptible")
     began = room.now
-    room.play(VOICE["higher"])
+    room.play(VOICE["lower"])
     heard = room.until("heard", "listening")
-    assert (heard["verdict"], heard["meaning"]) == ("sure", "higher")
+    assert (heard["verdict"], heard["meaning"]) == ("sure", "lower")
     assert not [moment for moment in room.sounding if began + 0.35 < moment < heard["at"]]
 
 
@@ -172,7 +212,7 @@ def converse(room, reply):
         assert room.now < 200
         for event in room.events("line")[answered:]:
             answered += 1
-            if file := reply(event["text"]):
+            if (file := reply(event["text"])) is not None:
                 room.until_quiet()
                 room.say(file)
     return "\n".join(event["text"] for event in room.events("line"))
@@ -192,8 +232,25 @@ def test_check_reports_levels_echo_and_words(simulated):
 
 def test_check_gives_up_on_a_silent_microphone(simulated):
     room = simulated(hiss=0).start("check")
-    assert "Problem: The microphone gives nothing but silence." in converse(room, lambda _: None)
+    output = converse(room, lambda _: None)
+    assert "Problem: The microphone gives nothing but silence." in output
+    assert "noise is at" not in output
     assert room.status == 1
+
+
+@pytest.mark.parametrize(
+    ("trouble", "warning"),
+    [("talk", "other talk"), ("far", "the room rings"), ("clipped", "is clipping")],
+)
+def test_check_names_what_it_finds(simulated, trouble, warning):
+    def reply(line):
+        if line.startswith("Please say"):
+            word = sound(line.split()[-1].strip("."))
+            return {"talk": word, "far": far(word), "clipped": (8 * word).clip(-0.3, 0.3)}[trouble]
+
+    room = simulated(background=television() if trouble == "talk" else None).start("check")
+    warnings = [line for line in converse(room, reply).splitlines() if line.startswith("Warning")]
+    assert [warning in line for line in warnings if "Asked for" not in line] == [True]
 
 
 def test_teach_asks_aloud_and_tries_the_result(simulated, tmp_path):

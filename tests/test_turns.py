@@ -138,3 +138,11 @@ def test_the_other_direction_before_the_next_guess_is_out_is_a_second_thought():
     turns.asked(Chat().types("ready", "higher").prompt, 4.5)
     assert turns.on(Uttered(HIGHER, 4.6), 5)[0].what.meaning is None
     assert turns.on(Uttered(lower, 5.1), 5.5) == [Deliver(replace(lower, tone=Tone.AMENDS))]
+
+
+def test_a_yes_over_the_games_own_voice_needs_more_proof():
+    yes = Reply(Meaning.YES, confidence=0.96, channel=Channel.VOICE)
+    [*_, over] = asking(until=Point.CORE).on(Uttered(yes, 1.5), 2)
+    [after] = asking().on(Uttered(yes, 3.5), 4)
+    assert Chat().types("ready").give(over.what).prompt.about == "heard"
+    assert Chat().types("ready").give(after.what).results

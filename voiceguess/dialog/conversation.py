@@ -15,6 +15,7 @@ from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict
 from voiceguess.language.text import Text
 
 _FEW_NUMBERS = 8  # with more than this left, a "yes" is a surprise
+_HEARD_OVER_ECHO = 0.985  # what a winning "yes" needs if the game was still speaking
 _VOUCHED_ENOUGH = 2
 _BRAILLE_LINE = 40  # characters
 
@@ -113,7 +114,11 @@ def _receive(draft: Draft, reply: Reply) -> bool:
 def _verdict(state: State, reply: Reply) -> Verdict:
     """The recogniser's verdict, weighed against what a mistake would cost just now."""
     verdict = reply.verdict
-    if verdict is Verdict.NOTHING or reply.confidence >= CLEARLY_HEARD:
+    if verdict is Verdict.NOTHING:
+        return verdict
+    if Tone.OVERLAPS in reply.tone and question(state).guess is not None:
+        return verdict if reply.confidence >= _HEARD_OVER_ECHO else Verdict.UNSURE
+    if reply.confidence >= CLEARLY_HEARD:
         return verdict
     if isinstance(state.aside, Paused) and verdict is not Verdict.SURE:
         return Verdict.NOTHING

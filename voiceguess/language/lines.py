@@ -39,7 +39,7 @@ LINES: dict[str, Wordings] = {
     "amended": "I have changed that.",
     "close": ("Ooh, close!", "Nearly there!"),
     "remark": "Good to know, but I only need to hear how it compares with {guess}.",
-    "unclear": "I am not sure which way you mean.",
+    "unclear": "I am not sure what you mean.",
     "compare": (
         "Compare your number with {guess}. If yours is bigger, {say} higher. "
         "If it is smaller, {say} lower. If you have forgotten it, {say} restart."
@@ -160,6 +160,11 @@ LINES: dict[str, Wordings] = {
     "not_understood": "I did not catch that.",
     "still_there": "Take your time. I am listening.",
     "no_sound": "I have not heard anything. You can type your reply too.",
+    "other_talk": (
+        "I can hear other talk, and cannot pick you out. "
+        "Come nearer, or press Enter and speak after the chime."
+    ),
+    "other_talk_no_keys": "I can hear other talk, and cannot pick you out. Please come nearer.",
     "too_many_digits": "A number may have at most {digits} digits.",
     # For the classroom
     "explain_promise": (

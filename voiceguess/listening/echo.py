@@ -1,113 +1,144 @@
 """Keeping the game's own voice out of what it hears."""
 
-import threading
 from collections import deque
 from dataclasses import dataclass
-from itertools import islice
+from typing import Any
 
 import numpy as np
 from pywebrtc_audio import EchoCanceller
 
 from voiceguess.devices.samples import RATE, Samples, level, silence
-from voiceguess.listening.utterance import Utterance
+from voiceguess.listening.subtraction import FRAME, Subtractor
+from voiceguess.listening.utterance import CHUNK_SECONDS, Utterance
 
-_FRAME = 160  # the canceller takes 10 ms at a time
-_SILENT = np.zeros(_FRAME, np.float32)
-_HEARD, _PLAYED, _CLEANED = range(3)
+_HEARD, _PLAYED, _CLEANED, _UNDIMMED = range(4)
 
 
 @dataclass(frozen=True)
 class Echo:
     longest_delay_frames: int = 100  # from speaker to microphone; Bluetooth can take half of this
     usual_delay_frames: int = 25  # until it has been timed
-    ring_frames: int = 10  # how long a room goes on sounding
-    memory_frames: int = 1500  # the longest reply, and as far as the listener may fall behind
+    ring_frames: int = 10  # the least time for which a room goes on sounding
+    memory_secs: int = 15  # the longest reply, and as far as the listener may fall behind
     playing_level: float = 1e-3  # below this the speaker is silent
     likeness: float = 0.35  # two different voices seldom correlate by a third of this
+    left_share: float = 0.15  # of a sound; if subtraction leaves no more, it was all echo
     margin_secs: float = 0.12  # a scrap of sound is bound to be like some scrap of speech
     most_leakage_secs: float = 3.0  # a hiccup of the sound card lets less than this through
     forgiven_share: float = 0.1  # of the time since, so that rare hiccups do not add up
+    turns_secs: float = 30.0  # of taking turns, before cancelling is tried again
 
 
 _ECHO = Echo()
-_LONGEST_DELAY = _ECHO.longest_delay_frames * _FRAME
+_LONGEST_DELAY_SECS = _ECHO.longest_delay_frames * FRAME / RATE
 
 
 class EchoGuard:
-    """Cancels the echo. Where that fails, it takes turns: it is deaf while the echo lasts."""
+    """Cancels the echo. While that fails, it takes turns: it is deaf as long as the echo lasts."""
 
     def __init__(self, cancel: bool) -> None:
-        self.cancelling = cancel
-        self._canceller = EchoCanceller(RATE)
-        self._pending = np.zeros((2, 0), np.float32)
-        self._history: deque[tuple[Samples, ...]] = deque(maxlen=_ECHO.memory_frames)
-        self._lock = threading.Lock()  # `clean` and `is_own_voice` run on different threads
-        self._sounding = deque([False] * _ECHO.longest_delay_frames, _ECHO.longest_delay_frames)
+        self._may_cancel = cancel
+        self._canceller, self._subtractor = EchoCanceller(RATE), Subtractor()
+        self._pending = silence(0), silence(0)
+        # A ring, which one thread writes and another reads further back.
+        self._tracks, self._written = np.zeros((4, _ECHO.memory_secs * RATE), np.float32), 0
+        self._sounding = deque([False], _ECHO.longest_delay_frames)
+        self._quiet_frames = _ECHO.longest_delay_frames  # since the speaker last sounded
         self._room: deque[float] = deque([0.0], 200)
+        self._offset = 0.0  # some microphones have one
         self._noise = np.random.default_rng(0)
-        self._frames = 0
         self._echo_frames = _ECHO.usual_delay_frames + _ECHO.ring_frames  # after the speaker stops
-        self._leakage = self._last_leak = 0.0  # seconds
+        self._leakage = self._last_leak = self._turns_until = 0.0  # seconds
+
+    @property
+    def cancelling(self) -> bool:
+        return self._may_cancel and self._written >= self._turns_until * RATE
 
     def clean(self, heard: Samples, played: Samples) -> Samples:
-        both = np.hstack([self._pending, [heard, played]])
-        whole = both.shape[1] // _FRAME * _FRAME
-        self._pending = both[:, whole:]
-        frames = both[:, :whole].reshape(2, -1, _FRAME)
-        return np.concatenate([silence(0), *map(self._clean_frame, *frames)])
+        """With no echo to be taken for a voice, though a voice over the echo is dimmed too."""
+        if len(self._pending[0]):
+            heard, played = np.hstack([self._pending, [heard, played]])
+        whole = len(heard) // FRAME * FRAME
+        self._pending = heard[whole:], played[whole:]
+        if not whole:
+            return silence(0)
+        if self._quiet_frames > _ECHO.longest_delay_frames and not played.any():
+            return self._pass_through(heard[:whole])
+        frames = heard[:whole].reshape(-1, FRAME), played[:whole].reshape(-1, FRAME)
+        return np.concatenate(list(map(self._clean_frame, *frames)))
+
+    def undimmed(self, end_secs: float) -> Samples:
+        """The chunk of the stream that ends here, with the echo only subtracted."""
+        chunk = self._recall(_UNDIMMED, end_secs - CHUNK_SECONDS, end_secs)
+        self._offset += 0.1 * (float(chunk.mean()) - self._offset)
+        return chunk - np.float32(self._offset)
 
     def is_own_voice(self, utterance: Utterance) -> bool:
         """Whether this stretch of the stream is what was played a moment before."""
         began, ended = utterance.began, utterance.ended
-        cleaned, played = (
-            self._recall(track, began - _ECHO.margin_secs - earlier, ended + _ECHO.margin_secs)
-            for track, earlier in ((_CLEANED, 0), (_PLAYED, _LONGEST_DELAY / RATE))
+        start, stop = (
+            began - _ECHO.margin_secs,
+            min(ended + _ECHO.margin_secs, self._written / RATE),
         )
-        likeness, delay = echo_in(cleaned, played)
-        if likeness < _ECHO.likeness:
+        played = self._recall(_PLAYED, start - _LONGEST_DELAY_SECS, stop)
+        likeness, delay = echo_in(self._recall(_CLEANED, start, stop), played)
+        left, heard = (self._recall(track, began, ended).std() for track in (_UNDIMMED, _HEARD))
+        if likeness >= _ECHO.likeness:
+            self._echo_frames = delay // FRAME + _ECHO.ring_frames
+        elif left > _ECHO.left_share * heard:
             return False
-        self._echo_frames = delay // _FRAME + _ECHO.ring_frames
         unforgiven = max(0, self._leakage - _ECHO.forgiven_share * (began - self._last_leak))
         self._leakage, self._last_leak = unforgiven + ended - began, ended
-        self.cancelling &= self._leakage < _ECHO.most_leakage_secs
+        if self._leakage >= _ECHO.most_leakage_secs:
+            self._turns_until = ended + _ECHO.turns_secs
         return True
 
+    def _pass_through(self, heard: Samples) -> Samples:
+        """Most of the time there is no echo, and this is all that is done."""
+        self._room.append(float(heard.std()))
+        return self._record(heard, 0, heard, heard)
+
     def _clean_frame(self, heard: Samples, played: Samples) -> Samples:
-        self._sounding.appendleft(level(played) > _ECHO.playing_level)
-        if self.cancelling:
-            cleaned = self._canceller.process(heard, played) if any(self._sounding) else heard
-        else:
+        sounding = level(played) > _ECHO.playing_level
+        self._sounding.append(sounding)
+        self._quiet_frames = 0 if sounding else self._quiet_frames + 1
+        echo = self._subtractor.echo(heard, played)
+        undimmed = min(heard - echo, heard, key=level)
+        echoing = self._quiet_frames <= self._echo_frames
+        if not echoing:
+            self._room.append(float(undimmed.std()))
+        cleaned = self._canceller.process(heard, played) if self._may_cancel else heard
+        if not self.cancelling:
             self._time_the_echo()
-            echoing = any(islice(self._sounding, 1 + self._echo_frames))
-            if not echoing:
-                self._room.append(float(heard.std()))
-            cleaned = self._hush(heard) if echoing else heard
-        with self._lock:
-            self._frames += 1
-            self._history.append((heard, played, cleaned))
+            room = np.float32(sorted(self._room)[len(self._room) // 2])
+            if echoing or (level(echo) > room and level(undimmed) < level(heard) / 2):
+                # Noise as loud as the room, since after true silence the room would be a sound.
+                undimmed = self._noise.standard_normal(FRAME, np.float32) * room
+            cleaned = undimmed
+        return self._record(heard, played, cleaned, undimmed)
+
+    def _record(self, *tracks: Any) -> Samples:
+        cleaned: Samples = tracks[_CLEANED]
+        places = np.arange(len(cleaned)) + self._written % self._tracks.shape[1]
+        for ring, track in zip(self._tracks, tracks):
+            ring.put(places, track, mode="wrap")
+        self._written += len(cleaned)
         return cleaned
 
     def _recall(self, track: int, start_secs: float, stop_secs: float) -> Samples:
-        """A stretch of one track, with silence for any part that is forgotten or yet to come."""
-        frames = range(round(start_secs * RATE / _FRAME), round(stop_secs * RATE / _FRAME))
-        with self._lock:
-            kept = dict(enumerate(self._history, self._frames - len(self._history)))
-        return np.concatenate([kept[at][track] if at in kept else _SILENT for at in frames])
+        start, stop = round(start_secs * RATE), round(stop_secs * RATE)
+        places = np.arange(stop - start) + start % self._tracks.shape[1]
+        return np.asarray(self._tracks[track].take(places, mode="wrap"))
 
     def _time_the_echo(self) -> None:
         """At each pause in speech, so as to stay deaf no longer than this room needs."""
-        sounding, now = self._sounding, self._frames * _FRAME / RATE
-        if any(islice(sounding, 3)) or not sounding[3] or sum(sounding) < len(sounding) // 2:
+        sounding, now = self._sounding, self._written / RATE
+        if self._quiet_frames != 3 or sum(sounding) < _ECHO.longest_delay_frames // 2:
             return
-        played = self._recall(_PLAYED, now - 2 - _LONGEST_DELAY / RATE, now)
+        played = self._recall(_PLAYED, now - 2 - _LONGEST_DELAY_SECS, now)
         likeness, delay = echo_in(self._recall(_HEARD, now - 2, now), played)
         if likeness >= _ECHO.likeness / 2:
-            self._echo_frames = delay // _FRAME + _ECHO.ring_frames
-
-    def _hush(self, heard: Samples) -> Samples:
-        """Noise as loud as the room, since after true silence the room itself would be a sound."""
-        noise = self._noise.standard_normal(len(heard), np.float32)
-        return noise * sorted(self._room)[len(self._room) // 2]
+            self._echo_frames = delay // FRAME + _ECHO.ring_frames
 
 
 def echo_in(heard: Samples, played: Samples) -> tuple[float, int]:

@@ -20,6 +20,7 @@ from voiceguess.language.replies import (
     takes_back,
 )
 from voiceguess.listening import endpoints
+from voiceguess.listening.other_talk import OtherTalk
 from voiceguess.listening.utterance import Collector, Gatherer, Recogniser, Utterance
 
 
@@ -72,12 +73,24 @@ class Listener:
         self._grammar = grammar
         self._patience = patience
 
-    def listen(self, blocks: Iterable[Samples]) -> Iterator[Onset | Hearing]:
+    def listen(
+        self,
+        blocks: Iterable[Samples],
+        undimmed: Callable[[float], Samples] | None = None,
+        other_talk: OtherTalk | None = None,
+    ) -> Iterator[Onset | Hearing]:
+        """A voice is looked for in `blocks`. `undimmed` may have a better copy of each chunk."""
+        other_talk = other_talk or OtherTalk(self._patience)
         long_pause = _PAUSES.long_secs * self._patience
         turn = self._new_turn()
         so_far: Hearing | None = None  # set while the player is pausing
         talk_until = 0.0
         for chunk in endpoints.chunks(blocks, long_pause):
+            if chunk:
+                chunk = replace(chunk, samples=undimmed(chunk.end)) if undimmed else chunk
+                chunk, breaks_in = other_talk.sort(chunk)
+                if breaks_in:
+                    turn, so_far, talk_until = turn.afresh(), None, 0.0
             if chunk and turn.add(chunk, new_burst=so_far is not None):
                 if turn.just_began:
                     yield Onset(turn.began)
@@ -88,9 +101,12 @@ class Listener:
                 if not so_far and pause >= _PAUSES.short_secs * self._patience:
                     so_far = self._recognise(turn)
                 if so_far and pause >= self._wait_after(so_far) * self._patience:
-                    yield _amid_talk(so_far) if turn.began < talk_until else so_far
+                    in_doubt = turn.began < talk_until and not other_talk.is_known
+                    yield _amid_talk(so_far) if in_doubt else so_far
                     if so_far.reply.overheard and so_far.utterance.seconds > _PAUSES.chat_secs:
                         talk_until = turn.ended + _PAUSES.chat_secs
+                    if so_far.reply.verdict is not Verdict.NOTHING:
+                        other_talk.forget()
                     turn, so_far = self._new_turn(), None
             if not chunk:
                 turn = self._new_turn()
@@ -145,9 +161,9 @@ class Listener:
         # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
         if not last.meaning or last.sense[1] or not (agrees or stands_alone):
             return hearing
-        if not agrees and whole.verdict is Verdict.UNSURE:
-            return hearing  # the whole may be a sentence that means something else
-        if head.seconds >= _DOUBTS.fragment_secs and self._may_be_a_negation(head):
+        may_be_a_sentence = not agrees and whole.verdict is Verdict.UNSURE
+        may_be_a_word = head.seconds >= _DOUBTS.fragment_secs
+        if may_be_a_word and (may_be_a_sentence or self._may_be_a_negation(head)):
             return hearing
         if last.meaning is Meaning.YES and not doubled:  # too much hangs on it
             last = replace(last, confidence=min(last.confidence, max(DOUBTFUL, whole.confidence)))

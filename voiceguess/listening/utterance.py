@@ -148,6 +148,12 @@ class Gatherer:
             self.bursts = [Burst([chunk], self.began, chunk.end)]
         return True
 
+    def afresh(self) -> Gatherer:
+        """One to which all that has been gathered is only the margin before a voice."""
+        fresh = Gatherer(self._longest, self._any_sound)
+        fresh._recent.extend([*(c for burst in self.bursts for c in burst.chunks), *self._recent])
+        return fresh
+
     def utterance(self, which: slice = slice(None)) -> Utterance:
         bursts = self.bursts[which]
         faint = _RULES.faint_energy_share * max(burst.energy for burst in bursts)

@@ -63,11 +63,16 @@ class LiveAudio(Audio):
         if self._capture:
             self._capture.expect(grammar)
 
+    def invite(self) -> None:
+        if self._capture:
+            self._capture.invite()
+
     def watch(self, waiting_since: float) -> None:
         """Take stock of the microphone. It is read once a step, so that it holds still in one."""
         if capture := self._capture:
             self.can_hear = "microphone" in self._status.open and not capture.deaf
             self.can_interrupt = capture.guard.cancelling
+            self.amid_talk = self.can_hear and capture.other_talk.is_known
         silent_for = self._inbox.now() - max(waiting_since, self._last_sound)
         if silent_for > _MUTED_AFTER_SECS and self.can_hear and not self._warned_of_zeros:
             self._warned_of_zeros = True

@@ -12,6 +12,7 @@ from voiceguess.devices.samples import RATE, Samples
 from voiceguess.devices.worker import Worker
 from voiceguess.language.grammar import Grammar
 from voiceguess.listening.echo import EchoGuard
+from voiceguess.listening.other_talk import OtherTalk
 from voiceguess.listening.utterance import Recogniser, Utterance
 from voiceguess.runtime.inbox import Inbox, Notice
 from voiceguess.storage.settings import Settings
@@ -34,6 +35,7 @@ class Capture:
         self._speaks = settings.output == "speech"
         self.guard = EchoGuard(cancel=self._speaks and settings.interrupt and bool(load))
         self.deaf = False
+        self.other_talk = OtherTalk(settings.patience)
         self._questions: deque[tuple[float, Grammar]] = deque(maxlen=50)
         self._start = 0.0  # the moment at which the stream would have begun, had it no gaps
         self.listener = Worker("listener", self._listen)
@@ -41,6 +43,10 @@ class Capture:
 
     def expect(self, grammar: Grammar) -> None:
         self._questions.append((self._inbox.now(), grammar))
+
+    def invite(self) -> None:
+        """A voice is about to come, so it need not be plainly nearer than other talk."""
+        self.other_talk.invite(self._inbox.now() - self._start)
 
     def close(self) -> None:
         self.canceller.close()
@@ -78,16 +84,18 @@ class Capture:
             text = f"Cannot listen: {error}. Reinstall voiceguess."
             self._inbox.put(Notice(text, meanwhile="You can still type."))
             return
-        for event in hearer.listen(self._stream(blocks)):
+        was_cancelling = self.guard.cancelling
+        for event in hearer.listen(self._stream(blocks), self.guard.undimmed, self.other_talk):
             if isinstance(event, listener.Onset):
                 self._inbox.put(VoiceBegan(self._start + event.at))
                 continue
-            utterance, was_cancelling = event.utterance, self.guard.cancelling
+            utterance = event.utterance
             reply = None if self.guard.is_own_voice(utterance) else event.reply
             self._inbox.put(Recorded(reply, self._start + utterance.began, utterance))
             late = self._inbox.now() - self._start - utterance.ended
             logging.info("%.2f s after %.2f s of voice: %s", late, utterance.seconds, reply)
             if was_cancelling and not self.guard.cancelling:
+                was_cancelling = False  # it is said once
                 advice = "I can hear my own voice in this room, so please answer after I finish."
                 self._inbox.put(Notice(advice, advice))
 

@@ -46,7 +46,7 @@ class Screen(Protocol):
 class Audio:
     """All that the game needs of sound. As it stands it makes none; LiveAudio is the real thing."""
 
-    wants_microphone = can_hear = can_interrupt = False
+    wants_microphone = can_hear = can_interrupt = amid_talk = False
 
     def say(self, script: Iterable[Item], speed: float, volume: float) -> None:
         for item in script:
@@ -56,6 +56,7 @@ class Audio:
     def prepare(self, lines: Iterable[str]) -> None: ...
     def hold(self, held: bool) -> None: ...
     def expect(self, grammar: Grammar) -> None: ...
+    def invite(self) -> None: ...
     def watch(self, waiting_since: float) -> None: ...
 
 
@@ -119,7 +120,11 @@ class Session:
                 self._say(choice.label.spoken, self._mark(Point.OFFER))
             case Do.HOLD_SPEECH | Do.RESUME_SPEECH:
                 self._audio.hold(action is Do.HOLD_SPEECH)
+            case Do.OFFER_ENTER:
+                key = "other_talk" if self._keyboard_open else "other_talk_no_keys"
+                self._inbox.put(Notice(*[self._state.line(key).shown] * 2))
             case Do.OPEN_MICROPHONE:
+                self._audio.invite()
                 self._say(Cue.YOUR_TURN, self._mark(Point.CHIME))
             case Do.ANNOUNCE_INTERRUPTIBLE:
                 self._screen.stage("interruptible")
@@ -185,6 +190,7 @@ class Session:
             self._last_able_to_hear = now
         if talking:
             talking.can_hear, talking.can_interrupt = can_hear, self._audio.can_interrupt
+            talking.amid_talk = self._audio.amid_talk
         channel = Channel.VOICE if can_hear else Channel.KEYBOARD
         if self._by_voice and channel is not self._state.style.channel:
             self._state = replace(self._state, style=replace(self._state.style, channel=channel))

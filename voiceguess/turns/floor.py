@@ -24,6 +24,7 @@ class Move(Enum):
     VOICE_ENDED = auto()
     ENTER = auto()
     TIME_UP = auto()
+    DROWNED = auto()  # time is up for the first time amid other talk
 
 
 # Where each move leads, and what to do on the way. None is any state. Nothing else has an effect.
@@ -40,8 +41,10 @@ _TRANSITIONS: dict[tuple[Floor | None, Move], tuple[Floor, list[Action]]] = {
     (Floor.WAITING, Move.VOICE): (Floor.HEARING, []),
     (Floor.WAITING, Move.CUT_IN): (Floor.HEARING, []),
     (Floor.WAITING, Move.TIME_UP): (Floor.IDLE, [Deliver(Silence())]),
+    (Floor.WAITING, Move.DROWNED): (Floor.IDLE, [Do.OFFER_ENTER]),
     (Floor.HEARING, Move.VOICE_ENDED): (Floor.WAITING, []),
     (Floor.HEARING, Move.TIME_UP): (Floor.WAITING, []),
+    (Floor.OPEN, Move.INVITED): (Floor.WAITING, [Do.ANNOUNCE_LISTENING]),
     (Floor.OPEN, Move.VOICE_ENDED): (Floor.IDLE, []),
 }
 

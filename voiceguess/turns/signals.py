@@ -71,6 +71,7 @@ class Do(Enum):
     ANNOUNCE_INTERRUPTIBLE = auto()
     ANNOUNCE_LISTENING = auto()
     OPEN_MICROPHONE = auto()  # push-to-talk
+    OFFER_ENTER = auto()  # the player cannot be told from other talk
 
 
 Action = Deliver | Offer | Do

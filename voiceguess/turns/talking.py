@@ -51,7 +51,9 @@ class Talking:
     def __init__(self, patience: float = 1.0, push_to_talk: bool = False) -> None:
         self.can_hear = False
         self.can_interrupt = False  # whether the game's own voice is kept out of what it hears
+        self.amid_talk = False  # whether other talk is going on all the while
         self.push_to_talk = push_to_talk
+        self._enter_talks = push_to_talk  # whether Enter opens the microphone
         self.serial = 0
         self.question = _Question()
         self._patience = patience
@@ -75,17 +77,18 @@ class Talking:
     def on(self, signal: signals.Signal, now: float) -> list[Action]:
         question = self.question
         match signal:
-            case Line(text) if self.push_to_talk and self.can_hear and not text.strip():
+            case Line(text) if self._enter_talks and self.can_hear and not text.strip():
                 return self._move(Move.ENTER, now)
             case Line(text):
                 return [Deliver(Typed(text))]
-            case Played(Point.CHIME, self.serial):
+            case Played(Point.CHIME, self.serial) if self.push_to_talk:
                 return [Do.ANNOUNCE_LISTENING]
             case Played(Point.CORE, self.serial):
                 question.heard = True
                 question.counts_from = min(question.counts_from, now - _MANNERS.head_start_secs)
                 return [Do.ANNOUNCE_INTERRUPTIBLE] if self.can_hear and self.can_interrupt else []
-            case Played(Point.END, self.serial) if self.listens_after_prompts:
+            case Played(Point.END | Point.CHIME, self.serial) if self.listens_after_prompts:
+                question.heard, question.counts_from = True, min(question.counts_from, now)
                 question.waiting_since = now
                 return self._move(Move.INVITED, now)
             case Played(Point.END, self.serial):
@@ -101,7 +104,12 @@ class Talking:
             case Uttered(reply, began):
                 actions = self._move(Move.VOICE_ENDED, now)
                 return [*actions, Deliver(self._placed(reply, began, now))] if reply else actions
-        return self._move(Move.TIME_UP, now) if now >= self._deadline() else []
+        if now < self._deadline():
+            return []
+        if self._floor is Floor.WAITING and self.amid_talk and not self._enter_talks:
+            self._enter_talks = True
+            return self._move(Move.DROWNED, now)
+        return self._move(Move.TIME_UP, now)
 
     def _move(self, move: Move, now: float) -> list[Action]:
         if not (step := after(self._floor, move)):
@@ -142,4 +150,5 @@ class Talking:
             # It began before its question, so it answers the one before: "higher! higher!"
             return replace(reply, meaning=None, numbers=(), overheard=True)
         self._last_meaning = reply.meaning
-        return reply
+        talked_over = reply.meaning is Meaning.YES and began < self.question.waiting_since
+        return replace(reply, tone=reply.tone | Tone.OVERLAPS) if talked_over else reply

@@ -1,0 +1,102 @@
+"""Telling the player from a television, or other talk that does not stop, by who is nearer."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, replace
+
+from voiceguess.listening.utterance import CHUNK_SECONDS, Chunk
+
+
+@dataclass(frozen=True)
+class Nearness:
+    """Levels are of a tenth of a second. The talk's ceiling is the highest that it has reached."""
+
+    voice_chance: float = 0.3  # as for a voice that goes on
+    recent_secs: float = 2.5  # talk is going on if in this time
+    voiced_secs: float = 1.0  # it has had this much voice
+    unbroken_secs: float = 3.0  # no reply goes on for this much longer; it stretches with patience
+    break_secs: float = 0.7  # a longer pause ends a turn, so what follows may be a reply
+    programme_secs: float = 10.0  # talk that lasts this long will be back after a pause
+    memory_secs: float = 8.0  # of the ceiling, so also the longest such pause
+    rise_secs: float = 0.25  # the start of a nearer voice must not count towards the ceiling
+    breaks_in_times: float = 2.0  # the ceiling of what may still be the player's own sentence
+    begins_times: float = 1.5  # the ceiling of known talk, which varies by less
+    goes_on_times: float = 1.05  # once a nearer voice has begun
+    invited_times: float = 0.9  # after Enter, when a voice is known to be coming
+    peak_share: float = 0.15  # of the nearer voice's own peak; below it is the room ringing
+    gap_secs: float = 0.5  # between the words of the nearer voice
+
+
+_NEAR = Nearness()
+
+
+class OtherTalk:
+    def __init__(self, patience: float) -> None:
+        self.is_known = False  # whether such talk is being heard, and passed over
+        self._invited_until = -math.inf
+        self._unbroken_secs = _NEAR.unbroken_secs * patience
+        self._powers: deque[float] = deque(maxlen=3)
+        self._voiced: deque[float] = deque()  # the recent moments at which anyone spoke
+        self._talk: deque[tuple[float, float]] = deque()  # when, and how loudly
+        self._since = self._known_until = self._near_since = self._near_until = -math.inf
+        self._peak = 0.0
+
+    def invite(self, now: float) -> None:
+        self._invited_until = now + self._unbroken_secs
+
+    def forget(self) -> None:
+        """What was just heard was the player, so it is no sign of other talk."""
+        self._invited_until = -math.inf
+        if not self.is_known:
+            self._voiced.clear()
+            self._talk.clear()
+
+    def sort(self, chunk: Chunk) -> tuple[Chunk, bool]:
+        """The chunk, with no voice if it is the talk's; and whether a nearer one broke in on it."""
+        self._powers.append(float(chunk.samples @ chunk.samples) / len(chunk.samples))
+        now, level = chunk.end, math.sqrt(sum(self._powers) / len(self._powers))
+        voiced = chunk.voice >= _NEAR.voice_chance
+        going_on = self._follow(now, voiced)
+        ceiling = max((was for at, was in self._talk if at < now - _NEAR.rise_secs), default=0.0)
+        is_near = now < self._near_until
+        if is_near:
+            needed = max(_NEAR.goes_on_times * ceiling, _NEAR.peak_share * self._peak)
+        elif self.is_known:
+            invited = now < self._invited_until
+            needed = ceiling * (_NEAR.invited_times if invited else _NEAR.begins_times)
+        else:
+            needed = ceiling * _NEAR.breaks_in_times if going_on else math.inf
+
+        if level > needed and (voiced or is_near):
+            if not is_near:
+                self._near_since, self._peak = now, 0.0
+                while self._talk and self._talk[-1][0] >= now - _NEAR.rise_secs:
+                    self._talk.pop()
+            self._near_until, self._peak = now + _NEAR.gap_secs, max(self._peak, level)
+            self._known_until = max(self._known_until, now + _NEAR.recent_secs)
+            if now > self._near_since + self._unbroken_secs:  # the talk has only grown louder
+                self._talk.append((now, self._peak))
+            return chunk, not is_near and not self.is_known
+        if voiced and not is_near:
+            self._talk.append((now, level))
+        return replace(chunk, voice=0.0, loud=False) if self.is_known else chunk, False
+
+    def _follow(self, now: float, voiced: bool) -> bool:
+        """Keep the record of the talk up to date. Returns whether it is going on."""
+        self._voiced.extend([now] * voiced)
+        while self._voiced and self._voiced[0] < now - _NEAR.recent_secs:
+            self._voiced.popleft()
+        while self._talk and self._talk[0][0] < now - _NEAR.memory_secs:
+            self._talk.popleft()
+        going_on = len(self._voiced) * CHUNK_SECONDS >= _NEAR.voiced_secs
+        broken = going_on and now > self._voiced[-1] + _NEAR.break_secs and not self.is_known
+        if not going_on or broken:
+            self._since = now
+        elif voiced and (self.is_known or now > self._since + self._unbroken_secs):
+            lasting = now > self._since + _NEAR.programme_secs
+            until = now + (_NEAR.memory_secs if lasting else _NEAR.recent_secs - _NEAR.voiced_secs)
+            self._known_until = max(self._known_until, until)
+        self.is_known = now <= self._known_until
+        if not self.is_known and not self._voiced:
+            self._talk.clear()
+        return going_on

@@ -1,0 +1,47 @@
+"""Subtracting the echo, and nothing else, from what the microphone hears.
+
+This is a Kalman filter in the frequency domain, which learns the room's response one frame's delay
+at a time. WebRTC's canceller removes more echo, and sooner, but it does so by dimming whatever else
+is sounding. So that one shows where the player speaks, and this one keeps what they said.
+"""
+
+import numpy as np
+
+from voiceguess.devices.samples import Samples
+
+FRAME = 160  # samples: 10 ms
+_DELAYS = 80  # frames: a quarter of a second to arrive, and half a second of ringing
+_FIRST_DOUBT = 0.1  # how large the response may be, before anything is known
+_CHANGE = 0.005  # in a frame; it lets the filter follow a moved speaker or a drifting clock
+_CONSTRAINED = 8  # one delay in so many is tidied in each frame, which is nearly as good as all
+
+
+class Subtractor:
+    def __init__(self) -> None:
+        self._played = np.zeros((_DELAYS, FRAME + 1), np.complex64)  # spectra, the newest first
+        self._response = np.zeros_like(self._played)
+        self._doubt = np.full(self._played.shape, _FIRST_DOUBT, np.float32)
+        self._unexplained = np.zeros(FRAME + 1, np.float32)
+        self._last = np.zeros(FRAME, np.float32)
+        self._frames = 0
+
+    def echo(self, heard: Samples, played: Samples) -> Samples:
+        """The part of this frame that is echo."""
+        self._played[1:] = self._played[:-1]
+        self._played[0], self._last = np.fft.rfft(np.append(self._last, played)), played
+        echo = np.fft.irfft((self._played * self._response).sum(axis=0))[FRAME:].astype(np.float32)
+
+        # While the player talks much is unexplained, so little is learned.
+        error = np.fft.rfft(np.append(0 * heard, heard - echo)).astype(np.complex64)
+        self._unexplained += 0.3 * (np.abs(error) ** 2 - self._unexplained)
+        power = np.abs(self._played) ** 2
+        gain = self._doubt / ((self._doubt * power).sum(axis=0) + 2 * self._unexplained + 1e-7)
+        self._response += gain * self._played.conj() * error
+        size = np.abs(self._response) ** 2
+        self._doubt *= (1 - _CHANGE) * (1 - gain * power / 2)
+        self._doubt += _CHANGE * (size + size.mean(axis=0) / 10 + 1e-5)
+
+        self._frames += 1
+        some = self._response[self._frames % _CONSTRAINED :: _CONSTRAINED]
+        some[:] = np.fft.rfft(np.fft.irfft(some)[:, :FRAME], 2 * FRAME)
+        return echo
