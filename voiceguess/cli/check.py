@@ -13,6 +13,7 @@ from voiceguess.devices.advice import fix
 from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples, decibels, level, silence
 from voiceguess.language.replies import Meaning, Reply, Verdict
+from voiceguess.listening import diagnosis
 from voiceguess.listening.echo import EchoGuard, echo_in
 from voiceguess.runtime.interview import Interview
 from voiceguess.runtime.recognisers import loader
@@ -27,6 +28,9 @@ class Standards:
     quiet_voice_db: float = -50.0  # below this a 16-bit converter starts to lose the consonants
     above_noise_db: float = 12.0  # recognition falls off from about 10
     echo_removed_db: float = 15.0  # a canceller that has locked on removes twice this
+    talk_share: float = 0.3  # of a quiet spell; clatter is taken for a voice far less
+    clipped_share: float = 0.01  # of the samples; a clean word has a tenth of this at its peak
+    fall_db: float = 15.0  # nine words in ten fall by less from 2 m, and by more from close by
     echo_likeness: float = 0.15  # unrelated sounds correlate by less
 
 
@@ -63,12 +67,19 @@ def _examine(interview: Interview, settings: Settings) -> Iterator[Finding]:
     during_speech = len(blocks)
     yield from (Finding(fault, fatal=True) for fault in interview.speech_faults)
     if "microphone" in status.open:
-        interview.wait(1)
-        noise = decibels(float(np.std(_heard(blocks[during_speech:]))))
-        yield Finding(f"The room's noise is at {noise:.0f} dB.")
-        if "speaker" in status.open:
-            yield _echo(blocks[:during_speech], noise)
-        yield from _voice(interview, settings, blocks, noise)
+        interview.wait(2)
+        room = _heard(blocks[during_speech:])
+        noise = decibels(float(np.std(room)))
+        amid_talk = diagnosis.voiced_share(room) > _GOOD.talk_share
+        of_the_voice = list(_voice(interview, settings, blocks, noise, amid_talk))
+        if amid_talk:
+            advice = "Turn the television down, or be nearer the microphone than the talk is."
+            yield Finding(f"There is other talk in the room, at {noise:.0f} dB.", advice)
+        if not any(finding.fatal for finding in of_the_voice):  # a dead microphone is quiet too
+            yield Finding(f"The room's noise is at {noise:.0f} dB.")
+            if "speaker" in status.open:
+                yield _echo(blocks[:during_speech], noise)
+        yield from of_the_voice
     yield from (Finding(fault, fatal=True) for fault in interview.audio.card.status.faults.values())
 
 
@@ -88,7 +99,7 @@ def _echo(blocks: list[Block], noise: float) -> Finding:
 
 
 def _voice(
-    interview: Interview, settings: Settings, blocks: list[Block], noise: float
+    interview: Interview, settings: Settings, blocks: list[Block], noise: float, amid_talk: bool
 ) -> Iterator[Finding]:
     start, hearings = len(blocks), []
     meter = iter(()) if settings.screen_reader else _meter(blocks)
@@ -104,15 +115,18 @@ def _voice(
         else:
             yield Finding("The microphone gives nothing but silence.", fix("muted"), fatal=True)
         return
-    voice = np.concatenate([hearing.utterance.samples for hearing in hearings])
-    loudness = decibels(level(voice))
+    words = [hearing.utterance.samples for hearing in hearings]
+    loudness = decibels(level(np.concatenate(words)))
     text = f"Your voice is at {loudness:.0f} dB"
-    if np.mean(np.abs(voice) > 0.95) > 0.002:
+    if max(map(diagnosis.clipped_share, words)) > _GOOD.clipped_share:
         yield Finding(f"{text}, and is clipping.", "Turn the microphone's level down.")
     elif loudness < _GOOD.quiet_voice_db:
         yield Finding(f"{text}, which is very quiet.", "Turn the microphone's level up.")
     elif loudness < noise + _GOOD.above_noise_db:
         yield Finding(f"{text}, little above the noise.", "Move nearer, or quieten the room.")
+    elif not amid_talk and max(map(diagnosis.steepest_fall_db, words)) < _GOOD.fall_db:
+        advice = "Bring the microphone nearer, or away from bare walls."
+        yield Finding(f"{text}, but sounds far off: the room rings on after each word.", advice)
     else:
         yield Finding(f"{text}.")
     if all(each.reply and each.reply.verdict is Verdict.NOTHING for each in hearings):
