@@ -4,6 +4,7 @@ A turn has no fixed end. At the first short pause the words so far are recognise
 a sure and complete answer, that is the reply. Otherwise the player has longer: "no ... higher".
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -34,6 +35,8 @@ class Pauses:
     longest_reply_secs: float = 4.0  # no reply takes longer
     false_start_secs: float = 0.5  # a sound this short may be a cough or a stammer
     second_thought_secs: float = 1.5  # by then the game has named its next guess
+    stumbling_secs: float = 1.8  # a word and its false starts take no longer; a sentence does
+    phrase_secs: float = 1.1  # this much voice is several words
     chat_secs: float = 1.5  # anything longer that means nothing was not meant for us
 
 
@@ -103,7 +106,7 @@ class Listener:
                 if so_far and pause >= self._wait_after(so_far) * self._patience:
                     in_doubt = turn.began < talk_until and not other_talk.is_known
                     yield _amid_talk(so_far) if in_doubt else so_far
-                    if so_far.reply.overheard and so_far.utterance.seconds > _PAUSES.chat_secs:
+                    if self._was_talk(so_far):
                         talk_until = turn.ended + _PAUSES.chat_secs
                     if so_far.reply.verdict is not Verdict.NOTHING:
                         other_talk.forget()
@@ -126,6 +129,13 @@ class Listener:
                 found, ended = reply, event.utterance.ended
         return found
 
+    def _was_talk(self, hearing: Hearing) -> bool:
+        """A few words that meant nothing, or a good many that were not clearly a reply."""
+        most = {Verdict.NOTHING: _PAUSES.phrase_secs, Verdict.UNSURE: _PAUSES.stumbling_secs}
+        return (
+            hearing.utterance.seconds > most.get(hearing.reply.verdict, math.inf) * self._patience
+        )
+
     def _new_turn(self) -> Gatherer:
         longest = min(_PAUSES.longest_reply_secs * self._patience, _DOUBTS.longest_ever_secs)
         return Gatherer(longest, self._recogniser.any_sound)
@@ -144,6 +154,8 @@ class Listener:
     def _past_a_stumble(self, turn: Gatherer, hearing: Hearing) -> Hearing:
         """The last word alone, if what came before it was only a cough or a stammer."""
         whole, words = hearing.reply, hearing.reply.words.split()
+        if hearing.utterance.seconds > _PAUSES.stumbling_secs * self._patience:
+            return hearing
         before, false_start = turn.bursts[:-1], _PAUSES.false_start_secs
         longest = max((burst.seconds for burst in before), default=0) / self._patience
         doubled = len(words) == 2 and words[0] == words[1]

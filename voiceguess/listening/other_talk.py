@@ -13,8 +13,8 @@ class Nearness:
 
     voice_chance: float = 0.3  # as for a voice that goes on
     recent_secs: float = 2.5  # talk is going on if in this time
-    voiced_secs: float = 1.0  # it has had this much voice
-    unbroken_secs: float = 3.0  # no reply goes on for this much longer; it stretches with patience
+    voiced_secs: float = 1.3  # it has had this much voice
+    unbroken_secs: float = 2.7  # no reply goes on for this much longer; it stretches with patience
     break_secs: float = 0.7  # a longer pause ends a turn, so what follows may be a reply
     programme_secs: float = 10.0  # talk that lasts this long will be back after a pause
     memory_secs: float = 8.0  # of the ceiling, so also the longest such pause

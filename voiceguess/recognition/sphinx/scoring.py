@@ -152,7 +152,7 @@ class SphinxScorer:
         accents = itertools.product(*map(self.lexicon.sounds, phrase))
         for sounds in itertools.islice(accents, _COSTS.most_accents):
             yield _Path(phrase, sounds)
-            if len(phrase) == 1 and phrase[0] not in words_in("numeral", "before", "after"):
+            if len(phrase) == 1 and phrase[0] in words_in("usual"):
                 yield _Path(phrase * 2, sounds * 2, _COSTS.stammer_nats)
                 false_start = (sounds[0][0], "AH")
                 for times in (1, 2, 3):
