@@ -24,7 +24,8 @@ import transformers
 
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import RATE
-from voiceguess.language.grammar import spoken_phrases, words_in
+from voiceguess.language.grammar import spoken_phrases
+from voiceguess.language.jsgf import words_in
 from voiceguess.recognition.whisper import model
 from voiceguess.recognition.whisper.network import Decoding, Whisper, log_mel
 from voiceguess.recognition.whisper.tokens import PROMPT, Vocabulary
@@ -55,7 +56,9 @@ def main() -> None:
     def encode(text: str) -> list[int]:
         return list(processor.tokenizer.encode(f" {text}", add_special_tokens=False))
 
-    texts = [" ".join(p) for p, _ in spoken_phrases() if "<" not in "".join(p)] + list(words_in())
+    texts = [" ".join(p) for p, _ in spoken_phrases() if "<" not in "".join(p)] + list(
+        words_in("numeral")
+    )
     texts += [text.capitalize() for text in texts] + [f"{n:,}" for n in range(0, 3000, 7)]
     same = sum(list(vocabulary.encode(text)) == encode(text) for text in texts)
     print(f"tokens: the same for {same} of {len(texts)} texts")

@@ -1,24 +1,18 @@
-"""The phrases on offer at one question, and what a run of words means among them."""
+"""The phrases on offer at one question. `Grammar.understand` gives any words their meaning."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
 
-from voiceguess.language import jsgf, numerals, parts, sentences
-from voiceguess.language.jsgf import Phrase
-from voiceguess.language.parts import BREAK, NUMBER, UNKNOWN
-from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict
+from voiceguess.language import jsgf, numerals, parts, reading
+from voiceguess.language.jsgf import Phrase, words_in
+from voiceguess.language.parts import BREAK
+from voiceguess.language.replies import Channel, Meaning, Reply, Tone
 
 MAX_LINE = 10_000  # characters
 _MAX_WORDS = 100
 _FILLERS = ("<before>", "<after>")
-_TONED = (Meaning.NO, Meaning.PAUSE)  # "close" and "hang on" are short, yet have a tone
-_FORGIVING = (Meaning.NO, Meaning.END, Meaning.REPEAT)  # never yes: "yeah, hihger"
-_SUBJECTS = ("my_number", "your_guess", "that", "advice", "no")
-_DIRECTIONS = ("rise", "fall", "overshot", "undershot")
 
 OwnPhrases = tuple[tuple[Meaning, Phrase], ...]
 
@@ -104,6 +98,13 @@ class Grammar:
         others = longer - {reply.meaning, Meaning.NUMBER, Meaning.CLUE}
         return bool(reply.sense[1] or opens or others)
 
+    @cached_property
+    def whole_lines(self) -> dict[bool, dict[str, Meaning]]:
+        """The short replies by their spelling: those for typing, under True, and for speech."""
+        said = {parts.spelling(" ".join(p)): m for p, m in self.phrases.items() if not has_slot(p)}
+        typed = {" ".join(p): m for p, m in phrases_in("typed") if m in self.on_offer}
+        return {False: said, True: typed | said}
+
     def phrase_for(self, meaning: Meaning) -> Phrase:
         """Words that have this meaning here, its own name if possible; none if nothing has."""
         phrases = [phrase for phrase, means in self.phrases.items() if means is meaning]
@@ -119,77 +120,12 @@ class Grammar:
     def understand(self, words: Phrase, channel: Channel = Channel.VOICE) -> Reply:
         """What these words mean, whether they were typed or spoken."""
         try:
-            reply = _understand(self, words, typed=channel is Channel.KEYBOARD)
+            reply = reading.meaning_of(self, words, typed=channel is Channel.KEYBOARD)
         except numerals.TooManyDigits:
             if channel is Channel.KEYBOARD:
                 raise
             reply = Reply(None)
         return replace(reply, words=" ".join(w for w in words if w != BREAK), channel=channel)
-
-
-@lru_cache(maxsize=1024)
-def _understand(grammar: Grammar, words: Phrase, typed: bool) -> Reply:
-    """A short reply is looked up whole. Anything else is read as a sentence."""
-    plain = tuple(word for word in words if word != BREAK)
-    readings = dict.fromkeys(_readings(plain))
-    for reading in readings:
-        if meaning := _short_replies(grammar, typed).get(_spelling(reading)):
-            as_sentence = _read_sentence(grammar, reading, typed) if meaning in _TONED else None
-            return Reply(meaning, tone=as_sentence.tone if as_sentence else Tone.PLAIN)
-    reply = _read_sentence(grammar, _joined(words), typed)
-    unknown = any(part.kind == UNKNOWN for part in parts.cut(plain, {}, ()))
-    if unknown and reply.verdict is Verdict.NOTHING:  # it may be a stammer
-        again = _read_sentence(grammar, list(readings)[-1], typed)
-        reply = reply if again.verdict is Verdict.NOTHING else again
-    return reply
-
-
-def _read_sentence(grammar: Grammar, words: Phrase, typed: bool) -> Reply:
-    own = {phrase: means.value for means, phrase in grammar.own if means in grammar.on_offer}
-    found = parts.cut(words, own, {meaning.value for meaning in set(Meaning) - grammar.on_offer})
-    reply = sentences.meaning_of(found, grammar.on_offer)
-    unknown = sum(part.kind == UNKNOWN for part in found)
-    if (
-        unknown == 1
-        and typed
-        and reply.meaning in _FORGIVING
-        and parts.holds(words, "unmistakable")
-    ):
-        return reply
-    if unknown or not reply.meaning:
-        # "It's awfully high" is all but understood; "it's a bigger table" is about something else.
-        all_but = unknown == 1 and found[0].kind in _SUBJECTS and found[-1].kind in _DIRECTIONS
-        for_us = all_but or parts.holds(words, "about_the_game")
-        return Reply(Meaning.UNCLEAR if for_us else None)
-    if any(one.numbers and other.kind == NUMBER for one, other in pairwise(found)):
-        return Reply(None)  # "forty ten" is no number, and neither half is the one meant
-    return reply if typed or not _easily_misheard(grammar, reply, found) else Reply(None)
-
-
-def _easily_misheard(grammar: Grammar, reply: Reply, found: list[parts.Part]) -> bool:
-    """A sentence that breaks off, or a small number out of the blue: see answer.gram."""
-    if found[-1].kind == "filler" and found[-1].words[-1] in words_in("dangling"):
-        return True
-    introduced = grammar.takes_numbers or any(p.kind in ("my_number", "guessing") for p in found)
-    return reply.meaning is Meaning.NUMBER and not introduced and reply.numbers[0] <= 20
-
-
-def _joined(words: Phrase) -> Phrase:
-    """Without a last break, or one inside "no, wait" or "five thousand, two hundred"."""
-    inside = {*words_in("correction")}
-    around = zip((BREAK, *words), words, (*words[1:], BREAK))
-    return tuple(
-        word
-        for before, word, after in around
-        if word != BREAK
-        or not (numerals.is_scale(before) or after == BREAK or {before, after} <= inside)
-    )
-
-
-@lru_cache(maxsize=128)
-def _short_replies(grammar: Grammar, typed: bool) -> dict[str, Meaning]:
-    extra = {phrase: m for phrase, m in phrases_in("typed") if typed and m in grammar.on_offer}
-    return {_spelling(p): m for p, m in (extra | grammar.phrases).items() if not has_slot(p)}
 
 
 @lru_cache(maxsize=64)
@@ -215,30 +151,3 @@ def name_of(meaning: Meaning) -> str:
     phrase = next(phrase for phrase, means in spoken_phrases() if means is meaning)
     own_name = any(entry == ((meaning.value,), meaning) for entry in spoken_phrases())
     return meaning.value if own_name else " ".join(phrase)
-
-
-@lru_cache
-def words_in(*rules: str) -> tuple[str, ...]:
-    """The words of these helper rules."""
-    return tuple(dict.fromkeys(word for rule in rules for word in jsgf.words_under(f"<{rule}>")))
-
-
-def _spelling(phrase: Phrase) -> str:
-    return parts.spelling(" ".join(phrase))
-
-
-def _readings(words: Phrase) -> Iterator[Phrase]:
-    """The words as they are, then with less and less of what only surrounds an answer."""
-    yield words
-    fillers = {"ok", *words_in("before", "after")}
-    words = tuple(word for word in words if word not in fillers)
-    yield words
-    if any(word[0].isdigit() for word in words):
-        return  # "5 50" is no stammer
-    # A stammer: "h-h-higher", "higher higher", "too high, too high".
-    following = (*words[1:], "")
-    words = tuple(word for word, then in zip(words, following) if not then.startswith(word))
-    yield words
-    half = len(words) // 2
-    if words[:half] == words[half:]:
-        yield words[:half]

@@ -56,6 +56,12 @@ def words_under(reference: str) -> tuple[str, ...]:
 
 
 @cache
+def words_in(*rules: str) -> tuple[str, ...]:
+    """The words of these helper rules."""
+    return tuple(dict.fromkeys(word for rule in rules for word in words_under(f"<{rule}>")))
+
+
+@cache
 def _helpers() -> dict[str, Rule]:
     files = sorted(file.stem for file in FOLDER.glob("*.gram"))
     return {

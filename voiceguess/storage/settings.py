@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from voiceguess.dialog.commands import LIMITS
-from voiceguess.language.grammar import OwnPhrases, spoken_phrases, words_in, words_of
+from voiceguess.language.grammar import OwnPhrases, spoken_phrases, words_of
+from voiceguess.language.jsgf import words_in
 from voiceguess.language.replies import Meaning
 from voiceguess.problems import UsageProblem
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from voiceguess.devices.samples import Array, Samples
-from voiceguess.language.grammar import Grammar, words_in
-from voiceguess.language.jsgf import Phrase
+from voiceguess.language.grammar import Grammar
+from voiceguess.language.jsgf import Phrase, words_in
 from voiceguess.language.replies import Reply, Sense
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.fitted import Network
