@@ -67,8 +67,8 @@ def leave(draft: Draft) -> None:
 
 
 def _restart(draft: Draft) -> None:
-    draft.say("restarting")
     results.abandon(draft)
+    draft.say("restarting")
     results.clear_the_table(draft)
 
 

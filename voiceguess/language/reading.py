@@ -31,10 +31,14 @@ def meaning_of(grammar: Grammar, words: Phrase, typed: bool) -> Reply:
             as_sentence = _read_sentence(grammar, reading, typed) if meaning in _TONED else None
             return Reply(meaning, tone=as_sentence.tone if as_sentence else Tone.PLAIN)
     reply = _read_sentence(grammar, _joined(words), typed)
-    unknown = any(part.kind == UNKNOWN for part in parts.cut(plain, {}, ()))
-    if unknown and reply.verdict is Verdict.NOTHING:  # it may be a stammer
-        again = _read_sentence(grammar, list(readings)[-1], typed)
-        reply = reply if again.verdict is Verdict.NOTHING else again
+    if reply.verdict is not Verdict.NOTHING:
+        return reply
+    if plain != words and (unbroken := _read_sentence(grammar, plain, typed)).numbers:
+        return unbroken  # "one, one, two"
+    last = list(readings)[-1]
+    if last != plain and any(part.kind == UNKNOWN for part in parts.cut(plain, {}, ())):
+        fluent = _read_sentence(grammar, last, typed)  # it may have been a stammer
+        return reply if fluent.verdict is Verdict.NOTHING else fluent
     return reply
 
 
@@ -43,12 +47,8 @@ def _read_sentence(grammar: Grammar, words: Phrase, typed: bool) -> Reply:
     found = parts.cut(words, own, {meaning.value for meaning in set(Meaning) - grammar.on_offer})
     reply = sentences.meaning_of(found, grammar.on_offer)
     unknown = sum(part.kind == UNKNOWN for part in found)
-    if (
-        unknown == 1
-        and typed
-        and reply.meaning in _FORGIVING
-        and parts.holds(words, "unmistakable")
-    ):
+    forgiving = typed and reply.meaning in _FORGIVING
+    if unknown == 1 and forgiving and parts.holds(words, "unmistakable"):
         return reply
     if unknown or not reply.meaning:
         # "It's awfully high" is all but understood; "it's a bigger table" is about something else.
