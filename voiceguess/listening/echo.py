@@ -81,7 +81,8 @@ class EchoGuard:
             min(ended + _ECHO.margin_secs, self._written / RATE),
         )
         played = self._recall(_PLAYED, start - _LONGEST_DELAY_SECS, stop)
-        likeness, delay = echo_in(self._recall(_CLEANED, start, stop), played)
+        copies = (self._recall(track, start, stop) for track in (_CLEANED, _UNDIMMED))
+        likeness, delay = max(echo_in(copy, played) for copy in copies)
         left, heard = (self._recall(track, began, ended).std() for track in (_UNDIMMED, _HEARD))
         if likeness >= _ECHO.likeness:
             self._echo_frames = delay // FRAME + _ECHO.ring_frames
