@@ -67,7 +67,7 @@ def test_a_whole_game_with_no_keyboard(simulated, level, place):
 
 
 def test_a_game_in_sentences(simulated, level):
-    room = at_first_guess(simulated(), "--hearing", level, "--max", "200", "--no-interrupt")
+    room = at_first_guess(simulated(), "--hearing", level, "--max", "200")
     sentences = ["it's under sixty", "not higher", "not low enough", "higher, no wait, lower"]
     sentences.append("yeah, you found it")
     while not room.events("result"):
@@ -76,7 +76,8 @@ def test_a_game_in_sentences(simulated, level):
         confirming = room.events("prompt")[-1].get("about") == "heard"
         room.say(np.append(sound("yes" if confirming else sentences.pop(0)), silence(1)))
     guesses = [event["guess"] for event in room.events("prompt") if "guess" in event]
-    assert (guesses, room.events("result")[0]["number"]) == ("100 30 30 15 7".split(), "7")
+    assert guesses == "100 30 30 15 22 7".split()  # the second thought comes over "Is it 22?"
+    assert (room.events("result")[0]["number"], room.events("result")[0]["guesses"]) == ("7", 4)
 
 
 def test_the_television_alone_never_answers_and_enter_is_offered_once(simulated, level):
