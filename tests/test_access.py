@@ -1,9 +1,12 @@
 """Each player does everything, from greeting to goodbye, through their one channel."""
 
+import copy
 import re
 
+import pytest
+
 from tests.helpers import Chat, run
-from voiceguess.dialog.events import Prompt, Say
+from voiceguess.dialog.events import MatchOver, Prompt, Say
 from voiceguess.language.replies import Channel
 from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.signals import Deliver, Played, Point, Pressed, Tick
@@ -96,9 +99,61 @@ def test_one_switch_does_everything():
     assert "Is it 4?" in pick(chat, "ready", "higher", "undo")
     assert "Pick higher if" in pick(chat, "help")
     assert "Your number is 0" in pick(chat, "pause", "continue", "lower", "yes")
-    assert "Lower than 12" in pick(chat, "let me guess", "ready", "1", "2", "done")
+    assert "Lower than 12" in pick(
+        chat, "let me guess", "ready", "another number", "1", "2", "done"
+    )
     pick(chat, "give up", "yes", "end", "yes")
     assert chat.left
+
+
+def labels(chat):
+    return [choice.label.shown for choice in chat.prompt.offers]
+
+
+def test_a_switch_is_offered_the_middle_first_and_halving_takes_one_press_a_guess():
+    for seed in range(20):
+        chat = Chat(you_guess=True, seed=seed, channel=Channel.SWITCH)
+        pick(chat, "ready")
+        assert labels(chat)[:4] == ["50", "25", "75", "another number"]
+        while not chat.results:
+            pick(chat, labels(chat)[0])
+        assert chat.results[0].guesses == chat.state.game.by_halving <= 7
+
+
+def test_a_switch_is_offered_only_what_can_apply():
+    chat = Chat(channel=Channel.SWITCH, aloud=False)
+    assert not {"undo", "status", "recap", "scores", "restart"} & set(labels(chat))
+    pick(chat, "ready")
+    assert not {"undo", "less volume", "speak slowly"} & set(labels(chat))
+    pick(chat, "higher")
+    assert {"undo", "recap", "why", "status"} <= set(labels(chat))
+    at_full_volume = labels(Chat(channel=Channel.SWITCH))
+    assert ("less volume" in at_full_volume, "more volume" in at_full_volume) == (True, False)
+
+
+@pytest.mark.parametrize("first", ["up to 10", "best of three"])
+def test_after_a_win_undo_comes_early_and_no_one_press_leaves(first):
+    chat = Chat(channel=Channel.SWITCH)
+    pick(chat, first, "ready", "yes")
+    assert "undo" in labels(chat)[:3]
+    for label in labels(chat):
+        other = copy.deepcopy(chat)
+        pick(other, label)
+        assert not other.left
+        assert other.prompt.about != "end" or labels(other)[0] == "no"
+
+
+def test_a_match_can_be_finished_with_a_switch_or_with_four_words():
+    def by_voice(chat, label):
+        if label in ("ready", "yes"):
+            return chat.says("yes")
+        return from_the_menu(chat, label)
+
+    for chat, choose in ((Chat(channel=Channel.SWITCH), pick), (Chat(menu=True), by_voice)):
+        choose(chat, "best of three")
+        while chat.prompt.about != "again":
+            choose(chat, "yes" if chat.prompt.asking == "answer" else labels(chat)[0])
+        assert MatchOver(0, 2) in chat.last
 
 
 def from_the_menu(chat, label):
@@ -120,6 +175,7 @@ def test_higher_lower_yes_and_no_are_enough():
     from_the_menu(chat, "let me guess")
     chat.says("yes")
     wrong = "2" if chat.state.game.secret == 1 else "1"
+    from_the_menu(chat, "another number")
     from_the_menu(chat, wrong)
     assert f"than {wrong}" in from_the_menu(chat, "done")
     from_the_menu(chat, "end")

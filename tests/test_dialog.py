@@ -182,7 +182,7 @@ def test_the_player_guesses():
           Did you say 13?
         says: no
         types: {secret}
-          You took 3 guesses. The best method needs at most 7 guesses.
+          You took 3 guesses.
         types: yes
         types: ready
         says: i give up
@@ -244,7 +244,7 @@ def test_explain_draws_the_range_and_shows_the_sum_but_speaks_neither():
           8, 4, 2, 1. That is floor(log2 8) = 3 halvings, and 1 more guess to say the number: 4.
         types: ready
         types: higher
-          1 ......................=====?============ 8
+          1 ....................=======?============ 8
           6 is the middle of the 4 left: 1 below it, 2 above.
     """)
     assert not any(event.text.spoken for event in chat.last if isinstance(event, Say))

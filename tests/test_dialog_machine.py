@@ -10,6 +10,7 @@ from tests.helpers import Chat, truth
 from voiceguess.dialog.conversation import Gone, Silence, Typed
 from voiceguess.dialog.events import Heard, Prompt, Say
 from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.queries import EVEN, Prime, Within
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict
 
 SETUPS = [
@@ -41,6 +42,8 @@ def anything(chat, rng):
             bounds = rng.choice([(low, None), (high, None), (None, low), (low, high)])
             along = rng.choice([None, None, Meaning.HIGHER, Meaning.LOWER])
             reply = Reply(Meaning.CLUE, bounds=bounds, direction=along, tone=reply.tone)
+        if meaning is Meaning.QUESTION:
+            reply = replace(reply, query=rng.choice([None, EVEN, Prime(), Within(1, None)]))
     return replace(reply, confidence=rng.choice([1, 1, 1, 0.85, 0.5, 0.1]), channel=Channel.VOICE)
 
 

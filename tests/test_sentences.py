@@ -44,6 +44,7 @@ MEANT = {
     """,
     ("answer", None): """
         we need a bigger table | calm down | pick up your socks | the shelf is too high
+        why is it so dark | that doesn't match the curtains | is it even raining
         yeah hihger | I wish that was right | if that's right | stop teasing the cat | hi there
     """,
     ("answer", "dont_know"): "I really couldn't say | maybe higher | no clue | it could be either",
@@ -67,7 +68,10 @@ MEANT = {
     ("again", "ready"): "yes, one more | let's go again | another round please",
     ("again", "player_guesses"): "now I'll guess | you think of a number",
     ("number", "give_up"): "what was your number | okay, I give up",
-    ("number", "unclear"): "not fifty | fifty or sixty | is it bigger than ten",
+    ("number", "unclear"): "not fifty | fifty or sixty | is it even and over ten | is it bigger",
+    ("answer", "why"): "why? | why fifty | how did you pick that | what made you say that",
+    ("answer", "recap"): "what have you guessed so far | can I have a summary",
+    ("again", "match"): "I want a rematch | best out of three | I challenge you",
 }
 
 

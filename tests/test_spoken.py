@@ -7,7 +7,7 @@ import pytest
 
 from bench.conditions import convolve, room_response
 from bench.room import play_aloud
-from tests.helpers import clip, sound, television
+from tests.helpers import Chat, clip, sound, television
 from tests.simulation import ClipVoice
 from tests.test_taught import HUMS, hum
 from voiceguess.devices.samples import silence
@@ -16,6 +16,7 @@ from voiceguess.listening.echo import EchoGuard
 from voiceguess.problems import AudioProblem
 from voiceguess.recognition.english import English
 from voiceguess.storage import profiles
+from voiceguess.turns.signals import Pressed
 
 VOICE = {word: clip(word) for word in ("ready", "higher", "lower", "yes", "no")}
 ECHO = np.append(silence(0.1), np.float32(0.5))
@@ -203,6 +204,20 @@ def test_a_hum_is_a_switch(simulated, tmp_path):
     room.until_quiet()
     room.say(hum(tmp_path / "hum.wav", HUMS["yes"], 0))
     assert understood(room) == ["ready"]
+
+
+def test_a_switch_player_finds_the_hardest_number_with_one_press_a_guess(simulated):
+    seed = next(
+        s for s in range(99) if Chat(you_guess=True, seed=s).types("r").state.game.by_halving == 7
+    )
+    room = simulated().start(
+        "--input", "switch", "--you-guess", "--max", "100", "--seed", str(seed)
+    )
+    for _ in range(8):
+        room.until("say", where=lambda event: event.get("offer"))
+        room.until_quiet()
+        room.inbox.put(Pressed())
+    assert room.until("result")["guesses"] == 7
 
 
 def converse(room, reply):

@@ -129,7 +129,7 @@ def test_an_unused_switch_rests_after_three_laps():
         now += 1
         [action] = turns.on(Tick(), now)
     assert action == Deliver(Silence(final=True))
-    assert now == 3 * (2 * len(GUESS.choices) + len(GUESS.commands))
+    assert now == 3 * len(GUESS.offers)
 
 
 def test_the_other_direction_before_the_next_guess_is_out_is_a_second_thought():

@@ -23,7 +23,7 @@ HELP = """\
 usage: voiceguess [command] [flags]     Think of a number; I find it by asking.
 
 The game   --min N --max N (1 to 1024)  --unbounded  --fractions  --strict
-           --you-guess [--seed N]  --explain  --kids
+           --you-guess  --match  --seed N  --explain  --kids
 Channels   --text  --input voice|keyboard|switch  --output speech|text  --json
 Access     --screen-reader [--headphones]  --patience 1..10  --profile NAME
            --switch key|sound  --pace SECONDS
@@ -95,7 +95,7 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--version", action="version", version=f"voiceguess {__version__}")
         for flag in ("--min", "--max", "--seed"):
             add(flag, type=_whole_number)
-        for flag in "unbounded fractions strict you-guess explain text json".split():
+        for flag in "unbounded fractions strict you-guess match explain text json".split():
             add(f"--{flag}", action="store_true")
     elif command == "hear":
         add("files", nargs="+", metavar="FILE")

@@ -9,6 +9,7 @@ from voiceguess.cli import flags
 from voiceguess.cli.screens import Captions, JsonLines
 from voiceguess.devices import terminal
 from voiceguess.dialog.state import State, Style
+from voiceguess.engine.match import Match
 from voiceguess.engine.rules import Rules
 from voiceguess.language import numerals
 from voiceguess.language.replies import Channel
@@ -27,6 +28,8 @@ _CONFLICTS = (
     ("you_guess", "unbounded", "the computer needs a range to pick from"),
     ("you_guess", "fractions", "the computer picks whole numbers"),
     ("you_guess", "strict", "--strict is about your answers to the computer's guesses"),
+    ("match", "unbounded", "the computer needs a range to pick from"),
+    ("match", "you_guess", "in a match you take turns to guess"),
     ("kids", "strict", "--kids is never indignant"),
 )
 
@@ -41,6 +44,7 @@ def play(options: argparse.Namespace) -> int:
         you_guess=options.you_guess,
         style=_style(options, settings),
         seed=int.from_bytes(os.urandom(8), "big") if options.seed is None else options.seed,
+        match=Match() if options.match else None,
         scores=scores.load(),
     )
     switch = settings.input == "switch"
@@ -106,6 +110,7 @@ def _style(options: argparse.Namespace, settings: Settings) -> Style:
         plain=settings.screen_reader,
         channel=Channel(settings.input),
         menu=bool(settings.profile) and settings.input == "voice",
+        aloud=settings.output == "speech",
         speed=settings.speed,
         volume=settings.volume,
         own_phrases=settings.phrases,

@@ -6,7 +6,7 @@ Both only ever add lines. Nothing is redrawn or coloured, so a screen reader mis
 import json
 
 from voiceguess.devices import terminal
-from voiceguess.dialog.events import Choice, Event, Heard, Prompt, Result, Retracted, Say
+from voiceguess.dialog.events import Choice, Event, Heard, MatchOver, Prompt, Result, Retracted, Say
 from voiceguess.language import numerals
 from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
 from voiceguess.storage.settings import Settings
@@ -57,6 +57,8 @@ class JsonLines:
                 emit(event="result", outcome=outcome, guesses=guesses, **found, **so_far)
             case Retracted():
                 emit(event="retracted")
+            case MatchOver(player, computer):
+                emit(event="match", player=player, computer=computer)
 
     def stage(self, stage: str) -> None:
         emit(event=stage)

@@ -3,16 +3,18 @@
 import random
 from dataclasses import replace
 
-from voiceguess.dialog import commands, explaining, guessing, hiding, results
-from voiceguess.dialog.state import Draft, EnteringRange, State
+from voiceguess.dialog import commands, explaining, guessing, hiding, questions, results
+from voiceguess.dialog.state import Draft, EnteringRange, Leaving, State
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.match import Match
 from voiceguess.engine.rules import MAX_DIGITS, Rules
-from voiceguess.language.replies import Meaning, Reply, Tone
+from voiceguess.language.replies import Channel, Meaning, Reply, Tone
 
 
 def between_games(draft: Draft, reply: Reply) -> None:
     state = draft.state
+    guessing_already = state.you_guess or _guesses(state, reply)
     match reply.meaning:
         case Meaning.YES | Meaning.READY if state.game is None:
             _start(draft)
@@ -20,11 +22,13 @@ def between_games(draft: Draft, reply: Reply) -> None:
             results.clear_the_table(draft)
         case Meaning.NO if state.game is None:
             draft.core = state.line("take_your_time") + state.line("ready_short")
+        case Meaning.NO if reply.channel is Channel.SWITCH:
+            draft.open(Leaving())  # it may have been a stray press
         case Meaning.NO:
             commands.leave(draft)
-        case Meaning.NUMBER if state.game is None and (state.you_guess or _guesses(state, reply)):
+        case Meaning.NUMBER | Meaning.QUESTION if state.game is None and guessing_already:
             if not state.you_guess:
-                draft.set(you_guess=True)
+                draft.set(you_guess=True, previous=None)
                 draft.say("picked", low=state.rules.low or 0, high=state.rules.high or 0)
             _start(draft)
             assert isinstance(draft.state.game, Hidden)
@@ -34,26 +38,39 @@ def between_games(draft: Draft, reply: Reply) -> None:
             draft.core = state.line("ready_short")
         case Meaning.HIGHER | Meaning.LOWER:
             _correct_the_ending(draft, reply)
+        case Meaning.OTHER_RANGE:
+            draft.open(EnteringRange())
+        case _:
+            _choose_another_game(draft, reply)
+
+
+def _choose_another_game(draft: Draft, reply: Reply) -> None:
+    state = draft.state
+    bounded = state.rules if state.rules.at_most else Rules()
+    in_a_match = state.match and not state.match.is_over
+    match reply.meaning:
         case Meaning.RANGE:
             # "Up to five" starts at one, and "up to minus five" ends there.
             low, high = sorted((1, *reply.numbers)[-2:])
-            _change(draft, low, high, state.you_guess)
+            _change(draft, low, high, state.you_guess and not state.match, state.match and Match())
+        case Meaning.MATCH if not (in_a_match and state.match and state.match.took):
+            draft.say("match_rules" if not state.match else "rematch_on")
+            _change(draft, bounded.low, bounded.high, you_guess=False, match=Match())
         case Meaning.ANY_NUMBER:
             _change(draft, None, None, you_guess=False)
+        case Meaning.PLAYER_GUESSES if in_a_match and state.you_guess:
+            _start(draft)  # "my turn"
         case Meaning.PLAYER_GUESSES:
-            rules = state.rules if state.rules.at_most else Rules()
-            _change(draft, rules.low, rules.high, you_guess=True)
-        case Meaning.COMPUTER_GUESSES:
+            _change(draft, bounded.low, bounded.high, you_guess=True)
+        case Meaning.COMPUTER_GUESSES if not in_a_match or state.you_guess:
             _change(draft, state.rules.low, state.rules.high, you_guess=False)
-        case Meaning.OTHER_RANGE:
-            draft.open(EnteringRange())
 
 
 def enter_range(draft: Draft, entering: EnteringRange, reply: Reply) -> None:
     if reply.meaning not in (Meaning.NUMBER, Meaning.GIVE_UP):
         return
     draft.close()
-    draft.set(keys="")
+    draft.set(keys=None)
     if reply.numbers and entering.low is None:
         draft.open(EnteringRange(reply.numbers[0]))
     elif reply.numbers and entering.low is not None:
@@ -62,10 +79,12 @@ def enter_range(draft: Draft, entering: EnteringRange, reply: Reply) -> None:
 
 def press_key(draft: Draft, key: Reply) -> Reply | None:
     """Add to the number being chosen; once it is done, it is a reply like any other."""
-    keys, number = draft.state.keys, draft.state.keyed_number
+    keys, number = draft.state.keys or "", draft.state.keyed_number
     if key.words == "done":
         return None if number is None else Reply(Meaning.NUMBER, (number,))
-    if key.words == "delete":
+    if key.meaning is Meaning.OTHER_NUMBER:
+        draft.set(keys="")
+    elif key.words == "delete":
         draft.set(keys=keys[:-1])
     elif key.words == "minus":
         draft.set(keys="-")
@@ -76,7 +95,7 @@ def press_key(draft: Draft, key: Reply) -> Reply | None:
 
 def _guesses(state: State, reply: Reply) -> bool:
     """Whether a number at "ready" is "is it fifty?", from a player who wants to do the guessing."""
-    return Tone.GUESSING in reply.tone and state.rules.at_most is not None
+    return Tone.GUESSING in reply.tone and state.rules.at_most is not None and not state.match
 
 
 def _start(draft: Draft) -> None:
@@ -90,9 +109,16 @@ def _start(draft: Draft) -> None:
     explaining.explain_guess(draft)
 
 
-def _change(draft: Draft, low: int | None, high: int | None, you_guess: bool) -> None:
-    rules = replace(draft.state.rules, low=low, high=high)
-    draft.set(rules=rules, you_guess=you_guess, game=None, result=None, previous=None)
+def _change(
+    draft: Draft, low: int | None, high: int | None, you_guess: bool, match: Match | None = None
+) -> None:
+    before, rules = draft.state, replace(draft.state.rules, low=low, high=high)
+    if before.match and before.match.took and not before.match.is_over:
+        draft.say("match_off")
+    draft.set(rules=rules, you_guess=you_guess, match=match, game=None, result=None, previous=None)
+    if rules != before.rules and before.has_won and not match:  # a new range has a new promise
+        core, tail = questions.opening(draft.state, in_full=True)
+        draft.core = core + tail
     explaining.explain_promise(draft)
 
 

@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-from voiceguess.dialog import explaining, hiding, prompting, results
+from voiceguess.dialog import explaining, hiding, prompting, results, rivalry, teaching
 from voiceguess.dialog.events import Adjusted, Left
-from voiceguess.dialog.state import Draft, EnteringRange, Leaving, Paused
+from voiceguess.dialog.state import LIMITS, Draft, EnteringRange, Leaving, Paused
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.tally import Tally
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
 from voiceguess.language.text import counted
 
-LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0)}
 _STEPS = {
     Meaning.SLOWER: ("speed", -0.15),
     Meaning.FASTER: ("speed", +0.15),
@@ -39,6 +38,11 @@ def obey(draft: Draft, reply: Reply) -> bool:
             _restart(draft)
         case Meaning.STATUS:
             _status(draft)
+        case Meaning.RECAP:
+            teaching.recap(draft)
+        case Meaning.WHY:
+            teaching.why(draft)
+            prompting.ask_briefly(draft)
         case Meaning.SCORES:
             _scores(draft)
         case Meaning.PAUSE:
@@ -74,9 +78,9 @@ def _restart(draft: Draft) -> None:
 
 def _undo(draft: Draft) -> None:
     state = draft.state
-    if state.keys or any(isinstance(aside, EnteringRange) for aside in state.asides):
+    if state.keys is not None or any(isinstance(aside, EnteringRange) for aside in state.asides):
         asides = (a for a in state.asides if state.keys or not isinstance(a, EnteringRange))
-        draft.set(keys="", asides=tuple(asides))
+        draft.set(keys=None, asides=tuple(asides))
         draft.lead_with("undone")
     elif state.game and state.game.log and not state.result:
         draft.set(game=state.game.undone())
@@ -109,6 +113,8 @@ def _status(draft: Draft) -> None:
         draft.say("status_between", low=above, high=below)
     elif below - above == 2:
         draft.say("only_one_left", number=above + 1)
+    elif isinstance(game, Hidden) and game.queries:  # not all of those between may be left
+        draft.say("status_ends", low=above + 1, high=below - 1)
     else:
         numbers = counted(below - above - 1, "number")
         draft.say("status_range", low=above + 1, high=below - 1, numbers=numbers)
@@ -116,8 +122,10 @@ def _status(draft: Draft) -> None:
 
 
 def _scores(draft: Draft) -> None:
-    tally = draft.state.scores.get(draft.state.kind, Tally())
-    if tally.games:
+    tally, match = draft.state.scores.get(draft.state.kind, Tally()), draft.state.match
+    if match and not match.is_over:
+        rivalry.tell_score(draft, match)
+    elif tally.games:
         draft.say("your_scores" if draft.state.you_guess else "my_scores", **results.figures(tally))
     else:
         draft.say("no_scores")

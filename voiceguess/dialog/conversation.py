@@ -17,6 +17,7 @@ from voiceguess.language.text import Text
 _FEW_NUMBERS = 8  # with more than this left, a "yes" is a surprise
 _HEARD_OVER_ECHO = 0.985  # what a winning "yes" needs if the game was still speaking
 _VOUCHED_ENOUGH = 2
+_LIKELY_REPLIES = 3
 _BRAILLE_LINE = 40  # characters
 
 
@@ -43,14 +44,22 @@ Step = tuple[State, list[Event]]
 
 def begin(state: State) -> Step:
     draft = Draft(state)
+    if not state.has_won:
+        _greet(draft)
+    if state.match:
+        draft.say("match_rules")
+    explaining.explain_promise(draft)
+    return _ask(draft)
+
+
+def _greet(draft: Draft) -> None:
+    state = draft.state
     draft.say("how_to_guess" if state.you_guess else "how_to_answer")
     if state.style.channel is Channel.KEYBOARD:
         draft.show(state.line("letters").shown)
     elif state.style.channel is Channel.SWITCH:
         draft.say("how_to_switch")
     draft.say("help_menu" if state.style.menu else "how_to_leave")
-    explaining.explain_promise(draft)
-    return _ask(draft)
 
 
 def step(state: State, happened: Input) -> Step:
@@ -166,7 +175,7 @@ def _play(draft: Draft, reply: Reply) -> None:
     state = draft.state
     if state.style.menu and state.noes >= 2 and question(state).asking != "yes-no":
         prompting.open_menu(draft)
-    elif reply.meaning is Meaning.KEY:
+    elif reply.meaning in (Meaning.KEY, Meaning.OTHER_NUMBER):
         if number := choosing.press_key(draft, reply):
             _play(draft, number)
     elif isinstance(state.aside, EnteringRange):
@@ -230,19 +239,20 @@ def _work_menu(draft: Draft, at: int, reply: Reply) -> None:
         return
     picked = replace(items[at].reply, channel=Channel.VOICE)
     _act(draft, picked if reply.meaning is Meaning.YES else reply)
-    if picked.meaning in (Meaning.KEY, Meaning.OTHER_RANGE) and reply.meaning is Meaning.YES:
+    keying = (Meaning.KEY, Meaning.OTHER_NUMBER, Meaning.OTHER_RANGE)
+    if picked.meaning in keying and reply.meaning is Meaning.YES:
         _offer_next_key(draft)
 
 
 def _offer_next_key(draft: Draft) -> None:
     """Half-way through a number, the menu stays open."""
-    if draft.state.keys or isinstance(draft.state.aside, EnteringRange):
+    if draft.state.keys is not None or isinstance(draft.state.aside, EnteringRange):
         draft.events.append(Say(question(draft.state).core))
         draft.open(Menu())
 
 
 def next_steps(state: State, prompt: Prompt) -> list[list[Event]]:
     """What would follow each of the likely replies, so that it can be rendered ahead."""
-    if prompt.asking == "number":
-        return []
-    return [step(state, choice.reply)[1] for choice in prompt.choices]
+    if prompt.asking == "number" and state.style.channel is not Channel.SWITCH:
+        return []  # any number may come
+    return [step(state, choice.reply)[1] for choice in prompt.choices[:_LIKELY_REPLIES]]

@@ -37,6 +37,7 @@ class Prompt:
     tail: Text = Text()
     choices: tuple[Choice, ...] = ()  # the replies that this question is after
     commands: tuple[Choice, ...] = ()  # and everything else that can be done here
+    offers: tuple[Choice, ...] = ()  # those of both that can apply, as a switch goes through them
     topic: Hashable = None  # equal for two prompts that put the same question
     about: str | None = None
     guess: Number | None = None
@@ -71,6 +72,14 @@ class Retracted:
 
 
 @dataclass(frozen=True)
+class MatchOver:
+    """The rounds that each side won."""
+
+    player: int
+    computer: int
+
+
+@dataclass(frozen=True)
 class Scored:
     """A win to add to the stored scores or, with a change of -1, to take out of them."""
 
@@ -92,4 +101,4 @@ class Left:
     """The player has gone; nothing follows."""
 
 
-Event = Say | Prompt | Heard | Result | Retracted | Scored | Adjusted | Left
+Event = Say | Prompt | Heard | Result | Retracted | MatchOver | Scored | Adjusted | Left

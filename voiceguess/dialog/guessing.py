@@ -1,14 +1,14 @@
 """The computer guesses: taking answers, and talking its way out of a contradiction."""
 
 from voiceguess.dialog import explaining, results
-from voiceguess.dialog.questions import describe_bounds
+from voiceguess.dialog.describing import describe_bounds
 from voiceguess.dialog.state import Confirming, Draft
 from voiceguess.engine import moves
 from voiceguess.engine.game import Answer, Clue, Degree, Escape, Game, Ruling, Said
 from voiceguess.engine.moves import Ask, Caught, Found, Guess, Move, OutOfReach, Recheck, Why
 from voiceguess.engine.rules import MAX_DIGITS, MAX_PLACES, Number
 from voiceguess.language.replies import Meaning, Reply, Tone
-from voiceguess.language.text import Value, counted
+from voiceguess.language.text import Value
 
 ANSWERS = {Meaning.HIGHER: Said.HIGHER, Meaning.LOWER: Said.LOWER, Meaning.YES: Said.YES}
 
@@ -74,7 +74,7 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
     stood_by = isinstance(before, Recheck) and isinstance(last, Answer) and game.stood_by(last)
     match moves.next_move(game):
         case Found(number):
-            _brag(draft, game, number)
+            results.win(draft, number)
         case Caught():
             key = "caught" if game.floor and game.ceiling else "caught_edge"
             draft.say(key, **_quotes(draft, game))
@@ -128,13 +128,3 @@ def _quotes(draft: Draft, game: Game) -> dict[str, Value]:
         said = draft.state.word(answer.said.value)
         quotes[name] = draft.state.line("said", said=said, guess=answer.guess)
     return quotes
-
-
-def _brag(draft: Draft, game: Game, number: Number) -> None:
-    took, promised = len(game.tried), game.rules.at_most
-    guesses = counted(took, "guess")
-    if promised is not None and took > promised:
-        draft.say("own_up", number=number, guesses=guesses, promised=promised)
-    else:
-        draft.say("brag", number=number, guesses=guesses)
-    results.finish(draft, "won", number)

@@ -1,48 +1,60 @@
-"""The player guesses."""
+"""The player guesses, or asks about the computer's number."""
 
-from voiceguess.dialog import explaining, results
+from voiceguess.dialog import explaining, results, teaching
+from voiceguess.dialog.describing import describe_fact
 from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Said
 from voiceguess.engine.hidden import Hidden
-from voiceguess.engine.rules import most_guesses
 from voiceguess.language.replies import Meaning, Reply, Tone
-from voiceguess.language.text import counted
 
 
 def take_guess(draft: Draft, game: Hidden, reply: Reply) -> None:
     first, last = game.left
+    before = game.undone() if Tone.AMENDS in reply.tone else game
     if reply.meaning is Meaning.NUMBER:
-        draft.set(keys="")
-        _judge(draft, game.undone() if Tone.AMENDS in reply.tone else game, reply.numbers[0])
+        draft.set(keys=None)
+        _judge(draft, before, reply.numbers[0])
+    elif reply.meaning is Meaning.QUESTION and reply.query:
+        _go_on(draft, before.after(reply.query))
+    elif reply.meaning is Meaning.QUESTION:
+        draft.say("cannot_answer")
     elif reply.meaning is Meaning.GIVE_UP:
         draft.say("reveal", number=game.secret)
         results.finish(draft, "ended")
     elif reply.meaning is Meaning.HINT and first == last:
         draft.say("only_one_left", number=first)
     elif reply.meaning is Meaning.HINT:
-        draft.say("advice", low=first, high=last, middle=(first + last) // 2)
+        draft.say("advice", low=first, high=last, middle=game.good_guesses()[0])
 
 
 def lead_with_hint(draft: Draft, game: Hidden) -> None:
-    """Higher or lower than the player's last guess."""
-    said = draft.state.word(game.judge(game.log[-1]).value)
-    draft.lead_with("hint", Said=said.capitalize(), guess=game.log[-1])
+    """The computer's reply to the player's last guess or question."""
+    last = game.log[-1]
+    if isinstance(last, int):
+        said = draft.state.word(game.judge(last).value)
+        draft.lead_with("hint", Said=said.capitalize(), guess=last)
+    else:
+        holds = last.holds(game.secret)
+        draft.lead_with(
+            "it_is" if holds else "it_is_not", fact=describe_fact(draft.state, last, holds)
+        )
 
 
 def _judge(draft: Draft, game: Hidden, guess: int) -> None:
+    first, last = game.left
     if not game.low <= guess <= game.high:
         draft.say("outside", low=game.low, high=game.high)
-        return
-    first, last = game.left
-    game = game.after(guess)
+    elif game.judge(guess) is Said.YES:
+        draft.set(game=game.after(guess))
+        results.win(draft, guess)
+    else:
+        if not first <= guess <= last:
+            draft.say("ruled_out", low=first, high=last)
+        _go_on(draft, game.after(guess))
+
+
+def _go_on(draft: Draft, game: Hidden) -> None:
     draft.set(game=game)
-    if game.judge(guess) is Said.YES:
-        best = most_guesses(game.high - game.low + 1)
-        draft.say("you_won", number=guess, guesses=counted(len(game.tried), "guess"))
-        draft.say("best_possible", guesses=counted(best, "guess"))
-        results.finish(draft, "won", guess)
-        return
-    if not first <= guess <= last:
-        draft.say("ruled_out", low=first, high=last)
     lead_with_hint(draft, game)
+    teaching.offer_halving(draft, game)
     explaining.explain_guess(draft)

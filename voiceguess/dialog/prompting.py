@@ -24,7 +24,7 @@ def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
         return True
     if reply.channel is Channel.KEYBOARD:
         draft.say("can_type", choices=_choices(prompt, also_help=True))
-        _shorten(draft, prompt)
+        ask_briefly(draft)
         return True
     apologised = draft.state.misses >= _MOST_APOLOGIES and reply.meaning is not Meaning.UNCLEAR
     if reply.overheard or prompt.asking == "paused" or apologised:
@@ -35,7 +35,7 @@ def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
     else:
         draft.say("not_understood")
         draft.say("can_say", choices=_choices(prompt))
-    _shorten(draft, prompt)
+    ask_briefly(draft)
     return True
 
 
@@ -54,7 +54,7 @@ def silence(draft: Draft, final: bool) -> None:
         else:
             draft.say("no_sound")
             draft.say("can_say", choices=_choices(prompt, also_help=True))
-        _shorten(draft, prompt)
+        ask_briefly(draft)
 
 
 def explain_choice(draft: Draft) -> None:
@@ -66,7 +66,7 @@ def explain_choice(draft: Draft) -> None:
         hiding.take_guess(draft, game, Reply(Meaning.HINT))
     else:
         draft.say("can_say", choices=_choices(prompt, also_help=True))
-    _shorten(draft, prompt)
+    ask_briefly(draft)
 
 
 def open_menu(draft: Draft) -> None:
@@ -93,13 +93,13 @@ def full_help(draft: Draft) -> None:
         draft.say("help_voice", choices=listed(voice))
     if draft.state.style.menu:
         draft.say("help_menu")
-    _shorten(draft, prompt)
+    ask_briefly(draft)
 
 
 _UNLISTED = (Meaning.RANGE, Meaning.OTHER_RANGE, Meaning.HELP)
 _LISTED_FIRST = (
     *(Meaning.ANY_NUMBER, Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES),
-    *(Meaning.HINT, Meaning.GIVE_UP, *COMMANDS),
+    *(Meaning.MATCH, Meaning.HINT, Meaning.GIVE_UP, Meaning.WHY, *COMMANDS),
 )
 
 
@@ -110,6 +110,7 @@ def _choices(prompt: Prompt, also_help: bool = False) -> Text:
     return listed(labels + [fill(Meaning.HELP.value)] * also_help)
 
 
-def _shorten(draft: Draft, prompt: Prompt) -> None:
+def ask_briefly(draft: Draft) -> None:
     """Ask again without the long form, which has just been heard."""
+    prompt = question(draft.state)
     draft.core = draft.state.line("ready_short") if prompt.asking == "ready" else prompt.core

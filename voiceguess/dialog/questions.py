@@ -2,23 +2,24 @@
 
 from dataclasses import replace
 
+from voiceguess.dialog.describing import describe
 from voiceguess.dialog.events import Choice, Prompt
+from voiceguess.dialog.offering import offers
 from voiceguess.dialog.state import Confirming, EnteringRange, Leaving, Menu, Paused, State
-from voiceguess.engine.game import Escape, Game, Said
+from voiceguess.engine.game import Escape, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
-from voiceguess.engine.rules import Number
-from voiceguess.language.grammar import KINDS, Grammar, grammar, name_of
-from voiceguess.language.lines import LABELS
-from voiceguess.language.replies import Meaning, Reply
-from voiceguess.language.text import Text, Value, counted, fill
+from voiceguess.language import numerals
+from voiceguess.language.grammar import KINDS, Grammar, grammar
+from voiceguess.language.replies import Channel, Meaning, Reply
+from voiceguess.language.text import Text, Value, counted
 
-_QUESTIONS_IN_FULL = 2  # at the start of the first game; later games have one
+_QUESTIONS_IN_FULL = 2  # at the start of a newcomer's first game
 _READY_MADE_RANGES = (10, 100, 1000)
 _KEYS = (*"1234567890", "minus", "delete", "done")
 COMMANDS = (
     *(Meaning.UNDO, Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.PAUSE, Meaning.END),
-    *(Meaning.SCORES, Meaning.RESTART),
+    *(Meaning.RECAP, Meaning.SCORES, Meaning.RESTART),
 )
 _ADJUSTMENTS = (Meaning.SLOWER, Meaning.FASTER, Meaning.LOUDER, Meaning.SOFTER)
 
@@ -29,7 +30,8 @@ def question(state: State) -> Prompt:
     commands = (*prompt.commands, *_choices(state, *COMMANDS, *_ADJUSTMENTS, wording))
     moves = len(state.game.log) if state.game else None
     topic = (state.games_begun, moves, state.result, state.asides, state.keys)
-    return replace(prompt, commands=commands, topic=topic)
+    prompt = replace(prompt, commands=commands, topic=topic)
+    return replace(prompt, offers=offers(state, prompt))
 
 
 def behind(state: State) -> Prompt:
@@ -40,76 +42,68 @@ def behind(state: State) -> Prompt:
 def menu_items(prompt: Prompt) -> list[Choice]:
     """Everything at a question that a player with only the four answers cannot say."""
     answers = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.NO, Meaning.READY)
-    return [item for item in prompt.choices + prompt.commands if item.reply.meaning not in answers]
+    return [item for item in dict.fromkeys(prompt.offers) if item.reply.meaning not in answers]
 
 
-def describe(state: State, reply: Reply) -> Text:
-    """A reply in our own words, since what the player typed must never be spoken."""
-    match reply.meaning, reply.numbers:
-        case Meaning.NUMBER, [number]:
-            return fill("{number}", number=number)
-        case Meaning.RANGE, [high]:
-            return fill(LABELS["up_to"], high=high)
-        case Meaning.RANGE, [low, high]:
-            return fill(LABELS["between"], low=low, high=high)
-        case Meaning.CLUE, _:
-            return describe_bounds(state, *reply.bounds)
-        case Meaning.KEY, _:
-            return fill("{key}", key=int(reply.words) if reply.words.isdigit() else reply.words)
-    assert reply.meaning
-    return fill(LABELS.get(reply.meaning.value) or state.word(name_of(reply.meaning)))
-
-
-def describe_bounds(state: State, above: Number | None, below: Number | None) -> Text:
-    if above is not None and below is not None:
-        if below - above > 2:
-            return fill(LABELS["between"], low=above + 1, high=below - 1)
-        return fill(LABELS["above_and_below"], low=above, high=below)
-    said, bound = (Said.LOWER, below) if above is None else (Said.HIGHER, above)
-    assert bound is not None
-    return state.line("said", said=state.word(said.value), guess=bound)
+def opening(state: State, in_full: bool) -> tuple[Text, Text]:
+    """What the game is to be, and the call to be ready."""
+    low, high, at_most = state.rules.low, state.rules.high, state.rules.at_most
+    ready = "ready_to_guess" if state.you_guess else "ready"
+    if low is None or high is None or at_most is None:
+        text = state.line("think_any" if in_full else "any_briefly")
+    elif state.match and state.match.players_turn:
+        text = state.line("to_beat", guesses=counted(int(state.match.took[-1]), "guess"))
+    elif state.match and state.match.took:
+        text = state.line("next_round", round=len(state.match.rounds) + 1)
+    elif in_full:
+        first, second = ("picked", "challenge") if state.you_guess else ("think_range", "promise")
+        text = state.line(first, low=low, high=high)
+        text += state.line(second, guesses=counted(at_most, "guess"))
+    else:
+        text = state.line("picked_briefly" if state.you_guess else "briefly", low=low, high=high)
+    return text, state.line(ready if in_full else "ready_briefly")
 
 
 def _of_the_game(state: State) -> Prompt:
     if state.game is None:
         return _ready(state)
     if state.result:
-        prompt = _yes_or_no(state, "again", state.line("again"), "again", "games")
-        return replace(prompt, commands=_games(state))
+        core = state.line("rematch" if state.match else "again")
+        return replace(_yes_or_no(state, "again", core, "again", "games"), commands=_games(state))
     if isinstance(state.game, Hidden):
         return _your_guess(state, state.game)
     return _my_move(state, state.game)
 
 
 def _ready(state: State) -> Prompt:
-    low, high, at_most = state.rules.low, state.rules.high, state.rules.at_most
-    if low is None or high is None or at_most is None:
-        opening = state.line("think_any")
-    else:
-        first, second = ("picked", "challenge") if state.you_guess else ("think_range", "promise")
-        opening = state.line(first, low=low, high=high)
-        opening += state.line(second, guesses=counted(at_most, "guess"))
+    files = (*KINDS["ready"], *KINDS["number"] * state.you_guess)
+    under_way = bool(state.match and state.match.took)
+    # A match has no "Play again?", so this is where a misheard "yes" is put right.
+    files += ("again",) * (under_way and bool(state.last_of_the_computers))
+    core, tail = opening(state, in_full=not state.has_won)
     return Prompt(
         "ready",
-        _grammar(state, *KINDS["ready"], *KINDS["number"] * state.you_guess),
-        core=opening,
-        tail=state.line("ready_to_guess" if state.you_guess else "ready"),
+        _grammar(state, *files),
+        core=core,
+        tail=tail,
         choices=_choices(state, Meaning.READY),
-        commands=_games(state),
-        at_most=at_most,
+        commands=() if under_way else _games(state),
+        at_most=state.rules.at_most,
     )
 
 
 def _my_move(state: State, game: Game) -> Prompt:
     answers = _choices(state, Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
-    prompt = Prompt("answer", _grammar(state, *KINDS["answer"]), Text(), choices=answers)
+    listening, why = _grammar(state, *KINDS["answer"]), _choices(state, Meaning.WHY)
+    prompt = Prompt("answer", listening, Text(), choices=answers, commands=why)
     match next_move(game):
         case Guess(number):
-            in_full = len(game.log) < (_QUESTIONS_IN_FULL if state.games_begun == 1 else 1)
             # Plain output has 40 characters to a recurring question, so only the very first.
-            if state.style.plain:
-                in_full = state.games_begun == 1 and not game.log
-            tail = state.line("choices") if in_full and not state.style.terse else Text()
+            once = state.has_won or state.style.plain
+            in_full = state.games_begun == 1 and len(game.log) < (1 if once else _QUESTIONS_IN_FULL)
+            # A switch is offered the answers one by one.
+            named = in_full and not state.style.terse and state.style.channel is not Channel.SWITCH
+            tail = state.line("choices") if named else Text()
             return replace(prompt, core=state.line("guess", guess=number), tail=tail, guess=number)
         case Recheck(answer):
             key = "recheck_terse" if state.style.plain else "recheck"
@@ -123,10 +117,15 @@ def _my_move(state: State, game: Game) -> Prompt:
 
 def _your_guess(state: State, game: Hidden) -> Prompt:
     prompt = _number(state, state.line("next_try" if game.log else "first_try"))
+    if state.keys is None:
+        replies = (Reply(Meaning.NUMBER, (n,), numerals.shown(n)) for n in game.good_guesses())
+        numbers = (Choice(describe(state, reply), reply) for reply in replies)
+        prompt = replace(prompt, choices=(*numbers, *_choices(state, Meaning.OTHER_NUMBER)))
+    last = game.log[-1] if game.log else None
     return replace(
         prompt,
         commands=_choices(state, Meaning.HINT, Meaning.GIVE_UP),
-        hint=game.judge(game.log[-1]) if game.log else None,
+        hint=game.judge(last) if isinstance(last, int) else None,
     )
 
 
@@ -183,7 +182,7 @@ def _games(state: State) -> tuple[Choice, ...]:
     other_way = Meaning.COMPUTER_GUESSES if state.you_guess else Meaning.PLAYER_GUESSES
     return (
         *(Choice(describe(state, reply), reply) for reply in ranges),
-        *_choices(state, Meaning.OTHER_RANGE, Meaning.ANY_NUMBER, other_way),
+        *_choices(state, Meaning.OTHER_RANGE, Meaning.ANY_NUMBER, other_way, Meaning.MATCH),
     )
 
 

@@ -1,19 +1,43 @@
 """Ending a game, and taking that back."""
 
+from voiceguess.dialog import rivalry, teaching
 from voiceguess.dialog.events import Outcome, Result, Retracted, Scored
 from voiceguess.dialog.questions import question
-from voiceguess.dialog.state import Draft
+from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.match import GAVE_UP, Match
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
 from voiceguess.engine.rules import Number
 from voiceguess.engine.tally import Tally
 from voiceguess.language.text import Value, counted
 
+_WORTH_NOTICING = 3  # guesses promised; in a smaller game nothing is remarkable
+
+
+def win(draft: Draft, number: Number) -> None:
+    state = draft.state
+    assert state.game
+    took = len(state.game.tried)
+    guesses, promised = counted(took, "guess"), state.rules.at_most or 0
+    draft.say(_reaction(state, number, took), number=number, guesses=guesses, promised=promised)
+    if isinstance(state.game, Hidden):
+        teaching.compare_with_halving(draft, state.game)
+    else:
+        draft.set(found=(*state.found[-1:], number))
+    finish(draft, "won", number)
+
 
 def finish(draft: Draft, outcome: Outcome, number: Number | None = None) -> None:
-    assert draft.state.game
-    _report(draft, outcome, len(draft.state.game.tried), number)
+    state = draft.state
+    assert state.game
+    _report(draft, outcome, took := len(state.game.tried), number)
+    if state.match and (outcome == "won" or state.you_guess):
+        rivalry.count_game(draft, state.match, took if outcome == "won" else GAVE_UP)
+    elif state.match:
+        draft.say("does_not_count")
+    if draft.state.match and not draft.state.match.is_over:
+        clear_the_table(draft)
 
 
 def abandon(draft: Draft) -> None:
@@ -23,26 +47,30 @@ def abandon(draft: Draft) -> None:
     if isinstance(draft.state.game, Hidden):
         draft.say("reveal", number=draft.state.game.secret)
     draft.set(asides=())
-    offered = {*draft.state.game.tried, question(draft.state).guess} - {None}
-    _report(draft, "ended", len(offered), None)
+    tried, offered = draft.state.game.tried, question(draft.state).guess
+    _report(draft, "ended", len(tried) + (offered is not None and offered not in tried), None)
 
 
 def clear_the_table(draft: Draft) -> None:
-    """Go back to "ready", keeping the last game where undo can find it."""
+    """Go back to "ready", keeping the last game where undo and recap can find it."""
     state = draft.state
-    previous = (state.game, state.result) if isinstance(state.game, Game) else None
-    previous = previous if state.game else state.previous
-    draft.set(game=None, result=None, previous=previous, asides=(), keys="")
+    previous = (state.game, state.result) if state.game else state.previous
+    draft.set(game=None, result=None, previous=previous, asides=(), keys=None)
+    if state.match:
+        match = Match() if state.match.is_over else state.match
+        draft.set(match=match, you_guess=match.players_turn)
 
 
 def retract(draft: Draft) -> Game | None:
     """Reopen the last game at the question that ended it, if there is such a game."""
     state = draft.state
-    game, result = state.previous or (state.game, state.result)
-    if not isinstance(game, Game) or not result:
+    if not (ended := state.last_of_the_computers):
         return None
+    game, result = ended
+    draft.set(you_guess=False)
     if result.outcome == "won":
         _score(draft, result.guesses, -1)
+        draft.set(found=state.found[:-1], match=state.match and state.match.undone())
     draft.events.append(Retracted())
     if not isinstance(next_move(game), Guess | Recheck | Ask):  # or it was left, and not ended
         game = game.undone()
@@ -55,15 +83,31 @@ def figures(tally: Tally) -> dict[str, Value]:
     return {"games": games, "average": round(tally.average, 1), "best": tally.best}
 
 
+def _reaction(state: State, number: Number, took: int) -> str:
+    """The line for a win. The most notable thing about it takes the place of the usual one."""
+    promised, tally = state.rules.at_most, state.scores.get(state.kind, Tally())
+    notable = promised is None or promised >= _WORTH_NOTICING
+    in_one, new_best = notable and took == 1, tally.games and took < tally.best
+    if state.you_guess:
+        return "you_in_one" if in_one else "your_best" if new_best else "you_won"
+    if promised is not None and took > promised:
+        return "own_up"
+    if notable and state.found[-1:] == (number,):
+        return "same_again"
+    if in_one or new_best:
+        return "in_one" if in_one else "my_best"
+    return "every_guess" if notable and took == promised else "brag"
+
+
 def _report(draft: Draft, outcome: Outcome, guesses: int, number: Number | None) -> None:
     if outcome == "won":
         _score(draft, guesses, +1)
     tally = draft.state.this_run.get(draft.state.kind, Tally())
-    if outcome == "won":
+    if outcome == "won" and not draft.state.match:
         draft.say("your_average" if draft.state.you_guess else "my_average", **figures(tally))
     result = Result(outcome, guesses, number, float(tally.average) if tally.games else None)
     draft.events.append(result)
-    draft.set(result=result, keys="")
+    draft.set(result=result, keys=None)
 
 
 def _score(draft: Draft, guesses: int, change: int) -> None:

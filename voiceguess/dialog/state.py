@@ -7,13 +7,15 @@ from typing import Any, Literal
 from voiceguess.dialog.events import Event, Result, Say
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
-from voiceguess.engine.rules import Rules
+from voiceguess.engine.match import Match
+from voiceguess.engine.rules import Number, Rules
 from voiceguess.engine.tally import Tally
 from voiceguess.language import lines, numerals
 from voiceguess.language.grammar import OwnPhrases
 from voiceguess.language.replies import Channel, Meaning, Reply
 from voiceguess.language.text import Text, Value, fill
 
+LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0)}
 _VERBS = {Channel.VOICE: "say", Channel.KEYBOARD: "type", Channel.SWITCH: "pick"}
 
 
@@ -27,6 +29,7 @@ class Style:
     plain: bool = False  # for a screen reader: no art, and short recurring lines
     channel: Channel = Channel.VOICE  # the player's main way to answer
     menu: bool = False  # the player may have no words but yes and no
+    aloud: bool = True  # whether lines are spoken as well as shown
     speed: float = 1.0
     volume: float = 1.0
     own_phrases: OwnPhrases = ()
@@ -71,11 +74,13 @@ class State:
 
     game: Game | Hidden | None = None  # under way or just over; None while waiting for "ready"
     result: Result | None = None  # set once the game is over
-    previous: tuple[Game, Result] | None = None  # at "ready", the game that undo would reopen
+    previous: tuple[Game | Hidden, Result] | None = None  # at "ready", the last game
+    match: Match | None = None
     asides: tuple[Aside, ...] = ()
-    keys: str = ""  # a number being chosen key by key
+    keys: str | None = None  # a number being chosen key by key
 
     games_begun: int = 0
+    found: tuple[Number, ...] = ()  # the player's last two numbers
     conflicts: int = 0
     misses: int = 0  # replies in a row that were not understood
     silences: int = 0
@@ -96,6 +101,17 @@ class State:
         span = "any" if low is None or high is None else f"{low}..{high}"
         return f"{'player' if self.you_guess else 'computer'} {span}"
 
+    @property
+    def last_of_the_computers(self) -> tuple[Game, Result] | None:
+        """The game just ended, if undo can reopen it."""
+        game, result = self.previous or (self.game, self.result)
+        return (game, result) if isinstance(game, Game) and result else None
+
+    @property
+    def has_won(self) -> bool:
+        """Whether any game has ever been won here, so that the player knows the ropes."""
+        return any(tally.games for tally in self.scores.values())
+
     def line(self, key: str, **values: Value) -> Text:
         """The wording depends only on the state, so the next lines can be rendered ahead."""
         book = lines.LINES | lines.KIDS if self.style.kids else lines.LINES
@@ -104,9 +120,13 @@ class State:
         values |= {"say": verb, "Say": verb.capitalize()}
         if isinstance(wordings, str):
             return fill(wordings, **values)
-        moves = len(self.game.log) if self.game and not self.result else 0
+        moves = len(self.game.log) if self.game and key in lines.VARY_BY_MOVE else 0
+        ever, lately = (
+            sum(t.games for t in each.values()) for each in (self.scores, self.this_run)
+        )
+        earlier_games = ever - lately + self.games_begun - bool(self.game)
         # The first game keeps to the plainest wording, while the player learns what to expect.
-        turn = self.games_begun - 1 + moves if self.games_begun > 1 else 0
+        turn = earlier_games + moves if earlier_games else 0
         return fill(wordings[turn % len(wordings)], **values)
 
     def word(self, word: str) -> str:
@@ -114,7 +134,7 @@ class State:
 
     @property
     def keyed_number(self) -> int | None:
-        return numerals.read(self.keys.replace("-", "minus ").split())
+        return numerals.read((self.keys or "").replace("-", "minus ").split())
 
 
 @dataclass
@@ -130,7 +150,10 @@ class Draft:
         self.state = replace(self.state, **changes)
 
     def say(self, key: str, **values: Value) -> None:
-        if text := self.state.line(key, **values):
+        self.tell(self.state.line(key, **values))
+
+    def tell(self, text: Text) -> None:
+        if text:
             self.events.append(Say(text))
 
     def show(self, shown: str) -> None:

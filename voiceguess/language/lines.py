@@ -23,7 +23,20 @@ LINES: dict[str, Wordings] = {
     "ready": "{Say} ready when you have one.",
     "ready_to_guess": "{Say} ready to begin.",
     "ready_terse": "Ready?",
+    "ready_briefly": "Ready?",
     "ready_short": "{Say} ready when you are.",
+    "briefly": (
+        "Think of a number from {low} to {high}.",
+        "Pick a number, {low} to {high}.",
+        "Hide a number from {low} to {high}.",
+        "Choose well: {low} to {high}.",
+    ),
+    "any_briefly": ("Think of any number.", "Any number at all."),
+    "picked_briefly": (
+        "I have a number from {low} to {high}.",
+        "I have hidden one, {low} to {high}.",
+        "Find my number, {low} to {high}.",
+    ),
     "take_your_time": "Take your time.",
     # Guessing
     "guess": ("Is it {guess}?", "Is it {guess}?", "How about {guess}?", "Maybe {guess}?"),
@@ -87,6 +100,24 @@ LINES: dict[str, Wordings] = {
         "Ha! {number} could not hide from me. That took {guesses}.",
         "Another triumph! I found {number} in {guesses}.",
         "Splendid! {number}, and it took me {guesses}.",
+        "There it is: {number}, in {guesses}.",
+        "Too easy! {number}, in {guesses}.",
+    ),
+    "in_one": (
+        "Got it! Your number is {number}, and {guesses} was all I needed!",
+        "{number}, in {guesses}! I can read minds.",
+    ),
+    "my_best": (
+        "A new best for me! Your number is {number}, in {guesses}.",
+        "{number}, in {guesses}. That is my best yet!",
+    ),
+    "same_again": (
+        "Your number is {number} again! Sneaky. That took {guesses}.",
+        "{number} again? You must be fond of it. {guesses}.",
+    ),
+    "every_guess": (
+        "Phew! Your number is {number}, and it took all {guesses}.",
+        "Well hidden! {number} took all {guesses}.",
     ),
     "own_up": (
         "Found it at last! Your number is {number}. That took {guesses}, "
@@ -107,9 +138,65 @@ LINES: dict[str, Wordings] = {
         "Yes, it is {number}! You took {guesses}.",
         "You found me out! {number}, in {guesses}.",
     ),
-    "best_possible": "The best method needs at most {guesses}.",
+    "you_in_one": "Yes, it is {number}, in {guesses}! Did you peek?",
+    "your_best": "Yes, it is {number}! {guesses} is your best yet.",
+    "it_is": "Yes, it is {fact}.",
+    "it_is_not": "No, it is {fact}.",
+    "cannot_answer": (
+        "I cannot answer that, so it is free. Ask if it is higher than a number, or even, or prime."
+    ),
     "your_average": "Your average is {average}, over {games}.",
     "reveal": "My number was {number}.",
+    # A match
+    "match_rules": "Best of three rounds: we each hide a number, and fewer guesses wins.",
+    "rematch_on": "You are on!",
+    "to_beat": (
+        "Your turn. I have picked, and you have {guesses} to beat.",
+        "Now find mine. Can you beat {guesses}?",
+        "Mine is hidden. Try to beat {guesses}.",
+    ),
+    "next_round": "Round {round}. Think of a number.",
+    "round_yours": ("Your round. Well played!", "Your round. I did not see that coming.", "Yours!"),
+    "round_mine": ("My round!", "That one is mine.", "My round, naturally."),
+    "round_drawn": ("That round is a draw.", "A dead heat!"),
+    "you_lead": "You lead, {more} to {less}.",
+    "i_lead": "I lead, {more} to {less}.",
+    "level": "It is {more} all.",
+    "match_yours": (
+        "You win the match, {more} to {less}. I bow to you!",
+        "The match is yours, {more} to {less}. Beaten fair and square!",
+        "You take the match, {more} to {less}. I must practise.",
+    ),
+    "match_mine": (
+        "I win the match, {more} to {less}. Do not feel bad: I am very good.",
+        "The match is mine, {more} to {less}. No applause, please.",
+        "I take the match, {more} to {less}. Halving never fails!",
+    ),
+    "match_drawn": "The match is drawn, {more} all. We are well matched!",
+    "rematch": ("Rematch?", "Shall we have a rematch?"),
+    "does_not_count": "That game does not count, so let's play it again.",
+    "match_off": "That match is off.",
+    # Teaching
+    "why_middle": "{guess} is the middle of {low} to {high}, so any answer rules out half of them.",
+    "why_last": "{guess} is the only number left, but it still has to be said.",
+    "why_leaning": "You said {said}, so I went for {guess} and not the middle.",
+    "why_likely": "{guess} is a round number, and yours is about as likely above it as below.",
+    "why_decimal": "{guess} is the middle of the shortest decimals between {low} and {high}.",
+    "why_again": "I am checking an earlier answer, in case I misheard it.",
+    "my_recap": "Here are my guesses, and your answers.",
+    "your_recap": "Here are your guesses, and my answers.",
+    "recap_of_the_end": "Here are the last {steps} steps.",
+    "recap_step": "{guess}: {said}.",
+    "recap_clue": "You told me it is {clue}.",
+    "recap_fact": "I told you it is {fact}.",
+    "nothing_to_recap": "No guess has been answered yet.",
+    "try_halving": "Counting is slow! Try the middle, {middle}, and half the numbers go at once.",
+    "beat_halving": "You beat halving, which takes {halving} for that number and at most {most}.",
+    "matched_halving": "Halving takes just as many for that number, and at most {most}.",
+    "lost_to_halving": (
+        "Halving, by always trying the middle, takes {halving} for that number and at most {most}."
+    ),
+    "you_counted": "Counting by ones is slow: always try the middle, and you need at most {most}.",
     # Choosing a number key by key
     "lowest": "What is the lowest number?",
     "highest": "What is the highest number?",
@@ -131,6 +218,7 @@ LINES: dict[str, Wordings] = {
     "status_idle": "No game is under way.",
     "status_between": "The number is above {low} and below {high}.",
     "status_range": "The number is from {low} to {high}: {numbers} left.",
+    "status_ends": "The number is from {low} to {high}.",
     "status_above": "The number is above {low}.",
     "status_below": "The number is below {high}.",
     "status_any": "It could be any number.",
@@ -150,7 +238,10 @@ LINES: dict[str, Wordings] = {
     "menu_closed": "That was the whole menu.",
     # Help, and what to say when no reply came
     "help_ready": "To change the game, {say} up to a hundred, or between five and fifty.",
-    "help_number": "Guess any whole number from {low} to {high}.",
+    "help_number": (
+        "Guess any whole number from {low} to {high}. "
+        "For the price of a guess you can ask: is it bigger than ten? Is it even?"
+    ),
     "help_voice": "To change how I talk, {say} {choices}.",
     "help_menu": "For a menu of everything else, say no twice.",
     "can_say": "You can {say} {choices}.",
@@ -173,10 +264,9 @@ LINES: dict[str, Wordings] = {
     ),
     "explain_left": "From {low} to {high} is left.",
     "explain_middle": "{guess} is the middle of the {count} left: {below} below it, {above} above.",
-    "explain_last": "{guess} is the only number left, but it still has to be said.",
-    "explain_likely": "{guess} is a round number with about as much likelihood above as below.",
-    "explain_decimal": "{guess} is the middle of the shortest decimals between {low} and {high}.",
 }
+# These change their wording from move to move; the rest, from game to game.
+VARY_BY_MOVE = ("guess", "echo", "close", "next_try")
 
 # For a young child: plain words, and never any indignation.
 KIDS: dict[str, Wordings] = {
@@ -217,7 +307,26 @@ KIDS: dict[str, Wordings] = {
     "my_average": "",
     "your_average": "",
     "ruled_out": "Good try! It is from {low} to {high}.",
-    "best_possible": "Well done!",
+    "in_one": "Hooray! It is {number}! We did it in one go!",
+    "my_best": "Hooray! It is {number}! {guesses} is our best ever.",
+    "same_again": "Hooray! It is {number} again! That took {guesses}.",
+    "every_guess": "Hooray! It is {number}! You hid it well: that took {guesses}.",
+    "you_in_one": "Wow! It is {number}, and you got it in one go!",
+    "round_mine": "That one is mine. Good try!",
+    "match_mine": "I win this time, {more} to {less}. You played well!",
+    "why_middle": "{guess} is in the middle of {low} to {high}, so I can throw half of them away.",
+    "why_likely": "Your number could be anywhere, so I am taking a big jump to {guess}.",
+    "why_decimal": "{guess} is in between {low} and {high}.",
+    "try_halving": "Here is a trick: jump to the middle, {middle}. It is quicker than counting!",
+    "beat_halving": "That was even quicker than jumping to the middle each time!",
+    "matched_halving": "That was as quick as jumping to the middle each time!",
+    "lost_to_halving": "Well done! Jumping to the middle each time is even quicker.",
+    "you_counted": "Well done! Next time, jump to the middle: it is quicker than counting.",
+    "explain_promise": (
+        "I guess the middle, and throw away the half that your number is not in. "
+        "The pile gets small very fast: {chain}."
+    ),
+    "explain_middle": "{guess} is in the middle, so I can throw half of them away.",
 }
 KIDS_WORDS = {"higher": "bigger", "lower": "smaller"}
 
@@ -228,6 +337,17 @@ LABELS = {
     "above_and_below": "above {low} and below {high}",
     "dont_know": "you are not sure",
     "remark": "something about your number",
+    "is_it": "is it {fact}",
+    "even": "even",
+    "odd": "odd",
+    "prime": "prime",
+    "multiple": "a multiple of {divisor}",
+    "last_digit": "a number that ends in {digit}",
+    "not": "not {fact}",
+    "question": "a question about my number",
+    "match": "best of three",
+    "and_so_on": "and so on to 1",
+    "other_number": "another number",
     "other_range": "another range",
     "number": "a whole number",
 }

@@ -28,6 +28,8 @@ def meaning_of(grammar: Grammar, words: Phrase, typed: bool) -> Reply:
     readings = dict.fromkeys(_readings(plain))
     for reading in readings:
         if meaning := grammar.whole_lines[typed].get(parts.spelling(" ".join(reading))):
+            if meaning is Meaning.QUESTION:
+                return _read_sentence(grammar, reading, typed)
             as_sentence = _read_sentence(grammar, reading, typed) if meaning in _TONED else None
             return Reply(meaning, tone=as_sentence.tone if as_sentence else Tone.PLAIN)
     reply = _read_sentence(grammar, _joined(words), typed)
@@ -44,8 +46,11 @@ def meaning_of(grammar: Grammar, words: Phrase, typed: bool) -> Reply:
 
 def _read_sentence(grammar: Grammar, words: Phrase, typed: bool) -> Reply:
     own = {phrase: means.value for means, phrase in grammar.own if means in grammar.on_offer}
-    found = parts.cut(words, own, {meaning.value for meaning in set(Meaning) - grammar.on_offer})
-    reply = sentences.meaning_of(found, grammar.on_offer)
+    on_offer = grammar.on_offer
+    if Meaning.QUESTION in on_offer and words[:1] == ("is",):
+        on_offer -= {Meaning.RANGE}  # "is it under fifty?" asks for no new range
+    found = parts.cut(words, own, {meaning.value for meaning in set(Meaning) - on_offer})
+    reply = sentences.meaning_of(found, on_offer)
     unknown = sum(part.kind == UNKNOWN for part in found)
     forgiving = typed and reply.meaning in _FORGIVING
     if unknown == 1 and forgiving and parts.holds(words, "unmistakable"):

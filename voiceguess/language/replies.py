@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, Flag, auto
 
+from voiceguess.engine.queries import Query
+
 # What each outcome costs the player, counted in questions.
 _WRONG_ANSWER = 5  # a detour, and a repair at the end of it
 _ANSWER_IGNORED = 4  # a wait, the doubt whether anything is listening, and a second try
@@ -25,11 +27,14 @@ class Meaning(Enum):
     CLUE = "clue"
     REMARK = "remark"  # a hint that the search cannot use
     DONT_KNOW = "dont_know"
+    QUESTION = "question"  # about the computer's number
+    WHY = "why"
 
     RANGE = "range"
     ANY_NUMBER = "any_number"
     PLAYER_GUESSES = "player_guesses"
     COMPUTER_GUESSES = "computer_guesses"
+    MATCH = "match"
 
     END = "end"
     RESTART = "restart"
@@ -37,6 +42,7 @@ class Meaning(Enum):
     REPEAT = "repeat"
     HELP = "help"
     STATUS = "status"
+    RECAP = "recap"
     PAUSE = "pause"
     SCORES = "scores"
     SLOWER = "slower"
@@ -48,6 +54,7 @@ class Meaning(Enum):
 
     # These have no phrase. They are picked with a switch, or from the spoken menu.
     OTHER_RANGE = "other_range"
+    OTHER_NUMBER = "other_number"
     KEY = "key"
 
     UNCLEAR = "unclear"  # meant for the game, but it could mean two things; never acted on
@@ -79,7 +86,8 @@ class Channel(Enum):
     SWITCH = "switch"
 
 
-Sense = tuple[Meaning | None, tuple[int | None, ...]]  # replies of one sense say the same thing
+# Replies of one sense say the same thing.
+Sense = tuple[Meaning | None, tuple[int | Query | None, ...]]
 
 
 @dataclass(frozen=True)
@@ -93,14 +101,14 @@ class Reply:
     channel: Channel = Channel.KEYBOARD
     overheard: bool = False  # probably not meant for the game at all
     tone: Tone = Tone.PLAIN
-    bounds: tuple[
-        int | None, ...
-    ] = ()  # a clue: the number is above the first and below the second
+    bounds: tuple[int | None, ...] = ()  # a clue: above the first and below the second
+    query: Query | None = None  # what a question asks, if the game can answer it
     direction: Meaning | None = None  # an answer given along with a clue
 
     @property
     def sense(self) -> Sense:
-        return self.meaning, self.numbers + self.bounds
+        asked = (self.query,) if self.query and self.meaning is Meaning.QUESTION else ()
+        return self.meaning, self.numbers + self.bounds + asked
 
     @property
     def degree(self) -> str | None:

@@ -7,6 +7,7 @@ statements are weighed against each other. grammars/parts.gram names the parts.
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 
+from voiceguess.engine.queries import EVEN, ODD, Leaves, Prime, Query, Within
 from voiceguess.language.parts import BREAK, Part
 from voiceguess.language.replies import Meaning, Reply, Tone
 
@@ -21,6 +22,9 @@ _STATEMENTS = {meaning.value: Reply(meaning) for meaning in Meaning} | {
     "just_overshot": Reply(Meaning.LOWER, tone=Tone.LITTLE),
     "near_miss": Reply(Meaning.NO, tone=Tone.CLOSE),
     "one_moment_more": Reply(Meaning.PAUSE, tone=Tone.BRIEF),
+    "evenness": Reply(Meaning.REMARK, query=EVEN),
+    "oddness": Reply(Meaning.REMARK, query=ODD),
+    "primality": Reply(Meaning.REMARK, query=Prime()),
 }
 _TONES = {"greatly": Tone.MUCH, "slightly": Tone.LITTLE, "guessing": Tone.GUESSING}
 # How far each bound lies from its number, as (above, below); then the bound that denies it.
@@ -41,6 +45,8 @@ def meaning_of(parts: list[Part], on_offer: Set[Meaning]) -> Reply:
     statements = list(_statements(parts))
     denied = {statement.meaning for statement in statements if Tone.DENIED in statement.tone}
     stated = [statement for statement in statements if Tone.DENIED not in statement.tone]
+    if Meaning.QUESTION in on_offer:
+        stated = [_as_a_question(statement) for statement in stated]
     reply = _weigh(stated, on_offer) if stated else Reply(None)
     either_or = any(part.kind == "or" for part in parts) and reply.meaning is not Meaning.DONT_KNOW
     # A denial is let stand only beside a direction or a "no" that it does not contradict.
@@ -98,6 +104,12 @@ def _statements(parts: Iterable[Part]) -> Iterator[Reply]:
 def _statement(part: Part, subject: str, negations: int) -> Reply | None:
     if part.kind in _BOUNDS or part.kind == "between":
         return _UNCLEAR if subject == "your_guess" else _clue(part, negations)
+    if part.kind in ("multiple", "last_digit"):
+        leaves = Leaves(abs(part.numbers[0])) if part.kind == "multiple" else None
+        is_digit = part.numbers[0] in range(10)
+        return Reply(
+            Meaning.REMARK, query=leaves or (Leaves(10, *part.numbers) if is_digit else None)
+        )
     if not (stated := _STATEMENTS.get(part.kind)):
         return None
     meaning = stated.meaning
@@ -124,6 +136,16 @@ def _clue(part: Part, negations: int) -> Reply:
     )
 
 
+def _as_a_question(statement: Reply) -> Reply:
+    """What would be a hint about the player's number is a question about the computer's."""
+    if statement.meaning is Meaning.CLUE:
+        return Reply(Meaning.QUESTION, query=Within(*statement.bounds))
+    if statement.meaning is Meaning.QUESTION:  # "higher or lower than ten?"
+        return Reply(Meaning.QUESTION, query=Within(statement.numbers[0], None))
+    is_remark = statement.meaning is Meaning.REMARK
+    return Reply(Meaning.QUESTION, query=statement.query) if is_remark else statement
+
+
 def _weigh(statements: list[Reply], on_offer: Set[Meaning]) -> Reply:
     meanings = {statement.meaning for statement in statements}
     usable = [statement for statement in statements if statement.meaning in on_offer]
@@ -146,6 +168,8 @@ def _strongest(statements: list[Reply]) -> Reply:
     strong = last.keys() - {Meaning.YES, Meaning.NO, *_WEAK}
     if len(strong) > 1 or len(numbers) > 1:
         return _UNCLEAR
+    if strong == {Meaning.QUESTION}:
+        return _one_question([s.query for s in statements if s.meaning is Meaning.QUESTION])
     if strong == {Meaning.NUMBER} and statements[-1].meaning is Meaning.NO:
         return statements[-1]  # "fifty is wrong"
     if strong == {Meaning.NUMBER} and Meaning.YES in last:
@@ -159,6 +183,19 @@ def _strongest(statements: list[Reply]) -> Reply:
     if near_miss or statements[-1].meaning is Meaning.NO:
         return (near_miss or statements)[-1]  # "almost right", "yeah, no"
     return _UNCLEAR if Meaning.NO in last else last[Meaning.YES]
+
+
+def _one_question(queries: list[Query | None]) -> Reply:
+    """A lower and an upper bound make one question. Any other two are unclear."""
+    match list(dict.fromkeys(queries)):
+        case [query]:
+            return Reply(Meaning.QUESTION, query=query)
+        case [Within(above, None), Within(None, below)] | [
+            Within(None, below),
+            Within(above, None),
+        ]:
+            return Reply(Meaning.QUESTION, query=Within(above, below))
+    return _UNCLEAR
 
 
 def _direction(statements: list[Reply]) -> Reply:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from voiceguess.dialog.commands import LIMITS
+from voiceguess.dialog.state import LIMITS
 from voiceguess.language.grammar import OwnPhrases, spoken_phrases, words_of
 from voiceguess.language.jsgf import words_in
 from voiceguess.language.replies import Meaning
@@ -111,7 +111,8 @@ def _phrases(table: object) -> OwnPhrases:
         words: means for words, means in spoken_phrases() if " ".join(words) in words_in("reserved")
     }
     names = sorted(
-        {means.value for _, means in spoken_phrases()} - {"number", "range", "clue", "unclear"}
+        {means.value for _, means in spoken_phrases()}
+        - {"number", "range", "clue", "question", "unclear"}
     )
     own = []
     for name, texts in table.items():

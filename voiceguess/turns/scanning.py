@@ -13,7 +13,6 @@ from voiceguess.turns.signals import Action, Deliver, Offer, Played, Point, Pres
 class Scan:
     tremor_secs: float = 0.5  # a second press this soon is part of the first
     laps_before_rest: int = 3  # by then the player has gone
-    short_list_choices: int = 3  # a list no longer than this is quick to offer twice
 
 
 _SCAN = Scan()
@@ -33,9 +32,7 @@ class Scanning:
         self._pressed_at = -math.inf
 
     def asked(self, prompt: Prompt, now: float) -> None:
-        # The answers come round twice, so that missing one does not cost a tour of the commands.
-        rounds = 2 if len(prompt.choices) <= _SCAN.short_list_choices else 1
-        self._lap = prompt.choices * rounds + prompt.commands
+        self._lap = prompt.offers
         self._endless = prompt.asking == "paused"
         self._offers = 0
         self._move_on_at = math.inf

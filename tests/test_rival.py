@@ -1,0 +1,199 @@
+"""Matches, the things that the game notices, and the player's questions."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.helpers import Chat, events_of, run
+from voiceguess.dialog.events import MatchOver, Say
+from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.queries import EVEN, Leaves, Prime, Within
+from voiceguess.language.replies import Meaning
+
+TAKES = {1: 50, 2: 25, 3: 12, 4: 6}  # numbers that the computer finds in so many guesses
+
+
+def find_it(chat, guesses):
+    """The player takes this many guesses, or with None gives up."""
+    secret = chat.types("ready").state.game.secret
+    wrong = [number for number in (1, 100, 33, 66, 80) if number != secret]
+    return chat.types(*map(str, [*wrong[: guesses - 1], secret]) if guesses else ["give up"])
+
+
+@pytest.mark.parametrize(
+    ("rounds", "score", "words"),
+    [
+        ([(3, 2), (4, 1)], (2, 0), "2 to 0"),
+        ([(2, 3), (3, 2), (1, None)], (1, 2), "2 to 1"),
+        ([(2, 2), (3, 4), (3, 3)], (0, 1), "1 to 0"),
+        ([(2, 1), (2, 3), (4, 4)], (1, 1), "drawn"),
+    ],
+)
+def test_a_match_is_the_best_of_three_rounds(rounds, score, words):
+    chat = Chat().types("let's have a match")
+    for ours, theirs in rounds:
+        assert chat.prompt.asking == "ready"
+        chat.answer_truthfully(TAKES[ours])
+        assert chat.prompt.asking == "ready"
+        find_it(chat, theirs)
+    assert [event for event in chat.events if isinstance(event, MatchOver)] == [MatchOver(*score)]
+    assert len(chat.results) == 2 * len(rounds)
+    assert words in chat.said
+    assert "ematch?" in chat.prompt.text.shown
+    chat.types("yes").answer_truthfully(25)
+    assert "2 guesses" in chat.prompt.text.shown
+    assert "0 all" in chat.types("what's the score").said
+
+
+def test_the_json_of_a_match():
+    events = events_of(run("--text", "--json", "--match", typed="r\ny\nr\ngive up\n" * 2))
+    told = [e.get("asking", e["event"]) for e in events if e["event"] not in ("say", "heard")]
+    assert told == ("ready answer result ready number result " * 2 + "match yes-no").split()
+    assert {"event": "match", "player": 0, "computer": 2} in events
+
+
+@pytest.mark.parametrize(("correction", "guess"), [("undo", 50), ("no, higher", 75)])
+def test_a_misheard_yes_in_a_match_can_be_taken_back(correction, guess):
+    chat = Chat().types("best of three", "ready", "yes", correction)
+    assert (chat.prompt.guess, chat.state.match.took, chat.state.has_won) == (guess, (), False)
+
+
+def test_a_game_that_went_wrong_is_played_again_and_another_game_ends_the_match():
+    chat = Chat(1, 1, strict=True).types("best of three", "ready", "higher")
+    assert "does not count" in chat.said
+    assert (chat.prompt.asking, chat.state.you_guess) == ("ready", False)
+    assert chat.types("ready", "yes", "my turn", "restart").state.match.took == (1,)
+    assert "match is off" in chat.types("any number").said
+    assert chat.state.match is None
+
+
+def test_the_pick_is_fixed_before_the_first_guess():
+    chats = [Chat(seed=5).types("best of three", "ready", "yes", "ready") for _ in range(2)]
+    secret = chats[0].state.game.secret
+    chats[0].types(str(secret % 100 + 1), "give up")
+    chats[1].types("is it even", "give up")
+    assert all(f"My number was {secret}." in chat.said for chat in chats)
+
+
+@pytest.mark.parametrize(
+    ("secrets", "words"),
+    [
+        ([50], "1 guess was all I needed"),
+        ([6, 12], "best"),
+        ([12, 12], "12 again"),
+        ([100], "it took all 7 guesses"),
+    ],
+)
+def test_it_notices_things(secrets, words):
+    chat = Chat()
+    for secret in secrets:
+        assert words not in chat.said
+        chat.answer_truthfully(secret)
+    assert words in chat.said
+
+
+def test_a_best_and_a_short_opening_come_from_the_stored_scores():
+    first, second, third = (
+        events_of(run("--text", "--json", typed=typed))
+        for typed in ("r\nh\nh\ny\n", "r\nh\ny\n", "r\nl\ny\n")
+    )
+    assert first[0]["event"] == "say"
+    assert second[0]["asking"] == "ready"
+    assert len(second[0]["text"].split()) <= 9
+    assert second[0]["text"] != third[0]["text"]
+    assert ["best" in str(events) for events in (first, second, third)] == [False, True, False]
+
+
+def test_openings_and_reactions_vary_and_grow_no_longer():
+    chat, openings, reactions = Chat(), [], []
+    for secret in (3, 9, 15, 21, 28, 34, 40):  # five guesses each
+        chat.types(*["yes"] * bool(chat.results))
+        openings.append(chat.prompt.text.shown)
+        chat.answer_truthfully(secret)
+        reactions.append(next(e.text.shown for e in chat.last if isinstance(e, Say)))
+    assert len(set(openings)) >= 5
+    assert len({reaction.translate(dict.fromkeys(b"0123456789")) for reaction in reactions}) == 7
+    assert [max(lines, key=len) for lines in (openings, reactions)] == [openings[0], reactions[0]]
+
+
+def with_secret(secret):
+    chat = Chat(you_guess=True).types("ready")
+    chat.state = replace(chat.state, game=Hidden(1, 100, secret))
+    return chat
+
+
+@pytest.mark.parametrize(
+    ("question", "for_10", "for_37"),
+    [
+        ("is it bigger than ten?", "No, it is not higher than 10.", "Yes, it is higher than 10."),
+        ("is your number under 37", "Yes, it is lower than 37.", "No, it is not lower than 37."),
+        ("is it at least 37", "No, it is not higher than 36.", "Yes, it is higher than 36."),
+        ("higher or lower than 20?", "No, it is not higher", "Yes, it is higher than 20."),
+        ("is it between 10 and 20", "Yes, it is between 10 and 20.", "No, it is not between"),
+        ("over 9 and under 21?", "Yes, it is between 10 and 20.", "No, it is not between"),
+        ("is it even", "Yes, it is even.", "No, it is odd."),
+        ("is it an odd number?", "No, it is even.", "Yes, it is odd."),
+        ("is it a prime", "No, it is not prime.", "Yes, it is prime."),
+        ("is it divisible by 5", "Yes, it is a multiple of 5.", "No, it is not a multiple"),
+        ("is it a multiple of zero", "No, it is not a multiple", "No, it is not a multiple"),
+        ("does it end in 7", "No, it is not a number that", "Yes, it is a number that ends in 7."),
+    ],
+)
+def test_a_question_is_answered_truly_and_costs_a_guess(question, for_10, for_37):
+    for secret, answer in ((10, for_10), (37, for_37)):
+        chat = with_secret(secret).says(question)
+        assert chat.last[0].reply.meaning is Meaning.QUESTION
+        assert chat.said.startswith(answer)
+        assert chat.types(question, str(secret)).results[0].guesses == 3
+
+
+def test_a_question_that_it_cannot_answer_is_free_and_any_other_can_be_undone():
+    chat = with_secret(37).follows("""
+        types: is it a square number
+          I cannot answer that
+        mumbles: is it over thirty
+          Did you say is it higher than 30?
+        says: yes
+        types: is it even
+        types: hint
+          It is from 31 to 99. The middle of that is 65.
+        types: undo
+        types: 37
+    """)
+    assert chat.results[0].guesses == 2
+
+
+def test_a_question_at_ready_begins_the_players_game_and_asks_for_no_range():
+    chat = Chat(you_guess=True).types("is it under fifty?")
+    assert (chat.state.game.log, chat.state.rules.high) == ((Within(None, 50),), 100)
+    assert Chat(you_guess=True).types("under fifty").state.rules.high == 50
+
+
+def test_primes():
+    sieved = [n for n in range(2, 3000) if all(n % d for d in range(2, n))]
+    assert [n for n in range(-5, 3000) if Prime().holds(n)] == sieved
+    assert Prime().holds(2**89 - 1)
+    assert not Prime().holds(3_215_031_751)  # which passes for a prime with 2, 3, 5 and 7
+
+
+BOUNDS = st.none() | st.integers(-12, 42)
+ENTRIES = st.integers(-10, 40) | st.builds(Within, BOUNDS, BOUNDS)
+ENTRIES |= st.sampled_from([EVEN, Prime(), Leaves(10, 7)])
+
+
+@given(st.integers(-10, 40), st.lists(ENTRIES, max_size=5))
+def test_what_is_left_holds_the_secret_and_gives_away_no_more_than_was_said(secret, log):
+    log = tuple(entry for entry in log if entry != secret)
+    game = Hidden(-10, 40, secret, log)
+    alike = [
+        other
+        for other in (Hidden(-10, 40, number, log) for number in range(-10, 41))
+        if game.fits(other.secret) and all(game.judge(g) is other.judge(g) for g in game.guesses)
+    ]
+    assert game.left[0] <= secret <= game.left[1]
+    assert {(other.left, *other.good_guesses()) for other in alike} == {
+        (game.left, *game.good_guesses())
+    }
+    assert all(game.left[0] <= guess <= game.left[1] for guess in game.good_guesses())

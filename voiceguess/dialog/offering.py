@@ -1,0 +1,35 @@
+"""What a switch, or the spoken menu, goes through: only what can apply, the likeliest first."""
+
+from voiceguess.dialog.events import Choice, Prompt
+from voiceguess.dialog.state import LIMITS, EnteringRange, State
+from voiceguess.language.replies import Meaning
+
+_SHORT_LIST = 4  # choices; a list no longer than this is quick to offer twice
+
+
+def offers(state: State, prompt: Prompt) -> tuple[Choice, ...]:
+    first = prompt.choices[::-1] if prompt.about == "end" else prompt.choices  # staying comes first
+    commands = [choice for choice in prompt.commands if _applies(state, choice.reply.meaning)]
+    if state.last_of_the_computers and not state.asides:  # the winning press may have been a slip
+        first += tuple(choice for choice in commands if choice.reply.meaning is Meaning.UNDO)
+    # The answers come round twice, so that missing one does not cost a tour of the commands.
+    rounds = 2 if len(first) <= _SHORT_LIST else 1
+    return first * rounds + tuple(choice for choice in commands if choice not in first)
+
+
+def _applies(state: State, meaning: Meaning | None) -> bool:
+    style, playing = state.style, bool(state.game and not state.result)
+    answered = bool(state.game and state.game.log)
+    keying = state.keys is not None or any(isinstance(a, EnteringRange) for a in state.asides)
+    conditions = {
+        Meaning.UNDO: keying or (playing and answered) or state.last_of_the_computers,
+        Meaning.STATUS: playing,
+        Meaning.RESTART: playing,
+        Meaning.RECAP: answered or state.previous,
+        Meaning.SCORES: state.match or state.kind in state.scores,
+        Meaning.SLOWER: style.aloud and style.speed > LIMITS["speed"][0],
+        Meaning.FASTER: style.aloud and style.speed < LIMITS["speed"][1],
+        Meaning.SOFTER: style.aloud and style.volume > LIMITS["volume"][0],
+        Meaning.LOUDER: style.aloud and style.volume < LIMITS["volume"][1],
+    }
+    return meaning not in conditions or bool(conditions[meaning])

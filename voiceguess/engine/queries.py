@@ -1,0 +1,47 @@
+"""The yes-or-no questions that a player may ask about the computer's number."""
+
+from dataclasses import dataclass
+
+# With these as its witnesses, the Miller-Rabin test is exact up to 24 digits. Past that it errs
+# only on numbers that were built to fool it.
+_SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
+
+
+@dataclass(frozen=True)
+class Within:
+    """Is it strictly between these? None is no bound."""
+
+    above: int | None
+    below: int | None
+
+    def holds(self, number: int) -> bool:
+        over = self.above is None or number > self.above
+        return over and (self.below is None or number < self.below)
+
+
+@dataclass(frozen=True)
+class Leaves:
+    """Does dividing it leave this remainder? The sign is ignored, so -15 ends in 5."""
+
+    divisor: int
+    remainder: int = 0
+
+    def holds(self, number: int) -> bool:
+        return (abs(number) % self.divisor if self.divisor else number) == self.remainder
+
+
+@dataclass(frozen=True)
+class Prime:
+    def holds(self, number: int) -> bool:
+        if number < 2 or any(number % prime == 0 for prime in _SMALL_PRIMES):
+            return number in _SMALL_PRIMES
+        twos = ((number - 1) & (1 - number)).bit_length() - 1
+        odd = (number - 1) >> twos
+        return all(
+            power == 1 or any(pow(power, 1 << times, number) == number - 1 for times in range(twos))
+            for power in (pow(witness, odd, number) for witness in _SMALL_PRIMES)
+        )
+
+
+Query = Within | Leaves | Prime
+EVEN, ODD = Leaves(2), Leaves(2, 1)
