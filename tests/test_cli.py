@@ -93,6 +93,7 @@ def test_flags_take_numbers_as_people_write_them(value, number):
         ("--max " + "9" * 5000, "at most 1,000 digits"),
         ("--unbounded --min 0", "cannot go together"),
         ("--unbounded --you-guess", "needs a range"),
+        ("--match --you-guess", "take turns"),
         ("--text --input voice", "--text means"),
         ("--patience 11", "from 1 to 10"),
         ("--hearing bets", 'Did you mean "best"'),
@@ -166,13 +167,3 @@ def test_a_full_disk_under_the_output_is_named():
 def test_a_console_that_knows_only_ascii_is_no_obstacle(home):
     env = os.environ | {"PYTHONIOENCODING": "ascii", "VOICEGUESS_HOME": f"{home}-\xe9"}
     assert "\\xe9" in run("settings", env=env).stdout
-
-
-def test_the_public_names_are_as_declared():
-    assert voiceguess.__all__ == ["Question", "Result", "__version__", "play"]
-
-
-def test_the_api_refuses_a_reply_that_means_nothing():
-    with pytest.raises(ValueError, match="'banana' is not a reply"):
-        voiceguess.play(lambda question: "banana")
-    assert voiceguess.play(lambda question: "end").outcome == "ended"

@@ -6,9 +6,9 @@ The names in __all__ are the whole public interface. Everything else may change.
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from voiceguess.api import Question, Result, play
+    from voiceguess.api import Conversation, Question, Result, play
 
-__all__ = ["Question", "Result", "__version__", "play"]
+__all__ = ["Conversation", "Question", "Result", "__version__", "play"]
 __version__ = "1.0.0"
 
 

@@ -1,16 +1,17 @@
-"""Playing one game against any source of answers."""
+"""The game for programs: one line in, the game's lines out."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from voiceguess.dialog.conversation import Typed, step
-from voiceguess.dialog.events import Heard, Prompt, Result, Say
+from voiceguess.dialog.conversation import Step, Typed, begin, step
+from voiceguess.dialog.events import Heard, Prompt, Result, Retracted, Say
 from voiceguess.dialog.state import State, Style
 from voiceguess.engine.rules import Rules
 from voiceguess.language.replies import Channel, Verdict
 
-__all__ = ["Question", "Result", "play"]
+__all__ = ["Conversation", "Question", "Result", "play"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,57 @@ class Question:
     asking: str
     guess: int | Fraction | None = None
     about: str | None = None
+
+
+class Conversation:
+    """The typed game, from greeting to goodbye. It opens no device and stores nothing."""
+
+    lines: list[str]  # what the game last said
+    question: Question | None  # the one that waits; None once the player has left
+    result: Result | None  # of the latest game to end
+
+    def __init__(
+        self,
+        low: int | None = 1,
+        high: int | None = 1024,
+        *,
+        fractions: bool = False,
+        strict: bool = False,
+        you_guess: bool = False,
+        seed: int | None = None,
+    ) -> None:
+        """Raises ValueError for a range that is empty, too large, or missing with `you_guess`."""
+        rules = Rules(low, high, fractions, strict)
+        if you_guess and rules.at_most is None:
+            raise ValueError("with you_guess the computer needs a range; give low and high")
+        style = Style(channel=Channel.KEYBOARD, aloud=False)
+        self.result = None
+        self._earlier_result: Result | None = None
+        self._note(
+            begin(State(rules, you_guess, style, secrets.randbits(64) if seed is None else seed))
+        )
+
+    def reply(self, line: str) -> list[str]:
+        """Take what the player typed, and return the new `lines`: none once the player has left."""
+        if not isinstance(line, str):
+            raise TypeError(f"a reply must be a str such as 'higher', not {line!r}")
+        self._note(step(self._state, Typed(line)) if self.question else (self._state, []))
+        return self.lines
+
+    def _note(self, taken: Step) -> None:
+        self._state, events = taken
+        self.lines = [event.text.shown for event in events if isinstance(event, Say | Prompt)]
+        self.question, self._understood = None, True
+        for event in events:
+            match event:
+                case Prompt(asking=asking, guess=guess, about=about):
+                    self.question = Question(" ".join(self.lines), asking, guess, about)
+                case Result():
+                    self._earlier_result, self.result = self.result, event
+                case Retracted():
+                    self.result = self._earlier_result
+                case Heard(verdict=Verdict.NOTHING):
+                    self._understood = False
 
 
 def play(
@@ -36,18 +88,12 @@ def play(
     `answer` is called with each question, and returns what a player would type. A reply that
     means nothing there raises ValueError, as does a range that is empty or too large.
     """
-    state = State(Rules(low, high, fractions, strict), style=Style(channel=Channel.KEYBOARD))
-    reply = "ready"
-    while True:
-        state, events = step(state, Typed(reply))
-        said = " ".join(event.text.shown for event in events if isinstance(event, Say | Prompt))
-        for event in events:
-            match event:
-                case Result():
-                    return event
-                case Heard(verdict=Verdict.NOTHING):
-                    raise ValueError(f"{reply[:80]!r} is not a reply to that question. {said}")
-                case Prompt():
-                    reply = answer(Question(said, event.asking, event.guess, event.about))
-                    if not isinstance(reply, str):
-                        raise TypeError(f"answer must return a str such as 'higher', not {reply!r}")
+    talk = Conversation(low, high, fractions=fractions, strict=strict)
+    talk.reply("ready")
+    while not talk.result:
+        assert talk.question
+        talk.reply(line := answer(talk.question))
+        if not talk._understood:
+            said = " ".join(talk.lines)
+            raise ValueError(f"{line[:80]!r} is not a reply to that question. {said}")
+    return talk.result
