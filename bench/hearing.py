@@ -26,7 +26,7 @@ from bench.clips import NEED_A_PROFILE, Clip, label
 from bench.conditions import CONDITIONS
 from bench.methods import METHODS
 from voiceguess.language.replies import SURE, Reply
-from voiceguess.recognition.whisper import model
+from voiceguess.models import WHISPER
 
 LEVELS = ("basic", "best")
 
@@ -87,7 +87,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, help="write right answers against false accepts here")
     parser.add_argument("--conditions", action="store_true")
     options = parser.parse_args()
-    if not model.find():
+    if not WHISPER.find():
         parser.error("run `voiceguess download` first")
 
     every = clips.read(options.clips)

@@ -14,7 +14,7 @@ from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language import jsgf
 from voiceguess.language.grammar import Grammar, words_of
 from voiceguess.language.replies import Reply
-from voiceguess.recognition.whisper import model
+from voiceguess.models import WHISPER
 
 Method = Callable[[Samples, Grammar], tuple[Reply, float | None]]
 
@@ -51,7 +51,7 @@ def best_parts() -> tuple[Any, Any]:
     from voiceguess.recognition.lexicon import Lexicon
     from voiceguess.recognition.whisper.scoring import WhisperScorer
 
-    return (lexicon := Lexicon()), WhisperScorer(model.find(), lexicon)
+    return (lexicon := Lexicon()), WhisperScorer(WHISPER.find(), lexicon)
 
 
 def plain_grammar() -> Method:
@@ -98,7 +98,7 @@ def whisper_transcription() -> Method:
 
     torch.set_num_threads(1)
     transformers.logging.set_verbosity_error()
-    source = {"pretrained_model_name_or_path": model.REPOSITORY, "revision": model.REVISION}
+    source = {"pretrained_model_name_or_path": WHISPER.repository, "revision": WHISPER.revision}
     processor = transformers.WhisperProcessor.from_pretrained(**source)
     network = transformers.WhisperForConditionalGeneration.from_pretrained(**source)
 

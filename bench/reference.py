@@ -26,7 +26,7 @@ from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import RATE
 from voiceguess.language.grammar import spoken_phrases
 from voiceguess.language.jsgf import words_in
-from voiceguess.recognition.whisper import model
+from voiceguess.models import WHISPER
 from voiceguess.recognition.whisper.network import Decoding, Whisper, log_mel
 from voiceguess.recognition.whisper.tokens import PROMPT, Vocabulary
 
@@ -46,10 +46,10 @@ def milliseconds(work: Callable[[], object]) -> str:
 def main() -> None:
     torch.set_num_threads(1)
     torch.set_grad_enabled(False)
-    source = {"pretrained_model_name_or_path": model.REPOSITORY, "revision": model.REVISION}
+    source = {"pretrained_model_name_or_path": WHISPER.repository, "revision": WHISPER.revision}
     processor = transformers.WhisperProcessor.from_pretrained(**source)
     theirs = transformers.WhisperForConditionalGeneration.from_pretrained(**source)
-    folder = model.find()
+    folder = WHISPER.find()
     assert folder
     ours, vocabulary = Whisper(folder / "model.safetensors"), Vocabulary(folder / "vocab.json")
 

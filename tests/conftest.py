@@ -36,10 +36,10 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def model_folder():
-    from voiceguess.recognition.whisper import model
+    from voiceguess.models import WHISPER
 
-    require(model.find(), "`voiceguess download`")
-    return model.find()
+    require(WHISPER.find(), "`voiceguess download`")
+    return WHISPER.find()
 
 
 @pytest.fixture

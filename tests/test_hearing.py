@@ -18,9 +18,9 @@ from voiceguess.devices.samples import RATE, silence
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.listening.listener import Hearing, Listener
+from voiceguess.models import WHISPER
 from voiceguess.recognition.high_voices import grown_up
 from voiceguess.recognition.lexicon import Lexicon
-from voiceguess.recognition.whisper import model
 from voiceguess.runtime.recognisers import loader
 from voiceguess.storage import profiles
 from voiceguess.storage.settings import Settings
@@ -245,9 +245,9 @@ def test_a_missing_or_damaged_model_means_one_message_and_basic(tmp_path):
         assert done.stderr.count("\n") == 1
         assert state in done.stderr
         assert done.stdout.count(": sure, ") == 2
-        folder = tmp_path / "models--openai--whisper-tiny" / "snapshots" / model.REVISION
+        folder = tmp_path / "models--openai--whisper-tiny" / "snapshots" / WHISPER.revision
         folder.mkdir(parents=True, exist_ok=True)
-        for name in model.SHA256:
+        for name in WHISPER.sha256:
             (folder / name).write_text("cut short")
 
 

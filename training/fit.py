@@ -35,11 +35,11 @@ from training.cases import Case, Spoiler, cases_of, is_mixed, is_sentence, utter
 from voiceguess.language.grammar import words_of
 from voiceguess.language.replies import Reply
 from voiceguess.listening.listener import Listener
+from voiceguess.models import WHISPER
 from voiceguess.recognition import confidence, fitted
 from voiceguess.recognition.english import English
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.lexicon import Lexicon
-from voiceguess.recognition.whisper import model
 
 LEVELS = ("basic", "best")
 # Replies and other sounds do not come in a game in the proportions of the clips. This is added
@@ -140,7 +140,7 @@ def main() -> None:
     parser.add_argument("--without", default="", help="words to leave out, and then report on")
     parser.add_argument("--keep", type=Path, help="a folder for the slow stages, to resume from")
     options = parser.parse_args()
-    if not model.find():
+    if not WHISPER.find():
         parser.error("run `voiceguess download` first")
     everything, unseen = (
         [c for f in options.clips for c in clips.read(f)],

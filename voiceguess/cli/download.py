@@ -4,14 +4,14 @@ import argparse
 from pathlib import Path
 
 from voiceguess.devices.terminal import show
-from voiceguess.recognition.whisper import model
+from voiceguess.models import WHISPER
 
 
 def download(options: argparse.Namespace) -> int:
     if options.folder:
-        folder: Path | None = model.adopt(Path(options.folder))
-    elif not (folder := model.find()) or not model.is_intact(folder):
-        show(f"Downloading {model.REPOSITORY} from Hugging Face: {model.MEGABYTES} MB, once.")
-        folder = model.download()
+        folder: Path | None = WHISPER.adopt(Path(options.folder))
+    elif not (folder := WHISPER.find()) or not WHISPER.is_intact(folder):
+        show(f"Downloading {WHISPER.repository} from Hugging Face: {WHISPER.megabytes} MB, once.")
+        folder = WHISPER.download()
     show(f"The model is in {folder}, so --hearing best is the default.")
     return 0

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.listening.utterance import Recogniser
+from voiceguess.models import WHISPER
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.storage import profiles
 from voiceguess.storage.settings import Settings
@@ -39,10 +40,10 @@ def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], Re
 def _whisper(
     settings: Settings, lexicon: Lexicon, report: Callable[[str], None]
 ) -> WhisperScorer | None:
-    from voiceguess.recognition.whisper import model, scoring
+    from voiceguess.recognition.whisper import scoring
 
-    folder = model.find()
-    if folder and model.is_intact(folder):
+    folder = WHISPER.find()
+    if folder and WHISPER.is_intact(folder):
         return scoring.WhisperScorer(folder, lexicon)
     if folder or settings.hearing == "best":
         state = "is damaged" if folder else "has not been downloaded"

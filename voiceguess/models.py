@@ -1,0 +1,106 @@
+"""Finding, and fetching, the pretrained models. Only `download` uses the network."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from voiceguess.problems import FileProblem
+
+
+@dataclass(frozen=True)
+class Model:
+    repository: str  # on Hugging Face
+    revision: str
+    megabytes: int
+    sha256: Mapping[str, str]  # of each file
+    meanwhile: str  # what the game does without it
+    subfolder: str = ""
+
+    def find(self) -> Path | None:
+        """The folder in the Hugging Face cache that holds the model, if one does."""
+        snapshots = [self._snapshots / self.revision, *sorted(self._snapshots.glob("*"))]
+        folders = (snapshot / self.subfolder for snapshot in snapshots)
+        return next((f for f in folders if all(os.path.lexists(f / n) for n in self.sha256)), None)
+
+    def is_intact(self, folder: Path) -> bool:
+        return all(_digest(folder / name) == digest for name, digest in self.sha256.items())
+
+    def download(self) -> Path:
+        """Fetch whatever is missing or damaged. Raises FileProblem."""
+        from huggingface_hub import hf_hub_download
+        from huggingface_hub.errors import RevisionNotFoundError
+
+        def fetch(revision: str) -> Path:
+            for name, digest in self.sha256.items():
+                wanted = self.repository, f"{self.subfolder}/{name}".lstrip("/")
+                file = Path(hf_hub_download(*wanted, revision=revision))
+                if _digest(file) != digest:
+                    hf_hub_download(*wanted, revision=revision, force_download=True)
+            return file.parent
+
+        try:
+            try:
+                folder = fetch(self.revision)
+            except RevisionNotFoundError:
+                folder = fetch("main")  # a mirror may have nothing else; the digests still pin it
+        except Exception as error:  # the hub's client raises those of several other libraries
+            cause = (str(error).splitlines() or [type(error).__name__])[0][:200]
+            raise FileProblem(
+                f"Could not download {self.repository}: {cause}\nCheck the connection and the free "
+                f"space, and try again. The game plays with {self.meanwhile} meanwhile."
+            ) from None
+        if not self.is_intact(folder):
+            raise FileProblem("The downloaded model is not the one expected. Try again later.")
+        return folder
+
+    def adopt(self, source: Path) -> Path:
+        """Copy the model from a folder into the cache, for a machine with no network."""
+        if not self.is_intact(source):
+            raise FileProblem(
+                f"{source} does not hold an undamaged {self.repository}. "
+                f"It needs that model's {' and '.join(self.sha256)}."
+            )
+        folder = self._snapshots / self.revision / self.subfolder
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            for name in self.sha256:
+                Path(shutil.copyfile(source / name, folder / f"{name}.part")).replace(folder / name)
+        except OSError as error:
+            raise FileProblem(
+                f"Cannot write to {folder}: {error.strerror}. Set HF_HOME elsewhere."
+            ) from None
+        return folder
+
+    @property
+    def _snapshots(self) -> Path:
+        """Where huggingface_hub keeps it. Asking it would take longer than starting the game."""
+        usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+        hub = os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE")
+        cache = os.path.expanduser(hub or Path(os.environ.get("HF_HOME") or usual, "hub"))
+        return Path(cache, f"models--{self.repository.replace('/', '--')}", "snapshots")
+
+
+WHISPER = Model(
+    "openai/whisper-tiny",
+    "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+    megabytes=152,
+    sha256={
+        "model.safetensors": "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
+        "vocab.json": "8f680bba319e01a653d2e8a5dbc17a9157179e0576e6ce74ce0c06356c6e24f9",
+    },
+    meanwhile="--hearing basic",
+)
+
+
+def _digest(file: Path) -> str | None:
+    digest = hashlib.sha256()
+    try:
+        with file.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                digest.update(block)
+    except OSError:
+        return None
+    return digest.hexdigest()
