@@ -12,8 +12,9 @@ from voiceguess.devices.samples import PLAY_RATE
 from voiceguess.language.lines import KIDS, LINES
 from voiceguess.problems import AudioProblem
 from voiceguess.speaking.cache import LineCache
+from voiceguess.speaking.child_voice import Rendering
 from voiceguess.speaking.player import Player
-from voiceguess.speaking.system_voice import Rendering, SystemVoice
+from voiceguess.speaking.system_voice import SystemVoice
 
 # Like the Windows driver it speaks once for each engine, and like the macOS one it writes AIFF.
 FAKE_PYTTSX3 = """

@@ -1,111 +1,20 @@
-"""The system's own voice, through pyttsx3 in a child process."""
-
-import contextlib
-import json
-import re
-import tempfile
-import threading
-from dataclasses import dataclass
-from pathlib import Path
-from queue import Empty
-from typing import Any
-
-import numpy as np
-import soundfile
-import soxr
+"""The system's own voice, through pyttsx3."""
 
 from voiceguess.devices.advice import fix
-from voiceguess.devices.child import ENDED, Child
-from voiceguess.devices.samples import PLAY_RATE, Samples
-from voiceguess.problems import AudioProblem
-
-# Windows obeys <tags> in the text, and macOS and espeak obey [[commands]].
-_NOT_SPEECH = re.compile(r"[^\w .,:;!?'-]")
+from voiceguess.speaking.child_voice import ChildVoice, Rendering
 
 
-@dataclass(frozen=True)
-class Rendering:
-    words_a_minute: int = 180  # an unhurried pace
-    deadline_secs: float = 3.0  # a line takes a hundredth of this, so the engine has hung
-    start_secs: float = 6.0  # the deadline while the engine has still to load
-    letters_a_sec: int = 200  # a long line has more time, at this rate
-    audible_level: float = 0.004  # below this is the engine's own padding
-    least_share: float = 0.25  # of the time that the words should take; less was cut off
-
-
-class SystemVoice:
+class SystemVoice(ChildVoice):
     def __init__(self, tuning: Rendering = Rendering()) -> None:
-        self._tuning = tuning
-        self._voice = ""
-        self._lock = threading.Lock()
-        self._closed = self._has_answered = False
-        self._child: Child | None = None
-        self._folder: tempfile.TemporaryDirectory[str] | None = None
-        with contextlib.suppress(AudioProblem):  # the first line tries again, and reports it
-            self._running()
+        super().__init__("voiceguess.speaking.system_process", "", fix("speech"), tuning)
 
     def voices(self) -> list[list[str]]:
         """The id and the name of each voice on this system."""
         return list(self._request({})["voices"])
 
     def choose(self, name: str) -> bool:
+        """Speak as the voice that has this in its name. False if there is none."""
         matches = [voice for voice in self.voices() if name.lower() in " ".join(voice).lower()]
         exact = [voice for voice in matches if name.lower() in map(str.lower, voice)]
         self._voice = (exact + matches)[0][0] if matches else ""
         return bool(matches)
-
-    def render(self, text: str, speed: float) -> Samples:
-        pace = round(self._tuning.words_a_minute * speed)
-        try:
-            with self._lock:
-                if not self._folder and not self._closed:
-                    self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-            file = Path(self._folder.name if self._folder else "", "voiceguess-line.wav")
-            file.unlink(missing_ok=True)  # or a failed render would repeat the line before
-            line = {"text": _NOT_SPEECH.sub(" ", text), "file": str(file), "rate": pace}
-            self._request(line | {"voice": self._voice})
-            # macOS writes AIFF whatever the name; libsndfile goes by the content.
-            frames, rate = soundfile.read(file, dtype="float32", always_2d=True)
-        except (OSError, soundfile.SoundFileError):
-            raise AudioProblem(
-                "The speech engine wrote no sound. Check that the temporary folder has room."
-            ) from None
-        audible = np.flatnonzero(np.abs(frames[:, 0]) > self._tuning.audible_level)
-        samples = frames[audible[0] : audible[-1] + 1, 0] if len(audible) else frames[:0, 0]
-        if len(samples) / rate <= self._tuning.least_share * len(text.split()) * 60 / pace:
-            raise AudioProblem("The speech engine cut a line short. Try another --voice.")
-        return np.asarray(soxr.resample(samples * (0.9 / np.abs(samples).max()), rate, PLAY_RATE))
-
-    def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            if self._child:
-                self._child.kill()
-            if self._folder:
-                self._folder.cleanup()
-
-    def _running(self) -> Child:
-        with self._lock:
-            if self._closed:
-                raise AudioProblem("The speech engine has been closed.")
-            if not self._child:
-                self._child = Child("voiceguess.speaking.system_process")
-                self._deadline = self._tuning.start_secs
-            return self._child
-
-    def _request(self, request: dict[str, Any]) -> dict[str, Any]:
-        child = self._running()
-        child.send(b"r", json.dumps(request).encode())
-        seconds = self._deadline + len(request.get("text", "")) / self._tuning.letters_a_sec
-        try:
-            tag, payload = child.inbox.get(timeout=seconds)
-            if tag != ENDED:
-                self._deadline, self._has_answered = self._tuning.deadline_secs, True
-                return dict(json.loads(payload))
-            advice = "Try another --voice." if self._has_answered else fix("speech")
-            fault = f"is not working ({payload.decode()}). {advice}"
-        except Empty:
-            fault = f"gave no answer in {seconds:.0f} seconds. The machine may be too busy."
-        child.kill()
-        self._child = None
-        raise AudioProblem(f"The speech engine {fault}")
