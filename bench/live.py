@@ -25,6 +25,7 @@ CLIPS = Path(__file__).parents[1] / "tests" / "clips"
 COMMANDS = {
     "best": (*VOICEGUESS, "--hearing", "best", "--max", "1e9"),
     "basic": (*VOICEGUESS, "--hearing", "basic", "--max", "1e9"),
+    "natural": (*VOICEGUESS, "--hearing", "best", "--max", "1e9", "--voice", "natural"),
     "baseline": (sys.executable, "-m", "bench.baseline"),
 }
 REPLIES = ("john-too-high", "cori-higher", "cori-too-high", "john-lower") * 2

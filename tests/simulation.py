@@ -23,7 +23,7 @@ from voiceguess.devices.card_process import Playlist
 from voiceguess.devices.samples import PLAY_RATE, RATE
 from voiceguess.devices.worker import Worker
 from voiceguess.problems import Problem
-from voiceguess.runtime import audio
+from voiceguess.runtime import audio, voices
 from voiceguess.runtime.inbox import Inbox, KeyboardClosed
 from voiceguess.turns.signals import Line
 
@@ -33,9 +33,6 @@ STUCK = 60  # real seconds, after which a thread is taken to have hung
 
 class ClipVoice:
     """Speaks in clips, and says the real word wherever a line has one that is an answer."""
-
-    def choose(self, name):
-        return True
 
     def render(self, text, speed):
         words = [word.strip(".,?!").lower() for word in text.split()]
@@ -109,7 +106,7 @@ class SimulatedRoom:
         patch.setattr(Inbox, "now", lambda inbox: self.now)
         patch.setattr(Worker, "__init__", lambda *a: (real_init(*a), self._workers.append(a[0]))[0])
         patch.setattr(audio, "Card", open_card)
-        patch.setattr(audio, "SystemVoice", voice)
+        patch.setattr(voices, "SystemVoice", voice)
         patch.setattr(play, "read_keyboard", lambda inbox, as_switch: None)
         patch.setattr(terminal, "show", lambda text, end="": self._note("line", text))
         patch.setattr(terminal, "warn", lambda text: self._note("warning", text))

@@ -79,7 +79,9 @@ def load(request):
 
 def test_the_longest_line_is_whole_at_every_speed(load):
     """Whole means as long as its words are when each half is rendered alone."""
-    words = max((w for w in (LINES | KIDS).values() if isinstance(w, str)), key=len).split()
+    words = max(
+        (w for w in (*LINES.values(), *KIDS.values()) if isinstance(w, str)), key=len
+    ).split()
     halves = words[: len(words) // 2], words[len(words) // 2 :]
     with contextlib.closing(SystemVoice()) as voice:
         for speed in (0.5, 0.6, 0.85, 1, 1.5, 2):

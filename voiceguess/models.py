@@ -93,6 +93,21 @@ WHISPER = Model(
     },
     meanwhile="--hearing basic",
 )
+NATURAL_VOICE = Model(
+    "rhasspy/piper-voices",
+    "787e2bde51f316fdd6727dbe37b765f37c766413",
+    megabytes=64,
+    sha256={
+        "en_US-ljspeech-medium.onnx": (
+            "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"
+        ),
+        "en_US-ljspeech-medium.onnx.json": (
+            "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860"
+        ),
+    },
+    meanwhile="the system's voice",
+    subfolder="en/en_US/ljspeech/medium",
+)
 
 
 def _digest(file: Path) -> str | None:

@@ -28,11 +28,11 @@ Channels   --text  --input voice|keyboard|switch  --output speech|text  --json
 Access     --screen-reader [--headphones]  --patience 1..10  --profile NAME
            --switch key|sound  --pace SECONDS
 Sound      --hearing basic|best  --microphone NAME  --speaker NAME
-           --voice NAME  --speed 0.5..2  --volume 0.1..1  --terse
+           --voice natural|NAME  --speed 0.5..2  --volume 0.1..1  --terse
            --no-sounds  --no-interrupt
 
 Commands   check      test the speaker and the microphone
-           download   fetch the model for better hearing
+           download   fetch the model for better hearing, or the natural --voice
            teach      learn your own words     hear   listen to recordings
            devices, voices, profiles, scores, settings: show them
            Each takes --help and --log FILE. Also: --version.
@@ -45,7 +45,7 @@ _ABOUT = {
     "hear": "Hear each recording as if it had reached the microphone.",
     "check": "Test the speaker and the microphone, and say what to fix.",
     "teach": "Learn one player's own way of saying the answers.",
-    "download": "Fetch the model behind --hearing best. Nothing else uses the network.",
+    "download": "Fetch a model, for hearing or for speech. Nothing else uses the network.",
     "devices": "List the microphones and speakers.",
     "voices": "List the voices that the game can speak with.",
     "profiles": "List the voice profiles, or delete one.",
@@ -106,6 +106,8 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--word", action="append", dest="words", metavar="WORD", help="add or redo only this")
     elif command == "download":
         add("--from", dest="folder", metavar="DIR", help="copy the model from here instead")
+        voice = "fetch the natural voice, and not the model for hearing"
+        add("--voice", dest="natural", nargs="?", const="natural", choices=["natural"], help=voice)
     elif command == "profiles":
         add("--delete", metavar="NAME")
     add("--log", metavar="FILE", help="add devices, timings, verdicts and errors to this file")

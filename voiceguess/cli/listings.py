@@ -31,13 +31,18 @@ def devices(options: argparse.Namespace) -> int:
 
 
 def voices(options: argparse.Namespace) -> int:
+    from voiceguess.speaking import natural_voice
     from voiceguess.speaking.system_voice import SystemVoice
 
-    with contextlib.closing(SystemVoice()) as voice:
-        found = voice.voices()
     show("Voices (choose with --voice and part of a name):")
-    for _, name in found:
-        show(f"  {name}")
+    try:
+        natural_voice.model_file()
+        show(f"  {natural_voice.NAME}")
+    except AudioProblem as problem:
+        show(f"  {natural_voice.NAME} ({problem})")
+    with contextlib.closing(SystemVoice()) as voice:
+        for _, name in voice.voices():
+            show(f"  {name}")
     return 0
 
 

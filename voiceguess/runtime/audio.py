@@ -1,6 +1,5 @@
 """The one owner of the sound card, the voice and the listener."""
 
-import contextlib
 import logging
 from collections.abc import Callable, Iterable
 
@@ -8,14 +7,12 @@ from voiceguess.devices.advice import fix
 from voiceguess.devices.card import Block, Card, Status
 from voiceguess.language.grammar import Grammar
 from voiceguess.listening.utterance import Recogniser
-from voiceguess.problems import AudioProblem
 from voiceguess.runtime.capture import Capture
 from voiceguess.runtime.inbox import Inbox, Notice
 from voiceguess.runtime.session import Audio
+from voiceguess.runtime.voices import two_voices
 from voiceguess.speaking.player import Player
 from voiceguess.speaking.script import Cue, Item
-from voiceguess.speaking.system_voice import SystemVoice
-from voiceguess.speaking.voice import Voice
 from voiceguess.storage.settings import Settings
 
 _MUTED_AFTER_SECS = 5.0  # of nothing but zeros during the player's turn
@@ -33,7 +30,7 @@ class LiveAudio(Audio):
         self._status = Status()
         self._last_sound = inbox.now()  # when the microphone last gave anything but zeros
         self._warned_of_zeros = False
-        voices: list[Voice] = [SystemVoice(), SystemVoice()] if self._speaks else []
+        voices = two_voices(settings.voice, self._notice) if self._speaks else []
         self._capture = Capture(settings, inbox, load) if self.wants_microphone else None
         self.card = Card(
             microphone=settings.microphone if self.wants_microphone else None,
@@ -42,10 +39,6 @@ class LiveAudio(Audio):
             changed=self._devices_changed,
         )
         self._player = Player(self.card, voices, self._speech_failed)
-        with contextlib.suppress(AudioProblem):  # it is reported when the first line fails too
-            if settings.voice and not all(voice.choose(settings.voice) for voice in voices):
-                text = f'No voice is called "{settings.voice}"; see `voiceguess voices`.'
-                inbox.put(Notice(f"{text} Using the usual one."))
         self.card.wait()
 
     def say(self, script: Iterable[Item], speed: float, volume: float) -> None:
@@ -90,6 +83,9 @@ class LiveAudio(Audio):
         self.tap(block)
         if self._capture:
             self._capture.canceller.jobs.put(block)
+
+    def _notice(self, text: str) -> None:
+        self._inbox.put(Notice(text))
 
     def _speech_failed(self, fault: str) -> None:
         self._inbox.put(Notice(fault, meanwhile="The game goes on in text.", about="speech"))

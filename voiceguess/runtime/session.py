@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, zip_longest
 from typing import Protocol
 
 from voiceguess.devices import terminal
@@ -205,12 +206,19 @@ class Session:
 
 
 def _likely_lines(state: State, prompt: Prompt) -> Iterator[str]:
-    for events in conversation.next_steps(state, prompt):
-        for event in events:
-            if isinstance(event, Say):
-                yield event.text.spoken
-            elif isinstance(event, Prompt):
-                yield from (event.lead.spoken, event.core.spoken, event.tail.spoken)
+    """The first line of each likely reply comes first; the rest can be rendered as it plays."""
+    replies = [list(_lines(events)) for events in conversation.next_steps(state, prompt)]
+    if state.style.channel is Channel.SWITCH:
+        yield from (choice.label.spoken for choice in prompt.offers)
+    yield from filter(None, chain.from_iterable(zip_longest(*replies)))
+
+
+def _lines(events: list[Event]) -> Iterator[str]:
+    for event in events:
+        if isinstance(event, Say):
+            yield event.text.spoken
+        elif isinstance(event, Prompt):
+            yield from filter(None, (event.lead.spoken, event.core.spoken, event.tail.spoken))
 
 
 def read_keyboard(inbox: Inbox, as_switch: bool) -> None:

@@ -3,9 +3,11 @@
 from voiceguess.devices.advice import fix
 from voiceguess.speaking.child_voice import ChildVoice, Rendering
 
+_USUAL = Rendering()
+
 
 class SystemVoice(ChildVoice):
-    def __init__(self, tuning: Rendering = Rendering()) -> None:
+    def __init__(self, tuning: Rendering = _USUAL) -> None:
         super().__init__("voiceguess.speaking.system_process", "", fix("speech"), tuning)
 
     def voices(self) -> list[list[str]]:

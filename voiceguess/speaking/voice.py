@@ -8,9 +8,6 @@ from voiceguess.devices.samples import Samples
 class Voice(Protocol):
     """Used by one thread at a time, though any may close it. A failure raises AudioProblem."""
 
-    def choose(self, name: str) -> bool:
-        """Speak as the voice that has this in its name. False if there is none."""
-
     def render(self, text: str, speed: float) -> Samples:
         """The whole line at PLAY_RATE, with no silence at either end."""
 

@@ -27,6 +27,10 @@ def data_folder() -> Path:
     return _folder("user_data_path")
 
 
+def cache_folder() -> Path:
+    return _folder("user_cache_path")
+
+
 def _folder(kind: str) -> Path:
     if home := os.environ.get("VOICEGUESS_HOME"):
         return Path(os.path.expanduser(home))

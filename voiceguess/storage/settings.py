@@ -38,7 +38,7 @@ class Settings:
     profile: str = _setting("", "A voice profile made by `voiceguess teach`.")
     microphone: str = _setting("", "Part of a name from `voiceguess devices`.")
     speaker: str = _setting("", "Part of a name from `voiceguess devices`.")
-    voice: str = _setting("", "Part of a name from `voiceguess voices`.")
+    voice: str = _setting("", "natural, or part of a name from `voiceguess voices`.")
     speed: float = _setting(1.0, "How fast the game speaks.", LIMITS["speed"])
     volume: float = _setting(0.8, "How loud it speaks.", LIMITS["volume"])
     terse: bool = _setting(False, "Short questions.")

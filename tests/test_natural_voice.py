@@ -1,0 +1,116 @@
+import contextlib
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import soxr
+
+from tests.conftest import require
+from tests.helpers import run
+from tests.test_hearing import recogniser
+from tests.test_speaking import Scripted
+from voiceguess.devices.samples import PLAY_RATE, RATE
+from voiceguess.language import numerals
+from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.listening.listener import Listener
+from voiceguess.models import NATURAL_VOICE
+from voiceguess.runtime.voices import two_voices
+from voiceguess.speaking import natural_voice
+from voiceguess.speaking.disk_cache import DiskCached
+
+
+@pytest.fixture(scope="module")
+def voice():
+    require(natural_voice.is_installed() and NATURAL_VOICE.find(), "the natural voice")
+    with contextlib.closing(natural_voice.NaturalVoice(natural_voice.model_file())) as voice:
+        yield voice
+
+
+@pytest.mark.parametrize("wording", ["Is it {}?", "How about {}?", "{}?"])
+def test_thirteen_and_thirty_and_the_like_can_be_told_apart(voice, model_folder, wording):
+    listener = Listener(recogniser("best"), lambda _: grammar(KINDS["number"]))
+    for number in (*range(13, 20), *range(30, 100, 10)):
+        line = voice.render(wording.format(numerals.spoken(number)), 1)
+        heard = listener.first_reply([np.pad(soxr.resample(line, PLAY_RATE, RATE), RATE // 2)])
+        assert heard.numbers == (number,)
+
+
+def test_it_keeps_to_the_speed_and_says_twenty_digits(voice):
+    usual, slow, fast = (
+        len(voice.render("Is it five hundred and twelve?", s)) for s in (1, 0.5, 2)
+    )
+    assert (slow / usual, fast / usual) == pytest.approx((2, 0.5), rel=0.15)
+    words = numerals.spoken(98_765_432_109_876_543_210)
+    assert len(voice.render(f"Is it {words}?", 2)) / PLAY_RATE > 0.15 * len(words.split())
+
+
+def test_the_game_itself_never_imports_piper(voice):
+    script = """
+import sys
+from voiceguess.runtime.voices import two_voices
+voices = two_voices("natural", print)
+voices[0].render("Hello.", 1)
+print("piper" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def speaks_after(reports):
+    with contextlib.ExitStack() as stack:
+        for voice in two_voices("natural", reports.append):
+            stack.callback(voice.close)
+            assert len(voice.render("Is it fifty?", 1)) > PLAY_RATE / 2
+
+
+@pytest.mark.parametrize(
+    ("installed", "advice"), [(False, "[natural]"), (True, "voiceguess download --voice")]
+)
+def test_without_it_the_system_speaks_and_the_fix_is_given(
+    monkeypatch, tmp_path, installed, advice
+):
+    monkeypatch.setattr(natural_voice, "is_installed", lambda: installed)
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    speaks_after(reports := [])
+    assert [advice in report for report in reports] == [True]
+    assert "  natural (" in run("voices").stdout
+
+
+def test_if_it_fails_in_play_the_system_speaks_and_it_is_said_once(monkeypatch, tmp_path):
+    (tmp_path / "piper.py").write_text("raise ImportError('libonnxruntime is missing')")
+    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
+    monkeypatch.setattr(natural_voice, "model_file", lambda: tmp_path)
+    speaks_after(reports := [])
+    assert ["libonnxruntime is missing" in report for report in reports] == [True]
+
+
+def test_it_can_come_from_a_folder(voice, tmp_path):
+    env = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    assert "the system's voice meanwhile" in run("download", "--voice", env=env).stderr
+    assert run("download", "--voice", "--from", NATURAL_VOICE.find(), env=env).returncode == 0
+    assert "  natural\n" in run("voices", env=env).stdout
+
+
+def test_lines_are_kept_between_runs_within_a_bound(tmp_path):
+    voice = Scripted()
+    DiskCached(voice, tmp_path).render("a", 1)
+    [first] = tmp_path.iterdir()
+    for text in "bacada":
+        for file in tmp_path.iterdir():  # a coarse clock must not make two lines equally old
+            os.utime(file, (file.stat().st_mtime - 60,) * 2)
+        cache = DiskCached(voice, tmp_path, most_bytes=2.5 * first.stat().st_size)
+        assert len(cache.render(text, 1)) == PLAY_RATE
+    assert (voice.lines, len(list(tmp_path.iterdir()))) == (list("abcd"), 2)
+    cache.render("a", 1.5)
+    assert voice.lines[-1] == "a"
+
+
+def test_a_damaged_or_unwritable_cache_costs_only_time(tmp_path):
+    voice = Scripted()
+    DiskCached(voice, tmp_path).render("a", 1)
+    [file] = tmp_path.iterdir()
+    file.write_bytes(b"junk")
+    for folder in (tmp_path, tmp_path, file / "folder"):
+        assert len(DiskCached(voice, folder).render("a", 1)) == PLAY_RATE
+    assert voice.lines == ["a"] * 3

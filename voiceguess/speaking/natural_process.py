@@ -1,0 +1,66 @@
+"""The child process in which Piper renders lines to files. Only it imports Piper, which is GPL."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import soundfile
+
+from voiceguess.devices.child import Parent
+
+_FIXED_SHARE = 0.2  # of a line's length, which Piper's length_scale does not stretch
+_BETWEEN_SENTENCES_SECS = 0.15
+
+
+@cache
+def loaded(file: str) -> Any:
+    import onnxruntime
+    import piper
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # the other cores are for hearing
+    options.enable_cpu_mem_arena = False  # or it keeps whatever its longest line needed
+    # Optimising takes over a second, and makes this model no faster.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+    config = piper.PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
+    return piper.PiperVoice(session=session, config=config)
+
+
+def serve(request: dict[str, Any]) -> None:
+    from piper import SynthesisConfig
+
+    voice, speed = loaded(request["voice"]), request["speed"]
+    stretch = (1 / speed - _FIXED_SHARE) / (1 - _FIXED_SHARE)
+    # With no noise in it a line is the same every time, so what was checked is what is heard.
+    config = SynthesisConfig(length_scale=stretch, noise_scale=0, noise_w_scale=0)
+    rate = voice.config.sample_rate
+    pause = (0, round(_BETWEEN_SENTENCES_SECS / speed * rate))
+    sentences = [
+        np.pad(
+            voice.phoneme_ids_to_audio(voice.phonemes_to_ids(_unlike_a_teen(phonemes)), config),
+            pause,
+        )
+        for phonemes in voice.phonemize(request["text"])
+        if phonemes
+    ]
+    soundfile.write(request["file"], np.concatenate(sentences), rate, "FLOAT")
+
+
+def _unlike_a_teen(phonemes: list[str]) -> list[str]:
+    """A question stresses its last syllable, turning "sixty?" into "sixteen?"."""
+    return [*phonemes[:-3], *"di."] if phonemes[-3:] == [*"ti?"] else phonemes
+
+
+def main() -> None:
+    parent = Parent()
+    for tag, payload in parent.messages():
+        serve(json.loads(payload))
+        parent.send_json(tag, {})
+
+
+if __name__ == "__main__":
+    main()
