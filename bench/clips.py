@@ -12,8 +12,9 @@ import numpy as np
 
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import Samples
-from voiceguess.language.grammar import KINDS, Grammar, grammar, words_of
+from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.replies import Reply, Verdict
+from voiceguess.language.words import words_of
 
 OUTCOMES = ("right", "asked", "wrong", "ignored")
 NEED_A_PROFILE = ("taught", "untaught")

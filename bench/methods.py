@@ -12,8 +12,9 @@ import numpy as np
 
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language import jsgf
-from voiceguess.language.grammar import Grammar, words_of
+from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Reply
+from voiceguess.language.words import words_of
 from voiceguess.models import WHISPER
 
 Method = Callable[[Samples, Grammar], tuple[Reply, float | None]]

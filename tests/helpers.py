@@ -15,8 +15,8 @@ from voiceguess.dialog.events import Left, Prompt, Result, Say
 from voiceguess.dialog.state import State, Style
 from voiceguess.engine.rules import Rules
 from voiceguess.language import jsgf
-from voiceguess.language.grammar import words_of
 from voiceguess.language.replies import Channel, Reply
+from voiceguess.language.words import words_of
 
 ROOT = Path(__file__).parents[1]
 CLIPS = ROOT / "tests" / "clips"

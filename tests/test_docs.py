@@ -11,8 +11,9 @@ import voiceguess
 from tests.helpers import ROOT, run
 from tests.test_settings import load
 from voiceguess.cli import flags
-from voiceguess.language.grammar import KINDS, grammar, spoken_phrases, words_of
+from voiceguess.language.grammar import KINDS, grammar, spoken_phrases
 from voiceguess.language.replies import Meaning
+from voiceguess.language.words import words_of
 
 PAGES = {
     page: page.read_text(encoding="utf-8")

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from tests.helpers import spell_out
 from voiceguess.language import jsgf
-from voiceguess.language.grammar import KINDS, grammar, phrases_in, words_of
+from voiceguess.language.grammar import KINDS, grammar, phrases_in
 from voiceguess.language.replies import Meaning, Tone, Verdict
+from voiceguess.language.words import words_of
 
 QUESTIONS = {kind: grammar(files) for kind, files in KINDS.items()}
 QUESTIONS["again"] = grammar(("yes_no", "again", "games"))

@@ -13,8 +13,9 @@ from bench import conditions
 from bench.clips import NEED_A_PROFILE, Clip
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import RATE, Samples, silence
-from voiceguess.language.grammar import KINDS, Grammar, grammar, words_of
+from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.replies import Meaning, Sense
+from voiceguess.language.words import words_of
 from voiceguess.listening import listener
 from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition.english import English

@@ -32,8 +32,8 @@ from bench.clips import NEED_A_PROFILE, Clip
 from bench.methods import best_parts
 from training import adapter
 from training.cases import Case, Spoiler, cases_of, is_mixed, is_sentence, utterances
-from voiceguess.language.grammar import words_of
 from voiceguess.language.replies import Reply
+from voiceguess.language.words import words_of
 from voiceguess.listening.listener import Listener
 from voiceguess.models import WHISPER
 from voiceguess.recognition import confidence, fitted

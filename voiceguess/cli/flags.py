@@ -10,7 +10,8 @@ from typing import Any, NoReturn
 from voiceguess import __version__
 from voiceguess.devices import terminal
 from voiceguess.language import numerals
-from voiceguess.language.grammar import KINDS, MAX_LINE, words_of
+from voiceguess.language.grammar import KINDS, MAX_LINE
+from voiceguess.language.words import words_of
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import settings_file
 from voiceguess.storage.settings import SIMPLE, Settings, checked

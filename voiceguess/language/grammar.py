@@ -1,7 +1,5 @@
 """The phrases on offer at one question. `Grammar.understand` gives any words their meaning."""
 
-import re
-import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -9,6 +7,7 @@ from voiceguess.language import jsgf, numerals, parts, reading
 from voiceguess.language.jsgf import Phrase, words_in
 from voiceguess.language.parts import BREAK
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
+from voiceguess.language.words import words_of
 
 MAX_LINE = 10_000  # characters
 _MAX_WORDS = 100
@@ -24,19 +23,6 @@ KINDS = {
     "yes-no": ("yes_no",),
     "paused": ("paused",),
 }
-
-_WORD = re.compile(r"(\d+(?:[.,]\d+)*(?:e[+-]?\d+)?(?!\w)|\w+(?:'\w+)*)|[,.;:!?]+")
-
-
-def words_of(text: str, breaks: bool = False) -> Phrase:
-    """Lower-case words and numbers. With `breaks`, the punctuation between clauses is marked."""
-    text = unicodedata.normalize("NFKC", text).casefold()
-    text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("\N{MINUS SIGN}", "-")
-    text = numerals.join_digit_groups(text)
-    text = re.sub(r"(?<=\d)(?:[-\N{EN DASH}]|\.\.)(?=-?\d)", " to ", text)
-    text = re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
-    found = _WORD.findall(re.sub(r"(?<!\w)-(?=\d)", " minus ", text))
-    return tuple(word or BREAK for word in found if word or breaks)
 
 
 def has_slot(phrase: Phrase) -> bool:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from voiceguess.dialog.state import LIMITS
-from voiceguess.language.grammar import OwnPhrases, spoken_phrases, words_of
+from voiceguess.language.grammar import OwnPhrases, spoken_phrases
 from voiceguess.language.jsgf import words_in
 from voiceguess.language.replies import Meaning
+from voiceguess.language.words import words_of
 from voiceguess.problems import UsageProblem
 
 _LONGEST_TEXT = 200

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from voiceguess.language import numerals
-from voiceguess.language.grammar import words_of
 from voiceguess.language.jsgf import Phrase, words_in
+from voiceguess.language.words import words_of
 
 
 def as_written(phrase: Phrase) -> Iterator[str]:
