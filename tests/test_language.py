@@ -33,6 +33,10 @@ PROMISED = {
     "status": "status",
     "pause": "pause",
 }
+NEVER_CHANGED = (
+    "5²|5½|10⁻³|①②|5%|±5|√9|2*3|5+|5-|guess - 5|guess-5|>5|≤ 5|10 - 5|one - ten|1k thousand|"
+    "two two hundred|one hundred two two|two point five|half|two point five five five hundred"
+)
 
 
 @pytest.mark.parametrize("meaning", PROMISED)
@@ -44,6 +48,12 @@ def test_the_promised_phrases_are_understood_however_typed(meaning):
             "\ufeff" + phrase.replace("?", "help") + "...",
         ):
             assert ANSWER.read(typed).meaning is Meaning(meaning), typed
+
+
+def test_signs_are_directions_alone_and_bounds_before_a_number():
+    assert [ANSWER.read(sign).meaning.value for sign in "+>-<"] == ["higher"] * 2 + ["lower"] * 2
+    assert [ANSWER.read(line).bounds for line in ("<40", ">= -3")] == [(None, 40), (-4, None)]
+    assert ANSWER.read("no - higher").meaning is ANSWER.read("+ higher!").meaning is Meaning.HIGHER
 
 
 @pytest.mark.parametrize("line", ["", "hello", "not higher", "higher lower", "yes no", "hi", "\0"])
@@ -83,6 +93,28 @@ def test_anything_else_means_nothing(line):
         ("2.5 million", 2_500_000),
         ("zero", 0),
         *[
+            (line, -5)
+            for line in ("\N{EN DASH}5", "- 5", "\N{EM DASH}5", "-five", "-\u200e5", "is it -5")
+        ],
+        *[
+            (line, 5)
+            for line in (
+                "+5",
+                "(5)",
+                "\N{FULLWIDTH DIGIT FIVE}",
+                "hmm - five",
+                "= 5",
+                "5 - I think",
+            )
+        ],
+        *[(line, 2500) for line in ("2.5k", "two point five thousand", "two and a half thousand")],
+        *[(line, 1000) for line in ("1k", "1 K")],
+        ("1M", 10**6),
+        ("half a thousand", 500),
+        ("twenty two hundred", 2200),
+        ("two thousand five twelve", 2512),
+        *[(line, None) for line in NEVER_CHANGED.split("|")],
+        *[
             (line, None)
             for line in (
                 "4.5",
@@ -112,6 +144,12 @@ def test_numbers_as_people_give_them(line, number):
         ("between a hundred and two hundred", (100, 200)),
         ("from -10 to 10", (-10, 10)),
         ("1-100", (1, 100)),
+        ("1 - 100", (1, 100)),
+        ("one - ten", (1, 10)),
+        ("-10 - -5", (-10, -5)),
+        ("between \N{EN DASH}10 and \N{EN DASH}5", (-10, -5)),
+        ("between-10 and - 5", (-10, -5)),
+        ("up to 1k", (1000,)),
     ],
 )
 def test_ranges(line, numbers):

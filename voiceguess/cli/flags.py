@@ -156,7 +156,7 @@ def _whole_number(text: str) -> int:
         number = numerals.read(words_of(text[:MAX_LINE]))
     except numerals.TooManyDigits as limit:
         raise argparse.ArgumentTypeError(str(limit)) from None
-    if number is None or re.search(r"[^\w\s,.'+\-\N{MINUS SIGN}]|--|-\s", text):
+    if number is None or re.search(r"[^\w\s,.'+\-\N{MINUS SIGN}\N{EN DASH}]|--", text):
         raise argparse.ArgumentTypeError(
             f"{text[:40]!r} is not a whole number such as 100, -5, 1,000, 1e6 or ten"
         )

@@ -11,6 +11,12 @@ from voiceguess.language.words import words_of
 
 MAX_LINE = 10_000  # characters
 _MAX_WORDS = 100
+# Each of these, typed alone, stands for a word.
+_SIGNS = (
+    {"?": "help"}
+    | dict.fromkeys("+>", "higher")
+    | dict.fromkeys("-<\N{EN DASH}\N{MINUS SIGN}", "lower")
+)
 _FILLERS = ("<before>", "<after>")
 
 OwnPhrases = tuple[tuple[Meaning, Phrase], ...]
@@ -98,7 +104,7 @@ class Grammar:
 
     def read(self, line: str) -> Reply:
         """What a typed line means. Raises TooManyDigits for a number past the limit."""
-        words = words_of("help" if line.strip() == "?" else line[:MAX_LINE], breaks=True)
+        words = words_of(_SIGNS.get(line.strip(), line[:MAX_LINE]), breaks=True)
         if len(line) > MAX_LINE or len(words) > _MAX_WORDS:
             return Reply(None)
         return self.understand(words, Channel.KEYBOARD)

@@ -21,7 +21,9 @@ _VALUES = {word: value for value, word in enumerate(_SMALL)} | {
 _SCALE_VALUES = {word: 1000 ** (index + 1) for index, word in enumerate(_SCALES)}
 
 _GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(?:[,_' ]\d{3})+(?![\d])")
-_DIGITS = re.compile(r"(\d+)(?:\.(\d+))?(?:e\+?(\d{1,9}))?")
+_DIGITS = re.compile(r"(\d+)(?:\.(\d+))?(?:e\+?(\d{1,9}))?([km]?)")
+_SIZES = {"hundred": 100} | _SCALE_VALUES
+_SUFFIXES = {"": 1, "k": 1000, "m": 10**6}
 
 
 class TooManyDigits(ValueError):
@@ -63,8 +65,7 @@ def _whole_in_words(number: int) -> str:
         return _SMALL[number]
     if number < 100:
         return _TENS[number // 10 - 2] + (f"-{_SMALL[number % 10]}" if number % 10 else "")
-    names = {"hundred": 100} | _SCALE_VALUES
-    name, size = next((name, size) for name, size in reversed(names.items()) if size <= number)
+    name, size = next((name, size) for name, size in reversed(_SIZES.items()) if size <= number)
     count, rest = divmod(number, size)
     joint = " and " if rest < 100 else ", "
     return f"{_whole_in_words(count)} {name}" + (joint + _whole_in_words(rest) if rest else "")
@@ -77,7 +78,7 @@ def join_digit_groups(text: str) -> str:
 
 def may_begin(word: str) -> bool:
     """Whether a number could start with this word."""
-    names = ("a", "hundred", "minus", "negative")
+    names = ("a", "half", "hundred", "minus", "negative")
     return word[0].isdigit() or word in _VALUES or word in _SCALE_VALUES or word in names
 
 
@@ -98,11 +99,12 @@ def read(words: Sequence[str]) -> int | None:
 
 
 def _from_digits(words: Sequence[str]) -> int | None:
-    """1000, 1e6, 2.5 million."""
+    """1000, 1e6, 1k, 2.5 million."""
     match = _DIGITS.fullmatch(words[0])
-    scale = {"": 1, "hundred": 100, **_SCALE_VALUES}.get(" ".join(words[1:]))
-    if not match or not scale:
+    scale = (_SUFFIXES | _SIZES).get(" ".join(words[1:]))
+    if not match or not scale or (match[4] and words[1:]):
         return None
+    scale *= _SUFFIXES[match[4]]
     whole, places, power = match[1], match[2] or "", int(match[3] or 0)
     if max(len(whole), len(places), power) > MAX_DIGITS:
         raise TooManyDigits
@@ -112,19 +114,40 @@ def _from_digits(words: Sequence[str]) -> int | None:
     return int(value) if value.denominator == 1 else None
 
 
-def _from_words(words: Sequence[str]) -> int | None:
+def _from_words(words: Sequence[str], inside: bool = False) -> int | None:
+    """`inside` a larger number, "two two" is a stammer and not twenty-two."""
     if not words:
         return None
-    for name, size in reversed(({"hundred": 100} | _SCALE_VALUES).items()):
+    for name, size in reversed(_SIZES.items()):
         if name in words:
-            at = words.index(name)
-            count = 1 if list(words[:at]) in ([], ["a"]) else _from_words(words[:at])
-            after = words[at + 1 :]
-            rest = _from_words(after[after[0] == "and" :]) if after else 0
+            before, after = words[: words.index(name)], words[words.index(name) + 1 :]
+            if (share := _fraction(before)) and not after and not inside:
+                return int(share * size) if (share * size).denominator == 1 else None
+            count = 1 if list(before) in ([], ["a"]) else _from_words(before, inside=True)
+            rest = _from_words(after[after[0] == "and" :], inside=True) if after else 0
             if not count or rest is None or rest >= size or count >= min(size, 1000):
                 return None
             return count * size + rest
-    return _below_hundred(words) if _below_hundred(words) is not None else _shorthand(words)
+    if (small := _below_hundred(words)) is not None:
+        return small
+    short = _shorthand(words)
+    return None if inside and short is not None and short < 100 else short
+
+
+def _fraction(words: Sequence[str]) -> Fraction | None:
+    """half a, two and a half, two point five."""
+    match words:
+        case ["half", "a"]:
+            return Fraction(1, 2)
+        case [*whole, "and", "a", "half"] if count := _below_hundred(whole):
+            return count + Fraction(1, 2)
+    if "point" not in words:
+        return None
+    count, places = _below_hundred(words[: words.index("point")]), words[words.index("point") + 1 :]
+    digits = [_VALUES.get(word, 10) for word in places]
+    if count is None or not digits or max(digits) > 9:
+        return None
+    return count + Fraction(int("".join(map(str, digits))), 10 ** len(digits))
 
 
 def _below_hundred(words: Sequence[str]) -> int | None:

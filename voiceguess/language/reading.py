@@ -95,7 +95,11 @@ def _readings(words: Phrase) -> Iterator[Phrase]:
         return  # "5 50" is no stammer
     # A stammer: "h-h-higher", "higher higher", "too high, too high".
     following = (*words[1:], "")
-    words = tuple(word for word, then in zip(words, following) if not then.startswith(word))
+    words = tuple(
+        word
+        for word, then in zip(words, following)
+        if not then.startswith(word) or numerals.may_begin(word)
+    )
     yield words
     half = len(words) // 2
     if words[:half] == words[half:]:

@@ -23,7 +23,7 @@ def as_spoken(text: str) -> list[Phrase]:
     """The words behind a text. Digits may be read two ways: 5-10 is a range, or "five ten"."""
     digit_by_digit = re.sub(r"(?<=\d)[-.:](?=\d)", " ", text)
     return [
-        words_of(" ".join(map(_in_words, words_of(t))))
+        words_of(" ".join(map(_in_words, words_of(t.replace("- ", " ")))))
         for t in dict.fromkeys((text, digit_by_digit))
     ]
 
