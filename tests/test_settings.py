@@ -36,6 +36,13 @@ def test_it_reads_the_same_as_notepad_saves_it(encoding):
     [
         ("sped = 1", "no setting 'sped'. Did you mean \"speed\""),
         ('input = "keybord"', "input cannot be 'keybord'.*Did you mean \"keyboard\""),
+        ("colour = 1", "no setting 'colour'. There are: input, "),
+        ("you-guess = true", "use --you-guess"),
+        ("max = 2.5", "max cannot be 2.5. It must be a whole number"),
+        ('max = "lots"', "max: 'lots' is not a whole number"),
+        ("text = 1", "true or false"),
+        ('speed = "9"', "from 0.5 to 2"),
+        ("[phrases]\nmax = 100", "Move it above"),
         ("speed = 9", "speed cannot be 9. It must be a number from 0.5 to 2"),
         ("speed = nan", "speed cannot be nan"),
         ("speed = 0x" + "f" * 9000, "speed cannot be a number that large"),
@@ -59,7 +66,17 @@ VALUES = st.sampled_from(
     ['"x"', "1", "-1.5", "true", "[]", '[1, "a"]', "{a = 1}", "1979-05-27", '""', '"\\u001b"']
 )
 KEYS = st.sampled_from(
-    [*SIMPLE, "format", "phrases", "phrases.higher", "pronunciations", "pronunciations.a", '""']
+    [
+        *SIMPLE,
+        "min",
+        "text",
+        "format",
+        "phrases",
+        "phrases.higher",
+        "pronunciations",
+        "pronunciations.a",
+        '""',
+    ]
 )
 
 
@@ -75,6 +92,37 @@ def test_a_remembered_change_keeps_the_comments_and_the_line_endings():
     content = settings_file.path().read_bytes().decode()
     assert "# caf\xe9 setup\r\nspeed = 1.35  # brisk\r\n" in content
     assert settings_file.load()["terse"] is True
+
+
+@pytest.mark.parametrize(
+    ("encoding", "mark"),
+    [("cp1251", b""), ("shift_jis", b""), ("utf-8", b"\xef\xbb\xbf"), ("utf-16-be", b"\xfe\xff")],
+)
+def test_a_remembered_change_touches_no_other_byte_nor_the_mode(encoding, mark):
+    russian = "\u0421\u043a\u043e\u0440\u043e\u0441\u0442\u044c \u0403"[
+        : 8 if "jis" in encoding else 10
+    ]
+    before = f'# {russian}\r\nformat=1\n  speed  = "1.5" # {russian}\r[phrases]\nterse = "brief"'
+    put(settings_file.path(), mark + before.encode(encoding))
+    settings_file.path().chmod(0o644)
+    mode = settings_file.path().stat().st_mode
+    settings_file.remember("speed", 1.35)
+    settings_file.remember("terse", True)
+    after = before.replace('"1.5"', "1.35").replace("format=1", "format=1\r\nterse = true")
+    assert settings_file.path().read_bytes() == mark + after.encode(encoding)
+    assert settings_file.path().stat().st_mode == mode
+
+
+def test_values_in_quotes_a_usual_range_and_text_are_taken():
+    loaded = load(
+        'speed = "1.2"\npace = "2,5"\nterse = "True"\nmin = -5\nmax = "1,000"\ntext = true'
+    )
+    assert loaded == Settings("keyboard", "text", speed=1.2, pace=2.5, terse=True, min=-5, max=1000)
+    assert "between -5 and 1,000" in run().stdout
+    assert "between -5 and 7" in run("--max", "7").stdout
+    assert "any number" in run("--unbounded").stdout
+    assert "settings.toml" in run("--min", "2000").stderr
+    assert "max = 1000\n" in run("settings").stdout
 
 
 def test_flags_override_the_file_and_the_command_shows_what_is_in_force():

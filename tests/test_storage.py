@@ -99,12 +99,13 @@ def test_a_full_disk_loses_nothing(monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
-def test_a_kill_during_a_save_loses_nothing_and_leaves_no_lock():
+def test_a_kill_during_a_save_loses_nothing_and_leaves_no_lock_or_draft():
     put(scores.path(), SCORES_1)
     script = f"{IMPORT}; import os; os.fsync = lambda _: os.kill(os.getpid(), 9); {SAVE}"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == -signal.SIGKILL
     Scores(pytest.fail).change(KIND, 5, 1)
     assert Scores(pytest.fail).load()[KIND].games == 4
+    assert not list(scores.path().parent.glob(".draft*"))
 
 
 def test_a_home_that_cannot_be_written_does_not_stop_the_game(home):

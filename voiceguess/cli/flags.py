@@ -9,12 +9,10 @@ from typing import Any, NoReturn
 
 from voiceguess import __version__
 from voiceguess.devices import terminal
-from voiceguess.language import numerals
-from voiceguess.language.grammar import KINDS, MAX_LINE
-from voiceguess.language.words import words_of
+from voiceguess.language.grammar import KINDS
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import settings_file
-from voiceguess.storage.settings import SIMPLE, Settings, checked
+from voiceguess.storage.settings import ENDS, SIMPLE, Settings, checked, whole_number
 
 # Each is a function of that name, in a module of that name or, for these five, in listings.py.
 LISTINGS = ("devices", "voices", "profiles", "scores", "settings")
@@ -94,8 +92,7 @@ def make_parser(command: str) -> argparse.ArgumentParser:
     add = parser.add_argument
     if command == "play":
         add("--version", action="version", version=f"voiceguess {__version__}")
-        for flag in ("--min", "--max", "--seed"):
-            add(flag, type=_whole_number)
+        add("--seed", type=_whole_number)
         for flag in "unbounded fractions strict you-guess match explain text json".split():
             add(f"--{flag}", action="store_true")
     elif command == "hear":
@@ -111,6 +108,8 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--voice", dest="natural", nargs="?", const="natural", choices=["natural"], help=voice)
     elif command == "profiles":
         add("--delete", metavar="NAME")
+    for key in ENDS * (command in ("play", "settings")):
+        add(f"--{key}", type=_whole_number, metavar="N", help="one end of the range")
     add("--log", metavar="FILE", help="add devices, timings, verdicts and errors to this file")
     for key in _SETTINGS_OF.get(command, ()):
         _add_setting(add, key)
@@ -119,7 +118,8 @@ def make_parser(command: str) -> argparse.ArgumentParser:
 
 def given(options: argparse.Namespace) -> dict[str, Any]:
     """The settings that flags or the environment give."""
-    values = {key: value for key in SIMPLE if (value := getattr(options, key, None)) is not None}
+    keys = (*SIMPLE, *ENDS)
+    values = {key: value for key in keys if (value := getattr(options, key, None)) is not None}
     sources = {key: f"--{key.replace('_', '-')}" for key in values}
     if "hearing" not in values and (hearing := os.environ.get("VOICEGUESS_HEARING")):
         values["hearing"], sources["hearing"] = hearing, "VOICEGUESS_HEARING"
@@ -153,14 +153,9 @@ def _add_setting(add: Callable[..., object], key: str) -> None:
 
 def _whole_number(text: str) -> int:
     try:
-        number = numerals.read(words_of(text[:MAX_LINE]))
-    except numerals.TooManyDigits as limit:
-        raise argparse.ArgumentTypeError(str(limit)) from None
-    if number is None or re.search(r"[^\w\s,.'+\-\N{MINUS SIGN}\N{EN DASH}]|--", text):
-        raise argparse.ArgumentTypeError(
-            f"{text[:40]!r} is not a whole number such as 100, -5, 1,000, 1e6 or ten"
-        )
-    return number
+        return whole_number(text)
+    except UsageProblem as problem:
+        raise argparse.ArgumentTypeError(str(problem)) from None
 
 
 def _decimal(text: str) -> float:

@@ -13,7 +13,7 @@ from voiceguess.problems import AudioProblem, FileProblem
 from voiceguess.storage import profiles as stored_profiles
 from voiceguess.storage import settings_file
 from voiceguess.storage.scores import KIND, Scores
-from voiceguess.storage.settings import SIMPLE
+from voiceguess.storage.settings import ENDS, SIMPLE
 
 
 def devices(options: argparse.Namespace) -> int:
@@ -82,7 +82,7 @@ def settings(options: argparse.Namespace) -> int:
     except FileProblem as problem:
         warn(str(problem))
     in_force, given = flags.settings_for(options), flags.given(options)
-    for key in SIMPLE:
+    for key in (*SIMPLE, *(end for end in ENDS if getattr(in_force, end) is not None)):
         value = json.dumps(getattr(in_force, key), ensure_ascii=False)
         show(f"{key} = {value}" + ("  # for this run only" if key in given else ""))
     for meaning, words in in_force.phrases:

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import json
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -89,15 +90,22 @@ def changing(path: Path) -> Iterator[None]:
         ) from None
 
 
-def write(path: Path, text: str) -> None:
-    """Replace the file in one step, so that a crash leaves either the old one or the new."""
+def write(path: Path, content: bytes) -> None:
+    """Replace the file in one step, so that a crash leaves either the old one or the new.
+
+    Call it inside `changing`.
+    """
     path = path.resolve()  # a link stays a link
+    for left_by_a_kill in path.parent.glob(".draft-????????"):
+        left_by_a_kill.unlink(missing_ok=True)
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
     try:
-        with os.fdopen(handle, "w", encoding="utf-8", newline="") as file:
-            file.write(text)
+        with os.fdopen(handle, "wb") as file:
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        with contextlib.suppress(OSError):  # there may be no old file, or no modes on this disk
+            shutil.copymode(path, draft)
         os.replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)

@@ -37,6 +37,11 @@ def path(name: str) -> Path:
     return folder() / f"{name}.json"
 
 
+def flag(name: str) -> str:
+    """For a command to copy. Every shell takes double quotes, and a name needs no escaping."""
+    return f'--profile "{name}"' if " " in name else f"--profile {name}"
+
+
 def names() -> list[str]:
     return sorted(file.stem for file in folder().glob("*.json") if _NAME.fullmatch(file.stem))
 
@@ -45,7 +50,7 @@ def load(name: str) -> Profile:
     try:
         profile = _read(name)
     except files.Damaged as damage:
-        raise FileProblem(f"{damage} Run `voiceguess teach --profile {name}` again.") from None
+        raise FileProblem(f"{damage} Run `voiceguess teach {flag(name)}` again.") from None
     if not profile:
         raise _missing(name)
     return profile
@@ -59,7 +64,7 @@ def update(name: str, taught: Profile) -> Path | None:
         except files.Damaged:
             profile, aside = {}, files.set_aside(path(name))
         words = {meaning.value: examples for meaning, examples in (profile | taught).items()}
-        files.write(path(name), json.dumps({"format": FORMAT, "words": words}) + "\n")
+        files.write(path(name), json.dumps({"format": FORMAT, "words": words}).encode() + b"\n")
     return aside
 
 
@@ -73,7 +78,7 @@ def delete(name: str) -> None:
 def _missing(name: str) -> UsageProblem:
     others = f" There are: {', '.join(names())}." if names() else ""
     return UsageProblem(
-        f'There is no profile "{name}". Make it with `voiceguess teach --profile {name}`.{others}'
+        f'There is no profile "{name}". Make it with `voiceguess teach {flag(name)}`.{others}'
     )
 
 

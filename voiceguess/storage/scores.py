@@ -41,7 +41,8 @@ class Scores:
                 tallies = self._read_or_set_aside()
                 tallies[kind] = tallies.get(kind, Tally()).changed(guesses, change)
                 wins = {kind: tally.wins for kind, tally in tallies.items() if tally.games}
-                files.write(path(), json.dumps({"format": FORMAT, "wins": wins}, indent=1) + "\n")
+                text = json.dumps({"format": FORMAT, "wins": wins}, indent=1)
+                files.write(path(), f"{text}\n".encode())
         except FileProblem as problem:
             self._report_once(problem)
 

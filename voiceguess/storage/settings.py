@@ -1,12 +1,15 @@
 """What can be set, and which values each setting takes. Flags are checked by the same rules."""
 
 import difflib
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from voiceguess.dialog.state import LIMITS
-from voiceguess.language.grammar import OwnPhrases, spoken_phrases
+from voiceguess.engine.rules import LARGEST
+from voiceguess.language import numerals
+from voiceguess.language.grammar import MAX_LINE, OwnPhrases, spoken_phrases
 from voiceguess.language.jsgf import words_in
 from voiceguess.language.replies import Meaning
 from voiceguess.language.words import words_of
@@ -51,6 +54,8 @@ class Settings:
     screen_reader: bool = _setting(False, "Plain lines, no speech, and push-to-talk.")
     headphones: bool = _setting(False, "Your screen reader is in headphones: no push-to-talk.")
     kids: bool = _setting(False, "Plain words, a small range and a gentle tone.")
+    min: int | None = None
+    max: int | None = None
     phrases: OwnPhrases = ()
     pronunciations: Mapping[str, str] = field(default_factory=dict)
 
@@ -65,6 +70,8 @@ class Settings:
 
 
 SIMPLE = {setting.name: setting for setting in fields(Settings) if setting.metadata}
+ENDS = ("min", "max")
+_ONLY_FLAGS = "unbounded fractions strict you_guess match explain json seed log".split()
 
 
 def checked(key: str, value: object) -> object:
@@ -73,11 +80,19 @@ def checked(key: str, value: object) -> object:
         return _phrases(value)
     if key == "pronunciations":
         return _pronunciations(value)
+    if key in ENDS:
+        return _end_of_the_range(key, value)
+    if key.replace("-", "_") in _ONLY_FLAGS:
+        flag = f"--{key.replace('_', '-')}"
+        raise UsageProblem(f"{key} is chosen for each run. Remove that line, and use {flag}.")
     if key not in SIMPLE:
-        keys = [*SIMPLE, "phrases", "pronunciations", "format"]
-        raise UsageProblem(f"there is no setting {_quoted(key)}. {_nearest(key, keys)}")
+        keys = [*SIMPLE, *ENDS, "text", "phrases", "pronunciations", "format"]
+        hint = _nearest(key, keys) or f"There are: {', '.join(keys)}."
+        raise UsageProblem(f"there is no setting {_quoted(key)}. {hint}")
     default, allowed = SIMPLE[key].default, SIMPLE[key].metadata["allowed"]
     wrong = f"{key} cannot be {_quoted(value)}. It must be {expected(key)}."
+    if isinstance(value, str) and not isinstance(default, str):
+        value = unquoted(value)
     if isinstance(default, bool):
         if not isinstance(value, bool):
             raise UsageProblem(wrong)
@@ -91,9 +106,43 @@ def checked(key: str, value: object) -> object:
         raise UsageProblem(wrong)
     elif allowed:
         if value.strip().lower() not in allowed:
-            raise UsageProblem(f"{wrong} {_nearest(value, allowed)}")
+            raise UsageProblem(f"{wrong} {_nearest(value, allowed)}".strip())
         return value.strip().lower()
     return value
+
+
+def unquoted(text: str) -> object:
+    """The number or the truth value that was put in quotes, if it is one."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return {"true": True, "false": False}.get(text.strip().lower(), text)
+
+
+def whole_number(text: str) -> int:
+    """As given in a flag or a setting. Raises UsageProblem."""
+    try:
+        number = numerals.read(words_of(text[:MAX_LINE]))
+    except numerals.TooManyDigits as limit:
+        raise UsageProblem(str(limit)) from None
+    if number is None or re.search(r"[^\w\s,.'+\-\N{MINUS SIGN}\N{EN DASH}]|--", text):
+        raise UsageProblem(
+            f"{text[:40]!r} is not a whole number such as 100, -5, 1,000, 1e6 or ten"
+        )
+    return number
+
+
+def _end_of_the_range(key: str, value: object) -> int:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    if type(value) is int and abs(value) <= LARGEST:
+        return value
+    if not isinstance(value, str):
+        raise UsageProblem(f"{key} cannot be {_quoted(value)}. It must be a whole number.")
+    try:
+        return whole_number(value)
+    except UsageProblem as problem:
+        raise UsageProblem(f"{key}: {problem}.") from None
 
 
 def expected(key: str) -> str:
@@ -117,10 +166,11 @@ def _phrases(table: object) -> OwnPhrases:
     )
     own = []
     for name, texts in table.items():
-        if name in SIMPLE and (name not in names or isinstance(texts, bool)):
+        if name in (*SIMPLE, *ENDS, "text") and (name not in names or isinstance(texts, bool)):
             raise UsageProblem(f"{name} stands under [phrases]. Move it above that line.")
         if name not in names:
-            raise UsageProblem(f"phrases has no meaning {_quoted(name)}. {_nearest(name, names)}")
+            hint = _nearest(name, names) or f"There are: {', '.join(names)}."
+            raise UsageProblem(f"phrases has no meaning {_quoted(name)}. {hint}")
         for text in texts if isinstance(texts, list) else [texts]:
             words = words_of(text[:_LONGEST_TEXT]) if isinstance(text, str) else ()
             if not 0 < len(words) <= _MOST_WORDS or not all(map(_is_word, words)):
@@ -145,7 +195,7 @@ def _pronunciations(table: object) -> dict[str, str]:
         raise UsageProblem(f"pronunciations must be a table, with lines {example}.")
     sounds = {}
     for word, sound in table.items():
-        if word in SIMPLE and not isinstance(sound, str):
+        if word in (*SIMPLE, *ENDS, "text") and not isinstance(sound, str):
             raise UsageProblem(f"{word} stands under [pronunciations]. Move it above [phrases].")
         words = words_of(word)
         phones = sound.upper().split() if isinstance(sound, str) else []
@@ -156,7 +206,7 @@ def _pronunciations(table: object) -> dict[str, str]:
             if phone not in PHONES:
                 raise UsageProblem(
                     f"pronunciations.{words[0]} has no sound {_quoted(phone)}. "
-                    f"{_nearest(phone, PHONES)} The sounds are {' '.join(PHONES)}."
+                    f"The sounds are {' '.join(PHONES)}."
                 )
         sounds[words[0]] = " ".join(phones)
     return sounds
@@ -168,8 +218,8 @@ def _is_word(word: str) -> bool:
 
 def _nearest(wrong: str, valid: Iterable[str]) -> str:
     by_lower_case = {option.lower(): option for option in valid}
-    nearest = difflib.get_close_matches(wrong[:_LONGEST_TEXT].lower(), by_lower_case, 1, 0)
-    return f'Did you mean "{by_lower_case[nearest[0]]}"?'
+    nearest = difflib.get_close_matches(wrong[:_LONGEST_TEXT].lower(), by_lower_case, 1)
+    return f'Did you mean "{by_lower_case[nearest[0]]}"?' if nearest else ""
 
 
 def _quoted(value: object) -> str:
