@@ -1,7 +1,9 @@
 """`voiceguess teach`: learn one player's own way of saying the answers."""
 
 import argparse
+import re
 from collections.abc import Callable
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +25,8 @@ _EXAMPLES = 5
 _FEWEST_EXAMPLES = 2
 _WAIT_SECS = 8.0  # for each
 _MOST_MISSES = 3
+# What file managers and archivers leave behind.
+_LITTER = re.compile(r"[.@$].*|__MACOSX|thumbs\.db|desktop\.ini", re.IGNORECASE)
 _NAMES = ", ".join(meaning.value for meaning in TEACHABLE)
 
 
@@ -38,7 +42,7 @@ def teach(options: argparse.Namespace) -> int:
     else:
         with Interview(settings, Collector) as interview:
             _aloud(interview, settings, words or list(_NEEDED))
-    terminal.show(f"To play with it: voiceguess --profile {settings.profile}")
+    terminal.show(f"To play with it: voiceguess {profiles.flag(settings.profile)}")
     return 0
 
 
@@ -87,11 +91,15 @@ def _ask_for(interview: Interview, word: Meaning) -> list[Example]:
 def _from_folder(folder: Path, words: list[Meaning]) -> Profile:
     taught: Profile = {}
     try:
-        for place in sorted(p for p in folder.iterdir() if p.is_dir() and p.name[0] != "."):
-            word = _meaning(place.name)
+        for place in filter(Path.is_dir, _contents(folder)):
+            try:
+                word = _meaning(place.name)
+            except UsageProblem as problem:
+                terminal.warn(f"{place} is left out: {problem}")
+                continue
             if word in words or not words:
-                files = sorted(file for file in place.iterdir() if file.name[0] != ".")
-                taught[word] = sum(map(_read, files[:MOST_EXAMPLES]), [])
+                examples = chain.from_iterable(map(_read, _contents(place)))
+                taught[word] = list(islice(examples, MOST_EXAMPLES))
                 if len(taught[word]) < _FEWEST_EXAMPLES:
                     raise FileProblem(
                         f"{place} needs at least {_FEWEST_EXAMPLES} recordings; give {_EXAMPLES}."
@@ -103,6 +111,10 @@ def _from_folder(folder: Path, words: list[Meaning]) -> Profile:
     return taught
 
 
+def _contents(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not _LITTER.fullmatch(path.name))
+
+
 def _read(file: Path) -> list[Example]:
     """The fullest sound in the file, cut out just as it would be in a game."""
     try:
@@ -110,6 +122,8 @@ def _read(file: Path) -> list[Example]:
         longest = max(found, key=lambda u: float(np.std(u.samples)) * u.seconds, default=None)
         if not longest:
             raise FileProblem("it holds no short, clear sound.")
+    except soundfiles.NeedsFfmpeg as problem:
+        raise FileProblem(f"Cannot use {file}: {problem}") from None
     except FileProblem as problem:
         terminal.warn(f"{file} is left out: {problem}")
         return []
@@ -135,7 +149,7 @@ def _review(name: str, tell: Callable[[str], None]) -> None:
 
 
 def _redo(name: str, word: Meaning) -> str:
-    return f"To redo it: voiceguess teach --profile {name} --word {word.value}"
+    return f"To redo it: voiceguess teach {profiles.flag(name)} --word {word.value}"
 
 
 def _meaning(word: str) -> Meaning:

@@ -1,4 +1,4 @@
-"""The fix for each audio fault, on the platform that we are running on."""
+"""The fix for each fault of sound, on the platform that we are running on."""
 
 import sys
 
@@ -16,6 +16,11 @@ _FIXES = {
         "linux": "It may be muted: check the sound settings, or `pavucontrol`.",
         "darwin": "Allow your terminal in System Settings > Privacy & Security > Microphone.",
         "win32": "Unmute it, and allow desktop apps in Settings > Privacy & security > Microphone.",
+    },
+    "ffmpeg": {
+        "linux": "Install it with `sudo apt install ffmpeg`.",
+        "darwin": "Install it with `brew install ffmpeg`.",
+        "win32": "Install it with `winget install ffmpeg`.",
     },
     "microphone": {"": "Plug one in, or pick one from `voiceguess devices` with --microphone."},
     "speaker": {"": "Plug one in, or pick one from `voiceguess devices` with --speaker."},
