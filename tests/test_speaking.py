@@ -2,6 +2,7 @@ import contextlib
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -11,8 +12,8 @@ from voiceguess.devices.advice import fix
 from voiceguess.devices.samples import PLAY_RATE
 from voiceguess.language.lines import KIDS, LINES
 from voiceguess.problems import AudioProblem
+from voiceguess.speaking import system_process
 from voiceguess.speaking.cache import LineCache
-from voiceguess.speaking.child_voice import Rendering
 from voiceguess.speaking.player import Player
 from voiceguess.speaking.system_voice import SystemVoice
 
@@ -37,7 +38,7 @@ class Engine:
 def fake(tmp_path, monkeypatch):
     (tmp_path / "pyttsx3.py").write_text(FAKE_PYTTSX3)
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
-    with contextlib.closing(SystemVoice(Rendering(start_secs=60))) as voice:
+    with contextlib.closing(SystemVoice()) as voice:
         yield voice
 
 
@@ -117,6 +118,54 @@ def test_only_an_engine_that_never_started_is_to_be_installed(tmp_path, monkeypa
     with contextlib.closing(SystemVoice()) as voice, pytest.raises(AudioProblem) as fault:
         voice.render("One.", 1)
     assert f"(OSError: no libespeak). {fix('speech')}" in str(fault.value)
+
+
+class Token:
+    """As Windows gives a voice."""
+
+    def __init__(self, name, language):
+        self.Id, self.GetDescription = f"HKEY\\{name}", lambda: name
+        self.GetAttribute = {"Language": language}.__getitem__ if language else {}.__getitem__
+
+
+def engine_of(driver_name, current, *listed):
+    chosen = []
+    engine = SimpleNamespace(
+        driver_name=driver_name,
+        proxy=SimpleNamespace(
+            _driver=SimpleNamespace(_tts=SimpleNamespace(GetVoices=lambda: listed))
+        ),
+        getProperty=(
+            {"voice": current} | ({"voices": listed} if driver_name == "nsss" else {})
+        ).__getitem__,
+        setProperty=lambda name, value: name == "voice" and chosen.append(value),
+        save_to_file=lambda *_: None,
+        runAndWait=lambda: None,
+    )
+    pyttsx3, line = SimpleNamespace(Engine=lambda: engine), {"text": "", "rate": 1, "file": ""}
+    system_process.serve(pyttsx3, line | {"voice": ""}, {})
+    return [name for _, name in system_process.serve(pyttsx3, {}, {})["voices"]], chosen
+
+
+def test_windows_voices_are_listed_whatever_their_language_and_an_english_one_speaks():
+    tokens = (
+        Token("Hedda", "407"),
+        Token("Odd", None),
+        Token("Anna", "409;9"),
+        Token("Hazel", "809"),
+    )
+    assert engine_of("sapi5", "HKEY\\Hedda", *tokens) == (
+        ["Hedda", "Odd", "Anna", "Hazel"],
+        ["HKEY\\Anna"],
+    )
+    assert engine_of("sapi5", "HKEY\\Hazel", *tokens)[1] == []
+    assert engine_of("sapi5", "HKEY\\Hedda", tokens[0])[1] == []
+
+
+def test_a_mac_set_to_another_language_speaks_in_a_plain_english_voice():
+    tags = {"Albert": "en_US", "Anna": "de_DE", "Samantha": "en_US"}
+    voices = [SimpleNamespace(id=name, name=name, languages=[tag]) for name, tag in tags.items()]
+    assert engine_of("nsss", "Anna", *voices)[1] == ["Samantha"]
 
 
 class Scripted:

@@ -13,7 +13,7 @@ INSTALL = (
     "or run `./scripts/play --voice natural`."
 )
 # It takes a fifth of a core here, and a small computer may be ten times slower.
-_RENDERING = Rendering(deadline_secs=10, start_secs=30, letters_a_sec=5)
+_RENDERING = Rendering(deadline_secs=10, letters_a_sec=5)
 
 
 def is_installed() -> bool:
