@@ -50,7 +50,7 @@ def _spoken(word, speed):
 
 
 class SimulatedCard:
-    def __init__(self, microphone, speaker, heard, changed):
+    def __init__(self, microphone, speaker, heard, changed, woke):
         sides = {"microphone": microphone, "speaker": speaker}
         self.status = Status({side: "simulated" for side in sides if sides[side] is not None})
         self.heard, self.playlist = heard, Playlist()

@@ -37,11 +37,11 @@ def test_without_portaudio_there_is_one_message_and_the_game_is_typed(tmp_path):
 
 
 def test_what_a_crashed_child_wrote_is_shown_and_logged(tmp_path):
-    env = without(tmp_path, sounddevice="raise RuntimeError('no such backend')")
+    env = without(tmp_path, sounddevice="import sys; print('a clue'); sys.exit('no such backend')")
     done = run("--output", "text", "--log", tmp_path / "log", typed="ready\nyes\n", env=env)
     assert done.returncode == 0
-    assert "Sound could not start (RuntimeError: no such backend)" in done.stderr
-    assert "card_process: stderr: Traceback" in (tmp_path / "log").read_text()
+    assert "Sound could not start (no such backend)" in done.stderr
+    assert "card_process: stderr: a clue" in (tmp_path / "log").read_text()
 
 
 def test_a_child_that_cannot_be_started_gives_a_message(monkeypatch, capsys, tmp_path):
@@ -168,6 +168,15 @@ def test_lines_may_end_in_any_way_and_be_split_anywhere(monkeypatch):
     raw = SimpleNamespace(read=lambda size: chunks.pop(0) if chunks else b"")
     monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=raw))
     assert list(terminal.lines()) == ["one", "two", "caf\xe9", "", "last"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-8-sig"])
+@pytest.mark.parametrize("size", [1, 3, 4096])
+def test_lines_from_powershell_are_read(monkeypatch, encoding, size):
+    piped = io.BytesIO("ready\r\n\N{EN DASH}5\r\n".encode(encoding))
+    raw = SimpleNamespace(read=lambda _: piped.read(size))
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=raw))
+    assert list(terminal.lines()) == ["ready", "\N{EN DASH}5"]
 
 
 def test_the_echo_reference_keeps_its_delay_through_jitter_and_recovers_from_a_stall():

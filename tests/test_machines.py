@@ -1,16 +1,23 @@
 """Older processors, other Pythons, odd paths, and libraries that will not load."""
 
 import importlib.metadata
+import os
 import platform
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 from packaging.requirements import Requirement
 
+import voiceguess
+from bench.room import VOICEGUESS
 from tests.conftest import require
-from tests.helpers import clip, sound
+from tests.helpers import clip, run, sound
+from tests.test_devices import without
+from voiceguess.language import jsgf
 from voiceguess.listening.silero import Silero
 
 
@@ -41,3 +48,41 @@ def test_every_python_is_asked_for_one_pocketsphinx(minor):
         )
     ]
     assert len(wanted) == 1
+
+
+FAULTS = {
+    "pocketsphinx": ("ImportError('DLL load failed while importing _ps')", "Visual C++"),
+    "soxr": ("ImportError('libm.so.6: version GLIBC_2.27 not found')", "Upgrade the system"),
+    "soundfile": ("OSError('cannot load library libsndfile.so')", "apt install libsndfile1"),
+    "numpy": ("RuntimeError('NumPy was built with baseline optimizations')", "numpy<2.3"),
+    "speech_recognition": ("ImportError('libz.so.1: cannot open shared object file')", "provides"),
+    "pywebrtc_audio": ("ImportError('_webrtc.so: file too short')", "Reinstall"),
+}
+
+
+@pytest.mark.parametrize("library", FAULTS)
+def test_a_library_that_will_not_load_gives_its_cause_and_its_fix(tmp_path, library):
+    error, advice = FAULTS[library]
+    env = without(tmp_path, **{library: f"raise {error}"})
+    commands = [("check",), ("teach", "--profile", "mine"), ("hear", clip("yes"))]
+    if library == "pocketsphinx":
+        commands.pop(1)  # teaching does without it
+    if library == "pywebrtc_audio":
+        commands.pop(2)  # a recording has no echo
+    for command in commands:
+        done = run(*command, env=env)
+        assert (done.returncode, done.stderr.count(f"The {library} library will not")) == (1, 1)
+        assert error.split("'")[1] in done.stderr
+        assert advice in done.stderr
+        assert ("Reinstall" in done.stderr) == (advice == "Reinstall")
+    with subprocess.Popen([*VOICEGUESS, "--json"], env=env, stdin=PIPE, stdout=PIPE) as game:
+        assert any(advice.encode() in line for line in game.stdout)
+        assert b'"outcome": "won"' in game.communicate(b"ready\nyes\n")[0]
+
+
+def test_it_hears_when_the_grammars_and_the_temporary_folder_have_accents(tmp_path):
+    (folder := tmp_path / "Jos\xe9 \u5c71\u7530").mkdir()
+    shutil.copytree(Path(voiceguess.__file__).parent, folder / "voiceguess")
+    shutil.copytree(jsgf.FOLDER, folder / "voiceguess" / "grammars", dirs_exist_ok=True)
+    env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
+    assert "sure, higher" in run("hear", clip("higher"), env=env, cwd=folder).stdout

@@ -1,6 +1,7 @@
 """The real device path: the command, pyttsx3 and PortAudio, through a private PulseAudio."""
 
 import signal
+import time
 
 import psutil
 
@@ -40,6 +41,23 @@ def test_voice_returns_when_the_sound_server_does(rooms):
     game.until("say", where=saying("working now"))
     result = play_aloud(room, game, 1, VOICE)
     assert (result["number"], result["guesses"]) == ("1", 2)
+
+
+def test_after_a_sleep_it_asks_once_and_does_not_give_up_on_the_microphone(rooms):
+    room = rooms()
+    game = room.start_game("--max", "3", keyboard=False)
+    game.until("listening")
+    family = [parent := psutil.Process(game.process.pid), *parent.children()]
+    for process in family:
+        process.suspend()
+    time.sleep(17)  # longer than the microphone's grace, and than the wait before a reminder
+    before = len(game.seen)
+    for process in reversed(family):
+        process.resume()
+    assert play_aloud(room, game, 2, VOICE)["number"] == "2"
+    told = [event.get("asking", "say") for event in game.seen[before:] if "text" in event]
+    assert told[:2] == ["ready", "answer"]
+    assert game.close() == ""
 
 
 def test_ctrl_c_stops_it_mid_sentence_and_leaves_no_child(rooms):

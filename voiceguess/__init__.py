@@ -3,8 +3,7 @@
 The names in __all__ are the whole public interface. Everything else may change.
 """
 
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False  # importing it from typing would delay the handling of Ctrl-C
 if TYPE_CHECKING:
     from voiceguess.api import Conversation, Question, Result, play
 

@@ -17,3 +17,7 @@ class FileProblem(Problem):
 
 class AudioProblem(Problem):
     """A device, or a system library that sound needs, is missing or has failed."""
+
+
+class LibraryProblem(AudioProblem):
+    """A library will not load."""

@@ -1,1 +1,1 @@
-"""Flags and settings, and the wiring between all the other parts. Start at main.py."""
+"""Flags and settings, and the wiring between all the other parts. Start at running.py."""

@@ -7,15 +7,16 @@ from dataclasses import replace
 
 from voiceguess.cli import flags
 from voiceguess.cli.screens import Captions, JsonLines
-from voiceguess.devices import terminal
+from voiceguess.devices import libraries, terminal
 from voiceguess.dialog.state import State, Style
 from voiceguess.engine.match import Match
 from voiceguess.engine.rules import Rules
 from voiceguess.language import numerals
 from voiceguess.language.replies import Channel
-from voiceguess.problems import UsageProblem
+from voiceguess.problems import LibraryProblem, UsageProblem
 from voiceguess.runtime.inbox import Inbox, Notice
 from voiceguess.runtime.session import Audio, Session, read_keyboard
+from voiceguess.storage import settings_file
 from voiceguess.storage.scores import Scores
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.scanning import Scanning
@@ -51,19 +52,32 @@ def play(options: argparse.Namespace) -> int:
     talking = Talking(settings.patience, settings.push_to_talk)
     turns = Scanning(settings.pace, settings.patience) if switch else talking
     with contextlib.ExitStack() as stack:
-        inbox, audio = stack.enter_context(contextlib.closing(Inbox())), Audio()
-        if settings.output == "speech" or settings.needs_microphone:
-            from voiceguess.runtime.audio import LiveAudio
-            from voiceguess.runtime.recognisers import loader
-
-            by_voice = settings.input == "voice"
-            load = loader(settings, lambda text: inbox.put(Notice(text))) if by_voice else None
-            live = LiveAudio(settings, inbox, load, settings.push_to_talk and settings.sounds)
-            audio = stack.enter_context(contextlib.closing(live))
+        inbox = stack.enter_context(contextlib.closing(Inbox()))
+        audio = stack.enter_context(contextlib.closing(_audio(settings, inbox)))
         if switch:
             stack.enter_context(terminal.single_keys())
         read_keyboard(inbox, as_switch=switch)
         return Session(state, turns, screen, audio, scores, inbox).run()
+
+
+def _audio(settings: Settings, inbox: Inbox) -> Audio:
+    if settings.output != "speech" and not settings.needs_microphone:
+        return Audio()
+    try:
+        with libraries.loading():
+            from voiceguess.runtime.audio import LiveAudio
+
+            load = None
+            if settings.input == "voice":
+                from voiceguess.runtime.recognisers import loader
+
+                load = loader(settings, lambda text: inbox.put(Notice(text)))
+    except LibraryProblem as problem:
+        inbox.put(Notice(str(problem), meanwhile="The game goes on in text."))
+        silent = Audio()
+        silent.wants_microphone = settings.needs_microphone
+        return silent
+    return LiveAudio(settings, inbox, load, settings.push_to_talk and settings.sounds)
 
 
 def _channels(options: argparse.Namespace, settings: Settings) -> Settings:
@@ -90,11 +104,13 @@ def _rules(options: argparse.Namespace, settings: Settings) -> Rules:
     if options.unbounded:
         return rules
     usual_high = _KIDS_HIGHEST if settings.kids else Rules.high
-    low = Rules.low if options.min is None else options.min
-    high = usual_high if options.max is None else options.max
+    low = Rules.low if settings.min is None else settings.min
+    high = usual_high if settings.max is None else settings.max
     assert low is not None and high is not None
     if low > high:
-        fix = "Give both." if None in (options.min, options.max) else "Swap them."
+        fix = "Give both." if None in (settings.min, settings.max) else "Swap them."
+        if (options.min, options.max) != (settings.min, settings.max):
+            fix = f"Give both as flags, or change min and max in {settings_file.path()}."
         low_text, high_text = numerals.shown(low), numerals.shown(high)
         raise UsageProblem(
             f"The range is empty: --min is {low_text}, above --max, {high_text}. {fix}"

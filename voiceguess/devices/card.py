@@ -3,7 +3,6 @@
 import itertools
 import json
 import threading
-import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
@@ -13,6 +12,7 @@ import numpy as np
 
 from voiceguess.devices.advice import fix
 from voiceguess.devices.child import ENDED, Child, Message
+from voiceguess.devices.clock import clock
 from voiceguess.devices.samples import Samples
 from voiceguess.problems import AudioProblem
 
@@ -27,6 +27,7 @@ HEARTBEAT_SECS = 0.25
 class Supervision:
     opening_secs: float = 8.0  # Bluetooth takes several
     stall_secs: float = 2.0  # an unplugged device may just stop, with no error
+    sleep_secs: float = 4.0  # after a stop this long, the streams are stale or dead
     soonest_secs: float = 1.5  # to the next try: time to plug one in again
     latest_secs: float = 10.0  # each try starts a process, so they thin out to this
 
@@ -38,7 +39,7 @@ _WAITS = Supervision()
 class Block:
     heard: Samples
     played: Samples  # what the speaker was given meanwhile
-    at: float  # when it arrived, by time.monotonic
+    at: float  # when it arrived, by the game's clock
 
 
 @dataclass(frozen=True)
@@ -57,12 +58,14 @@ class Card:
         speaker: str | None,
         heard: Callable[[Block], None] = lambda block: None,
         changed: Callable[[Status], None] = lambda status: None,
+        woke: Callable[[], None] = lambda: None,
     ) -> None:
         """Each side is part of a device's name, "" for the default, or None to leave it shut."""
         self.status = Status()
         self._wanted = {"microphone": microphone, "speaker": speaker}
         self._sides = {side for side, name in self._wanted.items() if name is not None}
-        self._heard, self._changed = heard, changed
+        self._heard, self._changed, self._woke = heard, changed, woke
+        self._waking = False
         self._marks: dict[bytes, Callable[[], None]] = {}
         self._mark_ids = itertools.count()
         self._lock = threading.RLock()
@@ -138,20 +141,31 @@ class Card:
 
     def _serve(self, inbox: SimpleQueue[Message], retry: float) -> set[str]:
         """Pass messages on until the child has to be replaced. Returns the sides that failed."""
-        tag, payload = _next(inbox, _WAITS.opening_secs)
+        tag, payload, deadline = b"", b"", clock.now() + _WAITS.opening_secs
+        while not tag and clock.now() < deadline:
+            tag, payload = _next(inbox, HEARTBEAT_SECS)
         if tag == ENDED and not self._closed.is_set():
             text = f"Sound could not start ({payload.decode()}). --log FILE keeps the details."
             self._report(_failed(self._sides, text))
         if tag != STATUS:
             return set() if tag == ENDED else self._sides or {"speaker"}
+        before = self.status
         self._report(_status_from(json.loads(payload), self._sides))
-        alive = dict.fromkeys(self.status.open, time.monotonic())
+        if self._waking and self.status.open == before.open:  # any change is reported instead
+            self._woke()
+        self._waking = False
+        alive, slept = dict.fromkeys(self.status.open, clock.now()), clock.slept
         # Looking again for a missing side stops the other for a moment, so it is done seldom if
         # that is the microphone, and never during speech.
-        retry_at = time.monotonic() + (3 * _WAITS.latest_secs if "microphone" in alive else retry)
+        retry_at = clock.now() + (3 * _WAITS.latest_secs if "microphone" in alive else retry)
         while alive:
             tag, payload = _next(inbox, HEARTBEAT_SECS)
-            now = time.monotonic()
+            now = clock.now()
+            if clock.slept - slept > _WAITS.sleep_secs:
+                self._waking = True
+                self._settled.clear()
+                break
+            slept = clock.slept
             if tag == ENDED:
                 return set(alive)
             if (side := _SIGNS_OF_LIFE.get(tag, "")) in alive:
@@ -202,8 +216,7 @@ def _failed(sides: set[str], message: str) -> Status:
 
 
 def _status_from(report: dict[str, Any], wanted: set[str]) -> Status:
-    if report.get("no_portaudio"):
-        message = f"There is no sound, because the PortAudio library is missing. {fix('portaudio')}"
-        return _failed(wanted, message)
+    if "no_sound" in report:
+        return _failed(wanted, f"There is no sound. {report['no_sound']}")
     faults = {side: f"No {side}: {why}. {fix(side)}" for side, why in report["faults"].items()}
     return Status(report["open"], faults, report["devices"])

@@ -17,9 +17,10 @@ from typing import Any
 import numpy as np
 import soxr
 
-from voiceguess.devices import card
+from voiceguess.devices import card, libraries
 from voiceguess.devices.child import Parent
 from voiceguess.devices.samples import PLAY_RATE, RATE, Converter, Samples, silence
+from voiceguess.problems import LibraryProblem
 
 _BLOCK_SECS = 0.02
 _LATENCY_SECS = 0.06
@@ -204,9 +205,10 @@ def main() -> None:
     messages = parent.messages()
     wanted = json.loads(next(messages)[1])
     try:
-        import sounddevice
-    except OSError:
-        parent.send_json(card.STATUS, {"no_portaudio": True})
+        with libraries.loading():
+            import sounddevice
+    except LibraryProblem as problem:
+        parent.send_json(card.STATUS, {"no_sound": str(problem)})
         return
     streams = Streams(parent, sounddevice, wanted)
     kinds = {"microphone": "input", "speaker": "output"}

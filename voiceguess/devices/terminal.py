@@ -1,15 +1,18 @@
 """The keyboard and the screen."""
 
+import codecs
 import contextlib
 import io
+import itertools
 import os
 import re
+import signal
 import sys
 from collections.abc import Iterator
 
 _CHUNK = 4096
-_LONGEST_LINE = 50_000  # bytes that are kept of one line; more than any reply can need
-_LINE_END = re.compile(rb"\r\n|\r|\n")
+_LONGEST_LINE = 50_000  # characters that are kept of one line; more than any reply can need
+_LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class ScreenLost(OSError):
@@ -45,16 +48,29 @@ def warn(text: str) -> None:
 
 def lines() -> Iterator[str]:
     """Typed or piped lines, in bounded memory, whatever their encoding or ending."""
-    line, after_return = b"", False
-    for chunk in _chunks():
-        *ends, rest = _LINE_END.split(chunk.removeprefix(b"\n") if after_return else chunk)
-        after_return = chunk.endswith(b"\r")
+    line, after_return = "", False
+    for text in _decoded(_chunks()):
+        *ends, rest = _LINE_END.split(text.removeprefix("\n") if after_return else text)
+        after_return = text.endswith("\r")
         for end in ends:
-            yield (line + end).decode(errors="replace")
-            line = b""
+            yield line + end
+            line = ""
         line = (line + rest)[:_LONGEST_LINE]
     if line:
-        yield line.decode(errors="replace")
+        yield line
+
+
+def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
+    """UTF-8, or the UTF-16 that Windows PowerShell writes, with its mark or without."""
+    first = next(chunks, b"")
+    if len(first) == 1 and first not in b"\r\n":
+        first += next(chunks, b"")
+    encoding = "utf-8-sig"
+    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif first[1:2] == b"\0":
+        encoding = "utf-16-le"
+    return codecs.iterdecode(itertools.chain([first], chunks), encoding, "replace")
 
 
 def presses() -> Iterator[None]:
@@ -84,9 +100,17 @@ def single_keys() -> Iterator[None]:
 
     before = termios.tcgetattr(sys.stdin)
     tty.setcbreak(sys.stdin)
+
+    def resumed(*_: object) -> None:
+        """After Ctrl-Z and `fg`, the shell hands the terminal back in line mode."""
+        with contextlib.suppress(termios.error):
+            tty.setcbreak(sys.stdin)
+
+    usual = signal.signal(signal.SIGCONT, resumed)
     try:
         yield
     finally:
+        signal.signal(signal.SIGCONT, usual)
         with contextlib.suppress(termios.error):
             termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, before)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pocketsphinx
 
-from voiceguess.problems import UsageProblem
+from voiceguess.problems import AudioProblem, UsageProblem
 
 Sound = tuple[str, ...]  # phones
 
@@ -17,7 +17,12 @@ _VOWEL = re.compile(r"[AEIOU]")
 
 class Lexicon:
     def __init__(self, own: Mapping[str, str] | None = None) -> None:
-        self._text = (MODEL / "cmudict-en-us.dict").read_text(encoding="utf-8")
+        try:
+            self._text = (MODEL / "cmudict-en-us.dict").read_text(encoding="utf-8")
+        except OSError as error:
+            raise AudioProblem(
+                f"Pocketsphinx is incomplete ({error}). Reinstall voiceguess."
+            ) from None
         starts = [0]  # of each first letter; the dictionary is in alphabetical order
         for letter in string.ascii_lowercase:
             starts.append(self._text.find(f"\n{letter}", starts[-1]))

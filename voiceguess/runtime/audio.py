@@ -8,7 +8,7 @@ from voiceguess.devices.card import Block, Card, Status
 from voiceguess.language.grammar import Grammar
 from voiceguess.listening.utterance import Recogniser
 from voiceguess.runtime.capture import Capture
-from voiceguess.runtime.inbox import Inbox, Notice
+from voiceguess.runtime.inbox import Inbox, Notice, Woke
 from voiceguess.runtime.session import Audio
 from voiceguess.runtime.voices import two_voices
 from voiceguess.speaking.player import Player
@@ -37,6 +37,7 @@ class LiveAudio(Audio):
             speaker=settings.speaker if self._speaks or chimes else None,
             heard=self._heard,
             changed=self._devices_changed,
+            woke=lambda: inbox.put(Woke()),
         )
         self._player = Player(self.card, voices, self._speech_failed)
         self.card.wait()

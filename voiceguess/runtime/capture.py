@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from voiceguess.devices import libraries
 from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.devices.worker import Worker
@@ -14,6 +15,7 @@ from voiceguess.language.grammar import Grammar
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.other_talk import OtherTalk
 from voiceguess.listening.utterance import Recogniser, Utterance
+from voiceguess.problems import AudioProblem
 from voiceguess.runtime.inbox import Inbox, Notice
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Pressed, Uttered, VoiceBegan
@@ -72,18 +74,20 @@ class Capture:
 
     def _listen(self, blocks: Iterator[Block]) -> None:
         try:
-            from voiceguess.listening import endpoints, listener  # slow to import
+            with libraries.loading():
+                from voiceguess.listening import endpoints, listener  # slow to import
 
-            if not self._load:
-                for _ in endpoints.sounds(self._stream(blocks)):
-                    self._inbox.put(Pressed())
-                return
-            hearer = listener.Listener(self._load(), self._grammar_at, self._settings.patience)
-        except (ImportError, OSError) as error:
+                recogniser = self._load and self._load()
+        except AudioProblem as problem:
             self.deaf = True
-            text = f"Cannot listen: {error}. Reinstall voiceguess."
-            self._inbox.put(Notice(text, meanwhile="You can still type."))
+            text, then = f"I cannot listen. {problem}", "You can still type."
+            self._inbox.put(Notice(text, meanwhile=then, about="listening"))
             return
+        if not recogniser:
+            for _ in endpoints.sounds(self._stream(blocks)):
+                self._inbox.put(Pressed())
+            return
+        hearer = listener.Listener(recogniser, self._grammar_at, self._settings.patience)
         was_cancelling = self.guard.cancelling
         for event in hearer.listen(self._stream(blocks), self.guard.undimmed, self.other_talk):
             if isinstance(event, listener.Onset):

@@ -2,10 +2,10 @@
 
 import logging
 import threading
-import time
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 
+from voiceguess.devices.clock import clock
 from voiceguess.problems import Problem
 from voiceguess.turns.signals import Signal, Tick
 
@@ -19,7 +19,7 @@ class Notice:
     text: str
     spoken: str = ""  # if it is spoken, the question is asked again after it
     meanwhile: str = ""  # how a game can go on
-    about: str = ""  # "speech" or "devices", if it is either
+    about: str = ""  # "speech", "listening" or "devices", if it is any of them
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,12 @@ class KeyboardClosed:
     pass
 
 
-News = Signal | Notice | KeyboardClosed
+@dataclass(frozen=True)
+class Woke:
+    """The machine has slept, and its sound is back."""
+
+
+News = Signal | Notice | KeyboardClosed | Woke
 
 
 class Inbox:
@@ -39,7 +44,7 @@ class Inbox:
         self._usual_hook, threading.excepthook = threading.excepthook, self._thread_died
 
     def now(self) -> float:
-        return time.monotonic()
+        return clock.now()
 
     def get(self, seconds: float = TICK_SECS) -> News:
         try:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from voiceguess.devices import terminal
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.listening.utterance import Recogniser
+from voiceguess.problems import AudioProblem
 from voiceguess.runtime.audio import LiveAudio
 from voiceguess.runtime.capture import Recorded
 from voiceguess.runtime.inbox import TICK_SECS, Inbox, News, Notice
@@ -64,6 +65,8 @@ class Interview(contextlib.ExitStack):
             match news := self.inbox.get():
                 case Notice(text, about="speech"):
                     self.speech_faults.append(text)
+                case Notice(text, about="listening"):
+                    raise AudioProblem(text)
                 case Notice(text, about=""):
                     terminal.warn(text)
             yield news

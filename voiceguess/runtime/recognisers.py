@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.listening.utterance import Recogniser
 from voiceguess.models import WHISPER
+from voiceguess.problems import AudioProblem
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.storage import profiles
 from voiceguess.storage.settings import Settings
@@ -29,9 +30,15 @@ def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], Re
         from voiceguess.recognition.taught.matching import Personal, Taught
 
         whisper = None if settings.hearing == "basic" else _whisper(settings, lexicon(), report)
-        english = English(lexicon(), whisper)
-        for kind in ("ready", "answer"):
-            english.prepare(grammar(KINDS[kind], settings.phrases))
+        try:
+            english = English(lexicon(), whisper)
+            for kind in ("ready", "answer"):
+                english.prepare(grammar(KINDS[kind], settings.phrases))
+        except (OSError, RuntimeError, ValueError) as error:
+            raise AudioProblem(
+                f"The recogniser's files cannot be used ({error}). Check that the temporary "
+                "folder has room; if it has, reinstall voiceguess."
+            ) from None
         return Personal(Taught(profile), english) if profile else english
 
     return load

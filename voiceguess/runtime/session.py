@@ -18,7 +18,7 @@ from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.text import Text
 from voiceguess.problems import AudioProblem, Problem
-from voiceguess.runtime.inbox import Inbox, KeyboardClosed, News, Notice
+from voiceguess.runtime.inbox import Inbox, KeyboardClosed, News, Notice, Woke
 from voiceguess.speaking.script import Cue, Item
 from voiceguess.storage import settings_file
 from voiceguess.storage.scores import Scores
@@ -59,6 +59,7 @@ class Audio:
     def expect(self, grammar: Grammar) -> None: ...
     def invite(self) -> None: ...
     def watch(self, waiting_since: float) -> None: ...
+    def close(self) -> None: ...
 
 
 class Session:
@@ -101,6 +102,9 @@ class Session:
         match news:
             case KeyboardClosed():
                 self._keyboard_open = False
+            case Woke():
+                assert self._prompt
+                self._tell([replace(self._prompt, lead=Text())])
             case Notice(text, spoken, meanwhile):
                 logging.info("notice: %s", text)
                 self._screen.notice(f"{text} {meanwhile}".strip())

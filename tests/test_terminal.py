@@ -1,0 +1,58 @@
+"""Ctrl-Z and Ctrl-C."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from bench.room import VOICEGUESS
+
+termios = pytest.importorskip("termios")
+
+
+def test_a_switch_still_works_after_ctrl_z_and_fg():
+    keyboard, game_side = os.openpty()
+    line_mode = termios.tcgetattr(game_side)
+    command = [*VOICEGUESS, "--json", "--input", "switch", "--output", "text", "--pace", "30"]
+    with subprocess.Popen(command, stdin=game_side, stdout=subprocess.PIPE) as game:
+        try:
+            events = map(json.loads, game.stdout)
+            next(event for event in events if event.get("offer"))
+            game.send_signal(signal.SIGSTOP)
+            termios.tcsetattr(game_side, termios.TCSANOW, line_mode)  # as a shell does
+            game.send_signal(signal.SIGCONT)
+            deadline = time.monotonic() + 30
+            while termios.tcgetattr(game_side)[3] & termios.ICANON:
+                assert time.monotonic() < deadline
+                time.sleep(0.01)
+            os.write(keyboard, b" ")
+            assert next(events)["meaning"] == "ready"
+        finally:
+            game.terminate()
+    assert termios.tcgetattr(game_side) == line_mode
+    os.close(keyboard)
+    os.close(game_side)
+
+
+@pytest.mark.parametrize(
+    "module", ["argparse", "voiceguess.dialog.state", "voiceguess.cli.play", "numpy", "soxr"]
+)
+def test_ctrl_c_while_it_is_starting_prints_no_traceback(module):
+    script = f"""
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+class Interrupter:
+    def find_spec(name, *_):
+        if name == {module!r}: signal.raise_signal(signal.SIGINT)
+sys.meta_path.insert(0, Interrupter)
+from voiceguess.cli.main import main
+sys.exit(main())
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], input=b"", capture_output=True, check=False
+    )
+    assert (done.returncode, done.stderr.strip()) == (130, b"")
