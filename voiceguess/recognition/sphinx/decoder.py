@@ -1,5 +1,9 @@
 """Pocketsphinx's decoder, which listens first: the best path through the grammar."""
 
+import contextlib
+import locale
+import sys
+
 import numpy as np
 import pocketsphinx
 
@@ -23,7 +27,8 @@ class Decoder:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         # With no language model and only our own words, it loads ten times faster.
-        self._decoder = pocketsphinx.Decoder(lm=None, dict=None, loglevel="FATAL", **_TUNING)
+        options = _TUNING | _for_any_path()
+        self._decoder = pocketsphinx.Decoder(lm=None, dict=None, loglevel="FATAL", **options)
         self._searches: dict[Grammar, str] = {}
 
     def prepare(self, grammar: Grammar) -> None:
@@ -50,3 +55,11 @@ class Decoder:
         self._decoder.end_utt()
         hypothesis = self._decoder.hyp()
         return tuple(hypothesis.hypstr.split()) if hypothesis else ()
+
+
+def _for_any_path() -> dict[str, bool]:
+    """Pocketsphinx gives C its paths in UTF-8, which Windows would read in its own code page."""
+    if sys.platform == "win32":
+        with contextlib.suppress(locale.Error):  # before Windows 10, only plain paths work
+            locale.setlocale(locale.LC_CTYPE, ".UTF-8")
+    return {"mmap": sys.platform != "win32"}  # mapping a file pays no heed to the locale
