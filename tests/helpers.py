@@ -1,6 +1,8 @@
 """Simulated players, and a way to write a test as the conversation itself."""
 
 import json
+import locale
+import os
 import subprocess
 import sys
 import textwrap
@@ -116,7 +118,10 @@ def run(*arguments, typed=b"", **options):
         check=False,
         **options,
     )
-    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    done.stdout, done.stderr = (
+        output.decode(locale.getpreferredencoding()).replace(os.linesep, "\n")
+        for output in (done.stdout, done.stderr)
+    )
     assert "Traceback" not in done.stderr
     return done
 

@@ -3,6 +3,7 @@
 import io
 import itertools
 import os
+import re
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -48,7 +49,10 @@ def test_a_child_that_cannot_be_started_gives_a_message(monkeypatch, capsys, tmp
     monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
     for command in ("devices", "voices", "check"):
         assert main([command]) == 1
-        assert "gone cannot be started: No such file" in "".join(capsys.readouterr())
+        assert re.search(
+            "gone cannot be started: (No such file|File not|The system cannot)",
+            "".join(capsys.readouterr()),
+        )
 
 
 def test_a_log_that_cannot_be_written_is_named(tmp_path):

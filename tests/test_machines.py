@@ -11,11 +11,12 @@ from subprocess import PIPE
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 import voiceguess
 from bench.room import VOICEGUESS
 from tests.conftest import require
-from tests.helpers import clip, run, sound
+from tests.helpers import ROOT, clip, run, sound
 from tests.test_devices import without
 from voiceguess.language import jsgf
 from voiceguess.listening.silero import Silero
@@ -86,3 +87,22 @@ def test_it_hears_when_the_grammars_and_the_temporary_folder_have_accents(tmp_pa
     shutil.copytree(jsgf.FOLDER, folder / "voiceguess" / "grammars", dirs_exist_ok=True)
     env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
     assert "sure, higher" in run("hear", clip("higher"), env=env, cwd=folder).stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs sh")
+@pytest.mark.parametrize(
+    ("machine", "bits", "pythons"),
+    [("x86_64", 64, [10, 11, 12, 13]), ("aarch64", 64, [11, 13]), ("aarch64", 32, None)],
+)
+def test_the_scripts_pick_a_python_that_has_wheels(machine, bits, pythons):
+    script = f"""
+        uname() {{ [ "$1" = -s ] && echo Linux || echo {machine}; }}; getconf() {{ echo {bits}; }}
+        unset UV_PYTHON; . scripts/setup; choose_python; echo "$UV_PYTHON"
+    """
+    done = subprocess.run(
+        ["sh", "-c", script], cwd=ROOT, capture_output=True, text=True, check=False
+    )
+    if pythons:
+        assert [m for m in range(10, 14) if f"3.{m}.2" in SpecifierSet(done.stdout)] == pythons
+    else:
+        assert (done.returncode, "64-bit" in done.stderr) == (1, True)
