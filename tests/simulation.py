@@ -70,6 +70,9 @@ class SimulatedCard:
     def hold(self, held):
         self.playlist.held = held
 
+    def hurry(self, hurried):
+        self.hurried = hurried
+
     def close(self):
         pass
 

@@ -159,6 +159,17 @@ def test_echo_is_cancelled_while_recognition_is_stuck_and_lost_sound_is_owned_up
     assert room.until("heard")["meaning"] == "lower"
 
 
+def test_the_card_is_hurried_only_while_someone_speaks(simulated):
+    room = simulated().start()
+    room.until("listening")
+    seen = [room.card.hurried]
+    room.play(VOICE["ready"])
+    for seconds in (0.35, 2):
+        room.wait(seconds)
+        seen.append(room.card.hurried)
+    assert seen == [False, True, False]
+
+
 def test_a_thread_that_dies_ends_the_game_with_a_message(simulated, monkeypatch):
     monkeypatch.setattr(English, "recognise", lambda *_: 1 / 0)
     room = simulated().start()

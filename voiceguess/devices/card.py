@@ -18,7 +18,7 @@ from voiceguess.problems import AudioProblem
 
 # The messages between this module and card_process.py.
 OPEN, STATUS, SOUND, MARK, SPEAKER_ALIVE = b"o", b"?", b"s", b"m", b"a"
-CLEAR, HOLD, RESUME = b"c", b"h", b"r"
+CLEAR, HOLD, RESUME, HURRY, RELAX = b"c", b"h", b"r", b"+", b"-"
 _SIGNS_OF_LIFE = {SOUND: "microphone", SPEAKER_ALIVE: "speaker"}
 HEARTBEAT_SECS = 0.25
 
@@ -65,7 +65,7 @@ class Card:
         self._wanted = {"microphone": microphone, "speaker": speaker}
         self._sides = {side for side, name in self._wanted.items() if name is not None}
         self._heard, self._changed, self._woke = heard, changed, woke
-        self._waking = False
+        self._waking, self._hurried = False, True
         self._marks: dict[bytes, Callable[[], None]] = {}
         self._mark_ids = itertools.count()
         self._lock = threading.RLock()
@@ -102,6 +102,13 @@ class Card:
     def hold(self, held: bool) -> None:
         self._send(HOLD if held else RESUME)
 
+    def hurry(self, hurried: bool) -> None:
+        """Unless it is hurried or speaking, it sends sound in batches, which costs far less."""
+        with self._lock:
+            if hurried != self._hurried:
+                self._hurried = hurried
+                self._send(HURRY if hurried else RELAX)
+
     def close(self) -> None:
         with self._lock:
             self._closed.set()
@@ -124,6 +131,7 @@ class Card:
                         return
                     self._child = child = Child("voiceguess.devices.card_process")
                     child.send(OPEN, json.dumps(self._wanted).encode())
+                    self._hurried = True
             except AudioProblem as problem:
                 self._report(_failed(self._sides, str(problem)))
                 self._closed.wait(_WAITS.latest_secs)

@@ -27,6 +27,7 @@ _LATENCY_SECS = 0.06
 _CUSHION = round(0.06 * RATE)  # less than the two latencies together, so the echo still comes after
 _FIRST_BLOCK_SECS = 3.0
 _DRIFT_BLOCKS = 25
+_AT_LEISURE_SECS = 0.12  # shorter than any word, so the game hurries again before one has ended
 
 
 class Playlist:
@@ -128,6 +129,8 @@ def _devices(sounddevice: Any, kind: str) -> list[Any]:
 class Streams:
     def __init__(self, parent: Parent, sounddevice: Any, wanted: dict[str, str | None]) -> None:
         self.playlist = Playlist()
+        self.hurried = threading.Event()
+        self.hurried.set()
         self.status: dict[str, dict[str, str]] = {"open": {}, "faults": {}}
         self._parent = parent
         self._heard: SimpleQueue[Samples | None] = SimpleQueue()
@@ -178,11 +181,15 @@ class Streams:
         convert = {side: Converter(stream.samplerate) for side, stream in self._streams.items()}
         reference = Reference()
         due: deque[tuple[float, bytes]] = deque()
-        next_beat, silent_blocks, rest = 0.0, 0, silence(_BLOCK_SECS)
+        next_beat, silent_blocks, rest = 0.0, _DRIFT_BLOCKS + 1, silence(_BLOCK_SECS)
         while True:
-            frames = None
+            if silent_blocks > _DRIFT_BLOCKS and not due:
+                self.hurried.wait(_AT_LEISURE_SECS)
+            arrived = []
             with contextlib.suppress(Empty):  # a microphone that stalls must not stop the marks
-                frames = self._heard.get(timeout=3 * _BLOCK_SECS)
+                arrived.append(self._heard.get(timeout=3 * _BLOCK_SECS))
+            arrived += [self._heard.get() for _ in range(self._heard.qsize())]
+            frames = [each for each in arrived if each is not None]
             now = time.monotonic()
             while self._played:
                 block, marks = self._played.popleft()
@@ -193,7 +200,7 @@ class Streams:
                 if now >= next_beat:
                     next_beat = now + card.HEARTBEAT_SECS
                     self._parent.send(card.SPEAKER_ALIVE)
-            if frames is not None and len(heard := convert["microphone"](frames)):
+            if frames and len(heard := convert["microphone"](np.concatenate(frames))):
                 both = heard.tobytes() + reference.take(len(heard)).tobytes()
                 self._parent.send(card.SOUND, both)
             while due and due[0][0] <= now:
@@ -223,6 +230,10 @@ def main() -> None:
             streams.playlist.add(payload)
         elif tag == card.CLEAR:
             streams.playlist.clear()
+        elif tag == card.HURRY:
+            streams.hurried.set()
+        elif tag == card.RELAX:
+            streams.hurried.clear()
         else:
             streams.playlist.held = tag == card.HOLD
 

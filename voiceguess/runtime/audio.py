@@ -65,6 +65,7 @@ class LiveAudio(Audio):
         """Take stock of the microphone. It is read once a step, so that it holds still in one."""
         if capture := self._capture:
             self.can_hear = "microphone" in self._status.open and not capture.deaf
+            self.card.hurry(capture.urgent)
             self.can_interrupt = capture.guard.cancelling
             self.amid_talk = self.can_hear and capture.other_talk.is_known
         silent_for = self._inbox.now() - max(waiting_since, self._last_sound)

@@ -37,6 +37,7 @@ class Capture:
         self._speaks = settings.output == "speech"
         self.guard = EchoGuard(cancel=self._speaks and settings.interrupt and bool(load))
         self.deaf = False
+        self.urgent = True  # whether a reply may be about to end
         self.other_talk = OtherTalk(settings.patience)
         self._questions: deque[tuple[float, Grammar]] = deque(maxlen=50)
         self._start = 0.0  # the moment at which the stream would have begun, had it no gaps
@@ -88,8 +89,9 @@ class Capture:
                 self._inbox.put(Pressed())
             return
         hearer = listener.Listener(recogniser, self._grammar_at, self._settings.patience)
-        was_cancelling = self.guard.cancelling
+        was_cancelling, self.urgent = self.guard.cancelling, False
         for event in hearer.listen(self._stream(blocks), self.guard.undimmed, self.other_talk):
+            self.urgent = isinstance(event, listener.Onset)
             if isinstance(event, listener.Onset):
                 self._inbox.put(VoiceBegan(self._start + event.at))
                 continue
