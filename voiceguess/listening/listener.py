@@ -44,6 +44,7 @@ class Pauses:
 class Doubts:
     longest_ever_secs: float = 12.0  # bounds the work of recognition, whatever the patience
     fragment_secs: float = 0.12  # too short for a word, so more may follow
+    clink_chance: float = 0.6  # a fragment no more like a voice than this is not worth recognising
     most_false_starts: int = 3  # more short bursts than this are a sentence
     stands_alone_chance: float = 0.9  # what a last word needs to outweigh all before it
     negation_chance: float = 0.02  # even this much of a "not" before it is too much
@@ -142,7 +143,8 @@ class Listener:
 
     def _recognise(self, turn: Gatherer) -> Hearing:
         whole = turn.utterance()
-        if not whole.complete:
+        faint = whole.seconds < _DOUBTS.fragment_secs and whole.voice < _DOUBTS.clink_chance
+        if not whole.complete or (faint and not self._recogniser.any_sound):
             return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)
         hearing = self._hear(whole)
         return (
