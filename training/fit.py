@@ -1,11 +1,9 @@
 """Fit voiceguess/recognition/fitted.npz on a folder of labelled clips, and cross-validate it.
 
     uv run --group fit python -m training.fit CLIPS SENTENCES
-    uv run --group fit python -m training.fit CLIPS --without up,right,stop,left,off
 
-SENTENCES is the folder that training/synthesise.py writes. The first form writes the file, and
-prints how speakers fare who had no part in the fitting. The
-second leaves out every clip of some words as well, reports on those, and writes nothing.
+SENTENCES is the folder that training/synthesise.py writes. It writes the file, and prints how
+speakers fare who had no part in the fitting.
 docs/hearing.md credits the clips behind the file as shipped.
 """
 
@@ -17,7 +15,7 @@ import pickle
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -137,25 +135,13 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("clips", type=Path, nargs="+", help="the first holds the noises too")
-    parser.add_argument("--without", default="", help="words to leave out, and then report on")
     parser.add_argument("--keep", type=Path, help="a folder for the slow stages, to resume from")
     options = parser.parse_args()
     if not WHISPER.find():
         parser.error("run `voiceguess download` first")
-    everything, unseen = (
-        [c for f in options.clips for c in clips.read(f)],
-        options.without.split(","),
-    )
+    everything = [clip for folder in options.clips for clip in clips.read(folder)]
     spoiler = Spoiler(everything, options.clips[0] / "recorded")
-    tested = [
-        replace(c, set=c.said) for c in everything if c.said in unseen and "kitchen" not in c.set
-    ]
-    halves = [
-        [c for c in everything if half_of(c) == half and c.said not in unseen] for half in (0, 1)
-    ]
-    tests = [[c for c in tested or everything if half_of(c) == half] for half in (0, 1)]
-
-    step = 4 if tested else 1  # a quarter of the clips is enough to show that much
+    halves = [[clip for clip in everything if half_of(clip) == half] for half in (0, 1)]
 
     def stage(name: str, work: Callable[..., Any], *columns: Sequence[Any]) -> list[Any]:
         files = [options.keep and options.keep / f"{name}-{at}.pickle" for at in range(3)]
@@ -163,13 +149,12 @@ def main() -> None:
 
     with ProcessPoolExecutor(2) as pool:
         # Each half is heard with the other's adapter, or confidence would trust it too far.
-        groups = [*halves[::-1], *[everything] * (not tested)]
+        groups = [*halves[::-1], everything]
         adapters = stage("adapter", partial(fit_adapter, spoiler), groups)
-        cases = stage("cases", partial(gather, spoiler), adapters, [h[::step] for h in halves])
-        if not tested:
-            save(networks_from(adapters[2], sum(cases, [])))
+        cases = stage("cases", partial(gather, spoiler), adapters, halves)
+        save(networks_from(adapters[2], sum(cases, [])))
         held_out = list(pool.map(networks_from, adapters, cases[::-1]))
-        heard = {level: pool.map(partial(hear, level), held_out, tests) for level in LEVELS}
+        heard = {level: pool.map(partial(hear, level), held_out, halves) for level in LEVELS}
         print(clips.table({level: clips.count(sum(parts, [])) for level, parts in heard.items()}))
 
 
