@@ -28,6 +28,7 @@ COMMANDS = {
     "natural": (*VOICEGUESS, "--hearing", "best", "--max", "1e9", "--voice", "natural"),
     "baseline": (sys.executable, "-m", "bench.baseline"),
 }
+HARD_SEED = 2
 REPLIES = ("john-too-high", "cori-higher", "cori-too-high", "john-lower") * 2
 
 
@@ -122,6 +123,33 @@ def left_alone(noise: Path, minutes: float) -> None:
     print(f"{sum(costs) / len(costs):.1%} of a core. {status['text']}")
 
 
+def first_guess() -> float:
+    """From the start to the first guess, for a player who has won before and answers at once."""
+    with fresh_room() as room:
+        subprocess.run(
+            [*VOICEGUESS, "--text"], env=room.env, input=b"r\ny\n", capture_output=True, check=True
+        )
+        began = time.monotonic()
+        with contextlib.closing(Running(room.env)) as game:
+            game.until("listening")
+            room.play(CLIPS / "john-ready.flac")
+            game.until("prompt")
+            return time.monotonic() - began
+
+
+def game_by_switch() -> str:
+    """A newcomer's, from the start. The seed's number takes all seven guesses."""
+    flags = ("--input", "switch", "--you-guess", "--max", "100", "--seed", str(HARD_SEED))
+    with fresh_room() as room:
+        began = time.monotonic()
+        with contextlib.closing(Running(room.env, *flags)) as game:
+            while (event := game.until("say", "result"))["event"] == "say":
+                if event.get("offer"):
+                    time.sleep(1.5)  # to hear it out, and react
+                    game.type("")
+            return f"{event['guesses']} guesses in {time.monotonic() - began:.0f} s"
+
+
 def first_line() -> float:
     began = time.monotonic()
     with subprocess.Popen(
@@ -143,6 +171,8 @@ def main() -> None:
         left_alone(options.noise, options.minutes)
         return
     print(f"--text: first line {median(first_line() for _ in range(7)):.2f} s")
+    print(f"first guess {median(first_guess() for _ in range(3)):.1f} s after the start")
+    print(f"one switch: {game_by_switch()}", flush=True)
     for name, command in COMMANDS.items():
         measure(name, command)
 
