@@ -20,7 +20,7 @@ from voiceguess.language import jsgf
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.words import words_of
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).resolve().parents[1]
 CLIPS = ROOT / "tests" / "clips"
 CONFIDENCE = {"says": 0.99, "mutters": 0.85, "mumbles": 0.5}  # clear, doubtful, unsure
 

@@ -78,16 +78,13 @@ def test_every_flag_file_and_link_that_is_named_exists():
     package = Path(voiceguess.__file__).parent
     for page, text in PAGES.items():
         if page.name != "benchmarks.md":  # which has the flags of other programs
-            assert (
-                set(re.findall(r"(?<![\w-])--[a-z][\w-]+", text)) - {"--python", "--install"}
-                <= real
-            )
+            assert set(re.findall(r"(?<![\w-])--[a-z][\w-]+", text)) - {"--python"} <= real
         for file in re.findall(r"`(\w+/[\w/]+\.(?:py|npz))`", text):
             assert (package / file).exists() or (ROOT / file).exists(), file
         for target, heading in re.findall(r"\]\(([\w/.-]+)#?([\w-]*)\)", text):
             assert (page.parent / target).exists(), target
             if heading:
-                headings = re.findall(r"(?m)^#+ (.*)", PAGES[(page.parent / target)])
+                headings = re.findall(r"(?m)^#+ (.*)", PAGES[(page.parent / target).resolve()])
                 assert heading in [
                     re.sub("[,`]", "", h).lower().replace(" ", "-") for h in headings
                 ]
