@@ -5,7 +5,6 @@ import importlib
 import logging
 import os
 import sys
-from collections.abc import Callable
 
 from voiceguess import __version__
 from voiceguess.cli import flags
@@ -13,8 +12,7 @@ from voiceguess.devices import libraries, terminal
 from voiceguess.problems import FileProblem, Problem
 
 
-def run(arguments: list[str], begin: Callable[[], None]) -> int:
-    """`begin` is called once the command has been imported."""
+def run(arguments: list[str]) -> int:
     terminal.prepare()
     # The sums in hearing are small. Spreading them over cores only keeps those cores spinning.
     for name in ("OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
@@ -27,7 +25,6 @@ def run(arguments: list[str], begin: Callable[[], None]) -> int:
         name = "listings" if command in flags.LISTINGS else command
         with libraries.loading():
             module = importlib.import_module(f"voiceguess.cli.{name}")
-            begin()
             return int(getattr(module, command)(options))
     except Problem as problem:
         logging.info("ended: %s", problem)
