@@ -2,6 +2,7 @@ import contextlib
 import errno
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import run
+from tests.helpers import ROOT, clip, run
 from voiceguess.language.replies import Meaning
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import profiles, scores
@@ -43,6 +44,16 @@ def test_format_1_opens():
     put(profiles.path("mine"), PROFILE_1)
     assert "I guess, 1 to 100: 3 games, average 5, best 4" in run("scores").stdout
     assert profiles.load("mine") == {Meaning.HIGHER: TAKES}
+
+
+def test_the_files_that_the_first_release_wrote_open_whole_and_stay_whole(home):
+    shutil.copytree(ROOT / "tests" / "format-1", home)
+    settings = (home / "settings.toml").read_bytes()
+    done = run("--text", "--max", 100, typed="speak quickly\nr\ny\nscores\n")
+    assert (done.stderr, "I have won 2 games" in done.stdout) == ("", True)
+    assert (home / "settings.toml").read_bytes() == settings.replace(b"= 0.85", b"= 1.0")
+    assert "You guess, 1 to 1: 1 game" in run("scores").stdout
+    assert "sure, higher" in run("hear", "--profile", "mine", clip("warmer")).stdout
 
 
 def test_scores_last_between_runs_and_follow_an_undo():
