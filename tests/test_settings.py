@@ -22,6 +22,10 @@ def test_the_commented_file_gives_the_defaults():
     assert load(settings_file.template()) == Settings()
 
 
+def test_the_format_may_be_in_quotes_too():
+    assert load('format = "1"') == Settings()
+
+
 def test_a_line_pasted_from_a_web_page_is_read():
     assert load("speed\N{NO-BREAK SPACE}= 1.5").speed == 1.5
 

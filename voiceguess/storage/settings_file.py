@@ -44,8 +44,9 @@ def load() -> dict[str, Any]:
     values = _parse(_decode(content)[0])
     try:
         version = values.pop("format", FORMAT)
+        version = FORMAT if version == str(FORMAT) else version
         if type(version) is not int or version < 1:
-            raise UsageProblem(f"format must be {FORMAT}, without quotes.")
+            raise UsageProblem(f"format must be {FORMAT}.")
         if version > FORMAT:
             raise UsageProblem("it is for a newer voiceguess. Upgrade to use it.")
         text = values.pop("text", False)
