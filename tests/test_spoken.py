@@ -170,6 +170,16 @@ def test_the_card_is_hurried_only_while_someone_speaks(simulated):
     assert seen == [False, True, False]
 
 
+def test_no_time_is_spent_recognising_the_games_own_echo(simulated, monkeypatch):
+    recognised, recognise = [], English.recognise
+    monkeypatch.setattr(English, "recognise", lambda *a: recognised.append(1) or recognise(*a))
+    leaked, is_own = [], EchoGuard.is_own_voice
+    monkeypatch.setattr(EchoGuard, "is_own_voice", lambda *a: leaked.append(1) or is_own(*a))
+    simulated(echo=np.append(silence(0.8), np.float32(0.5))).start().until("listening")
+    assert leaked  # this echo is too late to cancel
+    assert not recognised
+
+
 def test_a_thread_that_dies_ends_the_game_with_a_message(simulated, monkeypatch):
     monkeypatch.setattr(English, "recognise", lambda *_: 1 / 0)
     room = simulated().start()

@@ -73,21 +73,25 @@ class EchoGuard:
         self._offset += 0.1 * (float(chunk.mean()) - self._offset)
         return chunk - np.float32(self._offset)
 
-    def is_own_voice(self, utterance: Utterance) -> bool:
+    def resembles_own_voice(self, utterance: Utterance) -> bool:
         """Whether this stretch of the stream is what was played a moment before."""
         began, ended = utterance.began, utterance.ended
-        start, stop = (
-            began - _ECHO.margin_secs,
-            min(ended + _ECHO.margin_secs, self._written / RATE),
-        )
+        start = began - _ECHO.margin_secs
+        stop = min(ended + _ECHO.margin_secs, self._written / RATE)
         played = self._recall(_PLAYED, start - _LONGEST_DELAY_SECS, stop)
         copies = (self._recall(track, start, stop) for track in (_CLEANED, _UNDIMMED))
         likeness, delay = max(echo_in(copy, played) for copy in copies)
-        left, heard = (self._recall(track, began, ended).std() for track in (_UNDIMMED, _HEARD))
         if likeness >= _ECHO.likeness:
             self._echo_frames = delay // FRAME + _ECHO.ring_frames
-        elif left > _ECHO.left_share * heard:
+            return True
+        left, heard = (self._recall(track, began, ended).std() for track in (_UNDIMMED, _HEARD))
+        return bool(left <= _ECHO.left_share * heard)
+
+    def is_own_voice(self, utterance: Utterance) -> bool:
+        """The same, asked once for each whole utterance: too much such leakage ends cancelling."""
+        if not self.resembles_own_voice(utterance):
             return False
+        began, ended = utterance.began, utterance.ended
         unforgiven = max(0, self._leakage - _ECHO.forgiven_share * (began - self._last_leak))
         self._leakage, self._last_leak = unforgiven + ended - began, ended
         if self._leakage >= _ECHO.most_leakage_secs:

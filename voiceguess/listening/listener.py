@@ -70,12 +70,17 @@ class Hearing:
 
 class Listener:
     def __init__(
-        self, recogniser: Recogniser, grammar: Callable[[float], Grammar], patience: float = 1.0
+        self,
+        recogniser: Recogniser,
+        grammar: Callable[[float], Grammar],
+        patience: float = 1.0,
+        is_echo: Callable[[Utterance], bool] = lambda utterance: False,
     ) -> None:
         """`grammar` gives the phrases that were on offer at a moment of the stream."""
         self._recogniser = recogniser
         self._grammar = grammar
         self._patience = patience
+        self._is_echo = is_echo
 
     def listen(
         self,
@@ -144,7 +149,7 @@ class Listener:
     def _recognise(self, turn: Gatherer) -> Hearing:
         whole = turn.utterance()
         faint = whole.seconds < _DOUBTS.fragment_secs and whole.voice < _DOUBTS.clink_chance
-        if not whole.complete or (faint and not self._recogniser.any_sound):
+        if not whole.complete or (faint and not self._recogniser.any_sound) or self._is_echo(whole):
             return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)
         hearing = self._hear(whole)
         return (

@@ -88,7 +88,9 @@ class Capture:
             for _ in endpoints.sounds(self._stream(blocks)):
                 self._inbox.put(Pressed())
             return
-        hearer = listener.Listener(recogniser, self._grammar_at, self._settings.patience)
+        hearer = listener.Listener(
+            recogniser, self._grammar_at, self._settings.patience, self.guard.resembles_own_voice
+        )
         was_cancelling, self.urgent = self.guard.cancelling, False
         for event in hearer.listen(self._stream(blocks), self.guard.undimmed, self.other_talk):
             self.urgent = isinstance(event, listener.Onset)
