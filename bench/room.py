@@ -130,7 +130,7 @@ class Running:
             stderr=subprocess.PIPE,
             text=True,
         )
-        self._events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+        self._events: queue.Queue[Event] = queue.Queue()
         self._reader = threading.Thread(target=self._read)
         self._reader.start()
 

@@ -5,7 +5,7 @@ import json
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from typing import Any
 
 import numpy as np
@@ -147,7 +147,7 @@ class Card:
             retry = min(_WAITS.soonest_secs if stalled else 1.15 * retry, _WAITS.latest_secs)
             self._closed.wait(0 if self.status.open else retry)
 
-    def _serve(self, inbox: SimpleQueue[Message], retry: float) -> set[str]:
+    def _serve(self, inbox: Queue[Message], retry: float) -> set[str]:
         """Pass messages on until the child has to be replaced. Returns the sides that failed."""
         tag, payload, deadline = b"", b"", clock.now() + _WAITS.opening_secs
         while not tag and clock.now() < deadline:
@@ -212,7 +212,7 @@ class Card:
             self._settled.set()
 
 
-def _next(inbox: SimpleQueue[Message], seconds: float) -> Message:
+def _next(inbox: Queue[Message], seconds: float) -> Message:
     try:
         return inbox.get(timeout=seconds)
     except Empty:

@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from collections import deque
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from typing import Any
 
 import numpy as np
@@ -133,7 +133,7 @@ class Streams:
         self.hurried.set()
         self.status: dict[str, dict[str, str]] = {"open": {}, "faults": {}}
         self._parent = parent
-        self._heard: SimpleQueue[Samples | None] = SimpleQueue()
+        self._heard: Queue[Samples | None] = Queue()
         self._played: deque[tuple[Samples, list[bytes]]] = deque()
         self._streams = {}
         self._running = {side: threading.Event() for side in wanted}

@@ -13,7 +13,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from queue import SimpleQueue
+from queue import Queue
 from typing import IO
 
 from voiceguess.problems import AudioProblem
@@ -47,8 +47,8 @@ class Child:
                 f"Sound needs a helper process, and {sys.executable} cannot be started: "
                 f"{error.strerror}. Close other programs, or check that it may be run."
             ) from None
-        self.inbox: SimpleQueue[Message] = SimpleQueue()  # the last is ENDED, with its last words
-        self._outbox: SimpleQueue[Message | None] = SimpleQueue()
+        self.inbox: Queue[Message] = Queue()  # the last is ENDED, with its last words
+        self._outbox: Queue[Message | None] = Queue()
         self._name, self._last_words = module.rpartition(".")[2], "it gave no reason"
         self._scribe = threading.Thread(target=self._note_errors, name=self._name, daemon=True)
         self._scribe.start()
@@ -103,7 +103,7 @@ class Parent:
 
     def messages(self) -> Iterator[Message]:
         """Read on a thread, so that the child ends with the game even while it is stuck."""
-        inbox: SimpleQueue[Message] = SimpleQueue()
+        inbox: Queue[Message] = Queue()
 
         def read() -> None:
             # Not sys.stdin, whose lock would turn any crash into a fatal error at exit.

@@ -3,7 +3,7 @@
 import logging
 import threading
 from dataclasses import dataclass
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 
 from voiceguess.devices.clock import clock
 from voiceguess.problems import Problem
@@ -39,7 +39,8 @@ class Inbox:
     """While it is open, a thread that dies ends the wait with a Problem."""
 
     def __init__(self) -> None:
-        self.queue: SimpleQueue[News | Problem] = SimpleQueue()
+        # Not SimpleQueue, whose get() on Python 3.10 can wait for ever once its time is up.
+        self.queue: Queue[News | Problem] = Queue()
         self.put = self.queue.put
         self._usual_hook, threading.excepthook = threading.excepthook, self._thread_died
 
