@@ -61,6 +61,8 @@ def test_after_a_sleep_it_asks_once_and_does_not_give_up_on_the_microphone(rooms
 
 
 def test_ctrl_c_stops_it_mid_sentence_and_leaves_no_child(rooms):
+    # Tests that a shell runs in the background ignore Ctrl-C, and the game would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     room = rooms(rate=8000)
     game = room.start_game("--speed", "0.5")
     game.until("prompt")
