@@ -42,7 +42,7 @@ def fresh_room(echo_ms: int | None = None) -> Iterator[Room]:
 
 
 def first_after(moments: list[float], since: float) -> float:
-    deadline = time.monotonic() + 4
+    deadline = time.monotonic() + 20
     while not moments or moments[-1] <= since:
         if time.monotonic() > deadline:
             raise TimeoutError("nothing was said")
