@@ -78,7 +78,7 @@ def _restart(draft: Draft) -> None:
 
 def _undo(draft: Draft) -> None:
     state = draft.state
-    if state.keys is not None or any(isinstance(aside, EnteringRange) for aside in state.asides):
+    if state.is_keying:
         asides = (a for a in state.asides if state.keys or not isinstance(a, EnteringRange))
         draft.set(keys=None, asides=tuple(asides))
         draft.lead_with("undone")

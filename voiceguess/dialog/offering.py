@@ -1,7 +1,7 @@
 """What a switch, or the spoken menu, goes through: only what can apply, the likeliest first."""
 
 from voiceguess.dialog.events import Choice, Prompt
-from voiceguess.dialog.state import LIMITS, EnteringRange, State
+from voiceguess.dialog.state import LIMITS, State
 from voiceguess.language.replies import Meaning
 
 _SHORT_LIST = 4  # choices; a list no longer than this is quick to offer twice
@@ -20,9 +20,8 @@ def offers(state: State, prompt: Prompt) -> tuple[Choice, ...]:
 def _applies(state: State, meaning: Meaning | None) -> bool:
     style, playing = state.style, bool(state.game and not state.result)
     answered = bool(state.game and state.game.log)
-    keying = state.keys is not None or any(isinstance(a, EnteringRange) for a in state.asides)
     conditions = {
-        Meaning.UNDO: keying or (playing and answered) or state.last_of_the_computers,
+        Meaning.UNDO: state.is_keying or (playing and answered) or state.last_of_the_computers,
         Meaning.STATUS: playing,
         Meaning.RESTART: playing,
         Meaning.RECAP: answered or state.previous,

@@ -108,6 +108,11 @@ class State:
         return (game, result) if isinstance(game, Game) and result else None
 
     @property
+    def is_keying(self) -> bool:
+        """Whether a number or a range is being chosen key by key."""
+        return self.keys is not None or any(isinstance(a, EnteringRange) for a in self.asides)
+
+    @property
     def has_won(self) -> bool:
         """Whether any game has ever been won here, so that the player knows the ropes."""
         return any(tally.games for tally in self.scores.values())

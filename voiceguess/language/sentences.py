@@ -104,12 +104,11 @@ def _statements(parts: Iterable[Part]) -> Iterator[Reply]:
 def _statement(part: Part, subject: str, negations: int) -> Reply | None:
     if part.kind in _BOUNDS or part.kind == "between":
         return _UNCLEAR if subject == "your_guess" else _clue(part, negations)
-    if part.kind in ("multiple", "last_digit"):
-        leaves = Leaves(abs(part.numbers[0])) if part.kind == "multiple" else None
-        is_digit = part.numbers[0] in range(10)
-        return Reply(
-            Meaning.REMARK, query=leaves or (Leaves(10, *part.numbers) if is_digit else None)
-        )
+    if part.kind == "multiple":
+        return Reply(Meaning.REMARK, query=Leaves(abs(part.numbers[0])))
+    if part.kind == "last_digit":
+        digit = part.numbers[0]
+        return Reply(Meaning.REMARK, query=Leaves(10, digit) if digit in range(10) else None)
     if not (stated := _STATEMENTS.get(part.kind)):
         return None
     meaning = stated.meaning
