@@ -145,6 +145,7 @@ def test_a_closed_pipe_ends_it_quietly():
     with subprocess.Popen([*VOICEGUESS, "--text"], **pipes) as game:
         game.stdout.readline()
         game.stdout.close()
+        game.stdout = None  # or on Windows communicate() would read it
         assert game.communicate(b"help\n" * 50, timeout=30)[1] == b""
         assert game.returncode == 0
 
