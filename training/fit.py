@@ -29,7 +29,8 @@ from bench import clips
 from bench.clips import NEED_A_PROFILE, Clip
 from bench.methods import best_parts
 from training import adapter
-from training.cases import Case, Spoiler, cases_of, is_mixed, is_sentence, utterances
+from training.cases import Case, cases_of, is_mixed, is_sentence, utterances
+from training.spoiling import Spoiler
 from voiceguess.language.replies import Reply
 from voiceguess.language.words import words_of
 from voiceguess.listening.listener import Listener
