@@ -18,7 +18,7 @@ def quiet(samples: Samples, rng: Random) -> Samples:
 
 
 def clipped(samples: Samples, rng: Random) -> Samples:
-    return np.clip(samples / np.abs(samples).max() * 6, -1, 1)
+    return np.clip(samples / max(np.abs(samples).max(), 1e-9) * 6, -1, 1)
 
 
 def narrow_band(samples: Samples, rng: Random) -> Samples:
@@ -26,6 +26,14 @@ def narrow_band(samples: Samples, rng: Random) -> Samples:
     frequencies = np.fft.rfftfreq(len(samples), 1 / RATE)
     gain = np.interp(frequencies, [200, 300, 3400, 3800], [0, 1, 1, 0])
     return np.fft.irfft(np.fft.rfft(samples) * gain, len(samples)).astype(np.float32)
+
+
+def coloured(samples: Samples, rng: Random) -> Samples:
+    """Through a microphone that favours some pitches by a few decibels."""
+    frequencies = np.fft.rfftfreq(len(samples), 1 / RATE)
+    decibels = np.interp(frequencies, np.geomspace(100, 8000, 7), rng.normal(0, 3, 7))
+    spectrum = np.fft.rfft(samples) * 10 ** (decibels / 20)
+    return np.fft.irfft(spectrum, len(samples)).astype(np.float32)
 
 
 def room_response(rng: Random, seconds: float = 0.5, strength: float = 1) -> Samples:

@@ -44,6 +44,35 @@ def test_any_sounds_can_be_taught_and_others_are_refused(tmp_path):
     assert heard(*fresh, other, clip("banana"), clip("help", "cori")) == [*HUMS, None, None, "help"]
 
 
+def clatter(seconds, seed):
+    """A tap running, and crockery."""
+    rng, time = np.random.default_rng(seed), np.arange(RATE // 5) / RATE
+    sound = rng.normal(0, 0.008, round(seconds * RATE))
+    for start in rng.integers(len(sound) - len(time), size=round(3 * seconds)):
+        ring = np.sin(2 * np.pi * rng.uniform(1500, 6000, (3, 1)) * time).sum(axis=0)
+        sound[start : start + len(time)] += rng.uniform(0.03, 0.12) * ring * np.exp(-60 * time)
+    return sound
+
+
+def amid_clatter(file, seed):
+    sound = np.pad(soundfile.read(file)[0], (2 * RATE, RATE // 2))
+    soundfile.write(file, sound + clatter(len(sound) / RATE, seed), RATE)
+    return file
+
+
+def test_amid_clatter_most_taught_sounds_are_heard_and_nothing_else_is(tmp_path):
+    teach(tmp_path / "examples", HUMS)
+    said = [*HUMS, None] * 3
+    noisy = [
+        amid_clatter(hum(tmp_path / f"{seed}.wav", HUMS.get(word, (3500, 1100)), 99 + seed), seed)
+        for seed, word in enumerate(said)
+    ]
+    soundfile.write(alone := tmp_path / "alone.wav", clatter(20, 0), RATE)
+    acted = [pair for pair in zip([*said, None], heard(*noisy, alone)) if pair[1]]
+    assert all(word == meaning for word, meaning in acted)
+    assert len(acted) >= 8
+
+
 def test_the_taught_meaning_beats_the_english_one(tmp_path):
     teach(tmp_path / "hums", {"yes": HUMS["yes"]})
     for speed in (15, 16, 17):

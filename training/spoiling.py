@@ -1,6 +1,6 @@
 """Noise, other talk and rooms, drawn at random, so that what is fitted has met them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +8,9 @@ import numpy as np
 from bench import conditions
 from bench.clips import Clip
 from voiceguess.devices import soundfiles
-from voiceguess.devices.samples import Samples, silence
+from voiceguess.devices.samples import RATE, Samples, silence
+
+Spoil = Callable[[Samples, np.random.Generator], Samples]
 
 
 class Spoiler:
@@ -25,9 +27,8 @@ class Spoiler:
 
     def clip(self, samples: Samples, rng: np.random.Generator) -> Samples:
         roll = rng.random()
-        if roll < 0.3:  # from across a room, measured or made up
-            made_up = conditions.room_response(rng, rng.uniform(0.3, 0.8), rng.uniform(1, 2.5))
-            room = self._rooms[rng.integers(len(self._rooms))] if rng.random() < 0.6 else made_up
+        if roll < 0.3:  # from across a room
+            room = self._room(rng, measured_share=0.6)
             far = conditions.convolve(samples, room)[: len(samples) + len(silence(0.2))]
             return conditions.with_noise(
                 far / np.abs(far).max() / 3, self._kitchen, rng.uniform(16, 30), rng
@@ -65,6 +66,38 @@ class Spoiler:
             if 0 <= len(spoilt) - len(samples) - 2 * margin <= margin
             else spoilt
         )
+
+    def in_step(self, samples: Samples, rng: np.random.Generator) -> Samples:
+        """More harshly, and with each sound left at the moment where it was."""
+        if rng.random() < 0.1:
+            return samples
+        is_far, roll = rng.random() < 0.5, rng.random()
+        if is_far:
+            room = self._room(rng, measured_share=0.4)
+            room = room[max(0, np.abs(room).argmax() - 40) :]
+            samples = conditions.convolve(samples, room)[: len(samples) + rng.integers(RATE // 5)]
+        noise, least_db = self._kitchen, 10 if is_far else 4
+        if roll < 0.15:
+            noise, least_db = self._talk, 12
+        elif roll < 0.35:
+            noise = self._noises[rng.integers(len(self._noises))]
+        decibels = least_db + rng.exponential(8)
+        samples = conditions.with_noise(samples, noise, decibels, rng)[RATE // 2 : -RATE // 2]
+        microphones = conditions.coloured, conditions.clipped, conditions.narrow_band
+        return microphones[rng.choice(3, p=[0.8, 0.1, 0.1])](samples, rng)
+
+    def noise(
+        self, rng: np.random.Generator, seconds: float, kitchen_share: float = 0.75
+    ) -> Samples:
+        other = self._noises[rng.integers(len(self._noises))]
+        noise = self._kitchen if rng.random() < kitchen_share else other
+        length = min(round(seconds * RATE), len(noise))
+        return noise[rng.integers(len(noise) - length + 1) :][:length]
+
+    def _room(self, rng: np.random.Generator, measured_share: float) -> Samples:
+        made_up = conditions.room_response(rng, rng.uniform(0.3, 0.8), rng.uniform(1, 2.5))
+        is_measured = rng.random() < measured_share
+        return self._rooms[rng.integers(len(self._rooms))] if is_measured else made_up
 
 
 def _whole(file: Path) -> Samples:

@@ -1,4 +1,4 @@
-"""The small networks that training/fit.py fits on labelled clips. None of them is told any word."""
+"""The small networks that training/ fits on labelled clips. None of them is told any word."""
 
 from dataclasses import dataclass, fields
 from pathlib import Path

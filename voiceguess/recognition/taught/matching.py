@@ -14,6 +14,7 @@ from voiceguess.language.replies import WORTH_ASKING, Meaning
 from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.taught import warping
+from voiceguess.recognition.taught.denoising import denoised
 
 Example = list[list[float]]
 
@@ -22,7 +23,8 @@ Example = list[list[float]]
 class Matching:
     floor_power: float = 6e-6  # of the loudest frame's: anything fainter in a band is silence
     edge_power: float = 1e-3  # and a frame this faint is no longer part of the word
-    mask_share: float = 0.7  # of the noise, to add to the examples; all of it blurs them
+    edge_times: float = 4.0  # the noise's power: nor, in quiet, is a frame as faint as this
+    edge_shares: tuple[float, ...] = (0.003, 0.01, 0.03, 0.1)  # in noise, each is tried
     longest_gap_frames: int = 25  # inside one word
     shrinkage_share: float = 0.1  # five examples are too few to trust their spread whole
     quiet_times: float = 150.0  # a word this far above the noise was said in quiet
@@ -33,13 +35,13 @@ class Matching:
 class Scale:
     """How a match is judged. The figures were chosen with bench/taught.py."""
 
-    edges_times: tuple[int, ...]  # the noise's power; each is a guess at where the word ends
-    weights: tuple[int, int, int]  # of the three comparisons in `match`
+    mask_share: float  # of the noise, to add to the examples; all of it blurs them
+    weights: tuple[int, int, int, int]  # of the four comparisons in `match`
     even_odds: float  # the strangeness at which a sound is as likely not the word
 
 
 _TUNING = Matching()
-_IN_QUIET, _IN_NOISE = Scale((4,), (10, 10, 10), 2.3), Scale((4, 8, 16), (6, 12, 10), 1.5)
+_IN_QUIET, _IN_NOISE = Scale(0.7, (10, 10, 10, 0), 2.3), Scale(0.2, (4, 12, 10, 4), 0.0)
 
 
 def example_of(samples: Samples) -> Example:
@@ -74,34 +76,35 @@ class Taught:
         noise = spectrum.noise_in(bands)
         # Only bands in which this player's words rise above the noise are worth attending to.
         trust = self._usual_bands / (self._usual_bands + noise)
-        usual = np.median([np.quantile(take @ trust, 0.95) for take in sum(self._takes, [])])
-        loudness = np.quantile(bands @ trust, 0.95) / usual
-        bands, noise = bands / loudness, noise / loudness
-        # The examples are given the same noise, so that what it hides is missing from both.
-        mask = _TUNING.mask_share * noise / np.maximum(trust, 0.01)
+        usual = np.median([_loudness(take, trust) for take in sum(self._takes, [])])
+        is_noisy = _loudness(bands, trust) < _TUNING.quiet_times * (noise @ trust)
+        scale, sound = (_IN_NOISE, denoised(bands)) if is_noisy else (_IN_QUIET, bands)
+        clatter = _loudness(bands, trust) / _loudness(sound, trust)
+        gain = usual / _loudness(sound, trust)
+        sound, noise = sound * gain, noise * gain
+        edges = [_TUNING.edge_times * noise @ trust]
+        if is_noisy:
+            edges = [share * usual for share in _TUNING.edge_shares]
+        spans = {str(span): span for span in (_span(sound * trust, edge) for edge in edges)}
+        sound = sound if is_noisy else np.maximum(sound - noise, 0)
+        # The examples are given some of the noise, so that what it hides is missing from both.
+        mask = scale.mask_share * noise / np.maximum(trust, 0.01)
         words = self._shapes(mask)
-        scale = _IN_NOISE if usual < _TUNING.quiet_times * (noise @ trust) else _IN_QUIET
-        spans = {
-            str(s): s for s in (_span(bands * trust, k * noise @ trust) for k in scale.edges_times)
-        }
-        if scale is _IN_NOISE:  # a clink lasts only a frame or two
-            around = np.pad(bands, ((1, 1), (0, 0)), "edge")
-            bands = np.minimum(bands, np.median([around[:-2], bands, around[2:]], axis=0))
-        sound = np.maximum(bands - noise, 0)
         shapes = [_shape(sound, mask, span) @ self._scaling for span in spans.values()]
         table = np.array([[_distance(s, *w) for w in zip(words, self._in_step)] for s in shapes])
         distances = table.min(axis=0) + 1e-6
         best, *others = np.argsort(distances)
 
         # A true match is near by this word's standards, nearer than any other word, and nearer
-        # than a patchwork of all the others.
+        # than a patchwork of all the others. Nor was most of its sound taken out as clatter.
         yardsticks = [self._usual[best]] * 3
         if others:
             patchwork = np.vstack([take for other in others for take in words[other]])
             shape = shapes[table[:, best].argmin()]
             yardsticks[1] = distances[others[0]]
             yardsticks[2] = warping.costs(shape, patchwork).min(axis=1).mean() + 1e-6
-        strangeness = float(np.log(distances[best] / np.array(yardsticks)) @ scale.weights)
+        ratios = [*(distances[best] / np.array(yardsticks)), clatter]
+        strangeness = float(np.log(ratios) @ scale.weights)
         return self.words[best], 0.5 + math.tanh((scale.even_odds - strangeness) / 2) / 2
 
     def too_alike(self) -> Iterator[tuple[Meaning, Meaning]]:
@@ -144,6 +147,10 @@ class Personal:
 def _bands(samples: Samples) -> Array:
     bands = spectrum.bands(spectrum.levelled(samples))
     return np.asarray(bands / np.quantile(bands.sum(axis=1), 0.95))
+
+
+def _loudness(bands: Array, trust: Array) -> float:
+    return max(float(np.quantile(bands @ trust, 0.95)), 1e-9)
 
 
 def _span(bands: Array, noise: float = 0.0) -> slice:
