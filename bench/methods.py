@@ -47,12 +47,12 @@ def level(name: str) -> Method:
     return hear
 
 
-def best_parts() -> tuple[Any, Any]:
+def best_parts(tuning: Any = None) -> tuple[Any, Any]:
     """What English is made of at `best`."""
     from voiceguess.recognition.lexicon import Lexicon
     from voiceguess.recognition.whisper.scoring import WhisperScorer
 
-    return (lexicon := Lexicon()), WhisperScorer(WHISPER.find(), lexicon)
+    return (lexicon := Lexicon()), WhisperScorer(WHISPER.find(), lexicon, tuning)
 
 
 def plain_grammar() -> Method:

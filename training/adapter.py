@@ -7,10 +7,12 @@ of every word, trained so that what was said outscores the common words that com
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from training.examples import Example
+from training.spoiling import Spoil
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.fitted import Network
@@ -23,11 +25,8 @@ STEPS = 10_000
 _HIDDEN, _COMPETITORS = 256, 12
 _RATE, _DECAY, _SHARPNESS = 3e-4, 0.5, 0.1
 
-Spoil = Callable[[Samples, np.random.Generator], Samples]
 
-
-def fit(examples: Sequence[tuple[str, Samples]], spoil: Spoil) -> Network:
-    """Each example is what was said, and the sound of it."""
+def fit(examples: Sequence[Example], spoil: Spoil) -> Network:
     rng, acoustics, lexicon = np.random.default_rng(0), Acoustics(), Lexicon()
     counts = Counter(said for said, _ in examples)
     paths = {(sound,): word for word, sound, _ in common_words()}

@@ -39,6 +39,7 @@ def is_mixed(clip: Clip) -> bool:
 
 
 def is_sentence(clip: Clip) -> bool:
+    """Whatever synthesise.py makes counts as one: even a lone word may be in no lexicon."""
     sets = ("natural", "turned", "negated", "everyday", "asides", "chat")
     return clip.set.startswith("more-") or (clip.set in sets and len(clip.said.split()) > 1)
 

@@ -1,10 +1,10 @@
-"""Fit voiceguess/recognition/fitted.npz on a folder of labelled clips, and cross-validate it.
+"""Fit the shipped networks and whisper's tuning on labelled clips, and cross-validate them.
 
-    uv run --group fit python -m training.fit CLIPS SENTENCES
+    uv run --group fit --with torch --with transformers python -m training.fit CLIPS SYNTHETIC
 
-SENTENCES is the folder that training/synthesise.py writes. It writes the file, and prints how
-speakers fare who had no part in the fitting.
-docs/hearing.md credits the clips behind the file as shipped.
+SYNTHETIC is the folder that training/synthesise.py writes. It rewrites fitted.npz and
+tuning.npz in voiceguess/recognition/, and prints how speakers fare who had no part in the fitting.
+docs/hearing.md credits the clips behind the files as shipped.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ import argparse
 import os
 import pickle
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
 from functools import partial
@@ -28,22 +28,23 @@ from sklearn.neural_network import MLPClassifier
 from bench import clips
 from bench.clips import NEED_A_PROFILE, Clip
 from bench.methods import best_parts
-from training import adapter
-from training.cases import Case, cases_of, is_mixed, is_sentence, utterances
+from training import adapter, examples
+from training.cases import Case, cases_of
 from training.spoiling import Spoiler
 from voiceguess.language.replies import Reply
-from voiceguess.language.words import words_of
 from voiceguess.listening.listener import Listener
 from voiceguess.models import WHISPER
 from voiceguess.recognition import confidence, fitted
 from voiceguess.recognition.english import English
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.recognition.whisper.network import Tuning
+from voiceguess.recognition.whisper.scoring import TUNING
 
 LEVELS = ("basic", "best")
 # Replies and other sounds do not come in a game in the proportions of the clips. This is added
 # to the log odds, and is chosen so that few enough other words are acted on.
-_PRIOR = {"basic": 0.6, "best": 0.7}
+_PRIOR = {"basic": 0.6, "best": 1.1}
 _WEIGHT = {"plain": 1.0, "spoilt": 0.7, "amid talk": 0.7, "turned": 0.5}
 _COMMITTEE, _HIDDEN, _PENALTY = 5, 32, 0.15
 
@@ -53,24 +54,26 @@ def half_of(clip: Clip) -> int:
     return zlib.crc32((clip.said if clip.set == "noise" else clip.speaker).encode()) % 2
 
 
-def fit_adapter(spoiler: Spoiler, training: Sequence[Clip]) -> Network:
-    usable = (c for c in training if not is_mixed(c) and c.set != "noise" and not is_sentence(c))
-    examples = [
-        (" ".join(words_of(clip.said)), utterance.samples)
-        for clip in usable
-        for utterance in utterances(clip.samples())[:1]
-    ]
-    return adapter.fit(examples, spoiler.utterance)
+def fit_adapter(spoiler: Spoiler, some: Sequence[Clip]) -> Network:
+    return adapter.fit(examples.for_the_adapter(some), spoiler.utterance)
 
 
-def gather(spoiler: Spoiler, network: Network, some: Sequence[Clip]) -> list[Case]:
-    english = English(*best_parts(), networks=dict.fromkeys(("adapter", *LEVELS), network))
+def fit_tuning(spoiler: Spoiler, some: Sequence[Clip]) -> Tuning:
+    from training import tuning  # slow to import
+
+    return tuning.fit(examples.for_whisper(some, spoiler), spoiler.in_step)
+
+
+def gather(spoiler: Spoiler, network: Network, tuning: Tuning, some: Sequence[Clip]) -> list[Case]:
+    english = English(*best_parts(tuning), networks=dict.fromkeys(("adapter", *LEVELS), network))
     return [case for clip in some for case in cases_of(clip, english, spoiler)]
 
 
 def fit_confidence(level: str, cases: Sequence[Case]) -> Network:
     rows, right, weights = [], [], []
     for case in cases:
+        if level == "basic" and case.clip.set == "more-words":
+            continue  # they are there for whisper's tuning, and only make `basic` deafer
         first, second = (
             (case.first, None) if level == "basic" else (case.first_with_second, case.second)
         )
@@ -100,10 +103,10 @@ def networks_from(network: Network, cases: Sequence[Case]) -> dict[str, Network]
 
 
 def hear(
-    level: str, networks: Mapping[str, Network], some: Sequence[Clip]
+    level: str, networks: Mapping[str, Network], tuning: Tuning, some: Sequence[Clip]
 ) -> list[tuple[Clip, Reply]]:
     """Through the whole listening path."""
-    english = English(*(best_parts() if level == "best" else [Lexicon()]), networks=networks)
+    english = English(*(best_parts(tuning) if level == "best" else [Lexicon()]), networks=networks)
     return [
         (clip, Listener(english, lambda _, clip=clip: clip.grammar).first_reply([clip.samples()]))
         for clip in some
@@ -111,13 +114,14 @@ def hear(
     ]
 
 
-def save(networks: Mapping[str, Network]) -> None:
+def save(networks: Mapping[str, Network], tuning: Tuning) -> None:
     parts = {
         f"{name}.{part}": array
         for name, net in networks.items()
         for part, array in asdict(net).items()
     }
     np.savez_compressed(fitted.FILE, **parts)
+    np.savez_compressed(TUNING, **tuning)
 
 
 def kept(file: Path | None, work: Callable[..., Any], *arguments: Any) -> Any:
@@ -144,18 +148,22 @@ def main() -> None:
     spoiler = Spoiler(everything, options.clips[0] / "recorded")
     halves = [[clip for clip in everything if half_of(clip) == half] for half in (0, 1)]
 
-    def stage(name: str, work: Callable[..., Any], *columns: Sequence[Any]) -> list[Any]:
+    def stage(name: str, work: Callable[..., Any], *columns: Sequence[Any]) -> Iterator[Any]:
         files = [options.keep and options.keep / f"{name}-{at}.pickle" for at in range(3)]
-        return list(pool.map(kept, files, [work] * 3, *columns))
+        return pool.map(kept, files, [work] * 3, *columns)
 
     with ProcessPoolExecutor(2) as pool:
-        # Each half is heard with the other's adapter, or confidence would trust it too far.
+        # Each half is heard with the other's corrections, or confidence would trust them too far.
         groups = [*halves[::-1], everything]
-        adapters = stage("adapter", partial(fit_adapter, spoiler), groups)
-        cases = stage("cases", partial(gather, spoiler), adapters, halves)
-        save(networks_from(adapters[2], sum(cases, [])))
+        tuning = stage("tuning", partial(fit_tuning, spoiler), groups)
+        adapters = list(stage("adapter", partial(fit_adapter, spoiler), groups))
+        tunings = list(tuning)
+        cases = list(stage("cases", partial(gather, spoiler), adapters, tunings, halves))
+        save(networks_from(adapters[2], sum(cases, [])), tunings[2])
         held_out = list(pool.map(networks_from, adapters, cases[::-1]))
-        heard = {level: pool.map(partial(hear, level), held_out, halves) for level in LEVELS}
+        heard = {
+            level: pool.map(partial(hear, level), held_out, tunings, halves) for level in LEVELS
+        }
         print(clips.table({level: clips.count(sum(parts, [])) for level, parts in heard.items()}))
 
 

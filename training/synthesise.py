@@ -1,4 +1,4 @@
-"""Speak training/sentences.txt in twenty synthetic voices, as a folder of labelled clips.
+"""Speak training/sentences.txt, and single words, in twenty synthetic voices, as labelled clips.
 
     uv run --with piper-tts python -m training.synthesise VOICES FOLDER
 
@@ -27,6 +27,14 @@ SPEAKERS = (
     "bf_alice bf_isabella bm_daniel bm_george ef_dora em_santa hf_beta hm_psi im_nicola pm_alex"
 ).split()
 TAKES = 4  # of each line; half as many again of talk, and of lines that hold numbers
+COMMON_WORDS = 700  # each is said once, so whatever judges it in cross-validation has not met it
+RHYMES = (
+    "fire tire wire liar buyer prior hair hiya flower tower slower mower grower lawyer lover "
+    "lore law floor guess mess bless chess yet yeast jess light night white ride rice hello "
+    "snow note nose toe town done gown dawn cup app pup off top shop stock step hell held "
+    "bigot digger taller collect connect send friend and heady steady redder onto until"
+).split()
+_SETS = {"talk": ("more-talk", "answer"), "word": ("more-words", "answer")}
 _DIGITS = "oh one two three four five six seven eight nine".split()
 
 
@@ -50,6 +58,16 @@ def lines(rng: random.Random) -> Iterator[tuple[str, str]]:
                 yield kind, re.sub(r"{\w+}", number, line)
 
 
+def words(rng: random.Random) -> Iterator[tuple[str, str]]:
+    """Many different ones, so that what is fitted on them cannot expect only the game's own."""
+    from voiceguess.language.jsgf import words_in
+    from voiceguess.recognition.sphinx.scoring import common_words
+
+    common = rng.sample([word for word, _, _ in common_words() if len(word) > 2], COMMON_WORDS)
+    for word in [*common, *RHYMES * 2, *words_in("usual") * 2]:
+        yield "word", word.capitalize() + rng.choice("..!")
+
+
 def main(voices: Path, folder: Path) -> None:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
@@ -57,18 +75,21 @@ def main(voices: Path, folder: Path) -> None:
     tokens = json.loads(Path(hf_hub_download(MODEL, "tokenizer.json")).read_text())["model"][
         "vocab"
     ]
-    espeak, rng = EspeakPhonemizer(), random.Random(0)
+    espeak = EspeakPhonemizer()
     rows = ["file\tset\tspeaker\tsaid\tasking\texpect\ttolerate"]
     folder.mkdir(exist_ok=True)
-    for count, (kind, text) in enumerate(list(lines(rng))):
-        speaker, speed = rng.choice(SPEAKERS), rng.uniform(0.85, 1.15)
+    takes = []
+    for source, rng in (lines, random.Random(0)), (words, random.Random(0)):
+        takes += [(*take, rng.choice(SPEAKERS), rng.uniform(0.85, 1.15)) for take in [*source(rng)]]
+    for count, (kind, text, speaker, speed) in enumerate(takes):
         sentences = espeak.phonemize("en" if speaker[0] == "b" else "en-us", text)
         ids = [tokens[sign] for sign in " ".join(map("".join, sentences)) if sign in tokens]
         style = np.fromfile(voices / f"{speaker}.bin", np.float32).reshape(-1, 1, 256)[len(ids)]
         given = {"input_ids": [[0, *ids, 0]], "style": style, "speed": np.float32([speed])}
-        samples = soxr.resample(network.run(None, given)[0][0] / 3, 24_000, 16_000)
-        soundfile.write(folder / f"{count}.flac", samples, 16_000)
-        name, asking = ("more-talk", "answer") if kind == "talk" else ("more-sentences", kind)
+        if not (file := folder / f"{count}.flac").exists():  # so that it can be resumed
+            samples = soxr.resample(network.run(None, given)[0][0] / 3, 24_000, 16_000)
+            soundfile.write(file, samples, 16_000)
+        name, asking = _SETS.get(kind, ("more-sentences", kind))
         rows.append("\t".join([f"{count}.flac", name, speaker, text, asking, "", ""]))
         (folder / "clips.tsv").write_text("\n".join(rows) + "\n")
 

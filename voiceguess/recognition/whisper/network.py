@@ -1,6 +1,7 @@
 """The whisper-tiny network in NumPy, with a short window and a decoder that follows many paths."""
 
 import json
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,10 +14,15 @@ from voiceguess.recognition.spectrum import triangles
 _LAYERS, _HEADS, _WIDTH = 4, 6, 384
 _FFT, _HOP, _BANDS = 400, 160, 80
 
+# For each tuned layer two thin matrices, "up" and "down", whose product is added to its weights.
+Tuning = Mapping[str, Array]
+
 
 class Whisper:
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, tuning: Tuning | None = None) -> None:
+        self._file = file
         self._weights = {key.removeprefix("model."): part for key, part in _mapped(file).items()}
+        self._weights |= {key: part.astype(np.float32) for key, part in (tuning or {}).items()}
         self.embeddings = self._weights["decoder.embed_tokens.weight"]
 
     def encode(self, samples: Samples, seconds: float) -> Array:
@@ -34,6 +40,10 @@ class Whisper:
     def embed(self, tokens: list[int], positions: Array) -> Array:
         places = self._weights["decoder.embed_positions.weight"][positions]
         return np.asarray(self.embeddings[tokens] + places)
+
+    def copy_embeddings(self, tokens: Array) -> Array:
+        """Through a mapping of its own, so that the 80 MB which they lie among are let go."""
+        return np.asarray(_mapped(self._file)["model.decoder.embed_tokens.weight"][tokens])
 
     def memory(self, name: str, x: Array) -> Array:
         """Keys and values, for `attend`."""
@@ -60,7 +70,10 @@ class Whisper:
 
     def _linear(self, name: str, x: Array) -> Array:
         weight, bias = self._weights[f"{name}.weight"], self._weights.get(f"{name}.bias", 0)
-        return np.asarray(times(x, weight.reshape(len(weight), -1)) + bias)
+        result = times(x, weight.reshape(len(weight), -1)) + bias
+        if (down := self._weights.get(f"{name}.down")) is not None:
+            result += times(times(x, down), self._weights[f"{name}.up"])
+        return np.asarray(result)
 
     def _convolve(self, name: str, x: Array, stride: int) -> Array:
         windows = sliding_window_view(np.pad(x, ((1, 1), (0, 0))), 3, axis=0)[::stride]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from voiceguess.devices.samples import RATE, Array
+from voiceguess.devices.samples import RATE, Array, Samples
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import Phrase
 from voiceguess.language.parts import understood_words
@@ -15,13 +15,15 @@ from voiceguess.language.replies import Reply, Sense, Verdict
 from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition.lexicon import Lexicon, Sound
 from voiceguess.recognition.whisper import spelling
-from voiceguess.recognition.whisper.network import Decoding, Whisper, times
+from voiceguess.recognition.whisper.network import Decoding, Tuning, Whisper, times
 from voiceguess.recognition.whisper.tokens import END, PROMPT, Tokens, Vocabulary
+
+TUNING = Path(__file__).with_name("tuning.npz")  # training/tuning.py fits it
 
 
 @dataclass(frozen=True)
 class Search:
-    window_secs: float = 2.4  # a longer one is slower, and no more accurate
+    window_secs: float = 1.4  # the least; a longer one is slower, and no more accurate once tuned
     margin_secs: float = 0.3  # of silence on each side, or the first sound is missed
     unheard_nats: float = -20.0  # the log chance below which a path is not followed
     head_start_nats: float = 5.0  # so that what pocketsphinx suggests nearly always gets a score
@@ -32,7 +34,7 @@ class Search:
     one_clause_secs: float = 0.75  # of voice; in no more than this, a full stop ends the text
     most_tokens: int = 16  # no sentence of the game has more, and no short reply half as many
     most_texts: int = 24  # are given a meaning; the rest are too unlikely to matter
-    common_tokens: int = 6000  # after the first token, only these and our own are scored
+    common_tokens: int = 6000  # only these, our own, and capitalised first words are scored
 
 
 _SEARCH = Search()
@@ -61,8 +63,8 @@ class _Path:
 
 
 class WhisperScorer:
-    def __init__(self, folder: Path, lexicon: Lexicon) -> None:
-        self._whisper = Whisper(folder / "model.safetensors")
+    def __init__(self, folder: Path, lexicon: Lexicon, tuning: Tuning | None = None) -> None:
+        self._whisper = Whisper(folder / "model.safetensors", tuning or _shipped_tuning())
         self._vocabulary = vocabulary = Vocabulary(folder / "vocab.json")
         self._lexicon = lexicon
         self._stops = [*map(vocabulary.mark, (".", "!", "?", "..."))]
@@ -70,8 +72,9 @@ class WhisperScorer:
         words = (case for word in understood_words() for case in (word, word.capitalize()))
         self._ours = sorted({*self._marks, *(t for word in words for t in vocabulary.encode(word))})
         usual = {*range(_SEARCH.common_tokens), END, *self._ours, *vocabulary.digits()}
-        self._usual, self._usual_set = np.array(sorted(usual)), usual
-        self._usual_embeddings = self._whisper.embeddings[self._usual]
+        self._usual = usual
+        self._scored = np.array([*sorted(usual), *sorted({*vocabulary.capitalised()} - usual)])
+        self._embeddings = self._whisper.copy_embeddings(self._scored)
         self._prepared: dict[Grammar, tuple[_Tree, dict[Sound, Phrase]]] = {}
 
     def prepare(self, grammar: Grammar) -> None:
@@ -84,11 +87,8 @@ class WhisperScorer:
     ) -> WhisperScores:
         self.prepare(grammar)
         tree, by_sound = self._prepared[grammar]
-        samples = utterance.samples * np.float32(
-            0.5 / max(float(abs(utterance.samples).max()), 1e-9)
-        )
-        samples = np.pad(samples, round(_SEARCH.margin_secs * RATE))
-        heard = self._whisper.encode(samples, max(_SEARCH.window_secs, len(samples) / RATE))
+        samples = framed(utterance.samples)
+        heard = self._whisper.encode(samples, len(samples) / RATE)
         is_long = utterance.seconds > _SEARCH.one_clause_secs
         paths = self._search(Decoding(self._whisper, heard), tree, self._tree(suggested), is_long)
 
@@ -121,8 +121,7 @@ class WhisperScorer:
             longer: list[tuple[float, _Path]] = []  # each with how far it is favoured
             bare = [tuple(t for t in path.tokens if t not in self._marks) for path in paths]
             branches = [{*tree.get(tokens, ()), *suggested.get(tokens, ())} for tokens in bare]
-            wanted = set().union(*branches, *bare) if paths[0].tokens else None
-            rows = self._next_tokens(states, wanted)
+            rows = self._next_tokens(states, set().union(*branches, *bare), bool(paths[0].tokens))
             for path, so_far, branch, following in zip(paths, bare, branches, rows):
                 following += path.chance
                 endings = self._endings(path.tokens, branch, is_long)
@@ -160,17 +159,13 @@ class WhisperScorer:
             int(t) for t in ours if following[t] > least
         }
 
-    def _next_tokens(self, states: Array, wanted: set[int] | None) -> Array:
-        """The log chance of every token or, to save time, of the usual ones and those wanted."""
-        embeddings = self._whisper.embeddings
-        if wanted is None:
-            tokens, logits = np.arange(END + 1), times(states, embeddings[: END + 1])
-        else:
-            rare = sorted(wanted - self._usual_set)
-            tokens = np.append(self._usual, np.array(rare, int))
-            logits = np.hstack(
-                [times(states, e) for e in (self._usual_embeddings, embeddings[rare])]
-            )
+    def _next_tokens(self, states: Array, wanted: set[int], begun: bool) -> Array:
+        """The log chance of each token. To save time and memory, most are taken to have none."""
+        count = len(self._usual) if begun else len(self._scored)
+        rare = np.array([t for t in wanted - self._usual if t not in self._scored[:count]], int)
+        tokens = np.append(self._scored[:count], rare)
+        parts = self._embeddings[:count], self._whisper.embeddings[rare]
+        logits = np.hstack([times(states, embeddings) for embeddings in parts])
         logits = logits - logits.max(axis=1, keepdims=True)
         chances = np.full((len(states), END + 1), -np.inf, np.float32)
         chances[:, tokens] = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
@@ -186,3 +181,15 @@ class WhisperScorer:
 
     def _sound(self, words: Phrase) -> Sound:
         return sum(((self._lexicon.sounds(word) or [("?",)])[0] for word in words), ())
+
+
+def framed(samples: Samples) -> Samples:
+    """An utterance as whisper is given it: at one loudness, with silence around it."""
+    margin, window = (round(secs * RATE) for secs in (_SEARCH.margin_secs, _SEARCH.window_secs))
+    samples = samples * np.float32(0.5 / max(float(abs(samples).max()), 1e-9))
+    return np.pad(samples, (margin, max(margin, window - margin - len(samples))))
+
+
+def _shipped_tuning() -> Tuning:
+    with np.load(TUNING) as arrays:
+        return dict(arrays)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,6 +12,7 @@ END = 50257
 # Start of transcript, English, transcribe, no timestamps.
 PROMPT = (50258, 50259, 50359, 50363)
 _SPACE = "\N{LATIN CAPITAL LETTER G WITH DOT ABOVE}"
+_CAPITALISED = re.compile(f"{_SPACE}[A-Z][a-z]*")
 
 
 class Vocabulary:
@@ -27,6 +29,10 @@ class Vocabulary:
 
     def digits(self) -> list[int]:
         return [token for piece, token in self._ids.items() if piece.lstrip(_SPACE).isdecimal()]
+
+    def capitalised(self) -> list[int]:
+        """The tokens with which an English sentence can begin."""
+        return [token for piece, token in self._ids.items() if _CAPITALISED.fullmatch(piece)]
 
     def decode(self, tokens: Tokens) -> str:
         return "".join(self._pieces[token] for token in tokens).replace(_SPACE, " ")

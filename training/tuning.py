@@ -1,0 +1,131 @@
+"""Tunes whisper's encoder for what it never met: one word in a short window, in a noisy room.
+
+Each layer gets a correction of low rank (LoRA), and the decoder, which knows the language, is left
+alone. From a spoilt utterance the tuned encoder must lead to the right text. It must also give what
+the untuned one gives for the clean utterance, which keeps it honest about words that are not here.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import soxr
+import torch
+import transformers
+from torch.nn.functional import conv1d, cross_entropy, gelu, mse_loss
+
+from training.examples import Example
+from training.spoiling import Spoil
+from voiceguess.devices.samples import RATE, Array, Samples
+from voiceguess.models import WHISPER
+from voiceguess.recognition.whisper.network import log_mel
+from voiceguess.recognition.whisper.scoring import framed
+from voiceguess.recognition.whisper.tokens import END, PROMPT, Vocabulary
+
+STEPS, BATCH = 1200, 8
+_RANK, _RATE, _TEXT_WEIGHT = 8, 2e-3, 0.3
+_UNTUNED_EXTRA_SECS = 0.8  # of silence, since the untuned encoder does badly in a short window
+_SPEEDS = 0.85, 1.3  # played faster, a voice is a child's
+_IGNORED = -100  # what cross_entropy passes over
+
+
+class Tuned:
+    def __init__(self) -> None:
+        torch.set_num_threads(1)
+        torch.manual_seed(0)
+        self.whisper = transformers.WhisperForConditionalGeneration.from_pretrained(
+            WHISPER.repository, revision=WHISPER.revision, attn_implementation="eager"
+        ).to(torch.bfloat16)  # twice as fast, on a processor that has it
+        self.whisper.eval().requires_grad_(False)
+        self.corrections: dict[str, torch.Tensor] = {}
+        self._correcting = True
+        for name, layer in self.whisper.model.encoder.named_modules(prefix="encoder"):
+            if isinstance(layer, torch.nn.Linear | torch.nn.Conv1d):
+                self._correct(name, layer)
+
+    def encode(self, sounds: Sequence[Samples], seconds: float, tuned: bool) -> torch.Tensor:
+        """The library's own encoder takes no window but 30 seconds."""
+        encoder, self._correcting = self.whisper.model.encoder, tuned
+        x = torch.tensor(np.stack([log_mel(framed(sound), seconds).T for sound in sounds]))
+        x = gelu(encoder.conv2(gelu(encoder.conv1(x.bfloat16())))).mT
+        x = x + encoder.embed_positions.weight[: x.shape[1]]
+        for layer in encoder.layers:
+            x = layer(x, None)
+        return encoder.layer_norm(x)
+
+    def surprise(self, heard: torch.Tensor, texts: Sequence[Sequence[int]]) -> torch.Tensor:
+        """The mean over all tokens of minus the log of the chance that the decoder gives each."""
+        rows = [torch.tensor([*PROMPT, *text]) for text in texts]
+        tokens = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=_IGNORED)
+        states = self.whisper.model.decoder(
+            tokens[:, :-1].clamp(min=0), encoder_hidden_states=heard, use_cache=False
+        ).last_hidden_state[:, len(PROMPT) - 1 :]
+        wanted = tokens[:, len(PROMPT) :]
+        logits = self.whisper.proj_out(states[wanted != _IGNORED])
+        return cross_entropy(logits.float(), wanted[wanted != _IGNORED])
+
+    def _correct(self, name: str, layer: Any) -> None:
+        outputs, *inputs = layer.weight.shape
+        down = (torch.randn(_RANK, *inputs) / np.prod(inputs) ** 0.5).requires_grad_()
+        up = torch.zeros(outputs, _RANK, requires_grad=True)
+        self.corrections |= {f"{name}.down": down, f"{name}.up": up}
+
+        def corrected(_: Any, given: Any, result: torch.Tensor) -> torch.Tensor:
+            if not self._correcting:
+                return result
+            if isinstance(layer, torch.nn.Linear):
+                return result + given[0] @ down.T.bfloat16() @ up.T.bfloat16()
+            return result + up.bfloat16() @ conv1d(given[0], down.bfloat16(), None, layer.stride, 1)
+
+        layer.register_forward_hook(corrected)
+
+
+def fit(examples: Sequence[Example], spoil: Spoil) -> dict[str, Array]:
+    rng, model, vocabulary = (
+        np.random.default_rng(0),
+        Tuned(),
+        Vocabulary(WHISPER.find() / "vocab.json"),
+    )
+    weights = list(model.corrections.values())
+    optimiser = torch.optim.AdamW(weights, betas=(0.9, 0.98))
+    for step, batch in enumerate(_batches(examples, rng)):
+        optimiser.param_groups[0]["lr"] = _RATE * min((step + 1) / 20, 1 - step / STEPS)
+        spoilt = [spoil(sound, rng) for _, sound in batch]
+        seconds = (
+            math.ceil(5 * max(len(framed(s)) for s in spoilt) / RATE) / 5
+        )  # few shapes: faster
+        heard = model.encode(spoilt, seconds, tuned=True)
+        clean = model.encode([s for _, s in batch], seconds + _UNTUNED_EXTRA_SECS, tuned=False)
+        texts = [_tokens(said, vocabulary) for said, _ in batch]
+        loss = mse_loss(heard.float(), clean[:, : heard.shape[1]].float())
+        optimiser.zero_grad()
+        (loss + _TEXT_WEIGHT * model.surprise(heard, texts)).backward()
+        torch.nn.utils.clip_grad_norm_(weights, 1, error_if_nonfinite=True)
+        optimiser.step()
+    return {name: w.detach().flatten(1).half().numpy() for name, w in model.corrections.items()}
+
+
+def _batches(examples: Sequence[Example], rng: np.random.Generator) -> Iterator[list[Example]]:
+    """Each of sounds that are about as long as each other, so that little of it is padding."""
+    counts = Counter(said for said, _ in examples)
+    # Rare texts are drawn more often, so that it cannot serve only the common ones; so are short.
+    draw = np.array([counts[said] ** -0.5 / len(sound) for said, sound in examples])
+    drawn = []
+    for pick in rng.choice(len(examples), STEPS * BATCH, p=draw / draw.sum()):
+        speed = rng.triangular(_SPEEDS[0], 1, _SPEEDS[1])
+        drawn.append((len(examples[pick][1]) / speed, pick, speed))
+    drawn.sort()
+    for start in rng.permutation(STEPS) * BATCH:
+        yield [
+            (examples[pick][0], soxr.resample(examples[pick][1], speed * RATE, RATE))
+            for _, pick, speed in drawn[start : start + BATCH]
+        ]
+
+
+def _tokens(said: str, vocabulary: Vocabulary) -> list[int]:
+    text = said[:1].upper() + said[1:].rstrip(".?!").replace(" i ", " I ")
+    return [*vocabulary.encode(text), *[vocabulary.mark(".")] * bool(text), END]
