@@ -17,6 +17,7 @@ from tests.test_storage import PROFILE_1, put
 from voiceguess.devices.samples import RATE, silence
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
+from voiceguess.listening import endpoints
 from voiceguess.listening.listener import Hearing, Listener
 from voiceguess.models import WHISPER
 from voiceguess.recognition.high_voices import grown_up
@@ -203,6 +204,16 @@ def test_noise_that_starts_and_stops_does_not_deafen_it(basic):
         Meaning.HIGHER,
         Meaning.YES,
     ]
+
+
+def test_a_bang_long_ago_does_not_hide_a_quiet_voice():
+    def chance_of_a_voice(before):
+        stream = np.concatenate([before, silence(20), sound("lower") / 100])
+        chunks = endpoints.chunks([stream], longest_pause=0.6)
+        return sum(chunk.voice for chunk in chunks if chunk and chunk.end > 20)
+
+    bang = np.random.default_rng(0).normal(0, 0.3, RATE // 10).astype(np.float32)
+    assert chance_of_a_voice(bang) == pytest.approx(chance_of_a_voice(0 * bang), rel=0.1)
 
 
 def test_a_players_own_phrase_is_heard(english):

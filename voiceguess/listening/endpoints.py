@@ -32,6 +32,7 @@ class Gate:
     lead_in_secs: float = 0.3  # kept from before a sound, for its soft start
     between_sounds_secs: float = 0.25  # of quiet, to make the next sound a new one
     detector_peak_level: float = 0.1  # Silero misses speech much quieter than this
+    peak_halves_secs: float = 2.2  # slowly, so that the gaps in a sentence are not raised
     most_gain_times: float = 50.0  # more would only raise hiss
 
 
@@ -98,7 +99,7 @@ def chunks(blocks: Iterable[Samples], longest_pause: float) -> Iterator[Chunk | 
             for behind, row in zip(reversed(range(len(rows))), rows):
                 end = (source.chunks_read - behind) * CHUNK_SECONDS
                 room = max(source.usual_level, 10 * _GATE.faintest_level)
-                yield Chunk(row, end, detector(row), level(row) > _GATE.loud_times * room)
+                yield Chunk(row, end, detector(row, end), level(row) > _GATE.loud_times * room)
         yield None
 
 
@@ -117,12 +118,17 @@ class _Detector:
 
     def __init__(self) -> None:
         self._silero = Silero()
-        self._peak = 0.0
+        self._peak = self._last_secs = 0.0
 
     def reset(self) -> None:
         self._silero.reset()
 
-    def __call__(self, samples: Samples) -> float:
-        self._peak = max(0.99 * self._peak, float(np.abs(samples).max()))
+    def __call__(self, samples: Samples, end_secs: float) -> float:
+        # The peak fades through the quiet that the gate holds back, too.
+        faded = 0.5 ** (max(0, end_secs - self._last_secs) / _GATE.peak_halves_secs)
+        self._peak, self._last_secs = (
+            max(faded * self._peak, float(np.abs(samples).max())),
+            end_secs,
+        )
         gain = min(max(_GATE.detector_peak_level / max(self._peak, 1e-9), 1), _GATE.most_gain_times)
         return self._silero(samples * np.float32(gain))
