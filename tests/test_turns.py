@@ -23,6 +23,10 @@ MUMBLE = Reply(None, channel=Channel.VOICE)
 GUESS = Chat().types("ready").prompt
 
 
+def talked_over(reply):
+    return Deliver(replace(reply, tone=Tone.OVERLAPS))
+
+
 def asking(prompt=GUESS, until=Point.END, **options):
     """The prompt begins at 0, its number is out at 1, and it ends at 3."""
     turns = Talking(**options)
@@ -45,7 +49,7 @@ def test_the_stages_of_a_prompt_are_announced_but_not_those_of_an_old_one():
 def test_an_answer_over_the_tail_stops_the_speech_and_counts():
     turns = asking(until=Point.CORE)
     assert turns.on(VoiceBegan(1.1), 1.2) == [Do.HOLD_SPEECH]
-    assert Deliver(HIGHER) in turns.on(Uttered(HIGHER, 1.1), 1.8)
+    assert talked_over(HIGHER) in turns.on(Uttered(HIGHER, 1.1), 1.8)
 
 
 def test_an_answer_that_began_before_its_guess_never_counts():
@@ -60,14 +64,14 @@ def test_a_command_or_ready_counts_at_any_time():
     stop, ready = (
         Reply(meaning, channel=Channel.VOICE) for meaning in (Meaning.END, Meaning.READY)
     )
-    assert asking(until=None).on(Uttered(stop, 0.2), 0.8) == [Deliver(stop)]
-    assert asking(Chat().prompt, until=None).on(Uttered(ready, 0.2), 0.8) == [Deliver(ready)]
+    assert asking(until=None).on(Uttered(stop, 0.2), 0.8) == [talked_over(stop)]
+    assert asking(Chat().prompt, until=None).on(Uttered(ready, 0.2), 0.8) == [talked_over(ready)]
 
 
 def test_a_question_already_heard_can_be_answered_while_it_is_repeated():
     turns = asking()
     turns.asked(Chat().types("ready", "help").prompt, 10)
-    assert turns.on(Uttered(HIGHER, 10.1), 11) == [Deliver(HIGHER)]
+    assert turns.on(Uttered(HIGHER, 10.1), 11) == [talked_over(HIGHER)]
 
 
 def test_speech_resumes_after_a_false_alarm_and_noise_cannot_stall_it():
@@ -146,3 +150,14 @@ def test_a_yes_over_the_games_own_voice_needs_more_proof():
     [after] = asking().on(Uttered(yes, 3.5), 4)
     assert Chat().types("ready").give(over.what).prompt.about == "heard"
     assert Chat().types("ready").give(after.what).results
+
+
+def test_a_direction_over_the_games_own_voice_must_be_clearly_heard():
+    def next_prompt(confidence, until, began):
+        uttered = Uttered(replace(HIGHER, confidence=confidence), began)
+        [*_, delivered] = asking(until=until).on(uttered, began + 0.5)
+        return Chat().types("ready").give(delivered.what).prompt
+
+    assert next_prompt(0.9, Point.CORE, 1.5).about == "heard"
+    assert next_prompt(0.96, Point.CORE, 1.5).guess == 75
+    assert next_prompt(0.9, Point.END, 3.5).guess == 75

@@ -125,10 +125,13 @@ def _verdict(state: State, reply: Reply) -> Verdict:
     verdict = reply.verdict
     if verdict is Verdict.NOTHING:
         return verdict
-    if Tone.OVERLAPS in reply.tone and question(state).guess is not None:
+    overlaps = Tone.OVERLAPS in reply.tone
+    if overlaps and reply.meaning is Meaning.YES and question(state).guess is not None:
         return verdict if reply.confidence >= _HEARD_OVER_ECHO else Verdict.UNSURE
     if reply.confidence >= CLEARLY_HEARD:
         return verdict
+    if overlaps:  # the echo may have hidden the "too" of "too high"
+        verdict = Verdict.UNSURE
     if isinstance(state.aside, Paused) and verdict is not Verdict.SURE:
         return Verdict.NOTHING
     if state.aside == Paused("holding_on"):

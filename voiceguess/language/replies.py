@@ -70,7 +70,7 @@ class Tone(Flag):
     CLOSE = auto()  # a "no" that is a near miss
     BRIEF = auto()  # a pause that any answer ends
     GUESSING = auto()  # a number that is a guess, not the player's secret
-    OVERLAPS = auto()  # a yes that was said over the game's own voice
+    OVERLAPS = auto()  # it was said over the game's own voice
     DENIED = auto()  # only while a sentence is being read
 
 

@@ -150,5 +150,5 @@ class Talking:
             # It began before its question, so it answers the one before: "higher! higher!"
             return replace(reply, meaning=None, numbers=(), overheard=True)
         self._last_meaning = reply.meaning
-        talked_over = reply.meaning is Meaning.YES and began < self.question.waiting_since
+        talked_over = began < self.question.waiting_since
         return replace(reply, tone=reply.tone | Tone.OVERLAPS) if talked_over else reply
