@@ -121,6 +121,38 @@ def test_an_answer_can_interrupt(simulated, level, place):
     assert not [moment for moment in room.sounding if began + 0.35 < moment < heard["at"]]
 
 
+@pytest.mark.parametrize("word", ["ready", "lower"])
+def test_a_far_player_can_answer_over_the_question_in_a_ringing_room(simulated, model_folder, word):
+    room = simulated(**ROOMS["far"]).start("--hearing", "best")
+    if word != "ready":
+        room.until("listening")
+        room.type("ready")
+    room.until("interruptible")
+    room.say(far(sound(word)))
+    room.wait(1)
+    assert understood(room)[word != "ready" :] == [word]
+
+
+@pytest.mark.parametrize("place", ["echo", "far"])
+def test_the_games_own_echo_is_never_taken_for_a_voice(simulated, place):
+    room = simulated(**ROOMS[place]).start()
+    room.until("listening")
+    room.type("help")
+    room.until("listening")
+    room.wait(2)
+    assert [event["meaning"] for event in room.events("heard")] == ["help"]  # the typed one
+
+
+def test_a_player_is_heard_over_the_question_once_the_television_is_known(simulated, level):
+    room = simulated(echo=ECHO, background=television()).start("--max", "7", "--hearing", level)
+    room.until("listening")
+    room.wait(5)
+    room.type("ready")
+    result = play_aloud(room, room, 5, VOICE, cue="interruptible")
+    assert result["number"] == "5"
+    assert [event["guess"] for event in room.events("prompt") if "guess" in event] == list("465")
+
+
 def test_an_utterance_is_heard_against_the_question_at_which_it_began(simulated, monkeypatch):
     grammars, recognise = [], English.recognise
     monkeypatch.setattr(English, "recognise", lambda *a: grammars.append(a[2]) or recognise(*a))

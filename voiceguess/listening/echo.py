@@ -8,6 +8,7 @@ import numpy as np
 from pywebrtc_audio import EchoCanceller
 
 from voiceguess.devices.samples import RATE, Samples, level, silence
+from voiceguess.listening.leftover import Leftover, Sound
 from voiceguess.listening.subtraction import FRAME, Subtractor
 from voiceguess.listening.utterance import CHUNK_SECONDS, Utterance
 
@@ -39,6 +40,7 @@ class EchoGuard:
     def __init__(self, cancel: bool) -> None:
         self._may_cancel = cancel
         self._canceller, self._subtractor = EchoCanceller(RATE), Subtractor()
+        self.leftover = Leftover()
         self._pending = silence(0), silence(0)
         # A ring, which one thread writes and another reads further back.
         self._tracks, self._written = np.zeros((4, _ECHO.memory_secs * RATE), np.float32), 0
@@ -55,7 +57,7 @@ class EchoGuard:
         return self._may_cancel and self._written >= self._turns_until * RATE
 
     def clean(self, heard: Samples, played: Samples) -> Samples:
-        """With no echo to be taken for a voice, though a voice over the echo is dimmed too."""
+        """With no echo to be taken for a voice, though a faint voice over it is dimmed too."""
         if len(self._pending[0]):
             heard, played = np.hstack([self._pending, [heard, played]])
         whole = len(heard) // FRAME * FRAME
@@ -110,15 +112,20 @@ class EchoGuard:
         echo = self._subtractor.echo(heard, played)
         undimmed = min(heard - echo, heard, key=level)
         echoing = self._quiet_frames <= self._echo_frames
-        if not echoing:
-            self._room.append(float(undimmed.std()))
         cleaned = self._canceller.process(heard, played) if self._may_cancel else heard
-        if not self.cancelling:
+        left, since_echo = float(undimmed.std()), self._quiet_frames - self._echo_frames
+        sound = self.leftover.judge(float(heard.std()), left, level(cleaned), since_echo)
+        if not echoing and sound is not Sound.ECHO:
+            self._room.append(left)
+        room = np.float32(min(sorted(self._room)[len(self._room) // 5], left))
+        # Noise as loud as the room, since after true silence the room would be a sound.
+        nothing = self._noise.standard_normal(FRAME, np.float32) * room
+        if self.cancelling:
+            cleaned = {Sound.ROOM: undimmed, Sound.ECHO: nothing, Sound.EITHER: cleaned}[sound]
+        else:
             self._time_the_echo()
-            room = np.float32(sorted(self._room)[len(self._room) // 2])
             if echoing or (level(echo) > room and level(undimmed) < level(heard) / 2):
-                # Noise as loud as the room, since after true silence the room would be a sound.
-                undimmed = self._noise.standard_normal(FRAME, np.float32) * room
+                undimmed = nothing
             cleaned = undimmed
         return self._record(heard, played, cleaned, undimmed)
 

@@ -2,7 +2,7 @@
 
 This is a Kalman filter in the frequency domain, which learns the room's response one frame's delay
 at a time. WebRTC's canceller removes more echo, and sooner, but it does so by dimming whatever else
-is sounding. So that one shows where the player speaks, and this one keeps what they said.
+is sounding. So the player's words are taken from this one.
 """
 
 import numpy as np
