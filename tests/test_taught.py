@@ -1,11 +1,17 @@
 """The player here has no words at all, only hums of different tunes and timbres."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import soundfile
 
 from tests.helpers import clip, events_of, run
 from voiceguess.devices.samples import RATE
+from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.replies import Meaning
+from voiceguess.listening.utterance import ScoredWords, Utterance
+from voiceguess.recognition.taught.matching import Personal
 from voiceguess.storage import profiles
 
 # Where each hum's resonance starts and ends, in hertz.
@@ -71,6 +77,14 @@ def test_amid_clatter_most_taught_sounds_are_heard_and_nothing_else_is(tmp_path)
     acted = [pair for pair in zip([*said, None], heard(*noisy, alone)) if pair[1]]
     assert all(word == meaning for word, meaning in acted)
     assert len(acted) >= 8
+
+
+@pytest.mark.parametrize(("voice", "words"), [(0.1, ()), (0.9, ("help",))])
+def test_only_a_voice_is_passed_on_to_the_english_recogniser(voice, words):
+    no_match = SimpleNamespace(match=lambda samples: (Meaning.YES, 0.0))
+    english = SimpleNamespace(recognise=lambda *given: ScoredWords(("help",), 1.0))
+    sound = Utterance(clatter(1, 0), began=0, ended=1, seconds=1, voice=voice)
+    assert Personal(no_match, english).recognise(sound, grammar(KINDS["answer"])).words == words
 
 
 def test_the_taught_meaning_beats_the_english_one(tmp_path):
