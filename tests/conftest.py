@@ -42,6 +42,15 @@ def model_folder():
     return WHISPER.find()
 
 
+@pytest.fixture(scope="session")
+def natural_model():
+    from voiceguess.models import NATURAL_VOICE
+    from voiceguess.speaking import natural_voice
+
+    require(natural_voice.is_installed() and NATURAL_VOICE.find(), "the natural voice")
+    return natural_voice.model_file()
+
+
 @pytest.fixture
 def rooms():
     """Opens virtual rooms, and starts games in them."""

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 import soxr
 
-from tests.conftest import require
 from tests.helpers import run
 from tests.test_hearing import recogniser
 from tests.test_speaking import Scripted
@@ -22,9 +21,8 @@ from voiceguess.speaking.disk_cache import DiskCached
 
 
 @pytest.fixture(scope="module")
-def voice():
-    require(natural_voice.is_installed() and NATURAL_VOICE.find(), "the natural voice")
-    with contextlib.closing(natural_voice.NaturalVoice(natural_voice.model_file())) as voice:
+def voice(natural_model):
+    with contextlib.closing(natural_voice.NaturalVoice(natural_model)) as voice:
         yield voice
 
 

@@ -14,7 +14,8 @@ import numpy as np
 import soundfile
 import soxr
 from huggingface_hub import hf_hub_download
-from piper import PiperVoice, SynthesisConfig
+
+from voiceguess.speaking.natural_process import libraries
 
 FOLDER = Path(__file__).parents[1] / "tests" / "clips"
 VOICES = {
@@ -52,16 +53,17 @@ SENTENCES = {
 
 
 def main() -> None:
+    _, piper = libraries()
     FOLDER.mkdir(exist_ok=True)
     rows = ["file\tset\tspeaker\tsaid\tasking\texpect\ttolerate"]
     for speaker, path in VOICES.items():
         model, config = (
             hf_hub_download("rhasspy/piper-voices", path + end) for end in (".onnx", ".onnx.json")
         )
-        voice = PiperVoice.load(model, config)
+        voice = piper.PiperVoice.load(model, config)
         for asking, phrases in [*SAID.items(), *[("answer", SENTENCES)] * (speaker == "john")]:
             for said, expect in phrases.items():
-                steady = SynthesisConfig(length_scale=1.1, noise_scale=0.3, noise_w_scale=0.0)
+                steady = piper.SynthesisConfig(length_scale=1.1, noise_scale=0.3, noise_w_scale=0.0)
                 [chunk] = voice.synthesize(f"{said.capitalize()}.", steady)
                 samples = soxr.resample(chunk.audio_float_array / 4, chunk.sample_rate, 16_000)
                 audible = np.flatnonzero(np.abs(samples) > 0.002)

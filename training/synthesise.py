@@ -14,11 +14,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import soundfile
 import soxr
 from huggingface_hub import hf_hub_download
-from piper.phonemize_espeak import EspeakPhonemizer
+
+from voiceguess.speaking.natural_process import libraries
 
 MODEL = "onnx-community/Kokoro-82M-v1.0-ONNX"
 # The speakers of the other synthetic clips, so that cross-validation keeps each on one side.
@@ -69,13 +69,14 @@ def words(rng: random.Random) -> Iterator[tuple[str, str]]:
 
 
 def main(voices: Path, folder: Path) -> None:
+    onnxruntime, piper = libraries()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     network = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)
     tokens = json.loads(Path(hf_hub_download(MODEL, "tokenizer.json")).read_text())["model"][
         "vocab"
     ]
-    espeak = EspeakPhonemizer()
+    espeak = piper.phonemize_espeak.EspeakPhonemizer()
     rows = ["file\tset\tspeaker\tsaid\tasking\texpect\ttolerate"]
     folder.mkdir(exist_ok=True)
     takes = []

@@ -1,6 +1,7 @@
 """The child process in which Piper renders lines to files. Only it imports Piper, which is GPL."""
 
 import json
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,20 @@ _FIXED_SHARE = 0.2  # of a line's length, which Piper's length_scale does not st
 _BETWEEN_SENTENCES_SECS = 0.15
 
 
+def libraries() -> tuple[Any, Any]:
+    """ONNX Runtime, and Piper, which imports it. Neither may be imported in any other way."""
+    # Unless this is set before the import, ONNX Runtime reports to Microsoft.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime  # noqa: TID251
+    import piper  # noqa: TID251
+
+    onnxruntime.disable_telemetry_events()  # for Windows' own tracing, which ignores the variable
+    return onnxruntime, piper
+
+
 @cache
 def loaded(file: str) -> Any:
-    import onnxruntime
-    import piper
-
-    onnxruntime.disable_telemetry_events()
+    onnxruntime, piper = libraries()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the other cores are for hearing
     options.enable_cpu_mem_arena = False  # or it keeps whatever its longest line needed
@@ -31,12 +40,11 @@ def loaded(file: str) -> Any:
 
 
 def serve(request: dict[str, Any]) -> None:
-    from piper import SynthesisConfig
-
+    _, piper = libraries()
     voice, speed = loaded(request["voice"]), request["speed"]
     stretch = (1 / speed - _FIXED_SHARE) / (1 - _FIXED_SHARE)
     # With no noise in it a line is the same every time, so what was checked is what is heard.
-    config = SynthesisConfig(length_scale=stretch, noise_scale=0, noise_w_scale=0)
+    config = piper.SynthesisConfig(length_scale=stretch, noise_scale=0, noise_w_scale=0)
     rate = voice.config.sample_rate
     pause = (0, round(_BETWEEN_SENTENCES_SECS / speed * rate))
     sentences = [
