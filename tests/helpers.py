@@ -1,5 +1,6 @@
 """Simulated players, and a way to write a test as the conversation itself."""
 
+import contextlib
 import json
 import locale
 import os
@@ -10,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from voiceguess.devices import soundfiles
 from voiceguess.dialog.conversation import Silence, Typed, begin, step
@@ -124,6 +126,18 @@ def run(*arguments, typed=b"", **options):
     )
     assert "Traceback" not in done.stderr
     return done
+
+
+@contextlib.contextmanager
+def room_for_only(size):
+    """As on a full disk, a write fails part of the way through: no file may grow past this."""
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, usual[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
 
 
 def events_of(done, name=None):

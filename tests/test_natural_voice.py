@@ -9,7 +9,6 @@ import soxr
 
 from tests.helpers import run
 from tests.test_hearing import recogniser
-from tests.test_speaking import Scripted
 from voiceguess.devices.samples import PLAY_RATE, RATE
 from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, grammar
@@ -17,7 +16,6 @@ from voiceguess.listening.listener import Listener
 from voiceguess.models import NATURAL_VOICE
 from voiceguess.runtime.voices import two_voices
 from voiceguess.speaking import natural_voice
-from voiceguess.speaking.disk_cache import DiskCached
 
 
 @pytest.fixture(scope="module")
@@ -88,27 +86,3 @@ def test_it_can_come_from_a_folder(voice, tmp_path):
     assert "the system's voice meanwhile" in run("download", "--voice", env=env).stderr
     assert run("download", "--voice", "--from", NATURAL_VOICE.find(), env=env).returncode == 0
     assert "  natural\n" in run("voices", env=env).stdout
-
-
-def test_lines_are_kept_between_runs_within_a_bound(tmp_path):
-    voice = Scripted()
-    DiskCached(voice, tmp_path).render("a", 1)
-    [first] = tmp_path.iterdir()
-    for text in "bacada":
-        for file in tmp_path.iterdir():  # a coarse clock must not make two lines equally old
-            os.utime(file, (file.stat().st_mtime - 60,) * 2)
-        cache = DiskCached(voice, tmp_path, most_bytes=2.5 * first.stat().st_size)
-        assert len(cache.render(text, 1)) == PLAY_RATE
-    assert (voice.lines, len(list(tmp_path.iterdir()))) == (list("abcd"), 2)
-    cache.render("a", 1.5)
-    assert voice.lines[-1] == "a"
-
-
-def test_a_damaged_or_unwritable_cache_costs_only_time(tmp_path):
-    voice = Scripted()
-    DiskCached(voice, tmp_path).render("a", 1)
-    [file] = tmp_path.iterdir()
-    file.write_bytes(b"junk")
-    for folder in (tmp_path, tmp_path, file / "folder"):
-        assert len(DiskCached(voice, folder).render("a", 1)) == PLAY_RATE
-    assert voice.lines == ["a"] * 3

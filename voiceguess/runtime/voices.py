@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 
 from voiceguess.devices.samples import Samples
+from voiceguess.models import NATURAL_VOICE
 from voiceguess.problems import AudioProblem
 from voiceguess.speaking import natural_voice
 from voiceguess.speaking.disk_cache import DiskCached
@@ -33,7 +34,8 @@ def _natural(report: Callable[[str], None]) -> list[Voice]:
         report(f"{problem} {_INSTEAD}")
         return two_voices("", report)
     failed, folder = threading.Lock(), files.cache_folder() / "natural-voice"
-    voices = (DiskCached(natural_voice.NaturalVoice(model), folder) for _ in range(2))
+    name = " ".join(NATURAL_VOICE.sha256.values())
+    voices = (DiskCached(natural_voice.NaturalVoice(model), folder, name) for _ in range(2))
     return [_WithFallback(voice, failed, report) for voice in voices]
 
 
