@@ -1,6 +1,8 @@
 import contextlib
+import logging
 import subprocess
 import sys
+import tempfile
 import threading
 from types import SimpleNamespace
 
@@ -8,6 +10,7 @@ import numpy as np
 import psutil
 import pytest
 
+from tests.helpers import room_for_only
 from voiceguess.devices.advice import fix
 from voiceguess.devices.samples import PLAY_RATE
 from voiceguess.language.lines import KIDS, LINES
@@ -22,11 +25,15 @@ FAKE_PYTTSX3 = """
 import os, time, numpy, soundfile
 class Engine:
     spent, driver_name = False, "other"
+    def connect(self, topic, callback): self.callbacks = {topic: callback}
     def setProperty(self, name, value): pass
     def save_to_file(self, text, file): self.job = text, file
     def runAndWait(self):
         text, file = self.job
         print("chatter", flush=True)
+        if "error" in text: self.callbacks["error"](name=None, exception=OSError("no\\nlicence"))
+        if "empty" in text: soundfile.write(file, [], 44100)
+        if "mute" in text or "empty" in text: return
         if "hang" in text: time.sleep(1000)
         if "crash" in text or set(text) & set("<>[]\\x1b"): os._exit(1)
         if not self.spent: soundfile.write(file, numpy.ones(44100) / 2, 44100, format="AIFF")
@@ -101,15 +108,38 @@ def test_other_platforms_engines_work_and_get_no_markup(fake):
     [
         ("hang", "gave no answer in 3 seconds. The machine may be too busy."),
         ("crash", "is not working .chatter.. Try another --voice."),
+        ("error mute", "failed .OSError: no licence.. Try another --voice."),
+        ("error empty", "failed .OSError: no licence.. Try another --voice."),
+        ("mute", "wrote no sound. Try another --voice."),
         ("far too many words to fit in one second " * 3, "cut a line short"),
     ],
-    ids=["hang", "crash", "cut"],
+    ids=["hang", "crash", "error", "error-and-empty-file", "mute", "cut"],
 )
 def test_a_fault_is_named_rightly_and_the_next_line_is_spoken(fake, line, message):
     fake.render("One.", 1)
     with pytest.raises(AudioProblem, match=message):
         fake.render(line, 1)
     assert len(fake.render("Three.", 1)) == PLAY_RATE
+
+
+def test_an_error_that_still_lets_the_line_be_spoken_is_only_logged(fake, caplog):
+    logging.disable(logging.NOTSET)
+    caplog.set_level(logging.INFO)
+    assert len(fake.render("error", 1)) == PLAY_RATE
+    assert "licence" in caplog.text
+
+
+def test_the_real_engine_names_a_full_disk():
+    with room_for_only(2000):
+        voice = SystemVoice()  # its child keeps the limit
+    with contextlib.closing(voice), pytest.raises(AudioProblem, match=r"too large.*has room"):
+        voice.render("Is it five hundred?", 1)
+
+
+def test_a_temporary_folder_that_cannot_be_used_is_named(fake, monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    with pytest.raises(AudioProblem, match=r"nowhere to write.*temporary folder"):
+        fake.render("One.", 1)
 
 
 def test_only_an_engine_that_never_started_is_to_be_installed(tmp_path, monkeypatch):
@@ -139,6 +169,7 @@ def engine_of(driver_name, current, *listed):
             {"voice": current} | ({"voices": listed} if driver_name == "nsss" else {})
         ).__getitem__,
         setProperty=lambda name, value: name == "voice" and chosen.append(value),
+        connect=lambda *_: None,
         save_to_file=lambda *_: None,
         runAndWait=lambda: None,
     )

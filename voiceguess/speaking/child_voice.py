@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import re
 import tempfile
 import threading
@@ -20,6 +21,10 @@ from voiceguess.problems import AudioProblem
 
 # Windows obeys <tags> in the text, and macOS and espeak obey [[commands]].
 _NOT_SPEECH = re.compile(r"[^\w .,:;!?'-]")
+_NO_ROOM = re.compile(r"\[Errno (?:27|28|69|122)\]")  # a file too large, a full disk, a quota
+_MAKE_ROOM = "Check that the temporary folder has room, and can be written to."
+_CLOSED = "The speech engine has been closed."
+_ANOTHER_VOICE = "Try another --voice."
 
 
 @dataclass(frozen=True)
@@ -46,25 +51,22 @@ class ChildVoice:
             self._running()
 
     def render(self, text: str, speed: float) -> Samples:
-        pace = round(self._tuning.words_a_minute * speed)
+        pace, file = round(self._tuning.words_a_minute * speed), self._empty_file()
+        line = {"text": _NOT_SPEECH.sub(" ", text), "file": str(file), "rate": pace}
+        error = self._request(line | {"speed": speed, "voice": self._voice}).get("error", "")
+        if error:  # the line may have been spoken all the same
+            logging.info("the speech engine reported %s", error)
+        if _NO_ROOM.search(error):
+            raise _fault(f"failed ({error})")
         try:
-            with self._lock:
-                if not self._folder and not self._closed:
-                    self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-            file = Path(self._folder.name if self._folder else "", "voiceguess-line.wav")
-            file.unlink(missing_ok=True)  # or a failed render would repeat the line before
-            line = {"text": _NOT_SPEECH.sub(" ", text), "file": str(file), "rate": pace}
-            self._request(line | {"speed": speed, "voice": self._voice})
             # macOS writes AIFF whatever the name; libsndfile goes by the content.
             frames, rate = soundfile.read(file, dtype="float32", always_2d=True)
         except (OSError, soundfile.SoundFileError):
-            raise AudioProblem(
-                "The speech engine wrote no sound. Check that the temporary folder has room."
-            ) from None
+            raise _fault(f"failed ({error})" if error else "wrote no sound") from None
         audible = np.flatnonzero(np.abs(frames[:, 0]) > self._tuning.audible_level)
         samples = frames[audible[0] : audible[-1] + 1, 0] if len(audible) else frames[:0, 0]
         if len(samples) / rate <= self._tuning.least_share * len(text.split()) * 60 / pace:
-            raise AudioProblem("The speech engine cut a line short. Try another --voice.")
+            raise _fault(f"failed ({error})" if error else "cut a line short")
         return np.asarray(soxr.resample(samples * (0.9 / np.abs(samples).max()), rate, PLAY_RATE))
 
     def close(self) -> None:
@@ -75,10 +77,24 @@ class ChildVoice:
             if self._folder:
                 self._folder.cleanup()
 
+    def _empty_file(self) -> Path:
+        """Or a failed render would repeat the line before."""
+        try:
+            with self._lock:
+                if self._closed:
+                    raise AudioProblem(_CLOSED)
+                if not self._folder:
+                    self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+                file = Path(self._folder.name, "voiceguess-line.wav")
+                file.unlink(missing_ok=True)
+        except OSError as error:
+            raise _fault(f"has nowhere to write ({error.strerror})", _MAKE_ROOM) from None
+        return file
+
     def _running(self) -> Child:
         with self._lock:
             if self._closed:
-                raise AudioProblem("The speech engine has been closed.")
+                raise AudioProblem(_CLOSED)
             if not self._child:
                 self._child = Child(self._module)
                 self._deadline = self._tuning.start_secs
@@ -93,10 +109,18 @@ class ChildVoice:
             if tag != ENDED:
                 self._deadline, self._has_answered = self._tuning.deadline_secs, True
                 return dict(json.loads(payload))
-            advice = "Try another --voice." if self._has_answered else self._fix
-            fault = f"is not working ({payload.decode()}). {advice}"
+            advice = _ANOTHER_VOICE if self._has_answered else self._fix
+            fault = _fault(f"is not working ({payload.decode()})", advice)
         except Empty:
-            fault = f"gave no answer in {seconds:.0f} seconds. The machine may be too busy."
+            fault = _fault(
+                f"gave no answer in {seconds:.0f} seconds", "The machine may be too busy."
+            )
         child.kill()
         self._child = None
-        raise AudioProblem(f"The speech engine {fault}")
+        raise fault
+
+
+def _fault(cause: str, advice: str = _ANOTHER_VOICE) -> AudioProblem:
+    cause = " ".join(cause.split())
+    fix = _MAKE_ROOM if _NO_ROOM.search(cause) else advice
+    return AudioProblem(f"The speech engine {cause}. {fix}")

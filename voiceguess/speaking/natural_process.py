@@ -1,5 +1,6 @@
 """The child process in which Piper renders lines to files. Only it imports Piper, which is GPL."""
 
+import io
 import json
 import os
 from functools import cache
@@ -55,7 +56,8 @@ def serve(request: dict[str, Any]) -> None:
         for phonemes in voice.phonemize(request["text"])
         if phonemes
     ]
-    soundfile.write(request["file"], np.concatenate(sentences), rate, "FLOAT")
+    soundfile.write(wav := io.BytesIO(), np.concatenate(sentences), rate, "FLOAT", format="WAV")
+    Path(request["file"]).write_bytes(wav.getvalue())  # libsndfile would not say why it failed
 
 
 def _unlike_a_teen(phonemes: list[str]) -> list[str]:

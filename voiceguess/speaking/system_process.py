@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import json
+import sys
 from typing import Any, NamedTuple
 
 from voiceguess.devices.child import Parent
@@ -26,6 +27,9 @@ def serve(pyttsx3: Any, request: dict[str, Any], known: dict[str, str]) -> dict[
     engine = pyttsx3.Engine()
     if "text" not in request:
         return {"voices": [[voice.id, voice.name] for voice in voices(engine)]}
+    # A driver's exception is not raised, but passed to whoever has asked for it.
+    errors: list[BaseException] = []
+    engine.connect("error", lambda exception, **_: errors.append(exception))
     if not request["voice"] and "english" not in known:
         known["english"] = english_voice(engine)
     if voice := request["voice"] or known["english"]:
@@ -33,12 +37,23 @@ def serve(pyttsx3: Any, request: dict[str, Any], known: dict[str, str]) -> dict[
     engine.setProperty("rate", request["rate"])
     engine.save_to_file(request["text"], request["file"])
     if engine.driver_name == "espeak":
-        # runAndWait() would end espeak's loop before the file is written. This driver ends the
-        # loop itself, once it has been. Those of macOS and Windows would never end theirs.
-        engine.startLoop()
+        _run_espeak(engine, errors)
     else:
         engine.runAndWait()
-    return {}
+    return {"error": f"{type(errors[0]).__name__}: {errors[0]}"} if errors else {}
+
+
+def _run_espeak(engine: Any, errors: list[BaseException]) -> None:
+    def failed(unraisable: Any) -> None:
+        errors.append(unraisable.exc_value)
+        engine.proxy._driver.endLoop()
+
+    # It writes the file in a callback from C, where an exception would leave the loop running.
+    usual, sys.unraisablehook = sys.unraisablehook, failed
+    # runAndWait() would end espeak's loop before the file is written. This driver ends the
+    # loop itself, once it has been. Those of macOS and Windows would never end theirs.
+    engine.startLoop()
+    sys.unraisablehook = usual
 
 
 def voices(engine: Any) -> list[Listed]:
