@@ -45,6 +45,33 @@ def test_what_a_crashed_child_wrote_is_shown_and_logged(tmp_path):
     assert "card_process: stderr: a clue" in (tmp_path / "log").read_text()
 
 
+REFUSING = """
+import sys
+sys.platform = {platform!r}
+class PortAudioError(Exception): pass
+def query_devices(index=None, kind=None):
+    device = dict(index=0, name="Mic", max_input_channels=1, max_output_channels=0)
+    return device | dict(default_samplerate=48000) if kind else [device]
+def InputStream(**options): raise PortAudioError{arguments!r}
+"""
+
+
+@pytest.mark.parametrize(
+    ("platform", "arguments", "words"),
+    [
+        ("win32", ("Unanticipated host error", -9999), "-9999)). Allow desktop apps in Settings"),
+        ("linux", ("Device unavailable", -9985), "-9985)). Close any program that is using it"),
+        ("win32", ("Error querying device -1",), "none was found. Plug one in"),
+    ],
+)
+def test_a_microphone_that_is_refused_is_told_from_none(tmp_path, platform, arguments, words):
+    env = without(tmp_path, sounddevice=REFUSING.format(platform=platform, arguments=arguments))
+    done = run("--output", "text", "--log", tmp_path / "log", typed="ready\nyes\n", env=env)
+    assert (done.returncode, done.stderr.count(words)) == (0, 1)
+    assert ("Plug one in" in done.stderr) == ("Plug one in" in words)
+    assert arguments[0] in (tmp_path / "log").read_text()
+
+
 def test_a_child_that_cannot_be_started_gives_a_message(monkeypatch, capsys, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
     for command in ("devices", "voices", "check"):

@@ -17,6 +17,15 @@ _FIXES = {
         "darwin": "Allow your terminal in System Settings > Privacy & Security > Microphone.",
         "win32": "Unmute it, and allow desktop apps in Settings > Privacy & security > Microphone.",
     },
+    "microphone refused": {
+        "linux": "Close any program that is using it, or pick another with --microphone.",
+        "darwin": "Allow your terminal in System Settings > Privacy & Security > Microphone.",
+        "win32": (
+            "Allow desktop apps in Settings > Privacy & security > Microphone, "
+            "and close any program that is using it."
+        ),
+    },
+    "speaker refused": {"": "Close any program that is using it, or pick another with --speaker."},
     "ffmpeg": {
         "linux": "Install it with `sudo apt install ffmpeg`.",
         "darwin": "Install it with `brew install ffmpeg`.",

@@ -226,5 +226,4 @@ def _failed(sides: set[str], message: str) -> Status:
 def _status_from(report: dict[str, Any], wanted: set[str]) -> Status:
     if "no_sound" in report:
         return _failed(wanted, f"There is no sound. {report['no_sound']}")
-    faults = {side: f"No {side}: {why}. {fix(side)}" for side, why in report["faults"].items()}
-    return Status(report["open"], faults, report["devices"])
+    return Status(report["open"], report["faults"], report["devices"])

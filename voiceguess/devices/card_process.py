@@ -18,6 +18,7 @@ import numpy as np
 import soxr
 
 from voiceguess.devices import card, libraries
+from voiceguess.devices.advice import fix
 from voiceguess.devices.child import Parent
 from voiceguess.devices.samples import PLAY_RATE, RATE, Converter, Samples, silence
 from voiceguess.problems import LibraryProblem
@@ -126,6 +127,20 @@ def _devices(sounddevice: Any, kind: str) -> list[Any]:
     return [device for device in sounddevice.query_devices() if device[f"max_{kind}_channels"]]
 
 
+def _explained(side: str, error: Exception) -> str:
+    """PortAudio gives a code only for a device that is there, and that would not open.
+
+    For a microphone that Windows' privacy settings block, it is -9999.
+    """
+    if len(error.args) > 1:
+        return f"The {side} would not open ({error}). {fix(f'{side} refused')}"
+    return _missing(side, str(error) if isinstance(error, LookupError) else "none was found")
+
+
+def _missing(side: str, why: str) -> str:
+    return f"No {side}: {why}. {fix(side)}"
+
+
 class Streams:
     def __init__(self, parent: Parent, sounddevice: Any, wanted: dict[str, str | None]) -> None:
         self.playlist = Playlist()
@@ -143,10 +158,9 @@ class Streams:
                 try:
                     self._streams[side], found = open_stream(sounddevice, kind, name, callback)
                     self.status["open"][side] = found
-                except LookupError as error:
-                    self.status["faults"][side] = str(error)
-                except (sounddevice.PortAudioError, ValueError):
-                    self.status["faults"][side] = "none could be opened"
+                except (LookupError, ValueError, sounddevice.PortAudioError) as error:
+                    print(f"{side}: {error!r}", file=sys.stderr)  # for the log
+                    self.status["faults"][side] = _explained(side, error)
 
     def drop_the_dead(self) -> None:
         """A device may open and then deliver nothing. It must not be announced as working."""
@@ -154,7 +168,7 @@ class Streams:
         for side in list(self._streams):
             if not self._running[side].wait(deadline - time.monotonic()):
                 del self.status["open"][side]
-                self.status["faults"][side] = "it opens, but does not respond"
+                self.status["faults"][side] = _missing(side, "it opens, but does not respond")
 
     def add_sound(self, samples: Samples) -> None:
         if speaker := self._streams.get("speaker"):
