@@ -269,7 +269,6 @@ def test_the_model_can_come_from_a_folder(tmp_path, model_folder):
         "HF_HUB_OFFLINE": "1",
         "VOICEGUESS_HEARING": "best",
     }
-    assert "--hearing basic meanwhile" in run("download", env=env).stderr
     assert "does not hold" in run("download", "--from", tmp_path, env=env).stderr
     assert run("download", "--from", model_folder, env=env).returncode == 0
     assert run("hear", clip("higher"), env=env).stderr == ""

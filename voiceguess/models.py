@@ -1,13 +1,24 @@
 """Finding, and fetching, the pretrained models. Only `download` uses the network."""
 
+import contextlib
+import errno
 import hashlib
+import logging
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from voiceguess.problems import FileProblem
+
+_OFFLINE = "HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE forbids it. Unset that, or use --from."
+_BUSY = "It is busy or down, so try again later."
+_REFUSED = (
+    "It, or a proxy or filter on this network, refuses the model. Check HF_TOKEN and HF_ENDPOINT "
+    "if you have set them, try another network, or copy the model in with --from."
+)
+_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS, errno.ENOTDIR)
 
 
 @dataclass(frozen=True)
@@ -38,19 +49,21 @@ class Model:
                 wanted = self.repository, f"{self.subfolder}/{name}".lstrip("/")
                 file = Path(hf_hub_download(*wanted, revision=revision))
                 if _digest(file) != digest:
+                    file.unlink()  # or an older client would leave a plain file as it is
                     hf_hub_download(*wanted, revision=revision, force_download=True)
             return file.parent
 
         try:
-            try:
+            folder = None
+            with contextlib.suppress(RevisionNotFoundError):
                 folder = fetch(self.revision)
-            except RevisionNotFoundError:
-                folder = fetch("main")  # a mirror may have nothing else; the digests still pin it
+            # A mirror may have nothing but main. The digests still pin it.
+            folder = folder or fetch("main")
         except Exception as error:  # the hub's client raises those of several other libraries
-            cause = (str(error).splitlines() or [type(error).__name__])[0][:200]
+            logging.info("the download failed", exc_info=True)
             raise FileProblem(
-                f"Could not download {self.repository}: {cause}\nCheck the connection and the free "
-                f"space, and try again. The game plays with {self.meanwhile} meanwhile."
+                f"Could not download {self.repository}: {self._explained(error)}\n"
+                f"The game plays with {self.meanwhile} meanwhile."
             ) from None
         if not self.is_intact(folder):
             raise FileProblem("The downloaded model is not the one expected. Try again later.")
@@ -64,15 +77,37 @@ class Model:
                 f"It needs that model's {' and '.join(self.sha256)}."
             )
         folder = self._snapshots / self.revision / self.subfolder
+        drafts = {name: folder / f"{name}.part" for name in self.sha256}
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            for name in self.sha256:
-                Path(shutil.copyfile(source / name, folder / f"{name}.part")).replace(folder / name)
+            for name, draft in drafts.items():
+                Path(shutil.copyfile(source / name, draft)).replace(folder / name)
         except OSError as error:
-            raise FileProblem(
-                f"Cannot write to {folder}: {error.strerror}. Set HF_HOME elsewhere."
-            ) from None
+            for draft in filter(os.path.exists, drafts.values()):
+                draft.unlink()
+            raise FileProblem(self._cannot_write(error)) from None
         return folder
+
+    def _explained(self, error: BaseException) -> str:
+        """The cause and the fix. The client's own message blames the connection for nearly all."""
+        from huggingface_hub.errors import OfflineModeIsEnabled
+
+        for cause in _causes(error):
+            if isinstance(cause, OfflineModeIsEnabled):
+                return _OFFLINE
+            if status := getattr(getattr(cause, "response", None), "status_code", None):
+                busy = status == 429 or status >= 500
+                return f"the server answered {status}. {_BUSY if busy else _REFUSED}"
+            if isinstance(cause, OSError) and cause.errno in _DISK_ERRORS:
+                return self._cannot_write(cause)
+        words = " ".join(str(cause).split())[:200].rstrip(".") or type(cause).__name__
+        return f"{words}. Check the connection and any proxy, and try again."
+
+    def _cannot_write(self, error: OSError) -> str:
+        return (
+            f"Cannot write to {self._snapshots.parent}: {error.strerror}. "
+            f"It needs {self.megabytes} MB; make room, or set HF_HOME elsewhere."
+        )
 
     @property
     def _snapshots(self) -> Path:
@@ -108,6 +143,12 @@ NATURAL_VOICE = Model(
     meanwhile="the system's voice",
     subfolder="en/en_US/ljspeech/medium",
 )
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
 
 
 def _digest(file: Path) -> str | None:
