@@ -1,7 +1,10 @@
 import contextlib
+import importlib.util
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -51,6 +54,16 @@ voices[0].render("Hello.", 1)
 print("piper" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has trouble with them")
+def test_it_speaks_when_installed_under_a_path_with_accents(natural_model, tmp_path, monkeypatch):
+    folder = tmp_path / "Jos\xe9 \u5c71\u7530"
+    piper = Path(importlib.util.find_spec("piper").origin).parent
+    shutil.copytree(piper, folder / "piper", ignore=shutil.ignore_patterns("[!e]*_dict", "train"))
+    monkeypatch.setattr(sys, "path", [str(folder), *sys.path])
+    with contextlib.closing(natural_voice.NaturalVoice(natural_model)) as voice:
+        assert len(voice.render("Is it fifty?", 1)) > PLAY_RATE / 2
 
 
 def speaks_after(reports):

@@ -29,6 +29,7 @@ def libraries() -> tuple[Any, Any]:
 
 @cache
 def loaded(file: str) -> Any:
+    """This changes the current folder."""
     onnxruntime, piper = libraries()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the other cores are for hearing
@@ -37,7 +38,10 @@ def loaded(file: str) -> Any:
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
     config = piper.PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
-    return piper.PiperVoice(session=session, config=config)
+    # On Windows, espeak exits if the path to its data has an accent in it.
+    data = piper.phonemize_espeak.ESPEAK_DATA_DIR
+    os.chdir(data.parent)
+    return piper.PiperVoice(session=session, config=config, espeak_data_dir=Path(data.name))
 
 
 def serve(request: dict[str, Any]) -> None:

@@ -34,4 +34,5 @@ def model_file() -> Path:
 class NaturalVoice(ChildVoice):
     def __init__(self, model: Path) -> None:
         fix = "Leave out --voice natural on this machine."
-        super().__init__("voiceguess.speaking.natural_process", str(model), fix, _RENDERING)
+        file = str(model.absolute())
+        super().__init__("voiceguess.speaking.natural_process", file, fix, _RENDERING)
