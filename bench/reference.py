@@ -27,8 +27,8 @@ from voiceguess.devices.samples import RATE
 from voiceguess.language.grammar import spoken_phrases
 from voiceguess.language.jsgf import words_in
 from voiceguess.models import WHISPER
-from voiceguess.recognition.whisper.network import Decoding, Whisper, log_mel
 from voiceguess.recognition.whisper.tokens import PROMPT, Vocabulary
+from voiceguess.recognition.whisper.transformer import Decoding, Whisper, log_mel
 
 CLIPS = Path(__file__).parents[1] / "tests" / "clips"
 SAID = "too high"

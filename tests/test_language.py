@@ -15,7 +15,7 @@ from voiceguess import dialog
 from voiceguess.language import jsgf, lines, numerals
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
-from voiceguess.recognition.sphinx.network import compiled, merged
+from voiceguess.recognition.sphinx.word_graph import compiled, merged
 
 ANSWER, NUMBER, READY = (grammar(KINDS[kind]) for kind in ("answer", "number", "ready"))
 PROMISED = {

@@ -7,9 +7,9 @@ import numpy as np
 from bench import conditions
 from tests.helpers import CLIPS, sound
 from voiceguess.devices.samples import RATE
-from voiceguess.recognition.whisper.network import Decoding, Whisper
 from voiceguess.recognition.whisper.scoring import TUNING, framed
 from voiceguess.recognition.whisper.tokens import PROMPT, Vocabulary
+from voiceguess.recognition.whisper.transformer import Decoding, Whisper
 
 REFERENCE = json.loads((CLIPS / "whisper-reference.json").read_text())
 

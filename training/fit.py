@@ -38,8 +38,8 @@ from voiceguess.recognition import confidence, fitted
 from voiceguess.recognition.english import English
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.lexicon import Lexicon
-from voiceguess.recognition.whisper.network import Tuning
 from voiceguess.recognition.whisper.scoring import TUNING
+from voiceguess.recognition.whisper.transformer import Tuning
 
 LEVELS = ("basic", "best")
 # Replies and other sounds do not come in a game in the proportions of the clips. This is added

@@ -22,9 +22,9 @@ from training.examples import Example
 from training.spoiling import Spoil
 from voiceguess.devices.samples import RATE, Array, Samples
 from voiceguess.models import WHISPER
-from voiceguess.recognition.whisper.network import log_mel
 from voiceguess.recognition.whisper.scoring import framed
 from voiceguess.recognition.whisper.tokens import END, PROMPT, Vocabulary
+from voiceguess.recognition.whisper.transformer import log_mel
 
 STEPS, BATCH = 1200, 8
 _RANK, _RATE, _TEXT_WEIGHT = 8, 2e-3, 0.3

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from voiceguess.dialog import explaining, hiding, prompting, results, rivalry, teaching
+from voiceguess.dialog import coaching, explaining, hiding, prompting, results, rivalry
 from voiceguess.dialog.events import Adjusted, Left
 from voiceguess.dialog.state import LIMITS, Draft, EnteringRange, Leaving, Paused
 from voiceguess.engine.game import Game
@@ -39,9 +39,9 @@ def obey(draft: Draft, reply: Reply) -> bool:
         case Meaning.STATUS:
             _status(draft)
         case Meaning.RECAP:
-            teaching.recap(draft)
+            coaching.recap(draft)
         case Meaning.WHY:
-            teaching.why(draft)
+            coaching.why(draft)
             prompting.ask_briefly(draft)
         case Meaning.SCORES:
             _scores(draft)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from voiceguess.dialog import teaching
+from voiceguess.dialog import coaching
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
@@ -44,7 +44,7 @@ def explain_guess(draft: Draft) -> None:
 
 
 def _reason(state: State, game: Game, guess: Number) -> Text:
-    text, left = teaching.reason_for(state, game, guess), _left(game, step=1)
+    text, left = coaching.reason_for(state, game, guess), _left(game, step=1)
     if not left or guess % 1 or left[0] == left[1]:
         return text
     first, last = left

@@ -1,6 +1,6 @@
 """The player guesses, or asks about the computer's number."""
 
-from voiceguess.dialog import explaining, results, teaching
+from voiceguess.dialog import coaching, explaining, results
 from voiceguess.dialog.describing import describe_fact
 from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Said
@@ -56,5 +56,5 @@ def _judge(draft: Draft, game: Hidden, guess: int) -> None:
 def _go_on(draft: Draft, game: Hidden) -> None:
     draft.set(game=game)
     lead_with_hint(draft, game)
-    teaching.offer_halving(draft, game)
+    coaching.offer_halving(draft, game)
     explaining.explain_guess(draft)

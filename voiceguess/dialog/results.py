@@ -1,6 +1,6 @@
 """Ending a game, and taking that back."""
 
-from voiceguess.dialog import rivalry, teaching
+from voiceguess.dialog import coaching, rivalry
 from voiceguess.dialog.events import Outcome, Result, Retracted, Scored
 from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import Draft, State
@@ -22,7 +22,7 @@ def win(draft: Draft, number: Number) -> None:
     guesses, promised = counted(took, "guess"), state.rules.at_most or 0
     draft.say(_reaction(state, number, took), number=number, guesses=guesses, promised=promised)
     if isinstance(state.game, Hidden):
-        teaching.compare_with_halving(draft, state.game)
+        coaching.compare_with_halving(draft, state.game)
     else:
         draft.set(found=(*state.found[-1:], number))
     finish(draft, "won", number)

@@ -11,7 +11,7 @@ from voiceguess.devices.samples import Array
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import Phrase
 from voiceguess.recognition.lexicon import Lexicon
-from voiceguess.recognition.sphinx import network
+from voiceguess.recognition.sphinx import word_graph
 
 _TUNING = {
     "ds": 2,  # its path is scored again with care, so every other frame will do
@@ -40,7 +40,7 @@ class Decoder:
                     entry = f"{word}({count})" if count > 1 else word
                     self._decoder.add_word(entry, " ".join(sound), False)
         self._searches[grammar] = f"grammar{len(self._searches)}"
-        start, arcs, ends = network.merged(network.compiled(grammar))
+        start, arcs, ends = word_graph.merged(word_graph.compiled(grammar))
         moves = [*arcs, *((end, start + 1, 1.0) for end in ends)]
         search = self._decoder.create_fsg(self._searches[grammar], start, start + 1, moves)
         self._decoder.add_fsg(self._searches[grammar], search)

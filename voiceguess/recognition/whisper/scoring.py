@@ -15,8 +15,8 @@ from voiceguess.language.replies import Reply, Sense, Verdict
 from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition.lexicon import Lexicon, Sound
 from voiceguess.recognition.whisper import spelling
-from voiceguess.recognition.whisper.network import Decoding, Tuning, Whisper, times
 from voiceguess.recognition.whisper.tokens import END, PROMPT, Tokens, Vocabulary
+from voiceguess.recognition.whisper.transformer import Decoding, Tuning, Whisper, times
 
 TUNING = Path(__file__).with_name("tuning.npz")  # training/tuning.py fits it
 

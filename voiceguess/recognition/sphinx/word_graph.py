@@ -1,4 +1,4 @@
-"""The network of words that pocketsphinx makes of one question's grammar files."""
+"""The graph of words that pocketsphinx makes of one question's grammar files."""
 
 import tempfile
 from collections import defaultdict
@@ -32,13 +32,13 @@ def compiled(grammar: Grammar) -> Any:
     return question.build_fsg(question.get_rule("question.reply"), pocketsphinx.LogMath(), lw=1)
 
 
-def merged(network: Any) -> tuple[int, list[Arc], list[int]]:
-    """The same network with equal states made one: its start, its arcs, and where it may end.
+def merged(graph: Any) -> tuple[int, list[Arc], list[int]]:
+    """The same graph with equal states made one: its start, its arcs, and where it may end.
 
     Pocketsphinx copies a rule wherever it is used, and spends time on every copy in every frame.
     """
     with tempfile.TemporaryDirectory() as folder:
-        network.writefile(str(file := Path(folder, "question.fsg")))
+        graph.writefile(str(file := Path(folder, "question.fsg")))
         rows = [line.split() for line in file.read_text(encoding="utf-8").splitlines()]
     start, final = (row[1] for row in rows if row[0] in ("START_STATE", "FINAL_STATE"))
     free, worded = defaultdict(set), defaultdict(list)

@@ -1,4 +1,4 @@
-"""Teaching halving aloud: why this guess, how the game went, and how a player's way compares."""
+"""Coaching in halving: why this guess, how the game went, and how a player's way compares."""
 
 from voiceguess.dialog.describing import describe_bounds, describe_fact
 from voiceguess.dialog.state import Draft, State
