@@ -50,9 +50,8 @@ class Clip:
 
 def label(reply: Reply) -> str:
     assert reply.meaning
-    return ":".join(
-        [reply.meaning.value, *map(str, reply.numbers * (reply.meaning.value != "yes"))]
-    )
+    numbers = () if reply.meaning.value == "yes" else reply.numbers
+    return ":".join([reply.meaning.value, *map(str, numbers)])
 
 
 def read(folder: Path) -> list[Clip]:

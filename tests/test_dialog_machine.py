@@ -35,7 +35,8 @@ def anything(chat, rng):
         reply = rng.choice(chat.prompt.commands).reply
     else:
         meaning = rng.choice([None, Meaning.NO, Meaning.NO, *Meaning])
-        numbers = (rng.randint(-1, 6),) * (meaning in (Meaning.NUMBER, Meaning.RANGE))
+        number = rng.randint(-1, 6)
+        numbers = (number,) if meaning in (Meaning.NUMBER, Meaning.RANGE) else ()
         reply = Reply(meaning, numbers, "7", tone=rng.choice(list(Tone)) & ~Tone.DENIED)
         if meaning is Meaning.CLUE or roll > 0.95:
             low, high = rng.randint(-3, 4), rng.choice([5, 6, 60, 200])

@@ -109,7 +109,8 @@ def test_a_best_and_a_short_opening_come_from_the_stored_scores():
 def test_openings_and_reactions_vary_and_grow_no_longer():
     chat, openings, reactions = Chat(), [], []
     for secret in (3, 9, 15, 21, 28, 34, 40):  # five guesses each
-        chat.types(*["yes"] * bool(chat.results))
+        if chat.results:
+            chat.types("yes")
         openings.append(chat.prompt.text.shown)
         chat.answer_truthfully(secret)
         reactions.append(next(e.text.shown for e in chat.last if isinstance(e, Say)))

@@ -61,7 +61,8 @@ def main() -> None:
             hf_hub_download("rhasspy/piper-voices", path + end) for end in (".onnx", ".onnx.json")
         )
         voice = piper.PiperVoice.load(model, config)
-        for asking, phrases in [*SAID.items(), *[("answer", SENTENCES)] * (speaker == "john")]:
+        sentences = [("answer", SENTENCES)] if speaker == "john" else []
+        for asking, phrases in [*SAID.items(), *sentences]:
             for said, expect in phrases.items():
                 steady = piper.SynthesisConfig(length_scale=1.1, noise_scale=0.3, noise_w_scale=0.0)
                 [chunk] = voice.synthesize(f"{said.capitalize()}.", steady)

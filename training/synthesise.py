@@ -54,7 +54,7 @@ def lines(rng: random.Random) -> Iterator[tuple[str, str]]:
         if line.startswith("["):
             kind = line.strip("[]")
         elif not line.startswith("#"):
-            for _ in range(TAKES + TAKES * (kind == "talk" or "{" in line) // 2):
+            for _ in range(TAKES * 3 // 2 if kind == "talk" or "{" in line else TAKES):
                 yield kind, re.sub(r"{\w+}", number, line)
 
 

@@ -128,4 +128,4 @@ def _batches(examples: Sequence[Example], rng: np.random.Generator) -> Iterator[
 
 def _tokens(said: str, vocabulary: Vocabulary) -> list[int]:
     text = said[:1].upper() + said[1:].rstrip(".?!").replace(" i ", " I ")
-    return [*vocabulary.encode(text), *[vocabulary.mark(".")] * bool(text), END]
+    return [*vocabulary.encode(text), vocabulary.mark("."), END] if text else [END]

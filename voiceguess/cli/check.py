@@ -105,7 +105,8 @@ def _voice(
     meter = iter(()) if settings.screen_reader else _meter(blocks)
     for word in _WORDS:
         hearing = interview.ask(f"Please say {word}.", _GOOD.wait_secs, lambda: next(meter, None))
-        terminal.show("\n" * (sys.stdout.isatty() and not settings.screen_reader), end="")
+        if sys.stdout.isatty() and not settings.screen_reader:
+            terminal.show("")  # ends the meter's line
         hearings += [hearing] if hearing else []
         yield _recognition(word, hearing.reply if hearing else None)
     if not hearings:

@@ -108,8 +108,9 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--voice", dest="natural", nargs="?", const="natural", choices=["natural"], help=voice)
     elif command == "profiles":
         add("--delete", metavar="NAME")
-    for key in ENDS * (command in ("play", "settings")):
-        add(f"--{key}", type=_whole_number, metavar="N", help="one end of the range")
+    if command in ("play", "settings"):
+        for key in ENDS:
+            add(f"--{key}", type=_whole_number, metavar="N", help="one end of the range")
     add("--log", metavar="FILE", help="add devices, timings, verdicts and errors to this file")
     for key in _SETTINGS_OF.get(command, ()):
         _add_setting(add, key)

@@ -26,7 +26,8 @@ def explain_promise(draft: Draft) -> None:
     count = rules.high - rules.low + 1
     halvings = count.bit_length() - 1
     chain = [shown(count >> times) for times in range(min(halvings + 1, _LONGEST_CHAIN))]
-    chain += [LABELS["and_so_on"]] * (halvings >= _LONGEST_CHAIN)
+    if halvings >= _LONGEST_CHAIN:
+        chain.append(LABELS["and_so_on"])
     values = {"count": count, "halvings": halvings, "at_most": halvings + 1}
     draft.show(draft.state.line("explain_promise", chain=", ".join(chain), **values).shown)
 

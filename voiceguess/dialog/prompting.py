@@ -18,9 +18,8 @@ def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
     if reply.meaning is Meaning.UNCLEAR and not reply.overheard and prompt.asking == "answer":
         assert prompt.guess is not None
         draft.lead_with("unclear")
-        draft.core = draft.state.line(
-            "recheck" + "_terse" * draft.state.style.plain, guess=prompt.guess
-        )
+        key = "recheck_terse" if draft.state.style.plain else "recheck"
+        draft.core = draft.state.line(key, guess=prompt.guess)
         return True
     if reply.channel is Channel.KEYBOARD:
         draft.say("can_type", choices=_choices(prompt, also_help=True))
@@ -107,7 +106,9 @@ def _choices(prompt: Prompt, also_help: bool = False) -> Text:
     labels = [choice.label for choice in prompt.choices]
     if prompt.asking == "number":
         labels = [fill(LABELS["number"])]
-    return listed(labels + [fill(Meaning.HELP.value)] * also_help)
+    if also_help:
+        labels.append(fill(Meaning.HELP.value))
+    return listed(labels)
 
 
 def ask_briefly(draft: Draft) -> None:

@@ -76,10 +76,11 @@ def _of_the_game(state: State) -> Prompt:
 
 
 def _ready(state: State) -> Prompt:
-    files = (*KINDS["ready"], *KINDS["number"] * state.you_guess)
+    files = KINDS["ready"] + KINDS["number"] if state.you_guess else KINDS["ready"]
     under_way = bool(state.match and state.match.took)
-    # A match has no "Play again?", so this is where a misheard "yes" is put right.
-    files += ("again",) * (under_way and bool(state.last_of_the_computers))
+    if under_way and state.last_of_the_computers:
+        # A match has no "Play again?", so this is where a misheard "yes" is put right.
+        files += ("again",)
     core, tail = opening(state, in_full=not state.has_won)
     return Prompt(
         "ready",

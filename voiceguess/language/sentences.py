@@ -55,7 +55,9 @@ def meaning_of(parts: list[Part], on_offer: Set[Meaning]) -> Reply:
         return _UNCLEAR
     if not statements and any(part.kind == "correction" for part in parts):
         return Reply(Meaning.UNDO)  # "oops!"
-    tones = [_TONES[part.kind] for part in parts if part.kind in _TONES] + [Tone.AMENDS] * amends
+    tones = [_TONES[part.kind] for part in parts if part.kind in _TONES]
+    if amends:
+        tones.append(Tone.AMENDS)
     return replace(reply, tone=Tone(sum({tone.value for tone in tones}) | reply.tone.value))
 
 

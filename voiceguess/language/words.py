@@ -33,12 +33,14 @@ def words_of(text: str, breaks: bool = False) -> Phrase:
         if token[1]:
             words.append(token[1])
         elif token[2]:
-            words += [BREAK] * breaks
+            if breaks:
+                words.append(BREAK)
         elif token[3] == "-":
             words += _dash(before, token, after)
         elif token[3] in "%/*^" or unicodedata.category(token[3]) == "Sm":
             signed = token[3] in "+=" and not _has_digits(before)  # "+5" is 5
-            words += ["symbol"] * ((_has_digits(before) or _has_digits(after)) and not signed)
+            if (_has_digits(before) or _has_digits(after)) and not signed:
+                words.append("symbol")
     return tuple(words)
 
 
@@ -59,7 +61,7 @@ def _dash(before: Token | None, dash: Token, after: Token | None) -> list[str]:
     """A dash is a minus sign, the "to" of a range, a hyphen or punctuation, by where it stands."""
     joins_left = before and before.end() == dash.start()
     if not after or not _is_number(after):
-        return ["symbol"] * bool(joins_left and _has_digits(before) and not after)  # "5-"
+        return ["symbol"] if joins_left and _has_digits(before) and not after else []  # "5-"
     joins_right = after.start() == dash.end()
     if joins_left and before and before[1] and not _has_digits(after):
         return []  # "forty-two"
@@ -68,7 +70,7 @@ def _dash(before: Token | None, dash: Token, after: Token | None) -> list[str]:
     opening = not before or before[0] in _OPENS_A_NUMBER
     if opening or (joins_right and not (joins_left and before and before[1])):
         return ["minus"]
-    return ["symbol"] * _has_digits(after)  # "no - 5" may be either
+    return ["symbol"] if _has_digits(after) else []  # "no - 5" may be either
 
 
 def _is_number(token: Token | None) -> bool:

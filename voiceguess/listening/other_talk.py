@@ -83,7 +83,8 @@ class OtherTalk:
 
     def _follow(self, now: float, voiced: bool) -> bool:
         """Keep the record of the talk up to date. Returns whether it is going on."""
-        self._voiced.extend([now] * voiced)
+        if voiced:
+            self._voiced.append(now)
         while self._voiced and self._voiced[0] < now - _NEAR.recent_secs:
             self._voiced.popleft()
         while self._talk and self._talk[0][0] < now - _NEAR.memory_secs:

@@ -102,7 +102,8 @@ class LiveAudio(Audio):
             causes = " ".join(dict.fromkeys(status.faults[side] for side in lost))
             keys = "Any key is the switch." if self._settings.input == "switch" else "You can type."
             meanwhile = keys if "microphone" in lost else "The game goes on in text."
-            spoken = f"I cannot hear you. {keys}" * ("microphone" in lost and before != Status())
+            in_mid_game = before != Status()
+            spoken = f"I cannot hear you. {keys}" if "microphone" in lost and in_mid_game else ""
             self._inbox.put(Notice(causes, spoken, meanwhile, "devices"))
         if back := [side for side in status.open if side in before.faults]:
             text = f"The {' and the '.join(back)} {'are' if back[1:] else 'is'} working now."

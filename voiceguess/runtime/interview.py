@@ -36,7 +36,8 @@ class Interview(contextlib.ExitStack):
         for line in lines:
             terminal.show(line)
         done, settings = threading.Event(), self._settings
-        self.audio.say([*lines, *[Cue.YOUR_TURN] * cue, done.set], settings.speed, settings.volume)
+        cues = [Cue.YOUR_TURN] if cue else []
+        self.audio.say([*lines, *cues, done.set], settings.speed, settings.volume)
         self.wait(_LONGEST_LINE_SECS / settings.speed, lambda news: done.is_set())
 
     def ask(
@@ -48,7 +49,9 @@ class Interview(contextlib.ExitStack):
             threading.Thread(target=self._read_a_line, name="keyboard", daemon=True).start()
             patience = _LONGEST_LINE_SECS * self._settings.patience
             self.wait(patience, lambda news: isinstance(news, Line))
-        self.say(*[line] * (not self._settings.push_to_talk), cue=True)
+            self.say(cue=True)
+        else:
+            self.say(line, cue=True)
         asked = self.inbox.now() - TICK_SECS
         for news in self._news(seconds * self._settings.patience):
             meanwhile()
