@@ -9,7 +9,8 @@ _SHORT_LIST = 4  # choices; a list no longer than this is quick to offer twice
 
 def offers(state: State, prompt: Prompt) -> tuple[Choice, ...]:
     first = prompt.choices[::-1] if prompt.about == "end" else prompt.choices  # staying comes first
-    commands = [choice for choice in prompt.commands if _applies(state, choice.reply.meaning)]
+    useless = _useless(state)
+    commands = [choice for choice in prompt.commands if choice.reply.meaning not in useless]
     if state.last_of_the_computers and not state.asides:  # the winning press may have been a slip
         first += tuple(choice for choice in commands if choice.reply.meaning is Meaning.UNDO)
     # The answers come round twice, so that missing one does not cost a tour of the commands.
@@ -17,7 +18,7 @@ def offers(state: State, prompt: Prompt) -> tuple[Choice, ...]:
     return first * rounds + tuple(choice for choice in commands if choice not in first)
 
 
-def _applies(state: State, meaning: Meaning | None) -> bool:
+def _useless(state: State) -> list[Meaning]:
     style, playing = state.style, bool(state.game and not state.result)
     answered = bool(state.game and state.game.log)
     conditions = {
@@ -31,4 +32,4 @@ def _applies(state: State, meaning: Meaning | None) -> bool:
         Meaning.SOFTER: style.aloud and style.volume > LIMITS["volume"][0],
         Meaning.LOUDER: style.aloud and style.volume < LIMITS["volume"][1],
     }
-    return meaning not in conditions or bool(conditions[meaning])
+    return [meaning for meaning, applies in conditions.items() if not applies]

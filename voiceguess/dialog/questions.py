@@ -1,14 +1,16 @@
 """The question that each state asks, with the choices that go with it."""
 
 from dataclasses import replace
+from functools import cache
 
 from voiceguess.dialog.describing import describe
 from voiceguess.dialog.events import Choice, Prompt
 from voiceguess.dialog.offering import offers
-from voiceguess.dialog.state import Confirming, EnteringRange, Leaving, Menu, Paused, State
+from voiceguess.dialog.state import Confirming, EnteringRange, Leaving, Menu, Paused, State, Style
 from voiceguess.engine.game import Escape, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
+from voiceguess.engine.rules import Rules
 from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.replies import Channel, Meaning, Reply
@@ -188,6 +190,13 @@ def _games(state: State) -> tuple[Choice, ...]:
 
 
 def _choices(state: State, *meanings: Meaning) -> tuple[Choice, ...]:
+    return _labelled(state.style.kids, meanings)
+
+
+@cache
+def _labelled(kids: bool, meanings: tuple[Meaning, ...]) -> tuple[Choice, ...]:
+    """Every question has some twenty of these, and only `kids` changes their words."""
+    state = State(Rules(), style=Style(kids=kids))
     labels = {meaning: describe(state, Reply(meaning)) for meaning in meanings}
     return tuple(Choice(label, Reply(means, words=label.shown)) for means, label in labels.items())
 
