@@ -49,6 +49,11 @@ class Utterance:
     voice: float  # the detector's highest chance
     complete: bool = True  # False if it went on too long to keep
 
+    @property
+    def has_a_voice(self) -> bool:
+        """With a profile, a clink or a hum makes an utterance too."""
+        return self.voice >= _RULES.begins_chance
+
     def at_last_word(self) -> tuple[Utterance, Utterance] | None:
         """What came before the last word, and that word, if they ran together with no pause."""
         frames = self.samples[: len(self.samples) // _FRAME * _FRAME].reshape(-1, _FRAME)

@@ -11,7 +11,7 @@ from voiceguess.devices.samples import Array, Samples
 from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import WORTH_ASKING, Meaning
-from voiceguess.listening.utterance import Gathering, Recogniser, ScoredWords, Utterance
+from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.taught import warping
 from voiceguess.recognition.taught.denoising import denoised
@@ -140,7 +140,7 @@ class Personal:
         meaning, confidence = self._taught.match(utterance.samples)
         if confidence >= WORTH_ASKING:
             return ScoredWords(grammar.phrase_for(meaning), confidence)
-        if utterance.voice < Gathering.begins_chance:  # clatter is slow to refuse as English
+        if not utterance.has_a_voice:  # clatter is slow to refuse as English
             return ScoredWords()
         usual = self._english.recognise(utterance, grammar)
         return usual if usual.confidence >= CLEARLY_HEARD else ScoredWords()
