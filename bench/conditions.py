@@ -44,8 +44,10 @@ def room_response(rng: Random, seconds: float = 0.5, strength: float = 1) -> Sam
 
 
 def convolve(samples: Samples, response: Samples) -> Samples:
-    size = len(samples) + len(response)
-    return np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(response, size)).astype(np.float32)
+    length = len(samples) + len(response)
+    size = 1 << length.bit_length()  # a transform of an awkward size is many times slower
+    whole = np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(response, size))
+    return whole[:length].astype(np.float32)
 
 
 def reverberant(samples: Samples, rng: Random) -> Samples:

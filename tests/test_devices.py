@@ -10,6 +10,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bench.conditions import convolve, room_response
 from tests.helpers import events_of, run, sound
@@ -17,6 +19,7 @@ from voiceguess.cli.main import main
 from voiceguess.devices import advice, card_process, child, terminal
 from voiceguess.devices.samples import RATE, Converter, level, silence
 from voiceguess.listening.echo import EchoGuard
+from voiceguess.listening.recent import Recent
 from voiceguess.listening.utterance import CHUNK
 
 
@@ -223,3 +226,12 @@ def test_the_echo_reference_keeps_its_delay_through_jitter_and_recovers_from_a_s
     assert len(set(delays[:77]) - {None}) == 1
     assert len(set(delays[-20:])) == 1
     assert delays[-1] is not None
+
+
+@given(st.lists(st.floats(0, 1), max_size=30), st.sampled_from([0.2, 0.5, 0.8]))
+def test_recent_levels_give_the_quantile_of_the_latest(levels, share):
+    recent = Recent(most=8)
+    for each in levels:
+        recent.add(each)
+    latest = sorted([0.0, *levels][-8:])
+    assert recent.quantile(share) == latest[int(share * len(latest))]

@@ -23,6 +23,11 @@ def level(samples: Samples) -> float:
     return math.sqrt(samples @ samples / len(samples)) if len(samples) else 0.0
 
 
+def spread(samples: Samples) -> float:
+    """The same without any offset. On a short frame it is much faster than NumPy's std()."""
+    return level(samples - samples.sum() / len(samples))
+
+
 def decibels(amplitude: float) -> float:
     return float(20 * np.log10(max(amplitude, 1e-6)))
 

@@ -2,13 +2,13 @@
 
 from collections import deque
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from pywebrtc_audio import EchoCanceller
 
-from voiceguess.devices.samples import RATE, Samples, level, silence
+from voiceguess.devices.samples import RATE, Samples, level, silence, spread
 from voiceguess.listening.leftover import Leftover, Sound
+from voiceguess.listening.recent import Recent
 from voiceguess.listening.subtraction import FRAME, Subtractor
 from voiceguess.listening.utterance import CHUNK_SECONDS, Utterance
 
@@ -40,13 +40,13 @@ class EchoGuard:
     def __init__(self, cancel: bool) -> None:
         self._may_cancel = cancel
         self._canceller, self._subtractor = EchoCanceller(RATE), Subtractor()
-        self.leftover = Leftover()
+        self._leftover = Leftover()
         self._pending = silence(0), silence(0)
         # A ring, which one thread writes and another reads further back.
         self._tracks, self._written = np.zeros((4, _ECHO.memory_secs * RATE), np.float32), 0
         self._sounding = deque([False], _ECHO.longest_delay_frames)
         self._quiet_frames = _ECHO.longest_delay_frames  # since the speaker last sounded
-        self._room: deque[float] = deque([0.0], 200)
+        self._room = Recent(200)
         self._offset = 0.0  # some microphones have one
         self._noise = np.random.default_rng(0)
         self._echo_frames = _ECHO.usual_delay_frames + _ECHO.ring_frames  # after the speaker stops
@@ -56,7 +56,7 @@ class EchoGuard:
     def cancelling(self) -> bool:
         return self._may_cancel and self._written >= self._turns_until * RATE
 
-    def clean(self, heard: Samples, played: Samples) -> Samples:
+    def clean(self, heard: Samples, played: Samples, amid_talk: bool = False) -> Samples:
         """With no echo to be taken for a voice, though a faint voice over it is dimmed too."""
         if len(self._pending[0]):
             heard, played = np.hstack([self._pending, [heard, played]])
@@ -67,7 +67,7 @@ class EchoGuard:
         if self._quiet_frames > _ECHO.longest_delay_frames and not played.any():
             return self._pass_through(heard[:whole])
         frames = heard[:whole].reshape(-1, FRAME), played[:whole].reshape(-1, FRAME)
-        return np.concatenate(list(map(self._clean_frame, *frames)))
+        return np.concatenate([self._clean_frame(*pair, amid_talk) for pair in zip(*frames)])
 
     def undimmed(self, end_secs: float) -> Samples:
         """The chunk of the stream that ends here, with the echo only subtracted."""
@@ -102,10 +102,10 @@ class EchoGuard:
 
     def _pass_through(self, heard: Samples) -> Samples:
         """Most of the time there is no echo, and this is all that is done."""
-        self._room.append(float(heard.std()))
-        return self._record(heard, 0, heard, heard)
+        self._room.add(spread(heard))
+        return self._record(heard, np.zeros_like(heard), heard, heard)
 
-    def _clean_frame(self, heard: Samples, played: Samples) -> Samples:
+    def _clean_frame(self, heard: Samples, played: Samples, amid_talk: bool) -> Samples:
         sounding = level(played) > _ECHO.playing_level
         self._sounding.append(sounding)
         self._quiet_frames = 0 if sounding else self._quiet_frames + 1
@@ -113,11 +113,11 @@ class EchoGuard:
         undimmed = min(heard - echo, heard, key=level)
         echoing = self._quiet_frames <= self._echo_frames
         cleaned = self._canceller.process(heard, played) if self._may_cancel else heard
-        left, since_echo = float(undimmed.std()), self._quiet_frames - self._echo_frames
-        sound = self.leftover.judge(float(heard.std()), left, level(cleaned), since_echo)
+        left, since_echo = spread(undimmed), self._quiet_frames - self._echo_frames
+        sound = self._leftover.judge(spread(heard), left, level(cleaned), since_echo, amid_talk)
         if not echoing and sound is not Sound.ECHO:
-            self._room.append(left)
-        room = np.float32(min(sorted(self._room)[len(self._room) // 5], left))
+            self._room.add(left)
+        room = np.float32(min(self._room.quantile(0.2), left))
         # Noise as loud as the room, since after true silence the room would be a sound.
         nothing = self._noise.standard_normal(FRAME, np.float32) * room
         if self.cancelling:
@@ -129,11 +129,10 @@ class EchoGuard:
             cleaned = undimmed
         return self._record(heard, played, cleaned, undimmed)
 
-    def _record(self, *tracks: Any) -> Samples:
-        cleaned: Samples = tracks[_CLEANED]
-        places = np.arange(len(cleaned)) + self._written % self._tracks.shape[1]
-        for ring, track in zip(self._tracks, tracks):
-            ring.put(places, track, mode="wrap")
+    def _record(self, *tracks: Samples) -> Samples:
+        cleaned = tracks[_CLEANED]
+        places = (np.arange(len(cleaned)) + self._written) % self._tracks.shape[1]
+        self._tracks[:, places] = tracks
         self._written += len(cleaned)
         return cleaned
 

@@ -6,13 +6,13 @@ costs next to nothing, and Silero's detector then tells a voice from clatter.
 
 import math
 import warnings
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from voiceguess.devices.samples import RATE, Samples, level, silence
+from voiceguess.listening.recent import Recent
 from voiceguess.listening.silero import Silero
 from voiceguess.listening.utterance import CHUNK, CHUNK_SECONDS, Chunk
 
@@ -54,7 +54,7 @@ class Source(speech_recognition.AudioSource):  # type: ignore[misc]
         self._pending = silence(0)
         self._tail = 3 * CHUNK  # of silence after a recording, which may end on its last sound
         self._offset: float | None = None
-        self._levels: deque[float] = deque([0.0] * 8, _GATE.room_chunks)
+        self._levels = Recent(_GATE.room_chunks, zeros=8)
 
     def read(self, size: int) -> bytes:
         while len(self._pending) < size:
@@ -72,11 +72,10 @@ class Source(speech_recognition.AudioSource):  # type: ignore[misc]
         self._offset = mean if self._offset is None or jumped else 0.9 * self._offset + 0.1 * mean
         chunk = chunk - np.float32(self._offset)
 
-        self._levels.append(level(chunk))
-        levels = sorted(self._levels)
-        self.usual_level = levels[len(levels) // 2]
+        self._levels.add(level(chunk))
+        self.usual_level = self._levels.quantile(0.5)
         # listen() can adapt this itself, but then it rises with a short word and misses it.
-        threshold = max(_GATE.above_room_times * levels[len(levels) // 5], _GATE.faintest_level)
+        threshold = max(_GATE.above_room_times * self._levels.quantile(0.2), _GATE.faintest_level)
         self._gate.energy_threshold = threshold * _FULL_SCALE
         self.chunks_read += 1
         return np.asarray(chunk.clip(-1.99, 1.99) * _FULL_SCALE, np.int32).tobytes()
@@ -126,9 +125,7 @@ class _Detector:
     def __call__(self, samples: Samples, end_secs: float) -> float:
         # The peak fades through the quiet that the gate holds back, too.
         faded = 0.5 ** (max(0, end_secs - self._last_secs) / _GATE.peak_halves_secs)
-        self._peak, self._last_secs = (
-            max(faded * self._peak, float(np.abs(samples).max())),
-            end_secs,
-        )
+        self._peak = max(faded * self._peak, float(np.abs(samples).max()))
+        self._last_secs = end_secs
         gain = min(max(_GATE.detector_peak_level / max(self._peak, 1e-9), 1), _GATE.most_gain_times)
         return self._silero(samples * np.float32(gain))

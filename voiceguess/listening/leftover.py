@@ -1,8 +1,9 @@
 """Telling the player from what is left over once the echo has been subtracted, by its level."""
 
-from collections import deque
 from dataclasses import dataclass
 from enum import Enum, auto
+
+from voiceguess.listening.recent import Recent
 
 
 @dataclass(frozen=True)
@@ -31,21 +32,21 @@ class Leftover:
     """Follows how loud the leftover usually is while the game speaks, and as the room rings on."""
 
     def __init__(self) -> None:
-        self._heard = deque([0.0], _LEVELS.memory_frames)
-        self._left = deque([0.0], _LEVELS.memory_frames)
+        self._heard, self._left = Recent(_LEVELS.memory_frames), Recent(_LEVELS.memory_frames)
         self._word_frames = 0  # still to come
-        self.amid_talk = False  # other talk must be let through, or the listener loses track of it
 
-    def judge(self, heard: float, left: float, cancelled: float, frames_since_echo: int) -> Sound:
+    def judge(
+        self, heard: float, left: float, cancelled: float, frames_since_echo: int, amid_talk: bool
+    ) -> Sound:
         """What a frame holds, from its level as heard, after subtraction, and after cancelling.
 
         `frames_since_echo` is not above zero while the game's voice is still arriving.
         """
         if frames_since_echo <= 0:
-            self._heard.append(heard)
-            self._left.append(left)
-        usual = _usual(self._left)
-        share = usual / max(_usual(self._heard), 1e-9)
+            self._heard.add(heard)
+            self._left.add(left)
+        usual = self._left.quantile(_LEVELS.usual_share)
+        share = usual / max(self._heard.quantile(_LEVELS.usual_share), 1e-9)
         expected = usual * _SIXTY_DB ** (max(0, frames_since_echo) / _LEVELS.ringing_frames)
         learning = len(self._left) < _LEVELS.memory_frames
         stands_out = not learning and left > _LEVELS.stands_out_times * expected
@@ -54,11 +55,7 @@ class Leftover:
             return Sound.ROOM
         if share > _LEVELS.echo_share and not learning:
             return Sound.EITHER
-        if self.amid_talk and not learning:
+        if amid_talk and not learning:  # it must be let through, or the listener loses track of it
             return Sound.ROOM
         doubtful = left > expected and cancelled > _LEVELS.scrap_share * left
         return Sound.EITHER if doubtful and share > _LEVELS.learned_share else Sound.ECHO
-
-
-def _usual(levels: deque[float]) -> float:
-    return sorted(levels)[int(_LEVELS.usual_share * len(levels))]

@@ -19,6 +19,7 @@ _CONSTRAINED = 8  # one delay in so many is tidied in each frame, which is nearl
 class Subtractor:
     def __init__(self) -> None:
         self._played = np.zeros((_DELAYS, FRAME + 1), np.complex64)  # spectra, the newest first
+        self._power = np.zeros(self._played.shape, np.float32)  # of each of those
         self._response = np.zeros_like(self._played)
         self._doubt = np.full(self._played.shape, _FIRST_DOUBT, np.float32)
         self._unexplained = np.zeros(FRAME + 1, np.float32)
@@ -27,19 +28,23 @@ class Subtractor:
 
     def echo(self, heard: Samples, played: Samples) -> Samples:
         """The part of this frame that is echo."""
-        self._played[1:] = self._played[:-1]
-        self._played[0], self._last = np.fft.rfft(np.append(self._last, played)), played
+        self._played[1:], self._power[1:] = self._played[:-1], self._power[:-1]
+        self._played[0], self._last = np.fft.rfft(np.concatenate([self._last, played])), played
+        self._power[0] = np.abs(self._played[0]) ** 2
         echo = np.fft.irfft((self._played * self._response).sum(axis=0))[FRAME:].astype(np.float32)
 
         # While the player talks much is unexplained, so little is learned.
-        error = np.fft.rfft(np.append(0 * heard, heard - echo)).astype(np.complex64)
+        error = np.fft.rfft(np.concatenate([0 * heard, heard - echo])).astype(np.complex64)
         self._unexplained += 0.3 * (np.abs(error) ** 2 - self._unexplained)
-        power = np.abs(self._played) ** 2
-        gain = self._doubt / ((self._doubt * power).sum(axis=0) + 2 * self._unexplained + 1e-7)
-        self._response += gain * self._played.conj() * error
+        expected = self._doubt * self._power  # of the error, from each delay
+        trust = 1 / (expected.sum(axis=0) + 2 * self._unexplained + 1e-7)
+        step = self._played.conj()
+        step *= trust * error
+        step *= self._doubt
+        self._response += step
         size = np.abs(self._response) ** 2
-        self._doubt *= (1 - _CHANGE) * (1 - gain * power / 2)
-        self._doubt += _CHANGE * (size + size.mean(axis=0) / 10 + 1e-5)
+        self._doubt *= (1 - _CHANGE) - expected * (trust * ((1 - _CHANGE) / 2))
+        self._doubt += _CHANGE * (size + (size.sum(axis=0) / (10 * _DELAYS) + 1e-5))
 
         self._frames += 1
         some = self._response[self._frames % _CONSTRAINED :: _CONSTRAINED]

@@ -69,9 +69,9 @@ class Capture:
             if dropped:
                 logging.info("dropped %.1f s of sound", dropped / RATE)
             dropped = 0
-            self.guard.leftover.amid_talk = self.other_talk.is_known
             # A game that only chimes has no voice to guard against.
-            cleaned = self.guard.clean(block.heard, block.played * np.float32(self._speaks))
+            played = block.played if self._speaks else np.zeros_like(block.played)
+            cleaned = self.guard.clean(block.heard, played, amid_talk=self.other_talk.is_known)
             self.listener.jobs.put(replace(block, heard=cleaned))
 
     def _listen(self, blocks: Iterator[Block]) -> None:
