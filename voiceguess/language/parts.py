@@ -113,6 +113,7 @@ def _fits(pattern: Phrase, words: Phrase) -> Iterator[_Match]:
                 yield length + more, numbers + later
 
 
+@lru_cache(maxsize=4096)  # many patterns begin with the same rule
 def _matches(symbol: str, words: Phrase) -> list[_Match]:
     if not jsgf.is_reference(symbol):
         return [(1, ())] if spelling(symbol) == spelling(words[0]) else []
