@@ -26,22 +26,30 @@ def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], Re
         lexicon().learn(word for _, words in settings.phrases for word in words)
 
     def load() -> Recogniser:
-        from voiceguess.recognition.english import English
         from voiceguess.recognition.taught.matching import Personal, Taught
 
-        whisper = None if settings.hearing == "basic" else _whisper(settings, lexicon(), report)
-        try:
-            english = English(lexicon(), whisper)
-            for kind in ("ready", "answer"):
-                english.prepare(grammar(KINDS[kind], settings.phrases))
-        except (OSError, RuntimeError, ValueError) as error:
-            raise AudioProblem(
-                f"The recogniser's files cannot be used ({error}). Check that the temporary "
-                "folder has room; if it has, reinstall voiceguess."
-            ) from None
+        english = _english(settings, lexicon, report)
         return Personal(Taught(profile), english) if profile else english
 
     return load
+
+
+def _english(
+    settings: Settings, lexicon: Callable[[], Lexicon], report: Callable[[str], None]
+) -> Recogniser:
+    from voiceguess.recognition.english import English
+
+    whisper = None if settings.hearing == "basic" else _whisper(settings, lexicon(), report)
+    try:
+        english = English(lexicon(), whisper)
+        for kind in ("ready", "answer"):
+            english.prepare(grammar(KINDS[kind], settings.phrases))
+    except (OSError, RuntimeError, ValueError) as error:
+        raise AudioProblem(
+            f"The recogniser's files cannot be used ({error}). Check that the temporary "
+            "folder has room; if it has, reinstall voiceguess."
+        ) from None
+    return english
 
 
 def _whisper(
