@@ -46,7 +46,8 @@ class Leftover:
             self._heard.add(heard)
             self._left.add(left)
         usual = self._left.quantile(_LEVELS.usual_share)
-        share = usual / max(self._heard.quantile(_LEVELS.usual_share), 1e-9)
+        # A microphone that gives zeros has heard no echo, so none has been subtracted.
+        share = (usual + 1e-9) / (self._heard.quantile(_LEVELS.usual_share) + 1e-9)
         expected = usual * _SIXTY_DB ** (max(0, frames_since_echo) / _LEVELS.ringing_frames)
         learning = len(self._left) < _LEVELS.memory_frames
         stands_out = not learning and left > _LEVELS.stands_out_times * expected
