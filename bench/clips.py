@@ -13,11 +13,14 @@ import numpy as np
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import Samples
 from voiceguess.language.grammar import KINDS, Grammar, grammar
-from voiceguess.language.replies import Reply, Verdict
+from voiceguess.language.replies import Meaning, Reply, Verdict
 from voiceguess.language.words import words_of
 
 OUTCOMES = ("right", "asked", "wrong", "ignored")
 NEED_A_PROFILE = ("taught", "untaught")
+# The meanings that change a game. Any other leaves it as it was.
+_COSTLY = {"higher", "lower", "yes", "clue", "end", "undo", "restart", "give_up", "range"}
+_COSTLY_WHEN_GUESSING = {"number", "question"}
 
 
 @dataclass(frozen=True)
@@ -37,21 +40,44 @@ class Clip:
     def grammar(self) -> Grammar:
         return grammar(KINDS[self.asking])
 
+    def is_meant(self, reply: Reply) -> bool:
+        """Whether the reply is this clip's, in its meaning and in every number."""
+        if not reply.meaning or self.expect == "none":
+            return False
+        if ":" in self.expect and reply.meaning.value not in self._tolerated:
+            return label(reply) == self.expect
+        if reply.meaning.value not in (self.expect, *self._tolerated):
+            return False
+        # A label such as "clue" leaves the numbers to the text.
+        has_numbers = reply.sense[1] and reply.meaning is not Meaning.YES
+        return not has_numbers or reply.sense == self.grammar.read(self.said).sense
+
+    def is_harmless(self, reply: Reply) -> bool:
+        """For a sound that is no reply: whether it may be taken for this one."""
+        if not reply.meaning:
+            return True
+        costly = _COSTLY | _COSTLY_WHEN_GUESSING if self.asking == "number" else _COSTLY
+        idle = "harmless" in self._tolerated and reply.meaning.value not in costly
+        return self.expect == "none" and (idle or reply.meaning.value in self._tolerated)
+
     def outcome(self, reply: Reply) -> str:
         """What the player would experience. For a clip that is no reply, `ignored` is good."""
-        if reply.verdict is Verdict.NOTHING or label(reply).split(":")[0] in self.tolerate.split(
-            ","
-        ):
+        if reply.verdict is Verdict.NOTHING or self.is_harmless(reply):
             return "ignored"
         if reply.verdict is Verdict.UNSURE:
             return "asked"
-        return "right" if label(reply) == self.expect else "wrong"
+        return "right" if self.is_meant(reply) else "wrong"
+
+    @property
+    def _tolerated(self) -> list[str]:
+        return self.tolerate.split(",")
 
 
 def label(reply: Reply) -> str:
+    """As in `number:42` or `range:5:50`. A clue has its bounds, as in `clue::60` for under 60."""
     assert reply.meaning
-    numbers = () if reply.meaning.value == "yes" else reply.numbers
-    return ":".join([reply.meaning.value, *map(str, numbers)])
+    numbers = () if reply.meaning is Meaning.YES else reply.numbers + reply.bounds
+    return ":".join([reply.meaning.value, *("" if n is None else str(n) for n in numbers)])
 
 
 def read(folder: Path) -> list[Clip]:

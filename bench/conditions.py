@@ -44,10 +44,15 @@ def room_response(rng: Random, seconds: float = 0.5, strength: float = 1) -> Sam
 
 
 def convolve(samples: Samples, response: Samples) -> Samples:
-    length = len(samples) + len(response)
-    size = 1 << length.bit_length()  # a transform of an awkward size is many times slower
-    whole = np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(response, size))
-    return whole[:length].astype(np.float32)
+    return through(response, len(samples))(samples)
+
+
+def through(response: Samples, length: int) -> Callable[[Samples], Samples]:
+    """What a room makes of any sound of this length."""
+    length += len(response)
+    size = -(-length // 1024) * 1024  # a transform of an awkward size is many times slower
+    gains = np.fft.rfft(response, size)
+    return lambda sound: np.fft.irfft(np.fft.rfft(sound, size) * gains)[:length].astype(np.float32)
 
 
 def reverberant(samples: Samples, rng: Random) -> Samples:

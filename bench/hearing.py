@@ -22,7 +22,7 @@ os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 import numpy as np
 
 from bench import clips
-from bench.clips import NEED_A_PROFILE, Clip, label
+from bench.clips import NEED_A_PROFILE, Clip
 from bench.conditions import CONDITIONS
 from bench.methods import METHODS
 from voiceguess.language.replies import SURE, Reply
@@ -58,8 +58,8 @@ def plot(runs: Mapping[str, Run], file: Path) -> None:
     def point(results: list[tuple[Clip, Reply]], threshold: float) -> tuple[float, float]:
         acted = [(c, r) for c, r in results if r.meaning and r.confidence >= threshold]
         others = sum(clip.expect == "none" for clip, _ in results)
-        false = sum(c.expect == "none" and label(r) != c.tolerate for c, r in acted)
-        right = sum(c.expect == label(r) for c, r in acted)
+        false = sum(c.expect == "none" and not c.is_harmless(r) for c, r in acted)
+        right = sum(c.is_meant(r) for c, r in acted)
         return 100 * false / others, 100 * right / (len(results) - others)
 
     plt.rcParams["svg.fonttype"] = "none"

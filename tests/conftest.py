@@ -25,6 +25,11 @@ def require(present, what):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
 
+def has_won_before(home):
+    home.mkdir(exist_ok=True)
+    (home / "scores.json").write_text('{"format": 1, "wins": {"computer 1..9": {"3": 1}}}')
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("VOICEGUESS_HOME", str(tmp_path / "home"))
@@ -64,6 +69,8 @@ def rooms():
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             room = stack.enter_context(contextlib.closing(Room(folder, **options)))
 
+            has_won_before(Path(room.env["VOICEGUESS_HOME"]))
+
             def start(*flags, **how):
                 game = Running(room.env, "--speed", "2", "--terse", *flags, **how)
                 return stack.enter_context(contextlib.closing(game))
@@ -74,7 +81,7 @@ def rooms():
         yield open_room
 
 
-@pytest.fixture(scope="session", params=["basic", "best"])
+@pytest.fixture(params=["basic", "best"])
 def level(request):
     if request.param == "best":
         request.getfixturevalue("model_folder")
@@ -83,14 +90,31 @@ def level(request):
 
 @pytest.fixture
 def simulated():
-    """Opens simulated rooms, one at a time."""
-    from tests.simulation import SimulatedRoom
+    """Opens simulated rooms, one at a time. Only a newcomer has to sit through the greeting."""
+    from bench.simulation import SimulatedRoom
+    from tests.helpers import ClipVoice
+    from tests.recognisers import recogniser
 
     with contextlib.ExitStack() as stack:
 
-        def open_room(**options):
+        def open_room(newcomer=False, **options):
             stack.close()
-            patch = stack.enter_context(pytest.MonkeyPatch.context())
-            return stack.enter_context(contextlib.closing(SimulatedRoom(patch, **options)))
+            if not newcomer:
+                has_won_before(Path(os.environ["VOICEGUESS_HOME"]))
+            room = SimulatedRoom(**{"voice": ClipVoice, "loaded": recogniser} | options)
+            return stack.enter_context(contextlib.closing(room))
 
         yield open_room
+
+
+def pytest_collection_modifyitems(items):
+    """A test at `best` comes straight after its twin at `basic`, and so can share its work."""
+
+    def twins(item):
+        others = getattr(getattr(item, "callspec", None), "indices", {}).items()
+        return item.path, item.originalname, tuple(at for name, at in others if name != "level")
+
+    first = {}
+    for place, item in enumerate(items):
+        first.setdefault(twins(item), place)
+    items.sort(key=lambda item: first[twins(item)])

@@ -8,12 +8,15 @@ import subprocess
 import sys
 import textwrap
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
+import soxr
 
 from voiceguess.devices import soundfiles
+from voiceguess.devices.samples import PLAY_RATE, RATE
 from voiceguess.dialog.conversation import Silence, Typed, begin, step
 from voiceguess.dialog.events import Left, Prompt, Result, Say
 from voiceguess.dialog.state import State, Style
@@ -164,3 +167,21 @@ def television(times=0.18):
     said += ("let me guess", "higher", "between five and fifty", "you got it", "stop", "warmer")
     words = (sound(each, "cori")[1500:-1500] for each in said)
     return np.concatenate([word / word.std() for word in words]) * sound("lower").std() * times
+
+
+class ClipVoice:
+    """Speaks in clips, and says the real word wherever a line has one that is an answer."""
+
+    def render(self, text, speed):
+        words = [word.strip(".,?!").lower() for word in text.split()]
+        spoken = [w for at, w in enumerate(words) if w in ("higher", "lower") or at % 3 == 0]
+        return np.concatenate([_spoken(word, speed) for word in spoken])
+
+    def close(self):
+        pass
+
+
+@cache
+def _spoken(word, speed):
+    said = word if word in ("higher", "lower") else ("banana", "thirteen", "hello")[len(word) % 3]
+    return soxr.resample(sound(said, "cori")[1200:-1200], RATE * speed, PLAY_RATE) * 2

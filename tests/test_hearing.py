@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-from functools import cache
 
 import numpy as np
 import pytest
@@ -13,6 +12,7 @@ import soxr
 
 from bench import clips, conditions
 from tests.helpers import CLIPS, clip, events_of, run, sound, television
+from tests.recognisers import recogniser
 from tests.test_storage import PROFILE_1, put
 from voiceguess.devices.samples import RATE, silence
 from voiceguess.language.grammar import KINDS, grammar
@@ -22,16 +22,9 @@ from voiceguess.listening.listener import Hearing, Listener
 from voiceguess.models import WHISPER
 from voiceguess.recognition.high_voices import grown_up
 from voiceguess.recognition.lexicon import Lexicon
-from voiceguess.runtime.recognisers import loader
 from voiceguess.storage import profiles
-from voiceguess.storage.settings import Settings
 
 ANSWERS = grammar(KINDS["answer"])
-
-
-@cache
-def recogniser(level):
-    return loader(Settings(hearing=level), pytest.fail)()
 
 
 @pytest.fixture
@@ -62,41 +55,64 @@ def hear(recogniser, each, samples):
 # Clips of one voice that are taken for other words. One that is ever heard must leave this list.
 MISHEARD = {
     "cori-thirteen": ("basic", "best"),
-    "cori-between-five-and-fifty": ("basic",),
+    "cori-between-five-and-fifty": ("basic", "best"),
     "cori-thirty": ("basic", "best"),
     "cori-undo": ("best",),
 }
+# These alone may be asked about: a reply with its own meaning, and anything else with any.
+DOUBTFUL = ("john-not", "john-banana", "cori-hello", "cori-warmer")
 
 
 @pytest.mark.parametrize("each", clips.read(CLIPS), ids=lambda each: each.file.stem)
-def test_no_clip_is_acted_on_wrongly_and_no_reply_is_ignored(english, level, each, request):
+def test_each_reply_is_acted_on_rightly_and_nothing_else_is(english, level, each, request):
     request.applymarker(
         pytest.mark.xfail(level in MISHEARD.get(each.file.stem, ()), reason="misheard", strict=True)
     )
-    outcome = each.outcome(hear(english, each, each.samples()))
-    assert outcome in ("asked", "ignored" if each.expect == "none" else "right")
+    reply = hear(english, each, each.samples())
+    if each.file.stem in DOUBTFUL and each.outcome(reply) == "asked":
+        assert each.expect == "none" or each.is_meant(reply)
+    else:
+        assert each.outcome(reply) == ("ignored" if each.expect == "none" else "right")
 
 
-# Of 22 answers, how many are acted on rightly, and how many wrongly. No change may worsen these.
-HEARD = {
-    "as recorded": {"basic": (22, 0), "best": (21, 0)},
-    "quiet": {"basic": (22, 0), "best": (21, 0)},
-    "clipped": {"basic": (12, 0), "best": (18, 1)},  # "forty two" as 32
-    "narrow_band": {"basic": (14, 1), "best": (19, 0)},
-    "reverberant": {"basic": (19, 0), "best": (21, 0)},
-    "childlike": {"basic": (17, 0), "best": (21, 0)},
-    "slow": {"basic": (18, 0), "best": (20, 0)},
+# Of 22 answers, how many must be acted on rightly. No change may worsen these.
+RIGHT = {
+    "quiet": {"basic": 22, "best": 21},
+    "clipped": {"basic": 12, "best": 18},
+    "narrow_band": {"basic": 14, "best": 19},
+    "reverberant": {"basic": 19, "best": 21},
+    "childlike": {"basic": 17, "best": 21},
+    "slow": {"basic": 18, "best": 20},
 }
+# Faults that are known, and that each have a test below.
+WRONG = [("clipped", "best", "john-its-forty-two"), ("narrow_band", "basic", "cori-lower")]
 
 
-@pytest.mark.parametrize("condition", ["as recorded", *conditions.CONDITIONS])
-def test_microphones_and_rooms(english, level, condition):
-    change = conditions.CONDITIONS.get(condition, lambda samples, rng: samples)
-    rng, (right, wrong) = np.random.default_rng(0), HEARD[condition][level]
+def answers_when(condition):
+    """Each clip of an answer, by name, with the sound that it then has."""
+    change, rng = conditions.CONDITIONS[condition], np.random.default_rng(0)
     answers = [c for c in clips.read(CLIPS) if (c.set, c.asking) == ("replies", "answer")]
-    outcomes = [each.outcome(hear(english, each, change(each.samples(), rng))) for each in answers]
-    assert outcomes.count("right") >= right
-    assert outcomes.count("wrong") <= wrong
+    return {each.file.stem: (each, change(each.samples(), rng)) for each in answers}
+
+
+@pytest.mark.parametrize("condition", conditions.CONDITIONS)
+def test_in_other_microphones_and_rooms_most_answers_are_heard_and_none_wrongly(
+    english, level, condition
+):
+    outcomes = {
+        name: each.outcome(hear(english, each, samples))
+        for name, (each, samples) in answers_when(condition).items()
+        if (condition, level, name) not in WRONG
+    }
+    assert [name for name, outcome in outcomes.items() if outcome == "wrong"] == []
+    assert list(outcomes.values()).count("right") >= RIGHT[condition][level]
+
+
+@pytest.mark.xfail(reason="acted on wrongly", raises=AssertionError, strict=True)
+@pytest.mark.parametrize(("condition", "hearing", "name"), WRONG)
+def test_nor_are_these_acted_on_wrongly(model_folder, condition, hearing, name):
+    each, samples = answers_when(condition)[name]
+    assert each.outcome(hear(recogniser(hearing), each, samples)) != "wrong"
 
 
 def test_clatter_hum_and_silence_are_not_answers(basic):

@@ -11,7 +11,7 @@ import pytest
 import soxr
 
 from tests.helpers import run
-from tests.test_hearing import recogniser
+from tests.recognisers import recogniser
 from voiceguess.devices.samples import PLAY_RATE, RATE
 from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, grammar

@@ -24,6 +24,7 @@ class Watch:
         require(shutil.which("strace"), "strace")
         self._log = log
         self.command = ["strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=socket", "-o", log]
+        self.command += ["--interruptible=waiting"]  # or a failed test could not end it
         # Where the system allows it, a program that does try the network finds none.
         if subprocess.run(["unshare", "-rn", "true"], check=False).returncode == 0:
             self.command = ["unshare", "-rn", *self.command]

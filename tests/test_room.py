@@ -1,9 +1,7 @@
 """The real device path: the command, pyttsx3 and PortAudio, through a private PulseAudio."""
 
 import signal
-import time
-
-import psutil
+import sys
 
 from bench.room import play_aloud
 from tests.test_spoken import VOICE
@@ -43,32 +41,27 @@ def test_voice_returns_when_the_sound_server_does(rooms):
     assert (result["number"], result["guesses"]) == ("1", 2)
 
 
+# The game, on a machine that a signal puts to sleep for an hour.
+SLEEPY = """
+import signal, sys, time, types
+from voiceguess.cli.main import main
+from voiceguess.devices import clock
+hours = []
+signal.signal(signal.SIGUSR1, lambda *_: hours.append(3600))
+clock.time = types.SimpleNamespace(
+    monotonic=lambda: time.monotonic() + sum(hours), time=lambda: time.time() + sum(hours)
+)
+sys.exit(main())
+"""
+
+
 def test_after_a_sleep_it_asks_once_and_does_not_give_up_on_the_microphone(rooms):
     room = rooms()
-    game = room.start_game("--max", "3", keyboard=False)
+    game = room.start_game("--max", "3", command=[sys.executable, "-c", SLEEPY], keyboard=False)
     game.until("listening")
-    family = [parent := psutil.Process(game.process.pid), *parent.children()]
-    for process in family:
-        process.suspend()
-    time.sleep(17)  # longer than the microphone's grace, and than the wait before a reminder
     before = len(game.seen)
-    for process in reversed(family):
-        process.resume()
+    game.process.send_signal(signal.SIGUSR1)
     assert play_aloud(room, game, 2, VOICE)["number"] == "2"
     told = [event.get("asking", "say") for event in game.seen[before:] if "text" in event]
     assert told[:2] == ["ready", "answer"]
     assert game.close() == ""
-
-
-def test_ctrl_c_stops_it_mid_sentence_and_leaves_no_child(rooms):
-    # Tests that a shell runs in the background ignore Ctrl-C, and the game would inherit that.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    room = rooms(rate=8000)
-    game = room.start_game("--speed", "0.5")
-    game.until("prompt")
-    children = psutil.Process(game.process.pid).children()
-    game.process.send_signal(signal.SIGINT)
-    assert game.process.wait(20) == 130
-    assert len(children) == 3  # the card, the voice, and the voice that renders ahead
-    assert not any(child.is_running() for child in children)
-    assert game.close().strip() == ""

@@ -1,5 +1,6 @@
 """Whole spoken games in a simulated room: the real runtime, listener and recognisers."""
 
+import re
 import threading
 
 import numpy as np
@@ -7,8 +8,7 @@ import pytest
 
 from bench.conditions import convolve, room_response
 from bench.room import play_aloud
-from tests.helpers import Chat, clip, sound, television
-from tests.simulation import ClipVoice
+from tests.helpers import Chat, ClipVoice, clip, sound, television
 from tests.test_taught import HUMS, hum
 from voiceguess.devices.samples import silence
 from voiceguess.language.replies import Meaning
@@ -55,7 +55,8 @@ def at_first_guess(room, *flags):
 
 @pytest.mark.parametrize("place", ROOMS)
 def test_a_whole_game_with_no_keyboard(simulated, level, place):
-    room = simulated(**ROOMS[place]).start("--max", "7", "--hearing", level, keyboard=False)
+    room = simulated(newcomer=(level, place) == ("best", "far"), **ROOMS[place])
+    room.start("--max", "7", "--hearing", level, keyboard=False)
     result = play_aloud(room, room, 5, voice_in(place))
     assert (result["outcome"], result["number"], result["guesses"]) == ("won", "5", 3)
     asked = [event["guess"] for event in room.events("prompt") if "guess" in event]
@@ -101,7 +102,7 @@ def test_enter_lets_in_a_voice_that_is_hardly_above_the_talk(simulated):
 def test_a_game_is_the_same_every_time(simulated, tmp_path, monkeypatch):
     def game(home):
         monkeypatch.setenv("VOICEGUESS_HOME", str(tmp_path / home))
-        room = simulated(echo=ECHO).start("--max", "3")
+        room = simulated(echo=ECHO, loaded=None).start("--max", "3")
         play_aloud(room, room, 3, VOICE, cue="interruptible")
         return room.seen, room.sounding
 
@@ -121,21 +122,34 @@ def test_an_answer_can_interrupt(simulated, level, place):
     assert not [moment for moment in room.sounding if began + 0.35 < moment < heard["at"]]
 
 
-@pytest.mark.parametrize("word", ["ready", "lower"])
-def test_a_far_player_can_answer_over_the_question_in_a_ringing_room(simulated, model_folder, word):
-    room = simulated(**ROOMS["far"]).start("--hearing", "best")
-    if word != "ready":
-        room.until("listening")
-        room.type("ready")
+def test_a_microphone_that_gives_zeros_between_words_hears_the_very_first_answer(simulated):
+    room = at_first_guess(simulated(hiss=0), "--terse", "--speed", "2")
+    room.until("listening")
+    room.say(VOICE["higher"])
+    assert room.until("heard", seconds=1)["meaning"] == "higher"
+
+
+def test_a_far_player_can_answer_over_the_game_in_a_ringing_room(simulated, model_folder):
+    """WebRTC's canceller, left to judge alone, hides half of these answers."""
+    room = simulated(newcomer=True, **ROOMS["far"]).start("--hearing", "best", "--max", "1e4")
     room.until("interruptible")
-    room.say(far(sound(word)))
-    room.wait(1)
-    assert understood(room)[word != "ready" :] == [word]
+    room.say(far(sound("ready")))
+    assert room.until("heard")["meaning"] == "ready"
+    for said, meaning in [("too high", "lower"), ("lower", "lower"), ("higher", "higher")] * 2:
+        room.until("interruptible")
+        room.type("help")  # a long line to talk over
+        room.until("heard")
+        room.wait(1)
+        room.say(0.7 * far(sound(said)))
+        heard = room.until("heard", seconds=1)
+        assert heard["meaning"] == meaning
+        if heard["verdict"] == "unsure":
+            room.type("yes")
 
 
 @pytest.mark.parametrize("place", ["echo", "far"])
 def test_the_games_own_echo_is_never_taken_for_a_voice(simulated, place):
-    room = simulated(**ROOMS[place]).start()
+    room = simulated(newcomer=True, **ROOMS[place]).start()
     room.until("listening")
     room.type("help")
     room.until("listening")
@@ -172,7 +186,7 @@ def test_echo_is_cancelled_while_recognition_is_stuck_and_lost_sound_is_owned_up
     free, cleaned = threading.Event(), []
     recognise, clean = English.recognise, EchoGuard.clean
     monkeypatch.setattr(English, "recognise", lambda *a: free.wait(60) and recognise(*a))
-    monkeypatch.setattr(EchoGuard, "clean", lambda *a: cleaned.append(1) or clean(*a))
+    monkeypatch.setattr(EchoGuard, "clean", lambda *a, **k: cleaned.append(1) or clean(*a, **k))
     room = at_first_guess(simulated(), "--patience", "3", "--no-interrupt")
     room.until("listening")
     room.wait(0.5)
@@ -287,13 +301,16 @@ def converse(room, reply):
     return "\n".join(event["text"] for event in room.events("line"))
 
 
-def test_check_reports_levels_echo_and_words(simulated):
+@pytest.mark.parametrize("late_ms", [100, 230])
+def test_check_reports_levels_echo_and_words(simulated, late_ms):
     asked = {"Please say higher.": VOICE["higher"], "Please say yes.": VOICE["yes"]}
-    room = simulated(echo=ECHO).start("check")
+    room = simulated(echo=np.append(silence(late_ms / 1000), np.float32(0.5))).start("check")
     output = converse(room, asked.get)
     assert room.status == 0, output
     assert "Warning" not in output
-    for words in ("level [", "noise is at -80 dB", "99 ms late, and is cancelled", "Your voice"):
+    measured = re.search(r"(\d+) ms late, and is cancelled", output)
+    assert int(measured[1]) == pytest.approx(late_ms, abs=2)
+    for words in ("level [", "noise is at -80 dB", "Your voice"):
         assert words in output
     for word in ("higher", "yes"):
         assert f'OK: Asked for "{word}", I heard "{word}".' in output

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from tests.helpers import clip, events_of, run
+from tests.helpers import clip, events_of
+from tests.recognisers import call
 from voiceguess.devices.samples import RATE
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning
@@ -35,11 +36,11 @@ def teach(folder, hums, *flags):
     for number, (word, glide) in enumerate(hums.items()):
         for take in range(5):
             hum(folder / word / f"{take}.wav", glide, 10 * number + take)
-    return run("teach", "--profile", "mine", "--from", folder, *flags)
+    return call("teach", "--profile", "mine", "--from", folder, *flags)
 
 
 def heard(*files):
-    lines = events_of(run("hear", "--json", "--profile", "mine", *files))
+    lines = events_of(call("hear", "--json", "--profile", "mine", *files))
     return [line["meaning"] if line["verdict"] == "sure" else None for line in lines]
 
 
@@ -93,7 +94,7 @@ def test_the_taught_meaning_beats_the_english_one(tmp_path):
         folder = tmp_path / "words" / "lower"
         folder.mkdir(parents=True, exist_ok=True)
         soundfile.write(folder / f"{speed}.wav", soundfile.read(clip("higher"))[0], speed * 1000)
-    done = run("teach", "--profile", "mine", "--from", tmp_path / "words")
+    done = call("teach", "--profile", "mine", "--from", tmp_path / "words")
     assert "I know your yes, lower." in done.stdout
     assert heard(clip("higher")) == ["lower"]
 
@@ -114,5 +115,5 @@ def test_words_too_alike_are_warned_of_and_one_can_be_redone(tmp_path):
 )
 def test_a_bad_folder_is_explained_and_saves_nothing(tmp_path, folder, message):
     hum(tmp_path / "examples" / folder / "only.wav", HUMS["yes"], 0)
-    assert message in run("teach", "--profile", "mine", "--from", tmp_path / "examples").stderr
+    assert message in call("teach", "--profile", "mine", "--from", tmp_path / "examples").stderr
     assert profiles.names() == []

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 from bench.room import VOICEGUESS
@@ -56,3 +57,17 @@ sys.exit(main())
         [sys.executable, "-c", script], input=b"", capture_output=True, check=False
     )
     assert (done.returncode, done.stderr.strip()) == (130, b"")
+
+
+def test_ctrl_c_stops_it_mid_sentence_and_leaves_no_child(rooms):
+    # Tests that a shell runs in the background ignore Ctrl-C, and the game would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    room = rooms(rate=8000)
+    game = room.start_game("--speed", "0.5")
+    game.until("prompt")
+    children = psutil.Process(game.process.pid).children()
+    game.process.send_signal(signal.SIGINT)
+    assert game.process.wait(20) == 130
+    assert len(children) == 3  # the card, the voice, and the voice that renders ahead
+    assert not any(child.is_running() for child in children)
+    assert game.close().strip() == ""

@@ -4,96 +4,103 @@ The game's threads are real, but the clock moves only when all of them are idle.
 fast as the machine, and the same every time however busy that is.
 """
 
+from __future__ import annotations
+
 import contextlib
 import importlib
 import json
 import threading
 import time
-from functools import cache
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from unittest import mock
 
 import numpy as np
 import soxr
 
-from bench.conditions import convolve
-from tests.helpers import sound
+from bench.conditions import through
+from bench.room import Event
 from voiceguess.cli import flags, play
 from voiceguess.devices import soundfiles, terminal
 from voiceguess.devices.card import Block, Status
 from voiceguess.devices.card_process import Playlist
-from voiceguess.devices.samples import PLAY_RATE, RATE
+from voiceguess.devices.samples import PLAY_RATE, RATE, Samples
 from voiceguess.devices.worker import Worker
+from voiceguess.listening.utterance import Recogniser
 from voiceguess.problems import Problem
-from voiceguess.runtime import audio, voices
-from voiceguess.runtime.inbox import Inbox, KeyboardClosed
+from voiceguess.runtime import audio, recognisers, voices
+from voiceguess.runtime.inbox import Inbox, KeyboardClosed, News
+from voiceguess.speaking.voice import Voice
 from voiceguess.turns.signals import Line
 
 BLOCK = 320
 STUCK = 60  # real seconds, after which a thread is taken to have hung
 
 
-class ClipVoice:
-    """Speaks in clips, and says the real word wherever a line has one that is an answer."""
-
-    def render(self, text, speed):
-        words = [word.strip(".,?!").lower() for word in text.split()]
-        spoken = [w for at, w in enumerate(words) if w in ("higher", "lower") or at % 3 == 0]
-        return np.concatenate([_spoken(word, speed) for word in spoken])
-
-    def close(self):
-        pass
-
-
-@cache
-def _spoken(word, speed):
-    said = word if word in ("higher", "lower") else ("banana", "thirteen", "hello")[len(word) % 3]
-    return soxr.resample(sound(said, "cori")[1200:-1200], RATE * speed, PLAY_RATE) * 2
-
-
 class SimulatedCard:
-    def __init__(self, microphone, speaker, heard, changed, woke):
+    def __init__(
+        self,
+        microphone: str | None,
+        speaker: str | None,
+        heard: Callable[[Block], None],
+        changed: Callable[[Status], None],
+        woke: Callable[[], None],
+    ) -> None:
         sides = {"microphone": microphone, "speaker": speaker}
         self.status = Status({side: "simulated" for side in sides if sides[side] is not None})
         self.heard, self.playlist = heard, Playlist()
         self.clear, self.marks = self.playlist.clear, []
         changed(self.status)
 
-    def wait(self):
+    def wait(self) -> Status:
         return self.status
 
-    def play(self, samples):
+    def play(self, samples: Samples) -> None:
         self.playlist.add(soxr.resample(samples, PLAY_RATE, RATE))
 
-    def then(self, action):
+    def then(self, action: Callable[[], None]) -> None:
         self.playlist.add(str(len(self.marks)).encode())
         self.marks.append(action)
 
-    def hold(self, held):
+    def hold(self, held: bool) -> None:
         self.playlist.held = held
 
-    def hurry(self, hurried):
+    def hurry(self, hurried: bool) -> None:
         self.hurried = hurried
 
-    def close(self):
+    def close(self) -> None:
         pass
 
 
 class SimulatedRoom:
-    """`echo` is the room's response from speaker to microphone. Events are as for `--json`, and
-    any other line is an event called `line`, or `warning` if it went to stderr."""
+    """Events are as for `--json`. Any other line is a `line`, or a `warning` if it is on stderr."""
 
-    def __init__(self, patch, echo=None, background=None, hiss=1e-4, voice=ClipVoice):
+    def __init__(
+        self,
+        voice: Callable[[], Voice],
+        echo: Samples | None = None,
+        background: Samples | None = None,
+        hiss: float = 1e-4,
+        loaded: Callable[[str], Recogniser] | None = None,
+    ) -> None:
+        """`echo` is the room's response from speaker to microphone.
+
+        `loaded` gives the recogniser for a level of hearing, so that a game need not load its own.
+        """
         self.now, self.seen, self.sounding = 0.0, [], []
-        self.status = self.card = self.inbox = None
+        self.status = self.card = self.inbox = self._game = None
         self.muted = False
         self.busy = set()  # the names of threads that the clock does not wait for
-        self._echo, self._background, self._hiss = echo, background, hiss
+        self._echo = None if echo is None else through(echo, BLOCK)
+        self._background, self._hiss = background, hiss
         self._air = np.zeros(0, np.float32)  # what is on its way to the microphone
         self._noise, self._blocks = np.random.default_rng(0), 0
         self._workers, self._read, self._leaving = [], 0, False
         self._go, self._idle = threading.Semaphore(0), threading.Semaphore(0)
         real_get, real_init = Inbox.get, Worker.__init__
 
-        def get(inbox):
+        def get(inbox: Inbox) -> News:
             self.inbox = inbox
             self._idle.release()
             self._go.acquire()
@@ -101,25 +108,35 @@ class SimulatedRoom:
                 raise SystemExit
             return real_get(inbox, 0)
 
-        def open_card(**wanted):
+        def open_card(**wanted: Any) -> SimulatedCard:
             self.card = SimulatedCard(**wanted)
             return self.card
 
-        patch.setattr(Inbox, "get", get)
-        patch.setattr(Inbox, "now", lambda inbox: self.now)
-        patch.setattr(Worker, "__init__", lambda *a: (real_init(*a), self._workers.append(a[0]))[0])
-        patch.setattr(audio, "Card", open_card)
-        patch.setattr(voices, "SystemVoice", voice)
-        patch.setattr(play, "read_keyboard", lambda inbox, as_switch: None)
-        patch.setattr(terminal, "show", lambda text, end="": self._note("line", text))
-        patch.setattr(terminal, "warn", lambda text: self._note("warning", text))
+        def start_worker(worker: Worker, *arguments: Any) -> None:
+            real_init(worker, *arguments)
+            self._workers.append(worker)
 
-    def start(self, *arguments, keyboard=True):
+        self._patches = contextlib.ExitStack()
+        self._patch(Inbox, "get", get)
+        self._patch(Inbox, "now", lambda inbox: self.now)
+        self._patch(Worker, "__init__", start_worker)
+        self._patch(audio, "Card", open_card)
+        self._patch(voices, "SystemVoice", voice)
+        self._patch(play, "read_keyboard", lambda inbox, as_switch: None)
+        self._patch(terminal, "show", lambda text, end="": self._note("line", text))
+        self._patch(terminal, "warn", lambda text: self._note("warning", text))
+        if loaded:
+            self._patch(recognisers, "_english", lambda settings, *_: loaded(settings.hearing))
+
+    def _patch(self, owner: object, name: str, stand_in: object) -> None:
+        self._patches.enter_context(mock.patch.object(owner, name, stand_in))
+
+    def start(self, *arguments: str, keyboard: bool = True) -> SimulatedRoom:
         name, options = flags.parse(list(arguments))
         options.json = True
         command = getattr(importlib.import_module(f"voiceguess.cli.{name}"), name)
 
-        def run():
+        def run() -> None:
             try:
                 self.status = command(options)
             except (Problem, SystemExit) as ending:
@@ -135,26 +152,29 @@ class SimulatedRoom:
         self._catch_up()
         return self
 
-    def type(self, line):
+    def type(self, line: str) -> None:
         self.inbox.put(Line(line))
         self._catch_up()
 
-    def play(self, samples):
+    def play(self, samples: Samples | Path) -> float:
         """Start a sound, or a recording, in the room."""
         if not isinstance(samples, np.ndarray):
             samples = np.concatenate(list(soundfiles.read(samples)))
-        self._air = np.pad(self._air, (0, max(0, len(samples) - len(self._air))))
+        room_for_it = np.zeros(max(0, len(samples) - len(self._air)), np.float32)
+        self._air = np.concatenate([self._air, room_for_it])
         self._air[: len(samples)] += samples
         return len(samples) / RATE
 
-    def say(self, samples):
+    def say(self, samples: Samples | Path) -> None:
         self.wait(self.play(samples))
 
-    def wait(self, seconds):
+    def wait(self, seconds: float) -> None:
         for _ in range(round(seconds * RATE / BLOCK)):
             self._step()
 
-    def until(self, *names, where=bool, seconds=40):
+    def until(
+        self, *names: str, where: Callable[[Event], object] = bool, seconds: float = 40
+    ) -> Event:
         """Skip to the next event with one of these names."""
         deadline = self.now + seconds
         while self.now < deadline:
@@ -165,49 +185,48 @@ class SimulatedRoom:
             self._step()
         raise TimeoutError(f"no {' or '.join(names)} came; the last events were {self.seen[-8:]}")
 
-    def until_quiet(self):
+    def until_quiet(self) -> None:
         self.wait(0.1)
         while self.now < self.sounding[-1] + 0.5:
             self._step()
 
-    def events(self, name):
+    def events(self, name: str) -> list[Event]:
         return [event for event in self.seen if event["event"] == name]
 
-    def close(self):
+    def close(self) -> None:
         self._leaving = True
         self._go.release()
-        self._game.join(STUCK)
+        if self._game:
+            self._game.join(STUCK)
+        self._patches.close()
 
-    def _note(self, kind, text):
+    def _note(self, kind: str, text: str) -> None:
         event = {"event": kind, "text": text}
         with contextlib.suppress(ValueError):
             event = json.loads(text)
         self.seen.append(event | {"at": round(self.now, 2)})
 
-    def _step(self):
+    def _step(self) -> None:
         self._blocks += 1
         self.now = self._blocks * BLOCK / RATE
         played, marks = self.card.playlist.take(BLOCK)
         if played.any():
             self.sounding.append(self.now)
-            if self._echo is not None:
-                self.play(convolve(played, self._echo))
+            if self._echo:
+                self.play(self._echo(played))
         self.play(self._noise.normal(0, self._hiss, BLOCK).astype(np.float32))
         if self._background is not None:
-            self.play(
-                self._background.take(
-                    range(BLOCK * self._blocks, BLOCK * (self._blocks + 1)), mode="wrap"
-                )
-            )
+            places = (BLOCK * self._blocks + np.arange(BLOCK)) % len(self._background)
+            self.play(self._background[places])
         heard, self._air = self._air[:BLOCK].clip(-1, 1), self._air[BLOCK:]
         if "microphone" in self.card.status.open:
-            self.card.heard(Block(heard * np.float32(not self.muted), played, self.now))
+            self.card.heard(Block(np.zeros_like(heard) if self.muted else heard, played, self.now))
         self._settle()
         for mark in marks:
             self.card.marks[int(mark)]()
         self._catch_up()
 
-    def _catch_up(self):
+    def _catch_up(self) -> None:
         """Give the game a tick, and then each piece of news."""
         self._settle()
         while self.status is None:
@@ -217,7 +236,7 @@ class SimulatedRoom:
             if self.inbox.queue.empty():
                 break
 
-    def _settle(self):
+    def _settle(self) -> None:
         deadline = time.monotonic() + STUCK
         while working := [
             worker

@@ -1,0 +1,56 @@
+"""The real recognisers, loaded once for all the tests that run in this process."""
+
+import contextlib
+import io
+import os
+import subprocess
+from dataclasses import replace
+from functools import cache, lru_cache
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from voiceguess.cli.main import main
+from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.runtime import recognisers
+from voiceguess.runtime.recognisers import _english
+from voiceguess.storage.settings import Settings
+
+
+@cache
+def recogniser(level):
+    english = _english(Settings(hearing=level), cache(Lexicon), pytest.fail)
+    if level == "basic":
+        english.sphinx.hear = _remembering(english.sphinx.hear)
+    else:
+        english.sphinx = recogniser("basic").sphinx
+    return english
+
+
+def call(*arguments, **environment):
+    """As `run`, but in this process: for tests of a command that need no fresh start."""
+    with (
+        mock.patch.object(
+            recognisers, "_english", lambda settings, *_: recogniser(settings.hearing)
+        ),
+        mock.patch.dict(os.environ, environment),
+        contextlib.redirect_stdout(io.StringIO()) as stdout,
+        contextlib.redirect_stderr(io.StringIO()) as stderr,
+    ):
+        status = main([str(argument) for argument in arguments])
+    return subprocess.CompletedProcess(arguments, status, stdout.getvalue(), stderr.getvalue())
+
+
+def _remembering(hear):
+    """Both levels begin with the same slow pass, and most tests give them the same sounds."""
+
+    @lru_cache(maxsize=100)
+    def once(sound, dtype, grammar):
+        return hear(np.frombuffer(sound, dtype), grammar)
+
+    def again(samples, grammar):
+        found = once(samples.tobytes(), samples.dtype, grammar)
+        return replace(found, readings=dict(found.readings))  # `best` adds to them
+
+    return again
