@@ -351,6 +351,7 @@ def test_a_degree_moves_the_next_guess():
 
 @pytest.mark.parametrize("high", [7, 20, 100, 128])
 @pytest.mark.parametrize("degrees", [["way"], ["a bit"], ["way", "a bit", ""]])
+@pytest.mark.slow
 def test_a_careless_degree_costs_no_promise(high, degrees):
     for secret in range(1, high + 1):
 

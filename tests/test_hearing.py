@@ -96,6 +96,7 @@ def answers_when(condition):
 
 
 @pytest.mark.parametrize("condition", conditions.CONDITIONS)
+@pytest.mark.slow
 def test_in_other_microphones_and_rooms_most_answers_are_heard_and_none_wrongly(
     english, level, condition
 ):
@@ -197,6 +198,7 @@ def test_an_answer_is_picked_out_of_talk_that_does_not_stop(english, said):
     assert heard == [ANSWERS.read(said).meaning]
 
 
+@pytest.mark.slow
 def test_talk_that_grows_louder_is_still_only_talk(english):
     assert meanings(english, television(), 3 * television(), television()) == []
 
@@ -279,6 +281,7 @@ def test_a_missing_or_damaged_model_means_one_message_and_basic(tmp_path):
             (folder / name).write_text("cut short")
 
 
+@pytest.mark.slow
 def test_the_model_can_come_from_a_folder(tmp_path, model_folder):
     env = os.environ | {
         "HF_HUB_CACHE": str(tmp_path / "hub"),

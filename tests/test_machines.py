@@ -32,6 +32,7 @@ def test_the_voice_detector_agrees_with_another_runtime():
 
 
 @pytest.mark.skipif((sys.platform, platform.machine()) != ("linux", "x86_64"), reason="uses qemu")
+@pytest.mark.slow
 def test_it_hears_on_a_processor_with_no_avx(monkeypatch):
     require(shutil.which("qemu-x86_64"), "qemu-user")
     monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)  # it would name the real processor

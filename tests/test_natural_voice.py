@@ -28,6 +28,7 @@ def voice(natural_model):
 
 
 @pytest.mark.parametrize("wording", ["Is it {}?", "How about {}?", "{}?"])
+@pytest.mark.slow
 def test_thirteen_and_thirty_and_the_like_can_be_told_apart(voice, model_folder, wording):
     listener = Listener(recogniser("best"), lambda _: grammar(KINDS["number"]))
     for number in (*range(13, 20), *range(30, 100, 10)):
@@ -36,6 +37,7 @@ def test_thirteen_and_thirty_and_the_like_can_be_told_apart(voice, model_folder,
         assert heard.numbers == (number,)
 
 
+@pytest.mark.slow
 def test_it_keeps_to_the_speed_and_says_twenty_digits(voice):
     usual, slow, fast = (
         len(voice.render("Is it five hundred and twelve?", s)) for s in (1, 0.5, 2)

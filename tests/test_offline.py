@@ -45,7 +45,7 @@ def test_the_watch_sees_a_socket_that_a_child_opens_from_c(watch):
     assert "AF_INET" in watch.families()
 
 
-@pytest.mark.parametrize("voice", ["natural", "system"])
+@pytest.mark.parametrize("voice", ["natural", pytest.param("system", marks=pytest.mark.slow)])
 def test_no_part_of_a_game_opens_a_network_socket(
     rooms, watch, model_folder, natural_model, tmp_path, voice
 ):

@@ -10,6 +10,7 @@ from tests.helpers import Chat, truth
 OPPOSITE = {"higher": "lower", "lower": "higher", "yes": "higher"}
 
 
+@pytest.mark.slow
 def test_any_one_wrong_answer_is_repaired_over_1_to_100():
     extra = repair_costs(1, 100)  # raises if a game ends on another number
     assert len(extra) == 680

@@ -3,8 +3,12 @@
 import signal
 import sys
 
+import pytest
+
 from bench.room import play_aloud
 from tests.test_spoken import VOICE
+
+pytestmark = pytest.mark.slow
 
 
 def saying(words):

@@ -39,6 +39,10 @@ ROOMS = {
 }
 
 
+def slow(value):
+    return pytest.param(value, marks=pytest.mark.slow)
+
+
 def voice_in(room):
     return {word: far(sound(word)) for word in VOICE} if room == "far" else VOICE
 
@@ -53,7 +57,7 @@ def at_first_guess(room, *flags):
     return room
 
 
-@pytest.mark.parametrize("place", ROOMS)
+@pytest.mark.parametrize("place", ["quiet", slow("echo"), slow("far"), slow("television")])
 def test_a_whole_game_with_no_keyboard(simulated, level, place):
     room = simulated(newcomer=(level, place) == ("best", "far"), **ROOMS[place])
     room.start("--max", "7", "--hearing", level, keyboard=False)
@@ -68,6 +72,7 @@ def test_a_whole_game_with_no_keyboard(simulated, level, place):
     assert room.status == 0
 
 
+@pytest.mark.slow
 def test_a_game_in_sentences(simulated, level):
     room = at_first_guess(simulated(), "--hearing", level, "--max", "200")
     sentences = ["it's under sixty", "not higher", "not low enough", "higher, no wait, lower"]
@@ -82,6 +87,7 @@ def test_a_game_in_sentences(simulated, level):
     assert (room.events("result")[0]["number"], room.events("result")[0]["guesses"]) == ("7", 4)
 
 
+@pytest.mark.slow
 def test_the_television_alone_never_answers_and_enter_is_offered_once(simulated, level):
     room = at_first_guess(simulated(background=television(1)), "--hearing", level)
     room.wait(60)
@@ -89,6 +95,7 @@ def test_the_television_alone_never_answers_and_enter_is_offered_once(simulated,
     assert ["press Enter" in event["text"] for event in room.events("warning")] == [True]
 
 
+@pytest.mark.slow
 def test_enter_lets_in_a_voice_that_is_hardly_above_the_talk(simulated):
     room = at_first_guess(simulated(background=television(0.5)))
     room.until("warning")
@@ -99,6 +106,7 @@ def test_enter_lets_in_a_voice_that_is_hardly_above_the_talk(simulated):
     assert room.until("heard", where=lambda event: event["meaning"])["meaning"] == "lower"
 
 
+@pytest.mark.slow
 def test_a_game_is_the_same_every_time(simulated, tmp_path, monkeypatch):
     def game(home):
         monkeypatch.setenv("VOICEGUESS_HOME", str(tmp_path / home))
@@ -129,6 +137,7 @@ def test_a_microphone_that_gives_zeros_between_words_hears_the_very_first_answer
     assert room.until("heard", seconds=1)["meaning"] == "higher"
 
 
+@pytest.mark.slow
 def test_a_far_player_can_answer_over_the_game_in_a_ringing_room(simulated, model_folder):
     """WebRTC's canceller, left to judge alone, hides half of these answers."""
     room = simulated(newcomer=True, **ROOMS["far"]).start("--hearing", "best", "--max", "1e4")
@@ -147,7 +156,7 @@ def test_a_far_player_can_answer_over_the_game_in_a_ringing_room(simulated, mode
             room.type("yes")
 
 
-@pytest.mark.parametrize("place", ["echo", "far"])
+@pytest.mark.parametrize("place", ["echo", slow("far")])
 def test_the_games_own_echo_is_never_taken_for_a_voice(simulated, place):
     room = simulated(newcomer=True, **ROOMS[place]).start()
     room.until("listening")
@@ -157,6 +166,7 @@ def test_the_games_own_echo_is_never_taken_for_a_voice(simulated, place):
     assert [event["meaning"] for event in room.events("heard")] == ["help"]  # the typed one
 
 
+@pytest.mark.slow
 def test_a_player_is_heard_over_the_question_once_the_television_is_known(simulated, level):
     room = simulated(echo=ECHO, background=television()).start("--max", "7", "--hearing", level)
     room.until("listening")

@@ -67,6 +67,7 @@ def amid_clatter(file, seed):
     return file
 
 
+@pytest.mark.slow
 def test_amid_clatter_most_taught_sounds_are_heard_and_nothing_else_is(tmp_path):
     teach(tmp_path / "examples", HUMS)
     said = [*HUMS, None] * 3
