@@ -3,6 +3,7 @@
 import hashlib
 import http.server
 import os
+import sys
 import threading
 import time
 from dataclasses import replace
@@ -50,11 +51,14 @@ def hub(tmp_path, monkeypatch):
     for name, value in {
         "HF_HUB_CACHE": str(tmp_path / "hub"),
         "HF_HUB_OFFLINE": False,
+        "HF_HUB_ETAG_TIMEOUT": 10,
         "HF_HUB_DISABLE_IMPLICIT_TOKEN": True,
         "HF_HUB_DISABLE_TELEMETRY": True,
     }.items():
         monkeypatch.setattr(constants, name, value)
     monkeypatch.setenv("HF_HUB_CACHE", constants.HF_HUB_CACHE)
+    if sys.platform == "win32":  # most users may not make links, and Wine only pretends to
+        monkeypatch.setattr(file_download, "are_symlinks_supported", lambda *_: False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(time, "sleep", lambda seconds: None)  # between the client's tries
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

@@ -15,7 +15,10 @@ from voiceguess import dialog
 from voiceguess.language import jsgf, lines, numerals
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
+from voiceguess.recognition.sphinx.decoder import _for_any_path
 from voiceguess.recognition.sphinx.word_graph import compiled, merged
+
+_for_any_path()  # in a game, the decoder has done so before pocketsphinx opens a grammar
 
 ANSWER, NUMBER, READY = (grammar(KINDS[kind]) for kind in ("answer", "number", "ready"))
 PROMISED = {
