@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import csv
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -15,9 +16,11 @@ from voiceguess.devices.samples import Samples
 from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.replies import Meaning, Reply, Verdict
 from voiceguess.language.words import words_of
+from voiceguess.problems import FileProblem
 
 OUTCOMES = ("right", "asked", "wrong", "ignored")
-NEED_A_PROFILE = ("taught", "untaught")
+COLUMNS = ["file", "set", "speaker", "said", "asking", "expect", "tolerate"]
+_UNLESS_GIVEN = {"set": "all", "speaker": "anyone", "asking": "answer"}
 # The meanings that change a game. Any other leaves it as it was.
 _COSTLY = {"higher", "lower", "yes", "clue", "end", "undo", "restart", "give_up", "range"}
 _COSTLY_WHEN_GUESSING = {"number", "question"}
@@ -34,7 +37,20 @@ class Clip:
     tolerate: str
 
     def samples(self) -> Samples:
-        return np.concatenate(list(soundfiles.read(self.file)))
+        return whole(self.file)
+
+    @property
+    def is_english(self) -> bool:
+        return not self.set.startswith(("de-", "es-", "fr-")) and not self.set.endswith("-german")
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether a room or a noise has been added to it already."""
+        return any(room in self.set for room in ("kitchen", "far", "television"))
+
+    @property
+    def needs_a_profile(self) -> bool:
+        return self.set.startswith(("taught", "untaught"))
 
     @property
     def grammar(self) -> Grammar:
@@ -81,14 +97,66 @@ def label(reply: Reply) -> str:
 
 
 def read(folder: Path) -> list[Clip]:
-    with (folder / "clips.tsv").open(newline="") as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    columns = ("set", "speaker", "said", "asking", "expect", "tolerate")
-    for row in rows:
-        if not row["expect"]:  # it is labelled with whatever its text means
-            reply = grammar(KINDS[row["asking"]]).understand(words_of(row["said"]))
-            row["expect"] = "none" if reply.verdict is Verdict.NOTHING else label(reply)
-    return [Clip(folder / row["file"], *(row[column] for column in columns)) for row in rows]
+    """Raises FileProblem."""
+    file = folder / "clips.tsv"
+    try:
+        with file.open(newline="", encoding="utf-8-sig") as lines:
+            table = csv.DictReader(lines, delimiter="\t")
+            table.fieldnames = [name.strip().lower() for name in table.fieldnames or ()]
+            if not {"file", "said"} <= set(table.fieldnames):
+                raise FileProblem(
+                    f"The first line of {file} must name its columns, with tabs between them: "
+                    "at least file and said."
+                )
+            found = []
+            for row in table:
+                cells = {name: (row.get(name) or "").strip() for name in COLUMNS}
+                if any(cells.values()):
+                    found.append(_clip(folder, cells, f"{file}, line {table.line_num}"))
+    except OSError as error:
+        fix = "Name a folder of clips; `python -m bench.make_clips` makes one."
+        raise FileProblem(f"Cannot read {file}: {error.strerror}. {fix}") from None
+    except (UnicodeError, csv.Error):
+        raise FileProblem(f"{file} is not plain text in UTF-8. Save it as that.") from None
+    if not found:
+        raise FileProblem(f"{file} lists no clips. Add a line for each.")
+    return found
+
+
+def _clip(folder: Path, cells: Mapping[str, str], where: str) -> Clip:
+    name, group, speaker, said, *labels = (cells[c] or _UNLESS_GIVEN.get(c, "") for c in COLUMNS)
+    asking, expect, tolerate = (each.lower().replace(" ", "") for each in labels)
+    if not (file := folder / name.replace("\\", "/")).is_file():
+        raise FileProblem(f'{where}: there is no file "{name}". Give its path from {folder}.')
+    if asking not in KINDS:
+        raise FileProblem(f'{where}: asking is "{asking}". Use one of {", ".join(KINDS)}.')
+    if not expect:  # it is labelled with whatever its text means
+        reply = grammar(KINDS[asking]).understand(words_of(said))
+        expect = "none" if reply.verdict is Verdict.NOTHING else label(reply)
+    if expect.split(":")[0] not in (known := ["none", *(meaning.value for meaning in Meaning)]):
+        raise FileProblem(f'{where}: expect is "{expect}". Use one of {", ".join(known)}.')
+    return Clip(file, group, speaker, said, asking, expect, tolerate)
+
+
+def sound(folder: Path, name: str) -> Samples:
+    """A background or a room's response, from anywhere in the folder."""
+    if not (found := sorted(folder.rglob(name))):
+        raise FileProblem(f"There is no {name} in the folder.")
+    return whole(found[0])
+
+
+def whole(file: Path) -> Samples:
+    try:
+        return np.concatenate(list(soundfiles.read(file)))
+    except FileProblem as problem:
+        raise FileProblem(f"{file}: {problem}") from None
+
+
+def positive(text: str) -> int:
+    """For a flag that counts clips or games."""
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)
 
 
 def count(results: Iterable[tuple[Clip, Reply]]) -> dict[str, Counter[str]]:
@@ -100,13 +168,13 @@ def count(results: Iterable[tuple[Clip, Reply]]) -> dict[str, Counter[str]]:
 
 def table(columns: Mapping[str, Mapping[str, Counter[str]]]) -> str:
     """Markdown, with a column for each method, and in each cell % right / asked / wrong."""
-    lines = ["| set | " + " | ".join(columns) + " |", "|---" * (len(columns) + 1) + "|"]
-    for name in next(iter(columns.values())):
+    lines = ["| set | clips | " + " | ".join(columns) + " |", "|---" * (len(columns) + 2) + "|"]
+    for name, first in next(iter(columns.values())).items():
         cells = (
             " / ".join(
                 f"{100 * counts[name][key] / counts[name].total():.1f}" for key in OUTCOMES[:3]
             )
             for counts in columns.values()
         )
-        lines.append(f"| {name} | " + " | ".join(cells) + " |")
+        lines.append(f"| {name} | {first.total()} | " + " | ".join(cells) + " |")
     return "\n".join(lines)

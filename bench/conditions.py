@@ -68,13 +68,27 @@ def childlike(samples: Samples, rng: Random) -> Samples:
     return stretched(soxr.resample(samples, 1.25 * RATE, RATE), 1.25)
 
 
+def loudness(samples: Samples) -> float:
+    """The level of the loudest third of a second."""
+    energy = np.cumsum(np.pad(samples.astype(float), (RATE // 3, 0)) ** 2)
+    return float(np.sqrt((energy[RATE // 3 :] - energy[: -(RATE // 3)]).max() / (RATE // 3)))
+
+
+def with_clinks(noise: Samples, rng: Random, count: int) -> Samples:
+    """Struck glass rings at pure pitches, as a whistle does."""
+    time, clinks = np.arange(RATE // 3) / RATE, np.zeros(len(noise) + RATE // 3, np.float32)
+    for start in rng.integers(len(noise), size=count):
+        pitches = 800 * 2 ** rng.uniform(0, 3.2, (rng.integers(1, 6), 1))
+        rings = np.sin(2 * np.pi * pitches * time) * np.exp(-rng.uniform(20, 120) * time)
+        clinks[start : start + len(time)] += 2 ** rng.uniform(0, 4) * rings.sum(axis=0)
+    return noise + noise.std() * clinks[: len(noise)]
+
+
 def with_noise(samples: Samples, noise: Samples, decibels: float, rng: Random) -> Samples:
-    """With a lead-in and a tail of noise alone, this far below the loudest third of a second."""
+    """With a lead-in and a tail of noise alone, this far below its `loudness`."""
     samples = np.pad(samples, RATE // 2)
     noise = np.resize(np.roll(noise, rng.integers(len(noise))), len(samples))
-    energy = np.cumsum(samples.astype(float) ** 2)
-    speech = np.sqrt((energy[RATE // 3 :] - energy[: -(RATE // 3)]).max() / (RATE // 3))
-    mixed = samples + noise * speech / (noise.std() + 1e-9) * 10 ** (-decibels / 20)
+    mixed = samples + noise * loudness(samples) / (noise.std() + 1e-9) * 10 ** (-decibels / 20)
     return np.asarray(mixed / max(1, np.abs(mixed).max()), np.float32)
 
 

@@ -15,14 +15,13 @@ import numpy as np
 import psutil
 
 from bench.live import CLIPS, family, fresh_room
-from bench.methods import best_parts
+from bench.methods import english
 from bench.room import Running, truthful_reply
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.listener import Hearing, Listener
-from voiceguess.recognition.english import English
 
 
 def usage(processes: list[psutil.Process]) -> str:
@@ -64,7 +63,7 @@ def listening() -> None:
             if minute in (5, 30, 60):
                 print(f"after {minute} minutes: {usage([psutil.Process()])}", flush=True)
 
-    events = Listener(English(*best_parts()), lambda _: grammar(KINDS["answer"])).listen(
+    events = Listener(english("best"), lambda _: grammar(KINDS["answer"])).listen(
         room(), guard.undimmed
     )
     print(sum(isinstance(e, Hearing) and e.reply.words == "higher" for e in events), "of 60 heard")

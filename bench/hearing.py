@@ -1,18 +1,22 @@
-"""Both levels beside three baselines, on a folder of labelled clips: accuracy, time and memory.
+"""Both levels of hearing, with the shipped parameters, on a folder of labelled clips.
 
-    uv run --with torch --with transformers --with matplotlib python -m bench.hearing CLIPS
+    uv run python -m bench.hearing CLIPS
 
-With --conditions, the two levels alone, on the answers as other rooms and throats would give them.
+docs/benchmarks.md has the folder's layout. --compare and --plot need the packages of
+training/requirements.txt.
 """
 
 from __future__ import annotations
 
 import argparse
+import importlib.util
+import math
 import multiprocessing
 import os
 import random
 import re
 import statistics
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,20 +26,18 @@ os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 import numpy as np
 
 from bench import clips
-from bench.clips import NEED_A_PROFILE, Clip
+from bench.clips import Clip
 from bench.conditions import CONDITIONS
-from bench.methods import METHODS
+from bench.methods import LEVELS, METHODS, whisper_folder
 from voiceguess.language.replies import SURE, Reply
-from voiceguess.models import WHISPER
-
-LEVELS = ("basic", "best")
+from voiceguess.problems import FileProblem, Problem
 
 
 @dataclass(frozen=True)
 class Run:
     results: list[tuple[Clip, Reply]]
-    median_seconds: float
-    peak_megabytes: float
+    seconds: list[float]
+    peak_megabytes: float  # known only on Linux
 
 
 def run(name: str, some: Sequence[Clip]) -> Run:
@@ -47,9 +49,9 @@ def run(name: str, some: Sequence[Clip]) -> Run:
         reply, seconds = method(samples, clip.grammar)
         results.append((clip, reply))
         times += [seconds] if seconds else []
-    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-    assert peak
-    return Run(results, statistics.median(times), int(peak[1]) / 1000)
+    status = Path("/proc/self/status")
+    peak = status.exists() and re.search(r"VmHWM:\s*(\d+)", status.read_text())
+    return Run(results, times, int(peak[1]) / 1000 if peak else math.nan)
 
 
 def plot(runs: Mapping[str, Run], file: Path) -> None:
@@ -60,7 +62,7 @@ def plot(runs: Mapping[str, Run], file: Path) -> None:
         others = sum(clip.expect == "none" for clip, _ in results)
         false = sum(c.expect == "none" and not c.is_harmless(r) for c, r in acted)
         right = sum(c.is_meant(r) for c, r in acted)
-        return 100 * false / others, 100 * right / (len(results) - others)
+        return 100 * false / max(others, 1), 100 * right / max(len(results) - others, 1)
 
     plt.rcParams["svg.fonttype"] = "none"
     _, axes = plt.subplots(figsize=(6, 4), layout="constrained")
@@ -78,41 +80,58 @@ def plot(runs: Mapping[str, Run], file: Path) -> None:
     plt.savefig(file, metadata={"Date": None, "Creator": None})
 
 
+def sample(every: list[Clip], sets: Sequence[str] | None, limit: int | None) -> list[Clip]:
+    usable = [clip for clip in every if clip.is_english and not clip.needs_a_profile]
+    known = sorted({clip.set for clip in usable})
+    if not known:
+        raise FileProblem("No set is of English that needs no profile. See bench.taught.")
+    if unknown := set(sets or ()) - set(known):
+        raise FileProblem(f"There is no set {min(unknown)}. Choose from {', '.join(known)}.")
+    random.Random(0).shuffle(usable)
+    return [clip for name in sets or known for clip in [c for c in usable if c.set == name][:limit]]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("clips", type=Path)
-    parser.add_argument("--limit", type=int, help="a fixed sample of this many clips from each set")
-    parser.add_argument("--plot", type=Path, help="write right answers against false accepts here")
-    parser.add_argument("--conditions", action="store_true")
-    options = parser.parse_args()
-    if not WHISPER.find():
-        parser.error("run `voiceguess download` first")
-
-    every = clips.read(options.clips)
-    random.Random(0).shuffle(every)
-    if options.conditions:
-        answers = [clip for clip in every if clip.set in ("answers", "higher-lower")]
-        every = [replace(c, set=name) for name in ("as recorded", *CONDITIONS) for c in answers]
-    sets = sorted({clip.set for clip in every} - set(NEED_A_PROFILE))
-    some = [clip for name in sets for clip in [c for c in every if c.set == name][: options.limit]]
-
-    runs = {}
-    for name in LEVELS if options.conditions else METHODS:
-        # A fresh process each, one at a time, so that the memory and the core are its own.
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            runs[name] = pool.apply(run, (name, some))
-    print(clips.table({name: clips.count(result.results) for name, result in runs.items()}))
-    print(
-        "| median ms | "
-        + " | ".join(f"{r.median_seconds * 1000:.0f}" for r in runs.values())
-        + " |"
+    parser.add_argument("--sets", nargs="+", metavar="SET", help="only these")
+    parser.add_argument("--limit", type=clips.positive, help="a fixed sample from each set")
+    parser.add_argument(
+        "--conditions", action="store_true", help="replies, as other rooms and throats give them"
     )
-    print("| peak MB | " + " | ".join(f"{r.peak_megabytes:.0f}" for r in runs.values()) + " |")
+    parser.add_argument(
+        "--compare", action="store_true", help="beside three baselines, with time and memory"
+    )
+    parser.add_argument("--plot", type=Path, help="write right answers against false accepts here")
+    options = parser.parse_args()
+    for flag, library in ("compare", "transformers"), ("plot", "matplotlib"):
+        if getattr(options, flag) and not importlib.util.find_spec(library):
+            parser.error(f"--{flag} needs {library}: see training/requirements.txt")
+    whisper_folder()
+
+    some = sample(clips.read(options.clips), options.sets, options.limit)
+    if options.conditions:
+        replies = [clip for clip in some if clip.expect != "none" and not clip.is_mixed]
+        some = [replace(c, set=name) for name in ("as recorded", *CONDITIONS) for c in replies]
+    names = list(METHODS if options.compare else LEVELS)
+    # A fresh process each, so that the memory is its own. To be timed, they run one at a time.
+    context = multiprocessing.get_context("spawn")
+    with context.Pool(1 if options.compare else len(names), maxtasksperchild=1) as pool:
+        runs = dict(zip(names, pool.starmap(run, [(name, some) for name in names], chunksize=1)))
+    print(clips.table({name: clips.count(result.results) for name, result in runs.items()}))
+    if options.compare:
+        times = (1000 * statistics.median(r.seconds or [math.nan]) for r in runs.values())
+        peaks = (r.peak_megabytes for r in runs.values())
+        for title, row in ("median ms", times), ("peak MB", peaks):
+            print(f"| {title} | {len(some)} | " + " | ".join(f"{x:.0f}" for x in row) + " |")
     if options.plot:
         plot(runs, options.plot)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except (Problem, OSError) as problem:
+        sys.exit(str(problem))

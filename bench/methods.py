@@ -16,7 +16,9 @@ from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Reply
 from voiceguess.language.words import words_of
 from voiceguess.models import WHISPER
+from voiceguess.problems import FileProblem
 
+LEVELS = ("basic", "best")
 Method = Callable[[Samples, Grammar], tuple[Reply, float | None]]
 
 
@@ -24,35 +26,44 @@ def level(name: str) -> Method:
     """Ours. The voice detector runs as the sound arrives, so only recognition is timed."""
     from voiceguess.listening.listener import Listener
     from voiceguess.listening.utterance import ScoredWords, Utterance
-    from voiceguess.recognition.english import English
-    from voiceguess.recognition.lexicon import Lexicon
 
-    times: list[float] = []
+    ours, times = english(name), []
+    untimed = ours.recognise
 
-    class Timed(English):
-        def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
-            start = time.perf_counter()
-            reply = super().recognise(utterance, grammar)
-            times.append(time.perf_counter() - start)
-            return reply
+    def recognise(utterance: Utterance, grammar: Grammar) -> ScoredWords:
+        start = time.perf_counter()
+        reply = untimed(utterance, grammar)
+        times.append(time.perf_counter() - start)
+        return reply
 
-    english = Timed(*(best_parts() if name == "best" else [Lexicon()]))
+    ours.recognise = recognise
 
     def hear(samples: Samples, grammar: Grammar) -> tuple[Reply, float | None]:
-        english.prepare(grammar)
+        ours.prepare(grammar)
         times.clear()
-        reply = Listener(english, lambda _: grammar).first_reply([samples])
+        reply = Listener(ours, lambda _: grammar).first_reply([samples])
         return reply, times[-1] if times else None
 
     return hear
 
 
-def best_parts(tuning: Any = None) -> tuple[Any, Any]:
-    """What English is made of at `best`."""
+def english(name: str, tuning: Any = None, networks: Any = None) -> Any:
+    """The recogniser for a level, with the shipped parameters unless others are given."""
+    from voiceguess.recognition.english import English
     from voiceguess.recognition.lexicon import Lexicon
+
+    if name == "basic":
+        return English(Lexicon(), networks=networks)
     from voiceguess.recognition.whisper.scoring import WhisperScorer
 
-    return (lexicon := Lexicon()), WhisperScorer(WHISPER.find(), lexicon, tuning)
+    lexicon = Lexicon()
+    return English(lexicon, WhisperScorer(whisper_folder(), lexicon, tuning), networks)
+
+
+def whisper_folder() -> Path:
+    if not (folder := WHISPER.find()):
+        raise FileProblem("Whisper has not been downloaded. Run `voiceguess download` first.")
+    return folder
 
 
 def plain_grammar() -> Method:

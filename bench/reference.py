@@ -1,8 +1,9 @@
 """Our NumPy whisper against the transformers library, and against the other ways to run it.
 
-    uv run --with torch --with transformers --with ctranslate2 python -m bench.reference
+    python -m bench.reference [FILE]
 
-It also writes the reference figures that tests/test_whisper.py checks on every run.
+It needs the packages of training/requirements.txt. FILE is given the figures that
+tests/test_whisper.py checks on every run, as in tests/clips/whisper-reference.json.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ from __future__ import annotations
 import json
 import os
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -32,6 +34,7 @@ from voiceguess.recognition.whisper.transformer import Decoding, Whisper, log_me
 
 CLIPS = Path(__file__).parents[1] / "tests" / "clips"
 SAID = "too high"
+WINDOW = 1.4  # seconds, as the game gives one word
 
 
 def milliseconds(work: Callable[[], object]) -> str:
@@ -43,7 +46,7 @@ def milliseconds(work: Callable[[], object]) -> str:
     return f"{statistics.median(times) * 1000:.0f} ms"
 
 
-def main() -> None:
+def main(file: str = "") -> None:
     torch.set_num_threads(1)
     torch.set_grad_enabled(False)
     source = {"pretrained_model_name_or_path": WHISPER.repository, "revision": WHISPER.revision}
@@ -77,10 +80,11 @@ def main() -> None:
         branches.append({"token": token, "next": best.indices.tolist(), "logits": rounded})
     tokens = {text: encode(text) for text in ("No, higher", "that's it", "Undo", "1,024", "768")}
     reference = {"said": SAID, "tokens": tokens, "branches": branches}
-    (CLIPS / "whisper-reference.json").write_text(json.dumps(reference) + "\n")
+    if file:
+        Path(file).write_text(json.dumps(reference) + "\n")
 
-    print("encoder, 2.4 s window, NumPy:", milliseconds(lambda: ours.encode(samples, 2.4)))
-    mel = np.ascontiguousarray(log_mel(samples, 2.4).T[None])
+    print(f"encoder, {WINDOW} s, NumPy:", milliseconds(lambda: ours.encode(samples, WINDOW)))
+    mel = np.ascontiguousarray(log_mel(samples, WINDOW).T[None])
     with tempfile.TemporaryDirectory() as scratch:
         theirs.save_pretrained(f"{scratch}/in")
         processor.save_pretrained(f"{scratch}/in")
@@ -94,4 +98,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -166,6 +166,12 @@ class Running:
         self._events.put({})
 
 
+def has_won_before(home: Path) -> None:
+    """So that the game leaves out its greeting."""
+    home.mkdir(exist_ok=True)
+    (home / "scores.json").write_text('{"format": 1, "wins": {"computer 1..9": {"3": 1}}}')
+
+
 def truthful_reply(prompt: Event, secret: int, last_meant: str) -> str:
     if prompt.get("about") == "heard":
         return "yes" if prompt["meaning"] == last_meant else "no"

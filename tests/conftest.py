@@ -25,11 +25,6 @@ def require(present, what):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
 
-def has_won_before(home):
-    home.mkdir(exist_ok=True)
-    (home / "scores.json").write_text('{"format": 1, "wins": {"computer 1..9": {"3": 1}}}')
-
-
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("VOICEGUESS_HOME", str(tmp_path / "home"))
@@ -59,7 +54,7 @@ def natural_model():
 @pytest.fixture
 def rooms():
     """Opens virtual rooms, and starts games in them."""
-    from bench.room import Room, Running
+    from bench.room import Room, Running, has_won_before
 
     require(shutil.which("pulseaudio"), "PulseAudio")
     with contextlib.ExitStack() as stack:
@@ -91,6 +86,7 @@ def level(request):
 @pytest.fixture
 def simulated():
     """Opens simulated rooms, one at a time. Only a newcomer has to sit through the greeting."""
+    from bench.room import has_won_before
     from bench.simulation import SimulatedRoom
     from tests.helpers import ClipVoice
     from tests.recognisers import recogniser

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bench.clips import NEED_A_PROFILE, Clip
+from bench.clips import Clip
 from training.spoiling import Spoiler
 from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.language.grammar import KINDS, Grammar, grammar
@@ -34,10 +34,6 @@ class Case:
     second: WhisperScores
 
 
-def is_mixed(clip: Clip) -> bool:
-    return any(room in clip.set for room in ("kitchen", "far", "television"))
-
-
 def is_sentence(clip: Clip) -> bool:
     """Whatever synthesise.py makes counts as one: even a lone word may be in no lexicon."""
     sets = ("natural", "turned", "negated", "everyday", "asides", "chat")
@@ -54,8 +50,8 @@ def utterances(samples: Samples) -> list[Utterance]:
 def cases_of(clip: Clip, english: English, spoiler: Spoiler) -> Iterator[Case]:
     """The clip as it is, spoilt, and under a grammar that turns its label round."""
     rng = np.random.default_rng(zlib.crc32(clip.samples().tobytes()))
-    samples, may_spoil = clip.samples(), not is_mixed(clip) and clip.set != "noise"
-    own = grammar(KINDS["number"]) if clip.set in NEED_A_PROFILE else clip.grammar
+    samples, may_spoil = clip.samples(), not clip.is_mixed and clip.set != "noise"
+    own = grammar(KINDS["number"]) if clip.needs_a_profile else clip.grammar
     variants = [("plain", samples, own)]
     if may_spoil:
         variants.append(("spoilt", spoiler.clip(samples, rng), own))
@@ -69,7 +65,7 @@ def cases_of(clip: Clip, english: English, spoiler: Spoiler) -> Iterator[Case]:
     elif clip.set == "noise":  # so few get past the voice detector that more must be made
         for kind in KINDS:
             variants.append(("spoilt", spoiler.din(samples, rng), grammar(KINDS[kind])))
-    elif not is_sentence(clip) and not is_mixed(clip):
+    elif not is_sentence(clip) and not clip.is_mixed:
         sound = spoiler.clip(samples, rng) if may_spoil and rng.random() < 0.3 else samples
         variants.append(("turned", sound, _turned(clip, own, rng)))
     for variant, sound, phrases in variants:

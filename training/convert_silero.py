@@ -1,10 +1,14 @@
 """Writes the weights of Silero's voice detector, in half precision, from its own release.
 
-uv run --with onnx --with silero-vad==6.2.0 python -m training.convert_silero
+    python -m training.convert_silero FOLDER
+
+It needs the packages of training/requirements.txt.
 """
 
 import importlib.metadata
 import shutil
+import sys
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -12,7 +16,8 @@ import onnx
 from voiceguess.listening.silero import WEIGHTS
 
 
-def main() -> None:
+def main(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
     files = {file.name: file.locate() for file in importlib.metadata.files("silero-vad") or ()}
     graph = onnx.load(files["silero_vad_16k_op15.onnx"]).graph
     weights = {
@@ -20,9 +25,9 @@ def main() -> None:
         for tensor in graph.initializer
         if "stft" not in tensor.name  # that layer is a plain Fourier transform
     }
-    np.savez_compressed(WEIGHTS, **weights)
-    shutil.copyfile(files["LICENSE"], WEIGHTS.with_suffix(".license"))
+    np.savez_compressed(folder / WEIGHTS.name, **weights)
+    shutil.copyfile(files["LICENSE"], folder / WEIGHTS.with_suffix(".license").name)
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]))

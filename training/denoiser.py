@@ -1,8 +1,9 @@
 """Fit voiceguess/recognition/taught/denoiser.npz, which takes clatter out of a taught word.
 
-    uv run --with torch python -m training.denoiser CLIPS
+    python -m training.denoiser CLIPS FILE
 
 It learns from mixtures whose two parts are known. The speakers of bench/taught.py are left out.
+It needs the packages of training/requirements.txt.
 """
 
 import sys
@@ -14,7 +15,6 @@ import soxr
 import torch
 
 from bench import clips, conditions
-from bench.clips import NEED_A_PROFILE
 from training import examples
 from training.spoiling import Spoiler
 from voiceguess.devices.samples import RATE, Array, Samples
@@ -34,16 +34,6 @@ def held_sound(rng: np.random.Generator) -> Samples:
     return (sound * np.hanning(length) ** 0.4).astype(np.float32)
 
 
-def with_clinks(noise: Samples, rng: np.random.Generator) -> Samples:
-    """Struck glass rings at pure pitches, and would otherwise pass for a whistle."""
-    time, clinks = np.arange(RATE // 3) / RATE, np.zeros(len(noise) + RATE // 3, np.float32)
-    for start in rng.integers(len(noise), size=rng.integers(4, 20)):
-        pitches = 800 * 2 ** rng.uniform(0, 3.2, (rng.integers(1, 6), 1))
-        rings = np.sin(2 * np.pi * pitches * time) * np.exp(-rng.uniform(20, 120) * time)
-        clinks[start : start + len(time)] += 2 ** rng.uniform(0, 4) * rings.sum(axis=0)
-    return noise + noise.std() * clinks[: len(noise)]
-
-
 def mixtures(words: Sequence[Samples], spoiler: Spoiler) -> Iterator[tuple[Array, Array]]:
     """For every other frame, the evidence and the share of each band that is the word's."""
     rng = np.random.default_rng(0)
@@ -54,7 +44,8 @@ def mixtures(words: Sequence[Samples], spoiler: Spoiler) -> Iterator[tuple[Array
             word = soxr.resample(soxr.resample(word, RATE, RATE / 2), RATE / 2, RATE)
         word = np.pad(word / np.abs(word).max() / 50, rng.integers(RATE // 4, size=2))
         noise = soxr.resample(spoiler.noise(rng, 3.5), rng.uniform(0.85, 1.15) * RATE, RATE)
-        noise = with_clinks(noise, rng) if rng.random() < 0.2 else noise
+        if rng.random() < 0.2:  # or a clink would pass for a whistle
+            noise = conditions.with_clinks(noise, rng, count=rng.integers(4, 20))
         mixed = conditions.with_noise(
             word, conditions.coloured(noise, rng), rng.uniform(3, 25), rng
         )
@@ -65,13 +56,13 @@ def mixtures(words: Sequence[Samples], spoiler: Spoiler) -> Iterator[tuple[Array
         yield denoising.evidence(bands)[::2].astype("f4"), shares[::2].astype("f4")
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, file: Path) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(0)
     every = clips.read(folder)
-    others = [clip for clip in every if clip.set not in NEED_A_PROFILE]
+    others = [clip for clip in every if clip.is_english and not clip.needs_a_profile]
     words = [samples for _, samples in examples.for_the_adapter(others)]
-    made = mixtures(words, Spoiler(every, folder / "recorded"))
+    made = mixtures(words, Spoiler(every, folder))
     rows, shares = (torch.from_numpy(np.vstack(column)) for column in zip(*made))
 
     size, bands = rows.shape[1], shares.shape[1]
@@ -90,8 +81,8 @@ def main(folder: Path) -> None:
         "hidden": torch.vstack([hidden.weight.T, hidden.bias]),
         "output": output.weight.T,
     }
-    np.savez_compressed(denoising.FILE, **{k: v.detach().half().numpy() for k, v in parts.items()})
+    np.savez_compressed(file, **{k: v.detach().half().numpy() for k, v in parts.items()})
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

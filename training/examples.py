@@ -6,7 +6,7 @@ import numpy as np
 import pocketsphinx
 
 from bench.clips import Clip
-from training.cases import is_mixed, is_sentence, utterances
+from training.cases import is_sentence, utterances
 from training.spoiling import Spoiler
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.words import words_of
@@ -32,7 +32,7 @@ def for_whisper(clips: Sequence[Clip], spoiler: Spoiler) -> list[Example]:
 
 
 def _whole(clips: Iterable[Clip]) -> list[Example]:
-    usable = (clip for clip in clips if not is_mixed(clip) and clip.set != "noise")
+    usable = (clip for clip in clips if not clip.is_mixed and clip.set != "noise")
     cut = ((clip.said, utterances(clip.samples())) for clip in usable)
     return [(said, found[0].samples) for said, found in cut if len(found) == 1]
 

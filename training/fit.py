@@ -1,9 +1,10 @@
 """Fit the shipped networks and whisper's tuning on labelled clips, and cross-validate them.
 
-    uv run --group fit --with torch --with transformers python -m training.fit CLIPS SYNTHETIC
+    python -m training.fit CLIPS SYNTHETIC --out FOLDER
 
-SYNTHETIC is the folder that training/synthesise.py writes. It rewrites fitted.npz and
-tuning.npz in voiceguess/recognition/, and prints how speakers fare who had no part in the fitting.
+It needs the packages of training/requirements.txt. SYNTHETIC is what training/synthesise.py writes.
+It puts fitted.npz and tuning.npz in FOLDER, and prints how speakers fare who had no part in the
+fitting. To ship the two, copy them over the files of those names under voiceguess/recognition/.
 docs/hearing.md credits the clips behind the files as shipped.
 """
 
@@ -12,6 +13,7 @@ from __future__ import annotations
 import argparse
 import os
 import pickle
+import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -26,22 +28,19 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from bench import clips
-from bench.clips import NEED_A_PROFILE, Clip
-from bench.methods import best_parts
+from bench.clips import Clip
+from bench.methods import LEVELS, english, whisper_folder
 from training import adapter, examples
 from training.cases import Case, cases_of
 from training.spoiling import Spoiler
 from voiceguess.language.replies import Reply
 from voiceguess.listening.listener import Listener
-from voiceguess.models import WHISPER
+from voiceguess.problems import Problem
 from voiceguess.recognition import confidence, fitted
-from voiceguess.recognition.english import English
 from voiceguess.recognition.fitted import Network
-from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.whisper.scoring import TUNING
 from voiceguess.recognition.whisper.transformer import Tuning
 
-LEVELS = ("basic", "best")
 # Replies and other sounds do not come in a game in the proportions of the clips. This is added
 # to the log odds, and is chosen so that few enough other words are acted on.
 _PRIOR = {"basic": 0.6, "best": 1.1}
@@ -65,8 +64,8 @@ def fit_tuning(spoiler: Spoiler, some: Sequence[Clip]) -> Tuning:
 
 
 def gather(spoiler: Spoiler, network: Network, tuning: Tuning, some: Sequence[Clip]) -> list[Case]:
-    english = English(*best_parts(tuning), networks=dict.fromkeys(("adapter", *LEVELS), network))
-    return [case for clip in some for case in cases_of(clip, english, spoiler)]
+    both = english("best", tuning, dict.fromkeys(("adapter", *LEVELS), network))
+    return [case for clip in some for case in cases_of(clip, both, spoiler)]
 
 
 def fit_confidence(level: str, cases: Sequence[Case]) -> Network:
@@ -106,22 +105,22 @@ def hear(
     level: str, networks: Mapping[str, Network], tuning: Tuning, some: Sequence[Clip]
 ) -> list[tuple[Clip, Reply]]:
     """Through the whole listening path."""
-    english = English(*(best_parts(tuning) if level == "best" else [Lexicon()]), networks=networks)
+    ours = english(level, tuning, networks)
     return [
-        (clip, Listener(english, lambda _, clip=clip: clip.grammar).first_reply([clip.samples()]))
+        (clip, Listener(ours, lambda _, clip=clip: clip.grammar).first_reply([clip.samples()]))
         for clip in some
-        if clip.set not in NEED_A_PROFILE
+        if not clip.needs_a_profile
     ]
 
 
-def save(networks: Mapping[str, Network], tuning: Tuning) -> None:
+def save(networks: Mapping[str, Network], tuning: Tuning, folder: Path) -> None:
     parts = {
         f"{name}.{part}": array
         for name, net in networks.items()
         for part, array in asdict(net).items()
     }
-    np.savez_compressed(fitted.FILE, **parts)
-    np.savez_compressed(TUNING, **tuning)
+    np.savez_compressed(folder / fitted.FILE.name, **parts)
+    np.savez_compressed(folder / TUNING.name, **tuning)
 
 
 def kept(file: Path | None, work: Callable[..., Any], *arguments: Any) -> Any:
@@ -140,12 +139,13 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("clips", type=Path, nargs="+", help="the first holds the noises too")
+    parser.add_argument("--out", type=Path, required=True, help="a folder for the two files")
     parser.add_argument("--keep", type=Path, help="a folder for the slow stages, to resume from")
     options = parser.parse_args()
-    if not WHISPER.find():
-        parser.error("run `voiceguess download` first")
-    everything = [clip for folder in options.clips for clip in clips.read(folder)]
-    spoiler = Spoiler(everything, options.clips[0] / "recorded")
+    whisper_folder()
+    everything = [c for folder in options.clips for c in clips.read(folder) if c.is_english]
+    spoiler = Spoiler(everything, options.clips[0])
+    options.out.mkdir(parents=True, exist_ok=True)
     halves = [[clip for clip in everything if half_of(clip) == half] for half in (0, 1)]
 
     def stage(name: str, work: Callable[..., Any], *columns: Sequence[Any]) -> Iterator[Any]:
@@ -159,7 +159,7 @@ def main() -> None:
         adapters = list(stage("adapter", partial(fit_adapter, spoiler), groups))
         tunings = list(tuning)
         cases = list(stage("cases", partial(gather, spoiler), adapters, tunings, halves))
-        save(networks_from(adapters[2], sum(cases, [])), tunings[2])
+        save(networks_from(adapters[2], sum(cases, [])), tunings[2], options.out)
         held_out = list(pool.map(networks_from, adapters, cases[::-1]))
         heard = {
             level: pool.map(partial(hear, level), held_out, tunings, halves) for level in LEVELS
@@ -168,4 +168,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except (Problem, OSError) as problem:
+        sys.exit(str(problem))

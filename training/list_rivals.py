@@ -1,4 +1,4 @@
-"""Write voiceguess/recognition/sphinx/rivals.txt: the common words that a reply has to beat.
+"""Print voiceguess/recognition/sphinx/rivals.txt: the common words that a reply has to beat.
 
 uv run python training/list_rivals.py
 """
@@ -10,7 +10,6 @@ import math
 import pocketsphinx
 
 from voiceguess.recognition.lexicon import MODEL
-from voiceguess.recognition.sphinx.scoring import RIVALS
 
 COMMONEST = 2000
 MOST_PHONES = 5  # a longer word is matched well enough by a run of short ones
@@ -30,7 +29,7 @@ def main() -> None:
         for rarity, word in ranked[:COMMONEST]
         if len(sounds[word]) <= MOST_PHONES
     ]
-    RIVALS.write_text(HEADER + "".join(rows))
+    print(HEADER + "".join(rows), end="")
 
 
 if __name__ == "__main__":

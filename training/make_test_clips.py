@@ -1,27 +1,20 @@
-"""Write tests/clips/: a few synthetic replies, and things that are not replies.
+"""Make the clips of tests/clips/: a few synthetic replies, and things that are not replies.
 
-    uv run --with piper-tts python training/make_test_clips.py
-
-The voices are two of Piper's, from rhasspy/piper-voices.
+uv run --extra natural python -m training.make_test_clips FOLDER
 """
 
 from __future__ import annotations
 
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
 import soundfile
-import soxr
-from huggingface_hub import hf_hub_download
 
-from voiceguess.speaking.natural_process import libraries
+from bench import make_clips
+from bench.clips import COLUMNS
 
-FOLDER = Path(__file__).parents[1] / "tests" / "clips"
-VOICES = {
-    "john": "en/en_US/john/medium/en_US-john-medium",
-    "cori": "en/en_GB/cori/high/en_GB-cori-high",
-}
 SAID = {
     "answer": {
         **{word: word for word in ("higher", "lower", "yes", "no", "undo", "help")},
@@ -52,31 +45,21 @@ SENTENCES = {
 }
 
 
-def main() -> None:
-    _, piper = libraries()
-    FOLDER.mkdir(exist_ok=True)
-    rows = ["file\tset\tspeaker\tsaid\tasking\texpect\ttolerate"]
-    for speaker, path in VOICES.items():
-        model, config = (
-            hf_hub_download("rhasspy/piper-voices", path + end) for end in (".onnx", ".onnx.json")
-        )
-        voice = piper.PiperVoice.load(model, config)
+def main(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    rows = ["\t".join(COLUMNS)]
+    for speaker in ("john", "cori"):
+        say = make_clips.speaker(speaker, length_scale=1.1, noise_scale=0.3, noise_w_scale=0.0)
         sentences = [("answer", SENTENCES)] if speaker == "john" else []
         for asking, phrases in [*SAID.items(), *sentences]:
             for said, expect in phrases.items():
-                steady = piper.SynthesisConfig(length_scale=1.1, noise_scale=0.3, noise_w_scale=0.0)
-                [chunk] = voice.synthesize(f"{said.capitalize()}.", steady)
-                samples = soxr.resample(chunk.audio_float_array / 4, chunk.sample_rate, 16_000)
-                audible = np.flatnonzero(np.abs(samples) > 0.002)
                 name = re.sub("[,']", "", f"{speaker}-{said}.flac").replace(" ", "-")
-                soundfile.write(
-                    FOLDER / name, np.pad(samples[audible[0] : audible[-1]], 1600), 16_000
-                )
+                soundfile.write(folder / name, np.pad(say(f"{said.capitalize()}."), 1600), 16_000)
                 kind = "others" if expect == "none" else "replies"
                 kind = "sentences" if phrases is SENTENCES else kind
                 rows.append("\t".join([name, kind, speaker, said, asking, expect, ""]))
-    (FOLDER / "clips.tsv").write_text("\n".join(rows) + "\n")
+    (folder / "clips.tsv").write_text("\n".join(rows) + "\n")
 
 
 if __name__ == "__main__":
-    main()
+    main(Path(sys.argv[1]))

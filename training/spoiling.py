@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from bench import conditions
-from bench.clips import Clip
-from voiceguess.devices import soundfiles
+from bench.clips import Clip, sound
 from voiceguess.devices.samples import RATE, Samples, silence
+from voiceguess.problems import FileProblem
 
 Spoil = Callable[[Samples, np.random.Generator], Samples]
 
@@ -17,13 +17,12 @@ class Spoiler:
     """Does something to a recording that a room or a microphone might."""
 
     def __init__(self, clips: Sequence[Clip], folder: Path) -> None:
-        """The folder holds kitchen.flac, television.flac and the responses of rooms/."""
+        """The folder holds kitchen.flac, television.flac and the responses of rooms, as WAV."""
         self._noises = [clip.samples() for clip in clips if clip.set == "noise"]
-        self._kitchen, self._talk = (
-            _whole(folder / "kitchen.flac"),
-            _whole(folder / "television.flac"),
-        )
-        self._rooms = [_whole(file) for file in sorted(folder.glob("rooms/*.wav"))]
+        self._kitchen, self._talk = sound(folder, "kitchen.flac"), sound(folder, "television.flac")
+        self._rooms = [sound(folder, file.name) for file in sorted(folder.rglob("rooms/*.wav"))]
+        if not (self._noises and self._rooms):
+            raise FileProblem("Fitting needs a set called noise, and responses in rooms/*.wav.")
 
     def clip(self, samples: Samples, rng: np.random.Generator) -> Samples:
         roll = rng.random()
@@ -98,7 +97,3 @@ class Spoiler:
         made_up = conditions.room_response(rng, rng.uniform(0.3, 0.8), rng.uniform(1, 2.5))
         is_measured = rng.random() < measured_share
         return self._rooms[rng.integers(len(self._rooms))] if is_measured else made_up
-
-
-def _whole(file: Path) -> Samples:
-    return np.concatenate(list(soundfiles.read(file)))

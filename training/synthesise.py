@@ -1,9 +1,10 @@
 """Speak training/sentences.txt, and single words, in twenty synthetic voices, as labelled clips.
 
-    uv run --with piper-tts python -m training.synthesise VOICES FOLDER
+    npm pack kokoro-js@1.2.1 && tar xf kokoro-js-1.2.1.tgz
+    python -m training.synthesise package/voices FOLDER
 
-The model is Kokoro-82M. VOICES is the `voices` folder of its makers' npm package, kokoro-js.
-Piper is needed only for the espeak phonemes and the ONNX Runtime that come with it.
+The model is Kokoro-82M, and its voices come from its makers' npm package. Piper, from
+training/requirements.txt, gives only the espeak phonemes and the ONNX Runtime.
 """
 
 import json
@@ -11,16 +12,29 @@ import random
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import soundfile
 import soxr
-from huggingface_hub import hf_hub_download
 
+from voiceguess.models import Model
 from voiceguess.speaking.natural_process import libraries
 
-MODEL = "onnx-community/Kokoro-82M-v1.0-ONNX"
+NETWORK = Model(
+    "onnx-community/Kokoro-82M-v1.0-ONNX",
+    "1939ad2a8e416c0acfeecc08a694d14ef25f2231",
+    megabytes=326,
+    sha256={"model.onnx": "8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb"},
+    meanwhile="its shipped parameters",
+    subfolder="onnx",
+)
+TOKENS = replace(
+    NETWORK,
+    sha256={"tokenizer.json": "77a02c8e164413299b4b4c403b14f8e0e1c1b727db4d46a09d6327b861060a34"},
+    subfolder="",
+)
 # The speakers of the other synthetic clips, so that cross-validation keeps each on one side.
 SPEAKERS = (
     "af_alloy af_bella af_jessica af_nicole af_river af_sky am_echo am_fenrir am_michael am_puck "
@@ -72,10 +86,8 @@ def main(voices: Path, folder: Path) -> None:
     onnxruntime, piper = libraries()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    network = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)
-    tokens = json.loads(Path(hf_hub_download(MODEL, "tokenizer.json")).read_text())["model"][
-        "vocab"
-    ]
+    network = onnxruntime.InferenceSession(NETWORK.download() / "model.onnx", options)
+    tokens = json.loads((TOKENS.download() / "tokenizer.json").read_bytes())["model"]["vocab"]
     espeak = piper.phonemize_espeak.EspeakPhonemizer()
     rows = ["file\tset\tspeaker\tsaid\tasking\texpect\ttolerate"]
     folder.mkdir(exist_ok=True)
