@@ -35,7 +35,7 @@ from voiceguess.problems import FileProblem, Problem
 from voiceguess.speaking.system_voice import SystemVoice
 
 _HIGHEST = 100
-_BATCH = 10  # games
+_BATCH = 5  # games, for one process at a time
 _ECHO_LATE_SECS = 0.1
 _FAR_TIMES = 0.5  # a far player's level, where the game's echo keeps all of its own
 _DECIBELS_BELOW = {"kitchen.flac": 10, "television.flac": 15}  # the player
@@ -59,6 +59,9 @@ SCENES = {
     "far, echo": Scene(echo=True, far=True),
     "far, echo, interrupting": Scene(echo=True, far=True, interrupts=True),
 }
+
+
+_loaded = cache(english)
 
 
 class LastingVoice:
@@ -97,15 +100,17 @@ def play(options: argparse.Namespace, scene: Scene, games: range) -> list[Player
         noise = clips.sound(options.clips, scene.background)
         noise *= LOUDNESS / noise.std() * 10 ** (-_DECIBELS_BELOW[scene.background] / 20)
     with contextlib.closing(SystemVoice()) as system:
-        voice, loaded = LastingVoice(system), cache(english)
+        voice = LastingVoice(system)
         voice.render("Ready?", 1)  # without a voice the game would go on in text, and score well
-        loaded(options.hearing)
+        _loaded(options.hearing)
         for game in games:
             rng = random.Random(game)
             player = Player(cast, names[game % len(names)], rng.randint(1, _HIGHEST))
             background = None if noise is None else np.roll(noise, rng.randrange(len(noise)))
             flags = f"--max {_HIGHEST} --hearing {options.hearing} --seed {game}".split()
-            room = SimulatedRoom(lambda: voice, echo, background, loaded=loaded)
+            # Most of the time goes on the game's speech, so it is kept short unless talked over.
+            flags += [] if scene.interrupts else ["--terse"]
+            room = SimulatedRoom(lambda: voice, echo, background, loaded=_loaded)
             with tempfile.TemporaryDirectory() as home, contextlib.closing(room):
                 os.environ["VOICEGUESS_HOME"] = home
                 has_won_before(Path(home))
@@ -138,8 +143,7 @@ def main() -> None:
     cast_of(clips.read(options.clips), sentences=False)
     print("| room | speakers | found | extra utterances a game | misheard |\n" + "|---" * 5 + "|")
     batches = [range(options.games)[at : at + _BATCH] for at in range(0, options.games, _BATCH)]
-    # A fresh process for each batch, as the system's voice depends a little on what it said before.
-    with multiprocessing.get_context("spawn").Pool(maxtasksperchild=1) as pool:
+    with multiprocessing.get_context("spawn").Pool() as pool:
         rows = {
             name: pool.map_async(partial(play, options, SCENES[name]), batches, chunksize=1)
             for name in options.rooms
