@@ -14,10 +14,10 @@ os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 import numpy as np
 import psutil
 
+from bench.clips import whole
 from bench.live import CLIPS, family, fresh_room
 from bench.methods import english
 from bench.room import Running, truthful_reply
-from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.listening.echo import EchoGuard
@@ -46,10 +46,7 @@ def games() -> None:
 
 def listening() -> None:
     """Hiss, with a reply and a line of the game's own in every minute."""
-    word, line = (
-        np.concatenate(list(soundfiles.read(CLIPS / f"{name}.flac")))
-        for name in ("john-higher", "cori-hello")
-    )
+    word, line = (whole(CLIPS / f"{name}.flac") for name in ("john-higher", "cori-hello"))
     rng, guard = np.random.default_rng(0), EchoGuard(cancel=True)
 
     def room() -> Iterator[Samples]:

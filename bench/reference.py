@@ -24,7 +24,7 @@ import numpy as np
 import torch
 import transformers
 
-from voiceguess.devices import soundfiles
+from bench.clips import whole
 from voiceguess.devices.samples import RATE
 from voiceguess.language.grammar import spoken_phrases
 from voiceguess.language.jsgf import words_in
@@ -66,7 +66,7 @@ def main(file: str = "") -> None:
     same = sum(list(vocabulary.encode(text)) == encode(text) for text in texts)
     print(f"tokens: the same for {same} of {len(texts)} texts")
 
-    samples = np.concatenate(list(soundfiles.read(CLIPS / f"john-{SAID.replace(' ', '-')}.flac")))
+    samples = whole(CLIPS / f"john-{SAID.replace(' ', '-')}.flac")
     features = processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
     starts = [encode(word)[0] for word in ("Too", "too", "Higher")]
     decoding = Decoding(ours, ours.encode(samples, 30))

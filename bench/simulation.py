@@ -19,10 +19,11 @@ from unittest import mock
 import numpy as np
 import soxr
 
+from bench.clips import whole
 from bench.conditions import through
 from bench.room import Event
 from voiceguess.cli import flags, play
-from voiceguess.devices import soundfiles, terminal
+from voiceguess.devices import terminal
 from voiceguess.devices.card import Block, Status
 from voiceguess.devices.card_process import Playlist
 from voiceguess.devices.samples import PLAY_RATE, RATE, Samples
@@ -159,7 +160,7 @@ class SimulatedRoom:
     def play(self, samples: Samples | Path) -> float:
         """Start a sound, or a recording, in the room."""
         if not isinstance(samples, np.ndarray):
-            samples = np.concatenate(list(soundfiles.read(samples)))
+            samples = whole(samples)
         room_for_it = np.zeros(max(0, len(samples) - len(self._air)), np.float32)
         self._air = np.concatenate([self._air, room_for_it])
         self._air[: len(samples)] += samples

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from bench import conditions
-from bench.clips import Clip, sound
+from bench.clips import Clip, sound, whole
 from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.problems import FileProblem
 
@@ -20,7 +20,7 @@ class Spoiler:
         """The folder holds kitchen.flac, television.flac and the responses of rooms, as WAV."""
         self._noises = [clip.samples() for clip in clips if clip.set == "noise"]
         self._kitchen, self._talk = sound(folder, "kitchen.flac"), sound(folder, "television.flac")
-        self._rooms = [sound(folder, file.name) for file in sorted(folder.rglob("rooms/*.wav"))]
+        self._rooms = [whole(file) for file in sorted(folder.rglob("rooms/*.wav"))]
         if not (self._noises and self._rooms):
             raise FileProblem("Fitting needs a set called noise, and responses in rooms/*.wav.")
 
