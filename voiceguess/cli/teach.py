@@ -37,7 +37,7 @@ def teach(options: argparse.Namespace) -> int:
     profiles.path(settings.profile)
     words = [_meaning(word) for word in dict.fromkeys(options.words or ())]
     if options.folder:
-        _save(settings.profile, _from_folder(Path(options.folder), words))
+        _save(settings.profile, from_folder(Path(options.folder), words))
         _review(settings.profile, terminal.show)
     else:
         with Interview(settings, Collector) as interview:
@@ -88,7 +88,7 @@ def _ask_for(interview: Interview, word: Meaning) -> list[Example]:
     return examples
 
 
-def _from_folder(folder: Path, words: list[Meaning]) -> Profile:
+def from_folder(folder: Path, words: list[Meaning]) -> Profile:
     taught: Profile = {}
     try:
         for place in filter(Path.is_dir, _contents(folder)):
