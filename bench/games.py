@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import itertools
 import multiprocessing
 import os
 import random
 import statistics
 import sys
 import tempfile
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -68,11 +68,8 @@ class LastingVoice:
     """The system's voice, kept from game to game, and rendering each line once."""
 
     def __init__(self, voice: SystemVoice) -> None:
-        self._render, self._lock = cache(voice.render), threading.Lock()
-
-    def render(self, text: str, speed: float) -> Samples:
-        with self._lock:
-            return self._render(text, speed)
+        self.render = cache(voice.render)
+        self.render("Ready?", 1)  # without a voice the game would go on in text, and score well
 
     def close(self) -> None:
         pass
@@ -99,9 +96,9 @@ def play(options: argparse.Namespace, scene: Scene, games: range) -> list[Player
     if scene.background:
         noise = clips.sound(options.clips, scene.background)
         noise *= LOUDNESS / noise.std() * 10 ** (-_DECIBELS_BELOW[scene.background] / 20)
-    with contextlib.closing(SystemVoice()) as system:
-        voice = LastingVoice(system)
-        voice.render("Ready?", 1)  # without a voice the game would go on in text, and score well
+    # How espeak says a line depends on those before it, so the game's two threads must not share.
+    with contextlib.closing(SystemVoice()) as first, contextlib.closing(SystemVoice()) as second:
+        voices = itertools.cycle([LastingVoice(first), LastingVoice(second)])
         _loaded(options.hearing)
         for game in games:
             rng = random.Random(game)
@@ -110,7 +107,7 @@ def play(options: argparse.Namespace, scene: Scene, games: range) -> list[Player
             flags = f"--max {_HIGHEST} --hearing {options.hearing} --seed {game}".split()
             # Most of the time goes on the game's speech, so it is kept short unless talked over.
             flags += [] if scene.interrupts else ["--terse"]
-            room = SimulatedRoom(lambda: voice, echo, background, loaded=_loaded)
+            room = SimulatedRoom(voices.__next__, echo, background, loaded=_loaded)
             with tempfile.TemporaryDirectory() as home, contextlib.closing(room):
                 os.environ["VOICEGUESS_HOME"] = home
                 has_won_before(Path(home))
