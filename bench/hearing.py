@@ -29,6 +29,7 @@ from bench import clips
 from bench.clips import Clip
 from bench.conditions import CONDITIONS
 from bench.methods import LEVELS, METHODS, whisper_folder
+from bench.without import PARTS, without
 from voiceguess.language.replies import SURE, Reply
 from voiceguess.problems import FileProblem, Problem
 
@@ -40,15 +41,17 @@ class Run:
     peak_megabytes: float  # known only on Linux
 
 
-def run(name: str, some: Sequence[Clip]) -> Run:
-    method, results, times = METHODS[name](), [], []
-    for clip in some:
-        samples = clip.samples()
-        if clip.set in CONDITIONS:
-            samples = CONDITIONS[clip.set](samples, np.random.default_rng(0)).astype(np.float32)
-        reply, seconds = method(samples, clip.grammar)
-        results.append((clip, reply))
-        times += [seconds] if seconds else []
+def run(name: str, some: Sequence[Clip], lacking: str | None) -> Run:
+    results, times = [], []
+    with without(lacking):
+        method = METHODS[name]()
+        for clip in some:
+            samples = clip.samples()
+            if change := CONDITIONS.get(clip.set):
+                samples = change(samples, np.random.default_rng(0)).astype(np.float32)
+            reply, seconds = method(samples, clip.grammar)
+            results.append((clip, reply))
+            times += [seconds] if seconds else []
     status = Path("/proc/self/status")
     peak = status.exists() and re.search(r"VmHWM:\s*(\d+)", status.read_text())
     return Run(results, times, int(peak[1]) / 1000 if peak else math.nan)
@@ -104,6 +107,7 @@ def main() -> None:
     parser.add_argument(
         "--compare", action="store_true", help="beside three baselines, with time and memory"
     )
+    parser.add_argument("--without", choices=PARTS, help="with this part taken out")
     parser.add_argument("--plot", type=Path, help="write right answers against false accepts here")
     options = parser.parse_args()
     for flag, library in ("compare", "transformers"), ("plot", "matplotlib"):
@@ -119,8 +123,13 @@ def main() -> None:
     # A fresh process each, so that the memory is its own. To be timed, they run one at a time.
     context = multiprocessing.get_context("spawn")
     with context.Pool(1 if options.compare else len(names), maxtasksperchild=1) as pool:
-        runs = dict(zip(names, pool.starmap(run, [(name, some) for name in names], chunksize=1)))
+        jobs = [(name, some, options.without) for name in names]
+        runs = dict(zip(names, pool.starmap(run, jobs, chunksize=1)))
     print(clips.table({name: clips.count(result.results) for name, result in runs.items()}))
+    if replies := sum(clip.expect != "none" for clip in some):
+        likeliest = (sum(c.is_meant(reply) for c, reply in r.results) for r in runs.values())
+        cells = " | ".join(f"{100 * right / replies:.1f}" for right in likeliest)
+        print(f"| likeliest reading right, however unsure | {replies} | {cells} |")
     if options.compare:
         times = (1000 * statistics.median(r.seconds or [math.nan]) for r in runs.values())
         peaks = (r.peak_megabytes for r in runs.values())

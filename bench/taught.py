@@ -1,4 +1,4 @@
-"""Taught words, in quiet and in noise, through the real commands.
+"""Taught words, in quiet and in noise, through the whole listening path at `best`.
 
     uv run python -m bench.taught CLIPS [NOISE ...]
 
@@ -9,54 +9,42 @@ below the speech. With none named, the folder's kitchen.flac is used.
 from __future__ import annotations
 
 import argparse
-import json
+import multiprocessing
 import os
-import subprocess
 import sys
-import tempfile
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
+os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
+
 import numpy as np
-import soundfile
 
 from bench import clips, conditions
 from bench.clips import Clip
-from bench.room import VOICEGUESS
+from bench.methods import english
+from voiceguess.cli.teach import from_folder
 from voiceguess.devices.samples import RATE, Samples
+from voiceguess.language.replies import Reply
+from voiceguess.listening.listener import Listener
 from voiceguess.problems import FileProblem, Problem
+from voiceguess.recognition.taught.matching import Personal, Taught
 
 
-def outcomes(
-    examples: Path, own: list[Clip], noises: Mapping[str, Samples]
-) -> Iterator[tuple[str, str, str]]:
-    """For one speaker: the room, the set and the outcome of each clip."""
+def heard(
+    noises: Mapping[str, Samples], examples: Path, own: list[Clip]
+) -> dict[str, list[tuple[Clip, Reply]]]:
+    """What is made of one speaker's clips, in each room."""
     rng = np.random.default_rng(0)
-    with tempfile.TemporaryDirectory() as home:
+    ours = Personal(Taught(from_folder(examples, [])), english("best"))
 
-        def run(*arguments: object) -> str:
-            command = [*VOICEGUESS, *map(str, arguments), "--profile", "mine"]
-            env = os.environ | {"VOICEGUESS_HOME": home}
-            done = subprocess.run(command, env=env, text=True, capture_output=True, check=False)
-            if done.returncode:
-                raise FileProblem(done.stderr or done.stdout)
-            return done.stdout
+    def reply(clip: Clip, room: str) -> Reply:
+        samples = clip.samples()
+        if room in noises:
+            samples = conditions.with_noise(np.pad(samples, (RATE, 0)), noises[room], 10, rng)
+        return Listener(ours, lambda _: clip.grammar).first_reply([samples])
 
-        run("teach", "--from", examples)
-        for room in ("quiet", *noises):
-            files = [clip.file for clip in own]
-            if room in noises:
-                files = [Path(home, f"{index}.wav") for index in range(len(own))]
-                for clip, file in zip(own, files):
-                    late = np.pad(clip.samples(), (RATE, 0))
-                    soundfile.write(file, conditions.with_noise(late, noises[room], 10, rng), RATE)
-            lines = run("hear", "--json", *files).splitlines()
-            for clip, heard in zip(own, map(json.loads, lines)):
-                acted = "right" if heard["meaning"] == clip.expect else "wrong"
-                outcome = {"sure": acted, "unsure": "asked"}.get(heard["verdict"], "ignored")
-                yield room, clip.set, "ignored" if heard["meaning"] == clip.tolerate else outcome
+    return {room: [(clip, reply(clip, room)) for clip in own] for room in ("quiet", *noises)}
 
 
 def main() -> None:
@@ -73,16 +61,11 @@ def main() -> None:
         raise FileProblem("This needs a set called taught, and teach/SPEAKER for each speaker.")
     noises = {file.stem: clips.whole(file) for file in options.noises}
     noises = noises or {"kitchen": clips.sound(options.clips, "kitchen.flac")}
-
-    def of(speaker: str) -> list[tuple[str, str, str]]:
-        return [*outcomes(examples[speaker], [c for c in tests if c.speaker == speaker], noises)]
-
-    sets = sorted({clip.set for clip in tests})
-    counts = {room: {name: Counter[str]() for name in sets} for room in ("quiet", *noises)}
-    with ThreadPoolExecutor(2) as pool:
-        for room, name, outcome in sum(pool.map(of, speakers), []):
-            counts[room][name][outcome] += 1
-    print(clips.table(counts))
+    jobs = [(examples[name], [clip for clip in tests if clip.speaker == name]) for name in speakers]
+    with multiprocessing.get_context("spawn").Pool(2) as pool:
+        each = pool.starmap(partial(heard, noises), jobs, chunksize=1)
+    rooms = {room: sum((own[room] for own in each), []) for room in each[0]}
+    print(clips.table({room: clips.count(results) for room, results in rooms.items()}))
 
 
 if __name__ == "__main__":

@@ -6,10 +6,13 @@ import sys
 
 import pytest
 
-from bench import clips
+from bench import clips, conditions
 from bench.clips import Clip
+from bench.methods import level
 from bench.player import Player, cast_of
-from tests.helpers import CLIPS, ROOT, clip
+from bench.without import PARTS, without
+from tests.helpers import CLIPS, ROOT, clip, sound
+from tests.test_taught import HUMS, hum
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.problems import FileProblem
 
@@ -85,6 +88,33 @@ def test_a_player_who_is_misheard_is_counted_as_such(simulated, folder):
     player = Player({"muddled": {**ways, "higher": ways["yes"]}}, "muddled", secret=3)
     player.play(simulated().start("--max", "3"), lambda samples: samples, interrupts=False)
     assert (player.found, player.misheard, player.utterances) == (False, 1, 2)
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_taking_a_part_out_changes_what_is_heard(model_folder, part):
+    sounds = {"adapter": "higher", "corrections": "banana", "slowing": "lower"}
+    samples = conditions.childlike(sound(sounds[part], "cori"), None)
+
+    def chance():
+        return level("best")(samples, grammar(KINDS["answer"]))[0].confidence
+
+    whole = chance()
+    with without(part):
+        assert chance() != whole
+
+
+@pytest.mark.slow
+def test_taught_words_are_scored_in_each_noise(tmp_path, model_folder):
+    rows = ["file\tsaid\tset\texpect"]
+    for number, (word, glide) in enumerate(HUMS.items()):
+        for take in range(5):
+            hum(tmp_path / "teach/anyone" / word / f"{take}.wav", glide, 10 * number + take)
+        hum(tmp_path / f"{word}.wav", glide, 99)
+        rows.append(f"{word}.wav\thum\ttaught\t{'lower' if word == 'higher' else word}")
+    (tmp_path / "clips.tsv").write_text("\n".join(rows))
+    table = bench("taught", tmp_path, clip("banana"))
+    assert "| set | clips | quiet | john-banana |" in table
+    assert "| taught | 4 | 75.0 / 0.0 / 25.0 |" in table  # one of them has the wrong label
 
 
 def bench(name, *arguments):

@@ -1,0 +1,26 @@
+"""Hearing with one of its parts taken out, to show what that part is worth."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager, nullcontext
+from unittest import mock
+
+from voiceguess.recognition.fitted import Network, load
+
+
+def _with_no_adapter() -> dict[str, Network]:
+    networks = load()
+    adapter = networks["adapter"]
+    return networks | {"adapter": Network(0 * adapter.direct, adapter.hidden, 0 * adapter.output)}
+
+
+PARTS = {
+    "adapter": ("voiceguess.recognition.fitted.load", _with_no_adapter),
+    "corrections": ("voiceguess.recognition.whisper.scoring._shipped_tuning", dict),
+    "slowing": ("voiceguess.recognition.high_voices.grown_up", lambda samples: None),
+}
+
+
+def without(part: str | None) -> AbstractContextManager[object]:
+    """For a recogniser that is both made and used inside it."""
+    return mock.patch(*PARTS[part]) if part else nullcontext()
