@@ -20,6 +20,7 @@ from bench.methods import english
 from bench.room import Running, truthful_reply
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.listener import Hearing, Listener
 
@@ -63,7 +64,10 @@ def listening() -> None:
     events = Listener(english("best"), lambda _: grammar(KINDS["answer"])).listen(
         room(), guard.undimmed
     )
-    print(sum(isinstance(e, Hearing) and e.reply.words == "higher" for e in events), "of 60 heard")
+    replies = (event.reply for event in events if isinstance(event, Hearing))
+    acted = [reply.meaning for reply in replies if reply.verdict is Verdict.SURE]
+    right = acted.count(Meaning.HIGHER)
+    print(f"{right} of 60 replies acted on, and {len(acted) - right} other sounds")
 
 
 if __name__ == "__main__":
