@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 import soxr
 
-from voiceguess.devices import soundfiles
+from bench.clips import whole
 from voiceguess.devices.samples import PLAY_RATE, RATE
 from voiceguess.dialog.conversation import Silence, Typed, begin, step
 from voiceguess.dialog.events import Left, Prompt, Result, Say
@@ -35,7 +35,7 @@ def clip(said, speaker="john"):
 
 
 def sound(said, speaker="john"):
-    return np.concatenate(list(soundfiles.read(clip(said, speaker))))
+    return whole(clip(said, speaker))
 
 
 def truth(secret, guess):
