@@ -12,7 +12,7 @@ from bench.methods import level
 from bench.player import Player, cast_of
 from bench.without import PARTS, without
 from tests.helpers import CLIPS, ROOT, clip, sound
-from tests.test_taught import HUMS, hum
+from tests.test_taught import HUMS, hum, write_examples
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.problems import FileProblem
 
@@ -106,9 +106,8 @@ def test_taking_a_part_out_changes_what_is_heard(model_folder, part):
 @pytest.mark.slow
 def test_taught_words_are_scored_in_each_noise(tmp_path, model_folder):
     rows = ["file\tsaid\tset\texpect"]
-    for number, (word, glide) in enumerate(HUMS.items()):
-        for take in range(5):
-            hum(tmp_path / "teach/anyone" / word / f"{take}.wav", glide, 10 * number + take)
+    write_examples(tmp_path / "teach/anyone", HUMS)
+    for word, glide in HUMS.items():
         hum(tmp_path / f"{word}.wav", glide, 99)
         rows.append(f"{word}.wav\thum\ttaught\t{'lower' if word == 'higher' else word}")
     (tmp_path / "clips.tsv").write_text("\n".join(rows))

@@ -32,10 +32,14 @@ def hum(file, glide, seed):
     return file
 
 
-def teach(folder, hums, *flags):
+def write_examples(folder, hums):
     for number, (word, glide) in enumerate(hums.items()):
         for take in range(5):
             hum(folder / word / f"{take}.wav", glide, 10 * number + take)
+
+
+def teach(folder, hums, *flags):
+    write_examples(folder, hums)
     return call("teach", "--profile", "mine", "--from", folder, *flags)
 
 
