@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from voiceguess.devices.samples import RATE, Samples
-from voiceguess.language import jsgf
 from voiceguess.language.grammar import Grammar
+from voiceguess.language.jsgf import words_in
 from voiceguess.language.replies import Reply
 from voiceguess.language.words import words_of
 from voiceguess.models import WHISPER
@@ -127,9 +127,12 @@ def whisper_transcription() -> Method:
 def as_jsgf(grammar: Grammar) -> str:
     """The listed phrases, and numbers to 9,999 where a number is what is asked for."""
     choices = [" ".join(phrase) for phrase in grammar.short_replies]
-    if ("<numeral>",) in grammar.phrases:
+    if grammar.takes_numbers:
         choices.append("<hundreds> | <digit> thousand [[and] <hundreds>]")
-    helpers = "".join(f"<{rule.name}> = {rule.body};\n" for rule in jsgf.rules("numerals"))
+    kinds = ("digit", "teen", "tens")
+    helpers = "".join(f"<{kind}> = {' | '.join(words_in(kind))};\n" for kind in kinds)
+    helpers += "<small> = <digit> | <teen> | <tens> [<digit>];\n"
+    helpers += "<hundreds> = <small> | (a | <digit>) hundred [[and] <small>];\n"
     return f"#JSGF V1.0;\ngrammar reply;\npublic <reply> = {' | '.join(choices)};\n{helpers}"
 
 

@@ -152,13 +152,18 @@ def events_of(done, name=None):
     return [event for event in events if name in (None, event.get("event"))]
 
 
-def spell_out(pattern, rng):
-    """One of the sentences that a pattern from grammars/ stands for."""
-    words = ()
-    for word in pattern:
-        referred = jsgf.is_reference(word) and jsgf.referred_to(word)
-        words += spell_out(rng.choice(referred.phrases), rng) if referred else (word,)
-    return words
+def spell_out(node, rng):
+    """One of the sentences that a rule of grammars/, or a part of one, stands for."""
+    if isinstance(node, str):
+        return (STAND_INS.get(node, node),)
+    if isinstance(node, jsgf.Rule) and node.name in ("numeral", "amount"):
+        node = jsgf.rules()["small"]  # "a hundred and five and ten" may fairly be cut two ways
+    parts = jsgf.parts(node)
+    parts = [rng.choice(parts)] if isinstance(node, jsgf.Choice) else parts
+    return sum((spell_out(part, rng) for part in parts), ())
+
+
+STAND_INS = {"FIGURES": "37", "OWN_DIRECTION": "higher"}
 
 
 def television(times=0.18):

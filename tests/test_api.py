@@ -67,3 +67,8 @@ print(talk.result.number, threading.active_count(), "numpy" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script]).split() == b"512 1 False".split()
     assert not home.exists()
+
+
+def test_play_takes_a_typo_for_no_reply():
+    with pytest.raises(ValueError, match="Did you mean higher"):
+        voiceguess.play(lambda question: "hihger")

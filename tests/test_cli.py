@@ -168,3 +168,8 @@ def test_a_full_disk_under_the_output_is_named():
 def test_a_console_that_knows_only_ascii_is_no_obstacle(home):
     env = os.environ | {"PYTHONIOENCODING": "ascii", "VOICEGUESS_HOME": f"{home}-\xe9"}
     assert "\\xe9" in run("settings", env=env).stdout
+
+
+def test_the_log_names_the_pattern_that_matched(tmp_path):
+    run("--text", "--log", tmp_path / "log", typed="ready\nway too high\n")
+    assert "'way too high', pattern: too_far" in (tmp_path / "log").read_text()

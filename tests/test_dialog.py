@@ -385,3 +385,39 @@ def test_a_guess_at_ready_begins_the_players_game(you_guess, line):
     chat = Chat(you_guess=you_guess).says(line)
     assert (chat.prompt.asking, chat.state.game.log) == ("number", (7,))
     assert chat.says("sorry I meant seventy").state.game.log == (70,)
+
+
+def test_a_typo_is_asked_about_however_often_it_has_been_confirmed():
+    chat = Chat().types("ready")
+    for guess in (75, 88, 94):
+        chat.types("hihger")
+        assert (chat.said, chat.prompt.about) == ("Did you mean higher?", "heard")
+        assert chat.types("y").prompt.guess == guess
+    chat.follows("""
+        types: yse
+          Did you mean yes, it is 94?
+        types: no
+          Is it 94?
+        mumbles: higher
+          Did you say higher?
+    """)
+
+
+def test_a_protest_at_play_again_reopens_the_game():
+    chat = Chat().types("ready", "yes", "that wasn't my number")
+    assert (Retracted() in chat.last, chat.prompt.guess) == (True, 50)
+
+
+def test_a_range_and_a_kind_of_game_can_be_asked_for_at_once():
+    chat = Chat().types("ready", "yes", "yes, 1 to 20, and this time I guess")
+    assert (chat.state.you_guess, chat.state.rules.high) == (True, 20)
+    chat.types("your turn, up to 30")
+    assert (chat.state.you_guess, chat.state.rules.high) == (False, 30)
+    chat.types("best of three, up to 10")
+    assert (bool(chat.state.match), chat.state.rules.high) == (True, 10)
+
+
+def test_a_negated_question_gets_its_own_true_answer():
+    chat = Chat(2, 3, you_guess=True).types("ready")
+    assert "Yes, it is prime" in chat.types("is it prime").said
+    assert "No, it is prime" in chat.types("is it not prime").said

@@ -11,7 +11,7 @@ import voiceguess
 from tests.helpers import ROOT, run
 from tests.test_settings import load
 from voiceguess.cli import flags
-from voiceguess.language.grammar import KINDS, grammar, spoken_phrases
+from voiceguess.language.grammar import KINDS, every_question, grammar
 from voiceguess.language.replies import Meaning
 from voiceguess.language.words import words_of
 
@@ -65,7 +65,7 @@ def test_every_example_in_the_table_of_phrases_means_what_it_says_and_no_meaning
             phrases = grammar(KINDS[kind])
             assert phrases.read(example).meaning is meaning, (kind, example)
             assert phrases.understand(words_of(example)).meaning is meaning, (kind, example)
-    assert shown == {meaning for _, meaning in spoken_phrases()}
+    assert shown == every_question().on_offer
 
 
 def test_every_flag_file_and_link_that_is_named_exists():

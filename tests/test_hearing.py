@@ -266,6 +266,7 @@ def test_hear_takes_any_rate_and_reports_each_bad_file(tmp_path):
     assert [line["file"] for line in lines] == bad + good
     assert all("error" in line for line in lines[: len(bad)])
     assert [line["meaning"] for line in lines[len(bad) :]] == ["higher", "higher", None]
+    assert [line.get("pattern") for line in lines[len(bad) :]] == ["direction", "direction", None]
 
 
 def test_a_missing_or_damaged_model_means_one_message_and_basic(tmp_path):

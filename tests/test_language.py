@@ -2,7 +2,7 @@ import contextlib
 import random
 import re
 from fractions import Fraction
-from functools import cache
+from functools import reduce
 from pathlib import Path
 
 import pocketsphinx
@@ -16,7 +16,7 @@ from voiceguess.language import jsgf, lines, numerals
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.recognition.sphinx.decoder import _for_any_path
-from voiceguess.recognition.sphinx.word_graph import compiled, merged
+from voiceguess.recognition.sphinx.word_graph import compiled
 
 _for_any_path()  # in a game, the decoder has done so before pocketsphinx opens a grammar
 
@@ -199,32 +199,36 @@ def test_no_line_upsets_the_parser(line):
             assert reply.words.isprintable()
 
 
-@given(st.sampled_from([ANSWER, NUMBER, READY]), st.randoms(use_true_random=False))
-def test_pocketsphinx_listens_for_every_sentence_of_the_grammars(phrases, rng):
-    words = spell_out(rng.choice(list(phrases.phrases)), rng)
-    network = as_pocketsphinx_reads(phrases)
-    assert network.accept(" ".join(words))
-    state, arcs, ends = with_states_merged(network)
-    for word in words:
-        [state] = [to for start, to, _, label in arcs if (start, label) == (state, word)]
-    assert state in ends
+@pytest.mark.parametrize("topics", [*KINDS.values(), ("yes_no", "again", "games")], ids=str)
+def test_all_that_pocketsphinx_listens_for_is_in_its_graph_and_is_understood(topics):
+    phrases, rng = grammar(topics), random.Random(0)
+    start, arcs, ends = compiled(phrases.listened_for)
+    moves = {(state, word): to for state, to, _, word in arcs}
+    assert len(moves) == len(arcs) < 3000  # each arc costs time in every frame
+    sampled = [spell_out(phrases.listened_for, rng) for _ in range(1000)]
+    for words in (*phrases.short_replies, *sampled):
+        assert reduce(lambda state, word: moves[state, word], words, start) in ends
+    assert [words for words in phrases.short_replies if not phrases.understand(words).meaning] == []
+    assert [words for words in sampled if not phrases.understand(words).meaning] == []
+
+
+def test_what_is_tagged_rare_is_understood_but_not_listened_for():
+    assert ANSWER.understand(("a", "smidge", "higher")).meaning is Meaning.HIGHER
+    assert "smidge" not in ANSWER.vocabulary
+    assert "tad" in ANSWER.vocabulary
 
 
 def test_pocketsphinx_reads_every_file_and_finds_every_rule(capfd):
+    """So the files are real JSGF. Most rules would take it minutes to compile."""
     pocketsphinx.set_loglevel("ERROR")
-    for file in jsgf.FOLDER.glob("*.gram"):
-        theirs = pocketsphinx.Jsgf(str(file))
-        for rule in jsgf.rules(file.stem):
-            name = f"{file.stem}.{rule.name}"
-            network = theirs.build_fsg(theirs.get_rule(name), pocketsphinx.LogMath(), 1)
-            for phrase in rule.phrases:
-                assert network.accept(" ".join(spell_out(phrase, random.Random(0)))), name
-            assert not network.accept("banana")
+    theirs = {file.stem: pocketsphinx.Jsgf(str(file)) for file in jsgf.FOLDER.glob("*.gram")}
+    for rule in jsgf.rules().values():
+        assert theirs[rule.file].get_rule(f"{rule.file}.{rule.name}"), rule.name
+    rule = theirs["numerals"].get_rule("numerals.hundreds")
+    network = theirs["numerals"].build_fsg(rule, pocketsphinx.LogMath(), 1)
+    assert network.accept("two hundred and forty two")
+    assert not network.accept("forty ten")
     assert capfd.readouterr().err == ""
-    assert as_pocketsphinx_reads(NUMBER).accept("forty two")
-
-
-as_pocketsphinx_reads, with_states_merged = cache(compiled), cache(merged)
 
 
 def test_every_line_is_used_and_every_wording_has_the_same_blanks():

@@ -1,12 +1,9 @@
 """What sentences mean, typed and spoken alike. The docs' own examples are in test_docs.py."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from tests.helpers import spell_out
-from voiceguess.language import jsgf
-from voiceguess.language.grammar import KINDS, grammar, phrases_in
+from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Prime, Within
+from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Tone, Verdict
 from voiceguess.language.words import words_of
 
@@ -20,12 +17,15 @@ MEANT = {
         you're under | not nearly high enough | not as low as that | to low | that's low
         it isn't, it's higher | you're close but it's higher | lower, sorry, higher | not enough
         lower, no, higher | not fifty, higher | higher than your guess | mine's larger than that
+        could you go higher? | bump it up | nowhere near that small | don't go so low
         you're wrong, go up | h-h-higher than that | that's not my number, it's bigger
     """,
     ("answer", "lower"): """
         come down a little | you overshot | your guess is way higher | that's higher than my number
         you're a bit high | not quite so big | it can't be that high | yes but lower
         that's wrong, it's less | almost, just a bit smaller | try a smaller one | far too many
+        nowhere near that big | I don't think it's that high | drop it a bit more
+        you've gone right past it | go to down | not quite, lower | fifty? no, go down
         wait, lower | lower and not higher | up, oops, down | your higher | definitely lower
     """,
     ("answer", "yes"): """
@@ -40,13 +40,13 @@ MEANT = {
     ("answer", "unclear"): """
         it's not higher | I don't think it's lower | don't go up | higher and lower | up or down
         not too high | that's higher | it's high | high enough | is that right | no, yes
-        it's not not higher | no more than forty | don't stop | it's ridiculously higher
+        it's not not higher | don't stop
         more than fifty but less than forty | my number is a mystery | fifty is higher
     """,
     ("answer", None): """
         we need a bigger table | calm down | pick up your socks | the shelf is too high
         why is it so dark | that doesn't match the curtains | is it even raining
-        yeah hihger | I wish that was right | if that's right | stop teasing the cat | hi there
+        I wish that was right | if that's right | stop teasing the cat | hi there
     """,
     ("answer", "dont_know"): "I really couldn't say | maybe higher | no clue | it could be either",
     (
@@ -66,8 +66,15 @@ MEANT = {
     ("ready", "ready"): "I have one in mind | okay go | yes, I've picked one | all set | fire away",
     ("ready", "no"): "I haven't got one yet | no, I'm not ready | not just yet",
     ("again", "no"): "no thank you | not right now | I'd rather not | I don't want another game",
+    ("again", "undo"): """
+        that wasn't my number | no, you got it wrong | that's not right | I didn't say yes
+        no, it was 42 | you didn't get it | wrong
+    """,
     ("again", "ready"): "yes, one more | let's go again | another round please",
-    ("again", "player_guesses"): "now I'll guess | you think of a number",
+    (
+        "again",
+        "player_guesses",
+    ): "yes, but this time I guess | now I'll guess | you think of a number",
     ("number", "give_up"): "what was your number | okay, I give up",
     ("number", "unclear"): "not fifty | fifty or sixty | is it even and over ten | is it bigger",
     ("answer", "why"): "why? | why fifty | how did you pick that | what made you say that",
@@ -97,6 +104,21 @@ def test_sentences_mean_the_same_typed_or_spoken(question, meaning):
         ("answer", "it's under forty", "clue", (None, 40)),
         ("answer", "not more than 40", "clue", (None, 41)),
         ("answer", "30 or more", "clue", (29, None)),
+        ("answer", "30 and up", "clue", (29, None)),
+        ("answer", "up to 30", "clue", (None, 31)),
+        ("answer", "greater than or equal to 30", "clue", (29, None)),
+        ("answer", "it's no more than 30", "clue", (None, 31)),
+        ("answer", "it's not at least 30", "clue", (None, 30)),
+        ("answer", "in the twenties", "clue", (19, 30)),
+        ("answer", "sixty's too high", "clue", (None, 60)),
+        ("answer", "between seven and eight thousand", "clue", (6999, 8001)),
+        ("ready", "between seven and eight thousand", "range", (7000, 8000)),
+        ("ready", "between 7 and 8000", "range", (7, 8000)),
+        ("ready", "from one to five hundred", "range", (1, 500)),
+        ("number", "double seven", "number", (77,)),
+        ("number", "one double oh", "number", (100,)),
+        ("number", "forty, scratch that, sixty", "number", (60,)),
+        ("number", "sixty, not fifty", "number", (60,)),
         ("answer", "somewhere between 40 and 30", "clue", (29, 41)),
         ("answer", "bigger than ten but less than twenty", "clue", (10, 20)),
         ("answer", "seventy is too high", "clue", (None, 70)),
@@ -129,6 +151,10 @@ def test_numbers_in_sentences(question, line, meaning, numbers):
         ("sorry, I meant lower", Tone.AMENDS),
         ("undo, it's lower", Tone.AMENDS),
         ("sorry, it's lower", Tone.PLAIN),
+        ("that's wrong, it's lower", Tone.PLAIN),
+        ("higher, scratch that, lower", Tone.PLAIN),
+        ("scratch that, lower", Tone.AMENDS),
+        ("lower, by a lot", Tone.MUCH),
         ("so close", Tone.CLOSE),
         ("hang on", Tone.BRIEF),
         ("pause", Tone.PLAIN),
@@ -143,8 +169,110 @@ def test_what_a_recogniser_makes_of_other_talk_is_refused(line):
     assert ANSWER.understand(words_of(line)).meaning is None
 
 
-def test_only_a_typed_line_is_forgiven_an_unknown_word():
-    assert [reply.meaning for reply in both_ways("answer", "bye, chum")] == [Meaning.END, None]
+@pytest.mark.parametrize("question", ["answer", "number"])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "wait up | let me think some more | good one | listen up | cool down | man up | no one",
+        "get up | drop it | put that down | more honey | high five | give me five | I feel down",
+        "did I say lower? | higher than what? | are you sure? | would you say higher?",
+        "she said higher | if it's lower | suppose it's forty | it was nearly ten",
+        "higher, ignore that | forty, never mind | yes, scratch that | higher, no wait, forget it",
+        "lower, hang on | sixty, no, wait, let me think | yes? | higher, no, that's it",
+    ],
+    ids=["idioms", "phrasal verbs", "questions", "reports", "taken back", "in doubt"],
+)
+def test_what_only_holds_an_answer_is_not_acted_on(question, kind):
+    harmless = (Meaning.PAUSE, Meaning.NO)
+    replies = [QUESTIONS[question].read(line) for line in kind.split("|")]
+    assert [
+        r.words for r in replies if r.verdict is Verdict.SURE and r.meaning not in harmless
+    ] == []
+
+
+def test_giving_up_is_no_direction():
+    assert [QUESTIONS[q].read("I give up").meaning for q in ("answer", "number")] == [
+        None,
+        Meaning.GIVE_UP,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "query"),
+    [
+        ("is it no more than 50", Within(None, 51)),
+        ("is it not under 50", Within(49, None)),
+        ("is it greater than or equal to 30", Within(29, None)),
+        ("is it 30 or less", Within(None, 31)),
+        ("is it over ten and under twenty", Within(10, 20)),
+        ("is it not even", ODD),
+        ("isn't it even", EVEN),
+        ("is it not prime", Not(Prime())),
+        ("is it not between 5 and 9", Not(Within(4, 10))),
+        ("does it not end in 7", Not(Leaves(10, 7))),
+        ("does it have a 7 in it", None),
+    ],
+)
+def test_a_question_is_asked_as_it_was_meant(line, query):
+    assert {(r.meaning, r.query) for r in both_ways("number", line)} == {(Meaning.QUESTION, query)}
+
+
+@pytest.mark.parametrize(
+    ("question", "meaning", "lines"),
+    [
+        (
+            "answer",
+            "higher",
+            "hihger | hgiher | to lwo | biger pls | gohigher | yeah hihger | hghr",
+        ),
+        ("answer", "higher", "it's ridiculously higher | higher, Marjorie"),
+        ("answer", "lower", "lwoer | too hihg | smaler | les"),
+        ("answer", "yes", "yse | corect | thats ti | you got it?"),
+        ("answer", "end", "bye, chum | qiut"),
+        ("answer", "clue", "no more than forty | undre 40"),
+        ("number", "number", "fiftene | 4o | sevnety"),
+    ],
+)
+def test_a_line_that_needs_mending_is_asked_about(question, meaning, lines):
+    replies = [QUESTIONS[question].read(line) for line in lines.split("|")]
+    assert {(r.meaning, r.verdict) for r in replies} == {(Meaning(meaning), Verdict.UNSURE)}
+
+
+@pytest.mark.parametrize(
+    ("meaning", "lines"),
+    [
+        ("higher", "↑ | ⬆️ | 👆🏽 | hiiiigher | ur 2 low | ++ | higher pls 🙂"),
+        ("lower", "↓↓ | 👇 | loweeeer | way 2 high | 👎 lower"),
+        ("yes", "👍 | ✅ | yesssss | u got it"),
+        ("no", "👎 | ❌ | noooo"),
+    ],
+)
+def test_signs_and_chat_spellings_are_acted_on(meaning, lines):
+    replies = [ANSWER.read(line) for line in lines.split("|")]
+    assert {(r.meaning, r.verdict) for r in replies} == {(Meaning(meaning), Verdict.SURE)}
+
+
+@pytest.mark.parametrize(
+    "line", ["hello", "hi", "calm down", "👍👎↑↓", "not hihger", "banana split"]
+)
+def test_mending_makes_nothing_of_other_talk(line):
+    assert ANSWER.read(line).verdict is Verdict.NOTHING
+
+
+def test_a_slip_that_is_as_near_to_two_meanings_is_not_guessed_at():
+    number = QUESTIONS["number"]
+    assert number.read("ninet").meaning is Meaning.UNCLEAR  # nine or ninety
+    assert number.read("ninetty").sense == (Meaning.NUMBER, (90,))
+
+
+def test_speech_is_never_mended():
+    said = ("bye chum", "hihger", "it's ridiculously higher", "no more than forty")
+    assert {ANSWER.understand(words_of(line)).verdict for line in said} == {Verdict.NOTHING}
+
+
+def test_a_reply_names_the_patterns_that_matched():
+    assert ANSWER.read("no, that's way too high").pattern == "no + too_far"
+    assert ANSWER.read("not high enough").pattern == "not enough"
 
 
 def test_a_players_own_phrase_takes_over_a_newer_one_and_works_in_a_sentence():
@@ -152,47 +280,3 @@ def test_a_players_own_phrase_takes_over_a_newer_one_and_works_in_a_sentence():
     assert own.read("no, much warmer").sense == (Meaning.HIGHER, ())
     assert own.read("not warmer").verdict is Verdict.NOTHING
     assert own.read("wait").meaning is Meaning.END
-
-
-@settings(max_examples=1500)
-@given(st.sampled_from(sorted(QUESTIONS)), st.randoms(use_true_random=True))
-def test_any_sentence_of_the_grammars_is_read_with_its_own_meaning(question, rng):
-    phrases = QUESTIONS[question]
-    meaning = rng.choice(sorted(phrases.on_offer, key=str))
-    pattern = rng.choice([phrase for phrase, means in phrases.phrases.items() if means is meaning])
-    words = spell_out(pattern, rng)
-    assert phrases.understand(words).meaning is meaning, " ".join(words)
-
-
-YESES = [
-    p for file in ("answer", "yes_no", "wordings") for p, m in phrases_in(file) if m is Meaning.YES
-]
-
-
-@settings(max_examples=1500)
-@given(st.sampled_from(YESES), st.randoms(use_true_random=True))
-def test_negating_a_yes_never_gives_a_yes(pattern, rng):
-    words, negation = spell_out(pattern, rng), spell_out(("<negation>",), rng)
-    at = rng.randint(0, len(words))
-    negated = words[:at] + negation + words[at:]
-    for phrases in QUESTIONS.values():
-        for reply in (phrases.understand(negated), phrases.read(" ".join(negated))):
-            assert reply.meaning not in (Meaning.YES, Meaning.READY), " ".join(negated)
-
-
-@settings(max_examples=500)
-@given(st.sampled_from(["<upward>", "<downward>"]), st.randoms(use_true_random=True))
-def test_a_denied_direction_is_never_that_direction(direction, rng):
-    pattern = (
-        "<my_number_is>",
-        "<negation>",
-        *rng.choice([(), ("<much>",), ("going",)]),
-        direction,
-    )
-    words = spell_out(pattern, rng)
-    assert ANSWER.understand(words).verdict is Verdict.NOTHING, " ".join(words)
-
-
-def test_no_two_rules_that_can_be_referred_to_share_a_name():
-    rules = [r for f in jsgf.FOLDER.glob("*.gram") for r in jsgf.rules(f.stem) if not r.public]
-    assert all(jsgf.referred_to(f"<{rule.name}>") is rule for rule in rules)

@@ -186,7 +186,7 @@ def test_an_utterance_is_heard_against_the_question_at_which_it_began(simulated,
     room.wait(0.3)
     room.type("ready")
     room.wait(2)
-    assert {grammar.files[0] for grammar in grammars} == {"ready"}
+    assert {grammar.topics[0] for grammar in grammars} == {"ready"}
     assert understood(room) == ["ready"]  # the typed one
 
 

@@ -144,6 +144,16 @@ def test_the_other_direction_before_the_next_guess_is_out_is_a_second_thought():
     assert turns.on(Uttered(lower, 5.1), 5.5) == [Deliver(replace(lower, tone=Tone.AMENDS))]
 
 
+def test_taking_an_answer_back_before_the_next_guess_is_out_undoes_it():
+    for words in ("never mind", "no wait let me think", "ignore that"):
+        turns, chat = asking(), Chat().types("ready", "higher")
+        turns.on(Uttered(HIGHER, 4), 4.5)
+        turns.asked(chat.prompt, 4.5)
+        reply = chat.prompt.grammar.understand(tuple(words.split()))
+        [delivered] = turns.on(Uttered(reply, 4.6), 5)
+        assert chat.give(delivered.what).prompt.guess == 50, words
+
+
 def test_a_yes_over_the_games_own_voice_needs_more_proof():
     yes = Reply(Meaning.YES, confidence=0.96, channel=Channel.VOICE)
     [*_, over] = asking(until=Point.CORE).on(Uttered(yes, 1.5), 2)

@@ -84,6 +84,6 @@ def _turned(clip: Clip, own: Grammar, rng: np.random.Generator) -> Grammar:
     """Every word is met both as a reply and as none, so its sound alone cannot tell which."""
     words = words_of(clip.said)
     if not own.understand(words).meaning and len(words) == 1:
-        return grammar(own.files, ((_OWN_MEANINGS[len(words[0]) % 3], words),))
-    kinds = [kind for kind in ("answer", "number", "ready", "yes-no") if KINDS[kind] != own.files]
+        return grammar(own.topics, ((_OWN_MEANINGS[len(words[0]) % 3], words),))
+    kinds = [kind for kind in ("answer", "number", "ready", "yes-no") if KINDS[kind] != own.topics]
     return grammar(KINDS[kinds[rng.integers(len(kinds))]])

@@ -71,7 +71,7 @@ class Conversation:
                     self._earlier_result, self.result = self.result, event
                 case Retracted():
                     self.result = self._earlier_result
-                case Heard(verdict=Verdict.NOTHING):
+                case Heard(verdict=Verdict.NOTHING | Verdict.UNSURE):
                     self._understood = False
 
 

@@ -29,11 +29,14 @@ def hear(options: argparse.Namespace) -> int:
                 terminal.warn(f"{file}: cannot be heard: {problem}")
             continue
         fields = heard_fields(reply, reply.verdict)
+        if reply.verdict is not Verdict.NOTHING:
+            fields["pattern"] = reply.pattern
         if options.json:
             emit(file=file, **fields)
         elif reply.verdict is Verdict.NOTHING:
             terminal.show(f"{file}: nothing")
         else:
             meaning = fields.get("number", fields["meaning"])
-            terminal.show(f'{file}: {reply.verdict.value}, {meaning} ("{reply.words}")')
+            heard = f'{reply.verdict.value}, {meaning} ("{reply.words}")'
+            terminal.show(f"{file}: {heard}, pattern: {reply.pattern}")
     return status

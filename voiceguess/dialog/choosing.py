@@ -52,7 +52,12 @@ def _choose_another_game(draft: Draft, reply: Reply) -> None:
         case Meaning.RANGE:
             # "Up to five" starts at one, and "up to minus five" ends there.
             low, high = sorted((1, *reply.numbers)[-2:])
-            _change(draft, low, high, state.you_guess and not state.match, state.match and Match())
+            if reply.besides is Meaning.MATCH:
+                draft.say("match_rules" if not state.match else "rematch_on")
+            match = reply.besides is Meaning.MATCH if reply.besides else state.match
+            as_before = state.you_guess and not state.match and not reply.besides
+            you_guess = as_before or reply.besides is Meaning.PLAYER_GUESSES
+            _change(draft, low, high, you_guess, Match() if match else None)
         case Meaning.MATCH if not (in_a_match and state.match and state.match.took):
             draft.say("match_rules" if not state.match else "rematch_on")
             _change(draft, bounded.low, bounded.high, you_guess=False, match=Match())

@@ -139,7 +139,8 @@ def _verdict(state: State, reply: Reply) -> Verdict:
     elif isinstance(state.aside, Paused):
         return verdict
     assert reply.meaning
-    trusted = state.vouched.get(reply.meaning, 0) >= _VOUCHED_ENOUGH and not reply.sense[1]
+    vouched = state.vouched.get(reply.meaning, 0) >= _VOUCHED_ENOUGH
+    trusted = vouched and reply.channel is Channel.VOICE and not reply.sense[1]
     blurted = reply.meaning is Meaning.NUMBER and not state.you_guess and not state.asides
     if blurted and verdict is Verdict.UNSURE:
         return Verdict.NOTHING  # reading it back would give the secret away
@@ -203,8 +204,9 @@ def _settle_doubt(draft: Draft, doubted: Reply, reply: Reply) -> None:
     draft.close()
     # To "Did you say no?", the word "no" may agree or deny; the safe reading is to ask afresh.
     agreed = reply.meaning is Meaning.YES or (same and reply.meaning is not Meaning.NO)
-    times = draft.state.vouched.get(doubted.meaning, 0) + 1 if agreed else 0
-    draft.set(vouched={**draft.state.vouched, doubted.meaning: times})
+    if doubted.channel is Channel.VOICE:  # a typo says nothing of how well a word is heard
+        times = draft.state.vouched.get(doubted.meaning, 0) + 1 if agreed else 0
+        draft.set(vouched={**draft.state.vouched, doubted.meaning: times})
     if agreed:
         draft.set(noes=int(doubted.meaning is Meaning.NO))
         _act(draft, replace(doubted, confidence=1.0))

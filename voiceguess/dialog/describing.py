@@ -2,7 +2,7 @@
 
 from voiceguess.dialog.state import State
 from voiceguess.engine.game import Said
-from voiceguess.engine.queries import EVEN, ODD, Leaves, Query, Within
+from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Query, Within
 from voiceguess.engine.rules import Number
 from voiceguess.language.grammar import name_of
 from voiceguess.language.lines import LABELS
@@ -43,6 +43,8 @@ def describe_fact(state: State, query: Query, holds: bool = True) -> Text:
     if query in (EVEN, ODD):
         return fill(LABELS["even" if (query == EVEN) == holds else "odd"])
     match query:
+        case Not(denied):
+            return describe_fact(state, denied, not holds)
         case Within(above, below):
             fact = describe_bounds(state, above, below)
         case Leaves(divisor, 0):

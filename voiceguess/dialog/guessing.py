@@ -47,7 +47,7 @@ def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
 def _clue(reply: Reply, guess: Number) -> Answer | Clue:
     """A guess that the bounds rule out has been answered, and counts. Any other is withdrawn."""
     (above, below), trust = reply.bounds, reply.confidence
-    said = ANSWERS.get(reply.direction) if reply.direction else None
+    said = ANSWERS.get(reply.besides) if reply.besides else None
     if above is not None and guess <= above:
         said = said or Said.HIGHER
     elif below is not None and guess >= below:

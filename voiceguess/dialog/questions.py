@@ -78,15 +78,15 @@ def _of_the_game(state: State) -> Prompt:
 
 
 def _ready(state: State) -> Prompt:
-    files = KINDS["ready"] + KINDS["number"] if state.you_guess else KINDS["ready"]
+    topics = KINDS["ready"] + KINDS["number"] if state.you_guess else KINDS["ready"]
     under_way = bool(state.match and state.match.took)
     if under_way and state.last_of_the_computers:
         # A match has no "Play again?", so this is where a misheard "yes" is put right.
-        files += ("again",)
+        topics += ("again",)
     core, tail = opening(state, in_full=not state.has_won)
     return Prompt(
         "ready",
-        _grammar(state, *files),
+        _grammar(state, *topics),
         core=core,
         tail=tail,
         choices=_choices(state, Meaning.READY),
@@ -135,22 +135,22 @@ def _your_guess(state: State, game: Hidden) -> Prompt:
 def _aside(state: State) -> Prompt:
     match state.aside:
         case Confirming(reply):
-            asked = behind(state)
+            asked, typed = behind(state), reply.channel is Channel.KEYBOARD and reply.confidence < 1
             if reply.meaning is Meaning.YES and asked.guess is not None:
-                core = state.line("heard_yes", guess=asked.guess)
+                core = state.line("meant_yes" if typed else "heard_yes", guess=asked.guess)
             else:
-                core = state.line("heard", words=describe(state, reply))
-            prompt = _yes_or_no(state, "heard", core, *asked.grammar.files)
+                core = state.line("meant" if typed else "heard", words=describe(state, reply))
+            prompt = _yes_or_no(state, "heard", core, *asked.grammar.topics)
             return replace(prompt, proposed=reply)
         case Leaving():
             return _yes_or_no(state, "end", state.line("end"))
         case Paused(kind):
-            files = KINDS["paused"] + (() if kind == "paused" else behind(state).grammar.files)
+            topics = KINDS["paused"] + (() if kind == "paused" else behind(state).grammar.topics)
             core = state.line(kind)
             if state.style.menu:
                 core = state.line("paused_yes")
             choices = _choices(state, Meaning.CONTINUE)
-            return Prompt("paused", _grammar(state, *files), core, choices=choices)
+            return Prompt("paused", _grammar(state, *topics), core, choices=choices)
         case Menu(at):
             item = menu_items(behind(state))[at]
             core = state.line("menu_item", Label=item.label.capitalized())
@@ -160,9 +160,9 @@ def _aside(state: State) -> Prompt:
     raise AssertionError("there is no aside")
 
 
-def _yes_or_no(state: State, about: str, core: Text, *more_files: str) -> Prompt:
+def _yes_or_no(state: State, about: str, core: Text, *more_topics: str) -> Prompt:
     choices = _choices(state, Meaning.YES, Meaning.NO)
-    listening = _grammar(state, *KINDS["yes-no"], *more_files)
+    listening = _grammar(state, *KINDS["yes-no"], *more_topics)
     return Prompt("yes-no", listening, core, choices=choices, about=about)
 
 
@@ -201,7 +201,7 @@ def _labelled(kids: bool, meanings: tuple[Meaning, ...]) -> tuple[Choice, ...]:
     return tuple(Choice(label, Reply(means, words=label.shown)) for means, label in labels.items())
 
 
-def _grammar(state: State, *files: str) -> Grammar:
+def _grammar(state: State, *topics: str) -> Grammar:
     if state.style.menu:
-        files += KINDS["yes-no"]  # "no" leads to the menu, and "yes" has to do for "continue"
-    return grammar(tuple(dict.fromkeys(files)), state.style.own_phrases)
+        topics += KINDS["yes-no"]  # "no" leads to the menu, and "yes" has to do for "continue"
+    return grammar(tuple(dict.fromkeys(topics)), state.style.own_phrases)

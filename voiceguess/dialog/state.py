@@ -11,9 +11,10 @@ from voiceguess.engine.match import Match
 from voiceguess.engine.rules import Number, Rules
 from voiceguess.engine.tally import Tally
 from voiceguess.language import lines, numerals
-from voiceguess.language.grammar import OwnPhrases
+from voiceguess.language.clauses import OwnPhrases
 from voiceguess.language.replies import Channel, Meaning, Reply
 from voiceguess.language.text import Text, Value, fill
+from voiceguess.language.words import words_of
 
 LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0)}
 _VERBS = {Channel.VOICE: "say", Channel.KEYBOARD: "type", Channel.SWITCH: "pick"}
@@ -139,7 +140,7 @@ class State:
 
     @property
     def keyed_number(self) -> int | None:
-        return numerals.read((self.keys or "").replace("-", "minus ").split())
+        return numerals.read(words_of(self.keys or ""))
 
 
 @dataclass

@@ -43,5 +43,13 @@ class Prime:
         )
 
 
-Query = Within | Leaves | Prime
+@dataclass(frozen=True)
+class Not:
+    query: "Query"
+
+    def holds(self, number: int) -> bool:
+        return not self.query.holds(number)
+
+
+Query = Within | Leaves | Prime | Not
 EVEN, ODD = Leaves(2), Leaves(2, 1)

@@ -1,27 +1,18 @@
-"""The phrases on offer at one question. `Grammar.understand` gives any words their meaning."""
+"""What is on offer and listened for at one question. `understand` gives words their meaning."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from voiceguess.language import jsgf, numerals, parts, reading
-from voiceguess.language.jsgf import Phrase, words_in
-from voiceguess.language.parts import BREAK
+from voiceguess.language import jsgf, numerals, reading
+from voiceguess.language.clauses import OwnPhrases
+from voiceguess.language.jsgf import NOTHING, Choice, Node, Phrase, Series, Tags, words_in
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
-from voiceguess.language.words import words_of
+from voiceguess.language.words import BREAK, QUERY, words_of
 
 MAX_LINE = 10_000  # characters
-_MAX_WORDS = 100
-# Each of these, typed alone, stands for a word.
-_SIGNS = (
-    {"?": "help"}
-    | dict.fromkeys("+>", "higher")
-    | dict.fromkeys("-<\N{EN DASH}\N{MINUS SIGN}", "lower")
-)
-_FILLERS = ("<before>", "<after>")
+MAX_WORDS = 100
 
-OwnPhrases = tuple[tuple[Meaning, Phrase], ...]
-
-# Which files are listened to at each kind of question, besides commands.gram.
+# A question is made of topics, besides "commands". grammars/questions.gram has rules for each.
 KINDS = {
     "ready": ("ready", "games"),
     "answer": ("answer",),
@@ -29,117 +20,127 @@ KINDS = {
     "yes-no": ("yes_no",),
     "paused": ("paused",),
 }
-
-
-def has_slot(phrase: Phrase) -> bool:
-    return any(map(jsgf.is_reference, phrase))
+_MEANINGS = {
+    "answer": "higher lower yes no clue remark why number unclear",
+    "ready": "ready yes no number",
+    "games": "range any_number player_guesses computer_guesses match",
+    "number": "number question hint give_up",
+    "yes_no": "yes no",
+    "again": "ready higher lower",
+    "paused": "continue ready",
+    "commands": "end undo repeat help status recap pause restart dont_know scores "
+    "slower faster louder softer terse wordy",
+    "negation": "no",
+}
 
 
 @dataclass(frozen=True)
 class Grammar:
-    files: tuple[str, ...]
+    topics: tuple[str, ...]
     own: OwnPhrases = ()
 
     @cached_property
-    def phrases(self) -> dict[Phrase, Meaning]:
-        """Everything that can be said. Where two files share a phrase, the first has it."""
-        phrases: dict[Phrase, Meaning] = {}
-        for file in (*self.files, "commands"):
-            for phrase, meaning in phrases_in(file):
-                phrases.setdefault(phrase, meaning)
-        meanings = set(phrases.values())
-        return phrases | {phrase: meaning for meaning, phrase in self.own if meaning in meanings}
-
-    @cached_property
     def on_offer(self) -> frozenset[Meaning]:
-        return frozenset(self.phrases.values())
-
-    @cached_property
-    def short_replies(self) -> tuple[Phrase, ...]:
-        """The phrases that can be listed: all with no reference, and each number of one word."""
-        phrases = [phrase for phrase in self.phrases if not has_slot(phrase)]
-        if self.takes_numbers:
-            phrases += [(word,) for word in ("zero", *words_in("digit", "teen", "tens"))]
-        return tuple(phrases)
+        names = " ".join(_MEANINGS[topic] for topic in (*self.topics, "commands"))
+        return frozenset(map(Meaning, names.split()))
 
     @property
     def takes_numbers(self) -> bool:
-        return ("<numeral>",) in self.phrases
+        return "number" in self.topics
+
+    @cached_property
+    def listened_for(self) -> Node:
+        """Every sentence that pocketsphinx may propose."""
+        before, after = (jsgf.listened(jsgf.rules()[name]) for name in ("before", "after"))
+        own = (Series(phrase) for _, phrase in self._own)
+        reply = Choice((self._rules("short"), self._rules("sentence"), *own))
+        return Series((Choice((NOTHING, before)), reply, Choice((NOTHING, after))))
+
+    @cached_property
+    def short_replies(self) -> tuple[Phrase, ...]:
+        """The phrases that are few enough to list, with each number of one word."""
+        phrases = [*self._short, *(phrase for _, phrase in self._own)]
+        if self.takes_numbers:
+            phrases += [(word,) for word in words_in("one_word_number")]
+        return tuple(dict.fromkeys(phrases))
 
     @cached_property
     def vocabulary(self) -> tuple[str, ...]:
         """Every word that is listened for."""
-        parts = dict.fromkeys(part for phrase in (*self.phrases, _FILLERS) for part in phrase)
-        return tuple(dict.fromkeys(word for part in parts for word in jsgf.words_under(part)))
+        return jsgf.words_under(self.listened_for)
 
     def is_usual(self, words: Phrase) -> bool:
         """Whether these are all words that the game teaches, or the player's own."""
         return self._usual_words.issuperset(words)
+
+    def could_go_on(self, reply: Reply) -> bool:
+        """Whether more words might well change what these mean."""
+        said = tuple(word for word in reply.words.split() if word not in words_in("before"))
+        longer = (phrase for phrase in self.short_replies if phrase[: len(said)] == said)
+        opens = set(said) <= set(words_in("opening")) or Tone.BRIEF in reply.tone
+        opens |= reply.meaning is Meaning.NO and Meaning.HIGHER in self.on_offer
+        others = {self.understand(phrase).meaning for phrase in longer} - {reply.meaning}
+        return bool(reply.sense[1] or opens or others)
+
+    def phrase_for(self, meaning: Meaning) -> Phrase:
+        """Words that have this meaning here, its own name if possible; none if nothing has."""
+        phrases = [phrase for phrase, tags in self._short.items() if tags[-1:] == (meaning.value,)]
+        if (meaning.value,) in self._short:
+            phrases.insert(0, (meaning.value,))
+        return phrases[0] if phrases and meaning in self.on_offer else ()
+
+    def read(self, line: str) -> Reply:
+        """What a typed line means. Raises TooManyDigits for a number past the limit."""
+        words = words_of(line[:MAX_LINE], typed=True)
+        if len(line) > MAX_LINE or len(words) > MAX_WORDS:
+            return Reply(None)
+        return self.understand(words, Channel.KEYBOARD)
+
+    def understand(self, words: Phrase, channel: Channel = Channel.VOICE) -> Reply:
+        """What these words mean, whether they were typed or spoken."""
+        typed = {reading.TYPED} if channel is Channel.KEYBOARD else set()
+        occasion = reading.Occasion(frozenset({*self.topics, *typed}), self.on_offer, self._own)
+        try:
+            reply = reading.meaning_of(words, occasion)
+        except numerals.TooManyDigits:
+            if typed:
+                raise
+            reply = Reply(None)
+        said = " ".join(word for word in words if word not in (BREAK, QUERY))
+        return replace(reply, words=said, channel=channel)
+
+    @cached_property
+    def _own(self) -> OwnPhrases:
+        return tuple((meaning, phrase) for meaning, phrase in self.own if meaning in self.on_offer)
+
+    @cached_property
+    def _short(self) -> dict[Phrase, Tags]:
+        found = jsgf.sentences(self._rules("short"))
+        return {words: tuple(tag for tag in tags if tag in _NAMES) for words, tags in found}
 
     @cached_property
     def _usual_words(self) -> frozenset[str]:
         own = (word for _, phrase in self.own for word in phrase)
         return frozenset(words_in("usual", "numeral", "before", "after")).union(own)
 
-    def could_go_on(self, reply: Reply) -> bool:
-        """Whether more words might well change what these mean."""
-        said = tuple(word for word in reply.words.split() if word not in words_in("before"))
-        longer = {means for phrase, means in self.phrases.items() if phrase[: len(said)] == said}
-        opens = set(said) <= set(words_in("lead_in")) or Tone.BRIEF in reply.tone
-        # "Lower than forty" only adds to "lower", so the short answer need not wait for it.
-        others = longer - {reply.meaning, Meaning.NUMBER, Meaning.CLUE}
-        return bool(reply.sense[1] or opens or others)
+    def _rules(self, kind: str) -> Node:
+        rules = (jsgf.rules().get(f"{topic}_{kind}") for topic in (*self.topics, "commands"))
+        return Choice(tuple(jsgf.listened(rule) for rule in rules if rule))
 
-    @cached_property
-    def whole_lines(self) -> dict[bool, dict[str, Meaning]]:
-        """The short replies by their spelling: those for typing, under True, and for speech."""
-        said = {parts.spelling(" ".join(p)): m for p, m in self.phrases.items() if not has_slot(p)}
-        typed = {" ".join(p): m for p, m in phrases_in("typed") if m in self.on_offer}
-        return {False: said, True: typed | said}
 
-    def phrase_for(self, meaning: Meaning) -> Phrase:
-        """Words that have this meaning here, its own name if possible; none if nothing has."""
-        phrases = [phrase for phrase, means in self.phrases.items() if means is meaning]
-        return min(phrases, key=lambda phrase: phrase != (meaning.value,), default=())
-
-    def read(self, line: str) -> Reply:
-        """What a typed line means. Raises TooManyDigits for a number past the limit."""
-        words = words_of(_SIGNS.get(line.strip(), line[:MAX_LINE]), breaks=True)
-        if len(line) > MAX_LINE or len(words) > _MAX_WORDS:
-            return Reply(None)
-        return self.understand(words, Channel.KEYBOARD)
-
-    def understand(self, words: Phrase, channel: Channel = Channel.VOICE) -> Reply:
-        """What these words mean, whether they were typed or spoken."""
-        try:
-            reply = reading.meaning_of(self, words, typed=channel is Channel.KEYBOARD)
-        except numerals.TooManyDigits:
-            if channel is Channel.KEYBOARD:
-                raise
-            reply = Reply(None)
-        return replace(reply, words=" ".join(w for w in words if w != BREAK), channel=channel)
+_NAMES = {meaning.value for meaning in Meaning}
 
 
 @lru_cache(maxsize=64)
-def grammar(files: tuple[str, ...], own: OwnPhrases = ()) -> Grammar:
-    return Grammar(files, own)
+def grammar(topics: tuple[str, ...], own: OwnPhrases = ()) -> Grammar:
+    return Grammar(topics, own)
 
 
-def phrases_in(file: str) -> list[tuple[Phrase, Meaning]]:
-    public = (rule for rule in jsgf.rules(file) if rule.public)
-    return [(phrase, Meaning(rule.name)) for rule in public for phrase in rule.phrases]
-
-
-@lru_cache
-def spoken_phrases() -> list[tuple[Phrase, Meaning]]:
-    """The phrases of every question."""
-    files = {"again", "commands"}.union(*KINDS.values())
-    return [entry for file in sorted(files) for entry in phrases_in(file)]
+def every_question() -> Grammar:
+    return grammar(tuple(topic for topic in _MEANINGS if topic not in ("commands", "negation")))
 
 
 @lru_cache
 def name_of(meaning: Meaning) -> str:
     """The phrase that we offer to players for this meaning: its own name, or else its first."""
-    phrase = next(phrase for phrase, means in spoken_phrases() if means is meaning)
-    own_name = any(entry == ((meaning.value,), meaning) for entry in spoken_phrases())
-    return meaning.value if own_name else " ".join(phrase)
+    return " ".join(every_question().phrase_for(meaning))

@@ -204,6 +204,8 @@ LINES: dict[str, Wordings] = {
     # Commands
     "heard": "Did you say {words}?",
     "heard_yes": "Did you say yes, it is {guess}?",
+    "meant": "Did you mean {words}?",
+    "meant_yes": "Did you mean yes, it is {guess}?",
     "yes_or_no": "Yes or no?",
     "my_mistake": "My mistake.",
     "end": "Do you want to stop playing?",

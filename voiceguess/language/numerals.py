@@ -1,10 +1,13 @@
 """Numbers as people type, say and hear them."""
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from voiceguess.engine.rules import LARGEST, MAX_DIGITS, MAX_PLACES, Number
+from voiceguess.language import jsgf
+from voiceguess.language.jsgf import Phrase, Tags, words_in
+from voiceguess.language.matching import Matcher
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -15,15 +18,10 @@ _SCALES = (
     "thousand million billion trillion quadrillion quintillion sextillion septillion "
     "octillion nonillion"
 ).split()
-_VALUES = {word: value for value, word in enumerate(_SMALL)} | {
-    word: 20 + 10 * index for index, word in enumerate(_TENS)
-}
-_SCALE_VALUES = {word: 1000 ** (index + 1) for index, word in enumerate(_SCALES)}
+_SIZES = {"hundred": 100} | {word: 1000 ** (index + 1) for index, word in enumerate(_SCALES)}
 
 _GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(?:[,_' ]\d{3})+(?![\d])")
-_DIGITS = re.compile(r"(\d+)(?:\.(\d+))?(?:e\+?(\d{1,9}))?([km]?)")
-_SIZES = {"hundred": 100} | _SCALE_VALUES
-_SUFFIXES = {"": 1, "k": 1000, "m": 10**6}
+_FIGURES = re.compile(r"(\d+)(?:\.(\d+))?(?:e\+?(\d{1,9}))?")
 
 
 class TooManyDigits(ValueError):
@@ -76,96 +74,54 @@ def join_digit_groups(text: str) -> str:
     return _GROUPED.sub(lambda match: re.sub(r"\D", "", match[0]), text)
 
 
-def may_begin(word: str) -> bool:
-    """Whether a number could start with this word."""
-    names = ("a", "half", "hundred", "minus", "negative")
-    return word[0].isdigit() or word in _VALUES or word in _SCALE_VALUES or word in names
+def is_number_word(word: str) -> bool:
+    return word[0].isdigit() or word in words_in("one_word_number", "scale", "suffix")
 
 
-def is_scale(word: str) -> bool:
-    return word in _SCALE_VALUES
+def runs_on(words: Phrase, at: int) -> bool:
+    """Whether this place is inside a number. "Forty ten" is none, and neither half is meant."""
+    return 0 < at < len(words) and is_number_word(words[at - 1]) and is_number_word(words[at])
 
 
-def read(words: Sequence[str]) -> int | None:
-    """The whole number that these lower-case words or digits name, if they name one."""
-    negative = bool(words) and words[0] in ("minus", "negative")
-    words = words[negative:]
-    value = _from_digits(words) if words and words[0][0].isdigit() else _from_words(words)
-    if value is None:
-        return None
-    if value > LARGEST:
+def read(words: Phrase) -> int | None:
+    """The whole number that these lower-case words or figures name, if they name one."""
+    found = matcher(words).matches(jsgf.rules()["numeral"], 0)
+    numbers = next((values(tags) for end, tags in found if end == len(words)), None)
+    return numbers[0] if numbers else None
+
+
+def matcher(words: Phrase) -> Matcher:
+    """One that reads each typed number as FIGURES, with its value for a tag."""
+    found = Matcher(words)
+    for at, word in enumerate(words):
+        if figures := _FIGURES.fullmatch(word):
+            whole, places, power = figures[1], figures[2] or "", int(figures[3] or 0)
+            if max(len(whole), len(places), power) > MAX_DIGITS:
+                raise TooManyDigits
+            # 1.000 is one in some countries and a thousand in others.
+            scaled = power or {*words[at + 1 : at + 2]} & {*words_in("scale", "suffix")}
+            if len(places) != 3 or scaled:
+                found.also_read(at, "FIGURES", (at + 1, (word,)))
+    return found
+
+
+@lru_cache(maxsize=1024)
+def values(tags: Tags) -> tuple[int, ...] | None:
+    """The numbers that the tags of a match come to: see numerals.gram. None if one is not whole."""
+    stack: list[Number] = []
+    scale: Number = 1  # what the last number ended by being multiplied by
+    for tag in tags:
+        if tag in ("+", "*"):
+            last, first = stack.pop(), stack.pop()
+            stack.append(first + last if tag == "+" else first * last)
+            scale = last if tag == "*" else 1
+        elif tag == "dup":
+            stack.append(stack[-1])
+        elif tag.lstrip("-")[:1].isdigit():
+            stack.append(int(tag) if tag.isdigit() else Fraction(tag))
+            scale = 1
+    if len(stack) == 2 and scale >= 100 and scale < stack[0] * scale < stack[1]:
+        stack[0] *= scale  # "between seven and eight thousand"
+    if any(abs(number) > LARGEST for number in stack):
         raise TooManyDigits
-    return -value if negative else value
-
-
-def _from_digits(words: Sequence[str]) -> int | None:
-    """1000, 1e6, 1k, 2.5 million."""
-    match = _DIGITS.fullmatch(words[0])
-    scale = (_SUFFIXES | _SIZES).get(" ".join(words[1:]))
-    if not match or not scale or (match[4] and words[1:]):
-        return None
-    scale *= _SUFFIXES[match[4]]
-    whole, places, power = match[1], match[2] or "", int(match[3] or 0)
-    if max(len(whole), len(places), power) > MAX_DIGITS:
-        raise TooManyDigits
-    if len(places) == 3 and not power and scale == 1:
-        return None  # 1.000 is one in some countries and a thousand in others
-    value = Fraction(int(whole + places) * 10**power * scale, 10 ** len(places))
-    return int(value) if value.denominator == 1 else None
-
-
-def _from_words(words: Sequence[str], inside: bool = False) -> int | None:
-    """`inside` a larger number, "two two" is a stammer and not twenty-two."""
-    if not words:
-        return None
-    for name, size in reversed(_SIZES.items()):
-        if name in words:
-            before, after = words[: words.index(name)], words[words.index(name) + 1 :]
-            if (share := _fraction(before)) and not after and not inside:
-                return int(share * size) if (share * size).denominator == 1 else None
-            count = 1 if list(before) in ([], ["a"]) else _from_words(before, inside=True)
-            rest = _from_words(after[after[0] == "and" :], inside=True) if after else 0
-            if not count or rest is None or rest >= size or count >= min(size, 1000):
-                return None
-            return count * size + rest
-    if (small := _below_hundred(words)) is not None:
-        return small
-    short = _shorthand(words)
-    return None if inside and short is not None and short < 100 else short
-
-
-def _fraction(words: Sequence[str]) -> Fraction | None:
-    """half a, two and a half, two point five."""
-    match words:
-        case ["half", "a"]:
-            return Fraction(1, 2)
-        case [*whole, "and", "a", "half"] if count := _below_hundred(whole):
-            return count + Fraction(1, 2)
-    if "point" not in words:
-        return None
-    count, places = _below_hundred(words[: words.index("point")]), words[words.index("point") + 1 :]
-    digits = [_VALUES.get(word, 10) for word in places]
-    if count is None or not digits or max(digits) > 9:
-        return None
-    return count + Fraction(int("".join(map(str, digits))), 10 ** len(digits))
-
-
-def _below_hundred(words: Sequence[str]) -> int | None:
-    match [_VALUES.get(word) for word in words]:
-        case [int(value)]:
-            return value
-        case [int(tens), int(units)] if tens >= 20 and 0 < units < 10:
-            return tens + units
-    return None
-
-
-def _shorthand(words: Sequence[str]) -> int | None:
-    """five twelve, ten twenty four, five oh two, five one two."""
-    digits = [0 if word == "oh" else _VALUES.get(word, 10) for word in words]
-    if len(words) <= MAX_DIGITS and words[0] != "oh" and max(digits) < 10:
-        return int("".join(map(str, digits)))
-    for cut in (2, 1):
-        first, second = _below_hundred(words[:cut]), _below_hundred(words[cut:])
-        if first and second and first <= 20 and second >= 10:
-            return first * 100 + second
-    return None
+    return tuple(map(int, stack)) if all(number.denominator == 1 for number in stack) else None

@@ -1,6 +1,6 @@
 """What a player can mean, and how sure we must be to act on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, Flag, auto
 
 from voiceguess.engine.queries import Query
@@ -71,7 +71,8 @@ class Tone(Flag):
     BRIEF = auto()  # a pause that any answer ends
     GUESSING = auto()  # a number that is a guess, not the player's secret
     OVERLAPS = auto()  # it was said over the game's own voice
-    DENIED = auto()  # only while a sentence is being read
+    RETRACTS = auto()  # "no, wait", "never mind": it takes back an answer that was just given
+    IMPLIED = auto()  # the "higher" of "not lower", which is never enough to act on
 
 
 class Verdict(Enum):
@@ -103,7 +104,8 @@ class Reply:
     tone: Tone = Tone.PLAIN
     bounds: tuple[int | None, ...] = ()  # a clue: above the first and below the second
     query: Query | None = None  # what a question asks, if the game can answer it
-    direction: Meaning | None = None  # an answer given along with a clue
+    besides: Meaning | None = None  # the direction given with a clue, or the game with a range
+    pattern: str = ""  # the names of those in grammars/ that matched
 
     @property
     def sense(self) -> Sense:
@@ -124,8 +126,14 @@ class Reply:
         return Verdict.SURE if self.confidence >= SURE else Verdict.UNSURE
 
 
-def takes_back(earlier: Meaning | None, reply: Reply) -> bool:
-    """Whether a reply hard on the heels of an answer is a second thought: "higher! no, lower"."""
+def second_thought(earlier: Meaning | None, reply: Reply) -> Reply | None:
+    """What a reply hard on the heels of an answer comes to, if it takes that answer back.
+
+    "Higher! No, lower" is an amended answer, and "Higher! No, wait" an undo.
+    """
     answers = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
-    turns_round = reply.meaning in answers[:2] and reply.meaning is not earlier
-    return earlier in answers and turns_round and reply.confidence >= DOUBTFUL
+    if earlier not in answers or reply.confidence < DOUBTFUL:
+        return None
+    if reply.meaning in answers[:2] and reply.meaning is not earlier:
+        return replace(reply, tone=reply.tone | Tone.AMENDS)
+    return replace(reply, meaning=Meaning.UNDO) if Tone.RETRACTS in reply.tone else None

@@ -18,7 +18,7 @@ from voiceguess.language.replies import (
     Meaning,
     Reply,
     Verdict,
-    takes_back,
+    second_thought,
 )
 from voiceguess.listening import endpoints
 from voiceguess.listening.other_talk import OtherTalk
@@ -130,7 +130,10 @@ class Listener:
             reply = event.reply
             if found.verdict is Verdict.SURE:
                 soon = event.utterance.began < ended + _PAUSES.second_thought_secs
-                return reply if soon and takes_back(found.meaning, reply) else found
+                if not soon or not (amended := second_thought(found.meaning, reply)):
+                    return found
+                undone = amended.meaning is Meaning.UNDO
+                return Reply(None, channel=Channel.VOICE) if undone else amended
             if reply.verdict is Verdict.SURE or found.verdict is Verdict.NOTHING:
                 found, ended = reply, event.utterance.ended
         return found
@@ -196,7 +199,8 @@ class Listener:
     def _hear(self, utterance: Utterance) -> Hearing:
         grammar = self._grammar(utterance.began)
         heard = self._recogniser.recognise(utterance, grammar)
-        reply = replace(grammar.understand(heard.words), confidence=heard.confidence)
+        reply = grammar.understand(heard.words)
+        reply = replace(reply, confidence=min(reply.confidence, heard.confidence))
         if reply.meaning is Meaning.UNCLEAR and reply.confidence < WORTH_ASKING:
             reply = replace(reply, meaning=None)
         is_long = utterance.seconds > _PAUSES.chat_secs * self._patience

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pocketsphinx
 
+from voiceguess.language import jsgf
 from voiceguess.problems import AudioProblem, UsageProblem
 
 Sound = tuple[str, ...]  # phones
 
 MODEL = Path(pocketsphinx.get_model_path()) / "en-us"
+_LACKING = jsgf.FOLDER / "sounds.dict"  # words of the patterns that the dictionary lacks
 _VOWEL = re.compile(r"[AEIOU]")
 
 
@@ -27,7 +29,8 @@ class Lexicon:
         for letter in string.ascii_lowercase:
             starts.append(self._text.find(f"\n{letter}", starts[-1]))
         self._letters = dict(zip(string.ascii_lowercase, zip(starts[1:], [*starts[2:], None])))
-        self._known = {word: [tuple(sound.split())] for word, sound in (own or {}).items()}
+        lacking = dict(line.split(" ", 1) for line in _LACKING.read_text("utf-8").splitlines())
+        self._known = {w: [tuple(sound.split())] for w, sound in {**lacking, **(own or {})}.items()}
 
     def sounds(self, word: str) -> list[Sound]:
         """Every way to say the word; none if it is not in the dictionary."""

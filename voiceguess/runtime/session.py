@@ -178,7 +178,9 @@ class Session:
 
     def _store(self, event: Event) -> None:
         if isinstance(event, Heard):
-            logging.info("%s: %s %r", event.verdict.value, event.reply.meaning, event.reply.words)
+            reply = event.reply
+            facts = event.verdict.value, reply.meaning, reply.words, reply.pattern or "none"
+            logging.info("%s: %s %r, pattern: %s", *facts)
         elif isinstance(event, Scored):
             self._scores.change(event.kind, event.guesses, event.change)
         elif isinstance(event, Adjusted):

@@ -9,8 +9,9 @@ from typing import Any
 from voiceguess.dialog.state import LIMITS
 from voiceguess.engine.rules import LARGEST
 from voiceguess.language import numerals
-from voiceguess.language.grammar import MAX_LINE, OwnPhrases, spoken_phrases
-from voiceguess.language.jsgf import words_in
+from voiceguess.language.clauses import OwnPhrases
+from voiceguess.language.grammar import MAX_LINE, every_question
+from voiceguess.language.jsgf import Phrase, words_in
 from voiceguess.language.replies import Meaning
 from voiceguess.language.words import words_of
 from voiceguess.problems import UsageProblem
@@ -157,11 +158,11 @@ def expected(key: str) -> str:
 def _phrases(table: object) -> OwnPhrases:
     if not isinstance(table, dict):
         raise UsageProblem('phrases must be a table: [phrases], then higher = ["warmer"].')
-    taken = {
-        words: means for words, means in spoken_phrases() if " ".join(words) in words_in("reserved")
-    }
+    anywhere = every_question()
+    reserved: list[Phrase] = [(word,) for word in words_in("reserved")]
+    taken = {words: anywhere.understand(words).meaning for words in reserved}
     names = sorted(
-        {means.value for _, means in spoken_phrases()}
+        {meaning.value for meaning in anywhere.on_offer}
         - {"number", "range", "clue", "question", "unclear"}
     )
     own = []
@@ -178,9 +179,9 @@ def _phrases(table: object) -> OwnPhrases:
                     f"phrases.{name} cannot hold {_quoted(text)}. "
                     f'A phrase is up to {_MOST_WORDS} words in quotes, such as "warmer".'
                 )
-            if taken.setdefault(words, Meaning(name)) is not Meaning(name):
+            if (other := taken.setdefault(words, Meaning(name))) and other is not Meaning(name):
                 raise UsageProblem(
-                    f"phrases.{name}: {_quoted(text)} already means {taken[words].value}. "
+                    f"phrases.{name}: {_quoted(text)} already means {other.value}. "
                     "Choose another phrase."
                 )
             own.append((Meaning(name), words))

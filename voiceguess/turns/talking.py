@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from voiceguess.dialog.conversation import Typed
 from voiceguess.dialog.events import Prompt
-from voiceguess.language.replies import Meaning, Reply, Tone, Verdict, takes_back
+from voiceguess.language.replies import Meaning, Reply, Tone, Verdict, second_thought
 from voiceguess.turns import signals
 from voiceguess.turns.floor import Floor, Move, after
 from voiceguess.turns.signals import Action, Deliver, Do, Line, Played, Point, Uttered, VoiceBegan
@@ -136,9 +136,9 @@ class Talking:
         early = began < self.question.counts_from
         if reply.overheard:
             self._chatter_until = now + _MANNERS.chatter_secs
-        if early and takes_back(self._last_meaning, reply):
-            self._last_meaning = reply.meaning
-            return replace(reply, tone=reply.tone | Tone.AMENDS)
+        if early and (amended := second_thought(self._last_meaning, reply)):
+            self._last_meaning = amended.meaning
+            return amended
         if reply.verdict is Verdict.UNSURE and not self.question.heard:
             reply = replace(reply, meaning=None)  # too little to break off the greeting for
         if reply.verdict is Verdict.NOTHING:

@@ -40,7 +40,7 @@ class Decoder:
                     entry = f"{word}({count})" if count > 1 else word
                     self._decoder.add_word(entry, " ".join(sound), False)
         self._searches[grammar] = f"grammar{len(self._searches)}"
-        start, arcs, ends = word_graph.merged(word_graph.compiled(grammar))
+        start, arcs, ends = word_graph.compiled(grammar.listened_for)
         moves = [*arcs, *((end, start + 1, 1.0) for end in ends)]
         search = self._decoder.create_fsg(self._searches[grammar], start, start + 1, moves)
         self._decoder.add_fsg(self._searches[grammar], search)

@@ -35,7 +35,7 @@ class Costs:
 
 
 _COSTS = Costs()
-_CONFUSABLE = (("digit", "teen", "tens"), ("upward", "downward"), ("high", "low"), ("pivot",))
+_CONFUSABLE = (("digit", "teen", "tens"), ("comparative", "way", "side"), ("size",), ("pivot",))
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ def _neighbours(proposal: Phrase, grammar: Grammar) -> list[Phrase]:
         swaps: list[Phrase] = [
             (other,) for family in families if word in family for other in family
         ]
-        swaps += [()] if is_number else [(), (words_in("negation")[0], word)]
+        swaps += [()] if is_number else [(), (words_in("not")[0], word)]
         phrases += [proposal[:at] + swap + proposal[at + 1 :] for swap in swaps]
     if len(proposal) > 2 and not is_number:  # "go smaller" is two words from "too small"
         phrases += [proposal[:-2] + end for end in grammar.short_replies if end[0] in families[-1]]

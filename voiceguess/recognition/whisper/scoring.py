@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from voiceguess.devices.samples import RATE, Array, Samples
+from voiceguess.language.clauses import known_words
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import Phrase
-from voiceguess.language.parts import understood_words
+from voiceguess.language.mending import is_unknown
 from voiceguess.language.replies import Reply, Sense, Verdict
 from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition.lexicon import Lexicon, Sound
@@ -69,7 +70,7 @@ class WhisperScorer:
         self._lexicon = lexicon
         self._stops = [*map(vocabulary.mark, (".", "!", "?", "..."))]
         self._marks = {*self._stops, vocabulary.mark(",")}
-        words = (case for word in understood_words() for case in (word, word.capitalize()))
+        words = (case for word in known_words() for case in (word, word.capitalize()))
         self._ours = sorted({*self._marks, *(t for word in words for t in vocabulary.encode(word))})
         usual = {*range(_SEARCH.common_tokens), END, *self._ours, *vocabulary.digits()}
         self._usual = usual
@@ -79,7 +80,8 @@ class WhisperScorer:
 
     def prepare(self, grammar: Grammar) -> None:
         if grammar not in self._prepared:
-            by_sound = {self._sound(phrase): phrase for phrase in grammar.short_replies}
+            phrases = (*((word,) for word in grammar.vocabulary), *grammar.short_replies)
+            by_sound = {self._sound(phrase): phrase for phrase in phrases}
             self._prepared[grammar] = self._tree(grammar.short_replies), by_sound
 
     def hear(
@@ -99,7 +101,7 @@ class WhisperScorer:
             if chance <= _SEARCH.unheard_nats:
                 break
             readings = spelling.as_spoken(self._vocabulary.decode(tokens))
-            meant = [grammar.understand(by_sound.get(self._sound(w), w)) for w in readings]
+            meant = [grammar.understand(self._as_ours(words, by_sound)) for words in readings]
             reply = min(meant, key=lambda each: each.verdict is Verdict.NOTHING)
             if reply.meaning:
                 chance -= _SEARCH.unusual_nats * (not grammar.is_usual(tuple(reply.words.split())))
@@ -110,6 +112,11 @@ class WhisperScorer:
                 other, other_words = chance, readings[0]
         other_text = " ".join(other_words)
         return WhisperScores(chances, replies, other, self._sound(other_words), other_text)
+
+    def _as_ours(self, words: Phrase, by_sound: dict[Sound, Phrase]) -> Phrase:
+        """Whisper may spell a reply as other words of the same sound: "no weight, lower"."""
+        each = (by_sound.get(self._sound((w,)), (w,)) if is_unknown(w) else (w,) for w in words)
+        return by_sound.get(self._sound(words)) or sum(each, ())
 
     def _search(
         self, decoding: Decoding, tree: _Tree, suggested: _Tree, is_long: bool

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from voiceguess.language import numerals
 from voiceguess.language.jsgf import Phrase, words_in
-from voiceguess.language.words import words_of
+from voiceguess.language.words import spellings, words_of
 
 
 def as_written(phrase: Phrase) -> Iterator[str]:
@@ -30,7 +30,7 @@ def as_spoken(text: str) -> list[Phrase]:
 
 def _in_words(word: str) -> str:
     if not word.isdecimal() or len(word) > 9:
-        return word
+        return word if word.isalpha() else spellings().get(word, word)  # "20s"
     return " ".join(map(numerals.spoken, map(int, word if word[0] == "0" else [word])))
 
 

@@ -1,0 +1,101 @@
+"""Cuts a line into clauses, each of which a pattern matches from its first word to its last."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from voiceguess.language import jsgf, numerals
+from voiceguess.language.jsgf import Phrase, Rule, Tags, words_in
+from voiceguess.language.matching import Matcher, spelling
+from voiceguess.language.replies import Meaning
+from voiceguess.language.words import BREAK, spellings
+
+# Their public rules are the patterns. Between equals, the earlier wins.
+_FILES = ("directions", "numbers", "yes_no", "commands", "games", "joins")
+_SKIPPED = "skipped"
+
+OwnPhrases = tuple[tuple[Meaning, Phrase], ...]
+
+
+@dataclass(frozen=True)
+class Clause:
+    pattern: str
+    tags: Tags
+
+
+@cache
+def patterns() -> jsgf.Choice:
+    public = [rule for rule in jsgf.rules().values() if rule.public]
+    return jsgf.Choice(tuple(rule for file in _FILES for rule in public if rule.file == file))
+
+
+@cache
+def known_words() -> tuple[str, ...]:
+    return tuple(word for word in jsgf.words_under(patterns()) if word.islower())
+
+
+def whole(words: Phrase, own: OwnPhrases = ()) -> list[Clause]:
+    """Each way to take all of these words for one clause."""
+    found = _clauses_at(_matcher(words, own), 0, words, own)
+    return [clause for end, clause in found if end == len(words) and _SKIPPED not in clause.tags]
+
+
+def cut(words: Phrase, own: OwnPhrases) -> list[Clause] | None:
+    """The cut that runs over the fewest commas and ums, and then has the fewest clauses.
+
+    Between equals, a negation that reaches the next clause is the safer reading.
+    """
+    matcher = _matcher(words, own)
+    best: dict[int, tuple[tuple[int, int, int], list[Clause]]] = {0: ((0, 0, 0), [])}
+    negated = set()  # the places where a negation ends
+    for at in range(len(words)):
+        if at not in best or numerals.runs_on(words, at):
+            continue
+        (skips, count, loose), before = best[at]
+        for end, clause in _clauses_at(matcher, at, words, own):
+            tags = clause.tags
+            needs_a_negation = "if_not" in tags or _is_hemmed_in(words, at, end)
+            if "alone" in tags or (needs_a_negation and at not in negated):
+                continue
+            if "negates" in tags:
+                negated.add(end)
+            bound = "negates" in tags or "if_not" in tags
+            cost = skips + tags.count(_SKIPPED), count + 1, loose + (not bound)
+            if end not in best or cost < best[end][0]:
+                best[end] = cost, [*before, clause]
+    return best[len(words)][1] if len(words) in best else None
+
+
+def _is_hemmed_in(words: Phrase, at: int, end: int) -> bool:
+    """Whether this is one everyday word, run together with another: "listen up", "more love"."""
+    if end > at + 1 or words[at] not in words_in("everyday"):
+        return False
+    beside = {*words[max(at - 1, 0) : end + 1]} - {*words_in("good_neighbour"), words[at]}
+    return not all(map(numerals.is_number_word, beside))
+
+
+def _clauses_at(
+    matcher: Matcher, at: int, words: Phrase, own: OwnPhrases
+) -> Iterator[tuple[int, Clause]]:
+    for meaning, phrase in own:
+        if words[at : at + len(phrase)] == phrase:
+            yield at + len(phrase), Clause("own_phrase", (meaning.value,))
+    for pattern in matcher.fitting(patterns(), at):
+        assert isinstance(pattern, Rule)
+        for end, tags in matcher.matches(pattern, at):
+            if end > at and numerals.values(tags) is not None:
+                yield end, Clause(pattern.name, tags)
+
+
+def _matcher(words: Phrase, own: OwnPhrases) -> Matcher:
+    matcher = numerals.matcher(words)
+    for at in reversed(range(len(words))):
+        if word := spellings().get(spelling(words[at])):
+            matcher.also_read(at, spelling(word), (at + 1, ()))
+        for meaning, phrase in own:
+            if meaning in (Meaning.HIGHER, Meaning.LOWER) and words[at:][: len(phrase)] == phrase:
+                matcher.also_read(at, "OWN_DIRECTION", (at + len(phrase), (meaning.value,)))
+        amid_numbers = numerals.runs_on(words[at - 1 : at + 2 : 2], 1)  # "forty, two" is not 42
+        if words[at] in words_in("hesitation") or (words[at] == BREAK and not amid_numbers):
+            matcher.may_skip(at, _SKIPPED)
+    return matcher

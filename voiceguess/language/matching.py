@@ -1,0 +1,75 @@
+"""Finds the ways in which a rule of grammars/ fits the words of a line."""
+
+from functools import cache, lru_cache
+
+from voiceguess.language import jsgf
+from voiceguess.language.jsgf import Choice, Node, Phrase, Rule, Series, Tagged, Tags
+
+Match = tuple[int, Tags]  # where it ends, and the tags that it met on the way
+
+
+def spelling(word: str) -> str:
+    """Apostrophes are often left out."""
+    return word.replace("'", "")
+
+
+class Matcher:
+    def __init__(self, words: Phrase) -> None:
+        # At each place, the words of the grammar that may be read there.
+        self._words: list[dict[str, list[Match]]] = [
+            {spelling(word): [(at + 1, ())]} for at, word in enumerate(words)
+        ]
+        self._words.append({})
+        self._found: dict[tuple[Rule, int], list[Match]] = {}
+
+    def also_read(self, at: int, word: str, match: Match) -> None:
+        """Let a word of the grammar stand for what is here, as FIGURES does for 1000."""
+        self._words[at].setdefault(word, []).append(match)
+
+    def may_skip(self, at: int, tag: str) -> None:
+        """Let a match pass over this word, and be tagged for it. Call it from right to left."""
+        for word, matches in self._words[at + 1].items():
+            for end, tags in matches:
+                self.also_read(at, word, (end, (tag, *tags)))
+
+    def fitting(self, choice: Choice, at: int) -> tuple[Node, ...]:
+        """Those of its items that are worth trying here."""
+        return _opening_with(choice, *self._words[at])
+
+    def matches(self, node: Node, at: int) -> list[Match]:
+        if isinstance(node, str):
+            return self._words[at].get(spelling(node), [])
+        if isinstance(node, Choice):
+            return [m for item in self.fitting(node, at) for m in self.matches(item, at)]
+        if isinstance(node, Tagged):
+            more = () if node.tags == ("rare",) else node.tags
+            return [(end, tags + more) for end, tags in self.matches(node.item, at)]
+        if isinstance(node, Rule):
+            if (node, at) not in self._found:
+                self._found[node, at] = list(dict.fromkeys(self.matches(jsgf.body(node), at)))
+            return self._found[node, at]
+        found: list[Match] = [(at, ())]
+        for item in node.items:
+            found = [(end, s + t) for start, s in found for end, t in self.matches(item, start)]
+            if not found:
+                break
+        return found
+
+
+@lru_cache(maxsize=20_000)
+def _opening_with(choice: Choice, *words: str) -> tuple[Node, ...]:
+    return tuple(item for item in choice.items if not _openings(item).isdisjoint(("", *words)))
+
+
+@cache
+def _openings(node: Node) -> frozenset[str]:
+    """The words that it can begin with, and "" if it can match no words at all."""
+    if isinstance(node, str):
+        return frozenset({spelling(node)})
+    if not isinstance(node, Series):
+        return frozenset().union(*map(_openings, jsgf.parts(node)))
+    found = frozenset({""})
+    for item in node.items:
+        if "" in found:
+            found = found - {""} | _openings(item)
+    return found

@@ -1,0 +1,88 @@
+"""What a typed line may have been meant to be, when a word or two of it is in no pattern."""
+
+import heapq
+import itertools
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from jellyfish import damerau_levenshtein_distance as distance
+
+from voiceguess.language import clauses
+from voiceguess.language.jsgf import Phrase, words_in
+from voiceguess.language.matching import spelling
+from voiceguess.language.words import spellings
+
+# Each try is a whole reading, so these bound the time that a line can take.
+_MOST_WORDS, _MOST_UNKNOWN, _MOST_TRIES = 12, 2, 16
+_LONGEST_WORD = 20  # letters
+# Costs, in slips of the finger.
+_OTHER_FIRST_LETTER = 0.25  # people seldom miss that one
+_UNUSUAL = 0.25  # a word that the game does not teach
+_PASSED_OVER = 3.0  # and no line is mended by more
+
+Mend = tuple[float, Phrase]
+
+
+def mends(words: Phrase) -> list[Mend]:
+    """The nearest lines whose words are all known, each with its cost, the nearest first."""
+    unknown = [at for at, word in enumerate(words) if is_unknown(word)]
+    if len(words) > _MOST_WORDS or not 0 < len(unknown) <= _MOST_UNKNOWN:
+        return []
+    options: list[list[Mend]] = [[(0, (word,))] for word in words]
+    for at in unknown:
+        options[at] = heapq.nsmallest(_MOST_TRIES - 1, _near(words[at]))
+        if len(unknown) == 1 and may_pass_over(words, at):
+            options[at].append((_PASSED_OVER, ()))
+    lines = (
+        (sum(cost for cost, _ in picks), sum((phrase for _, phrase in picks), ()))
+        for picks in itertools.product(*options)
+    )
+    return heapq.nsmallest(_MOST_TRIES, (line for line in lines if line[0] <= _PASSED_OVER))
+
+
+def is_unknown(word: str) -> bool:
+    return any(map(str.isalpha, word)) and spelling(word) not in _known()
+
+
+def may_pass_over(words: Phrase, at: int) -> bool:
+    """Not "calm" in "calm down", and nothing with a digit in it."""
+    beside, binding = {*words[max(at - 1, 0) : at + 2]}, words_in("everyday", "part_of_a_phrase")
+    others = any(word[0].isalnum() for word in words[:at] + words[at + 1 :])
+    return others and spelling(words[at]).isalpha() and beside.isdisjoint(binding)
+
+
+def unstretched(word: str) -> str:
+    """ "Hiiigher" and "yesss" are no slips: they can be only one word."""
+    if not (re.search(r"([^\W\d])\1\1", word) and is_unknown(word)):
+        return word
+    double, single = (re.sub(r"(.)\1{2,}", r"\1" * times, word) for times in (2, 1))
+    return single if is_unknown(double) else double
+
+
+def _near(word: str) -> Iterator[Mend]:
+    word = spelling(word)
+    if (figures := word.replace("o", "0")).isdecimal():
+        yield 1, (figures,)
+    if not word.isalpha() or len(word) > _LONGEST_WORD:
+        return
+    for at in range(2, len(word) - 1):  # a missing space
+        if word[:at] in _known() and word[at:] in _known():
+            yield 1 + 2 * _UNUSUAL, (word[:at], word[at:])
+    common = set(words_in("usual", "comparative", "numeral"))
+    for other in _known():
+        slips = distance(word, other)
+        if len(word) < 3:
+            near = word == other[::-1]
+        elif other in common and word[0] == other[0]:
+            near = slips <= 1 + (len(word) > 4) or word == re.sub("[aeiou]", "", other)
+        else:
+            near = slips <= 1 + (len(word) > 7) and len(other) > 1
+        if near:
+            extra = _OTHER_FIRST_LETTER * (word[0] != other[0]) + _UNUSUAL * (other not in common)
+            yield min(slips, 2) + extra, (other,)
+
+
+@cache
+def _known() -> frozenset[str]:
+    return frozenset(map(spelling, (*clauses.known_words(), *spellings())))
