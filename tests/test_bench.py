@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from bench import clips, conditions
+from bench import clips, conditions, reading
 from bench.clips import Clip
 from bench.methods import level
 from bench.player import Player, cast_of
@@ -134,3 +134,12 @@ def test_both_benchmarks_take_five_words_of_ones_own(folder, model_folder):
 @pytest.mark.parametrize("name", ["hearing", "games", "taught"])
 def test_a_folder_with_no_table_is_explained(tmp_path, model_folder, name):
     assert "bench.make_clips" in bench(name, tmp_path)
+
+
+def test_typed_lines_are_scored_with_a_third_put_aside(tmp_path):
+    rows = [f"slips\t{said}\tanswer\thigher\t" for said in ("hihger", "lwoer", "banana")]
+    (tmp_path / "lines.tsv").write_text("\n".join(["set\tsaid\tasking\texpect\ttolerate", *rows]))
+    lines = list(reading.labelled(tmp_path))
+    assert sorted(aside for _, aside in lines) == [False, False, True]
+    counts = clips.count(reading.read(line) for line, _ in lines)
+    assert counts == {"slips": {"right": 1, "asked": 1, "ignored": 1}}

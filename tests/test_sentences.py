@@ -40,7 +40,7 @@ MEANT = {
     ("answer", "unclear"): """
         it's not higher | I don't think it's lower | don't go up | higher and lower | up or down
         not too high | that's higher | it's high | high enough | is that right | no, yes
-        it's not not higher | don't stop
+        it's no higher | it's not not higher | don't stop
         more than fifty but less than forty | my number is a mystery | fifty is higher
     """,
     ("answer", None): """

@@ -86,7 +86,7 @@ def play(
     """Guess a number from `low` to `high`, or any number if both are None.
 
     `answer` is called with each question, and returns what a player would type. A reply that
-    means nothing there raises ValueError, as does a range that is empty or too large.
+    is not sure to mean something there raises ValueError, as does an empty or too large range.
     """
     talk = Conversation(low, high, fractions=fractions, strict=strict)
     talk.reply("ready")

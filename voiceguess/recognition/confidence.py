@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 # A sneeze can sound just like a word, and too few are among the clips to fit that.
 _SURELY_A_VOICE_CHANCE = 0.65
+# The networks were fitted on few rare wordings, and distrust them. Yet when whisper's first choice
+# is a sentence that the patterns match from end to end, it is seldom other talk.
+_SENTENCE_WORDS, _SENTENCE_NATS = 3, 1.0
 _CONTENDERS = 2  # from each recogniser
 
 
@@ -83,10 +86,18 @@ def judge(
     if not readings:
         return ScoredWords()
     rows = np.array([evidence(reading, utterance, first, second) for reading in readings])
-    chances = shares(network(rows)[:, 0])
+    bonus = [_SENTENCE_NATS * _is_whispers_sentence(reading, second) for reading in readings]
+    chances = shares(network(rows)[:, 0] + bonus)
     best = int(chances.argmax())
     most = 1.0 if utterance.voice >= _SURELY_A_VOICE_CHANCE else DOUBTFUL
     return ScoredWords(readings[best].words, min(float(chances[best]), most))
+
+
+def _is_whispers_sentence(reading: Reading, second: WhisperScores | None) -> bool:
+    if not second or len(reading.words) < _SENTENCE_WORDS:
+        return False
+    chance, next_best = second.for_and_against(reading.reply.sense)
+    return chance > max(next_best, second.other)
 
 
 def shares(log_odds: Array) -> Array:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # so that `basic` loads nothing of whisper's
 
 # Outside these, whisper all but never changes the verdict.
 _HOPELESS_CHANCE, _CERTAIN_CHANCE = 0.0005, 0.985
+_CERTAIN_SENTENCE_CHANCE = 0.997  # other talk is easily forced into one: "calm down", "go down"
 _LONGEST_RETRY_SECS = 1.5  # hearing a longer utterance twice would keep the player waiting
 _MOST_NEWS = 4  # of whisper's readings, for pocketsphinx to score
 _ONE_WORD_SECS = 0.6  # anything longer may be a sentence that pocketsphinx does not listen for
@@ -55,7 +56,8 @@ class English:
         first = self.sphinx.hear(utterance.samples, grammar)
         heard = confidence.judge(self._basic, utterance, first)
         hopeless = heard.confidence < _HOPELESS_CHANCE and utterance.seconds < _ONE_WORD_SECS
-        if not self._whisper or hopeless or heard.confidence > _CERTAIN_CHANCE:
+        certain = _CERTAIN_CHANCE if len(heard.words) < 2 else _CERTAIN_SENTENCE_CHANCE
+        if not self._whisper or hopeless or heard.confidence > certain:
             return heard
         second = self.ask_whisper(utterance, grammar, first)
         return confidence.judge(self._best, utterance, first, second)

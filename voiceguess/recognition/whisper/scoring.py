@@ -68,9 +68,11 @@ class WhisperScorer:
         self._whisper = Whisper(folder / "model.safetensors", tuning or _shipped_tuning())
         self._vocabulary = vocabulary = Vocabulary(folder / "vocab.json")
         self._lexicon = lexicon
+        sayable = {word: sounds[0] for word in known_words() if (sounds := lexicon.sounds(word))}
+        self._alike = {sound: word for word, sound in reversed(sayable.items())}
         self._stops = [*map(vocabulary.mark, (".", "!", "?", "..."))]
         self._marks = {*self._stops, vocabulary.mark(",")}
-        words = (case for word in known_words() for case in (word, word.capitalize()))
+        words = (case for word in sayable for case in (word, word.capitalize()))
         self._ours = sorted({*self._marks, *(t for word in words for t in vocabulary.encode(word))})
         usual = {*range(_SEARCH.common_tokens), END, *self._ours, *vocabulary.digits()}
         self._usual = usual
@@ -80,8 +82,7 @@ class WhisperScorer:
 
     def prepare(self, grammar: Grammar) -> None:
         if grammar not in self._prepared:
-            phrases = (*((word,) for word in grammar.vocabulary), *grammar.short_replies)
-            by_sound = {self._sound(phrase): phrase for phrase in phrases}
+            by_sound = {self._sound(phrase): phrase for phrase in grammar.short_replies}
             self._prepared[grammar] = self._tree(grammar.short_replies), by_sound
 
     def hear(
@@ -115,8 +116,8 @@ class WhisperScorer:
 
     def _as_ours(self, words: Phrase, by_sound: dict[Sound, Phrase]) -> Phrase:
         """Whisper may spell a reply as other words of the same sound: "no weight, lower"."""
-        each = (by_sound.get(self._sound((w,)), (w,)) if is_unknown(w) else (w,) for w in words)
-        return by_sound.get(self._sound(words)) or sum(each, ())
+        each = (self._alike.get(self._sound((w,)), w) if is_unknown(w) else w for w in words)
+        return by_sound.get(self._sound(words)) or tuple(each)
 
     def _search(
         self, decoding: Decoding, tree: _Tree, suggested: _Tree, is_long: bool
