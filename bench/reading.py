@@ -30,9 +30,11 @@ def _filled(words: str) -> str:
 
 LINES = {
     "baseline: higher": "higher",
+    "the first line of a run, which loads the patterns": "ready",
     "a sentence": "no, I think it's quite a bit higher than that",
     "two slips": "oh no, i think it is a bti lwo for my number",
     "two short slips": "ti yse",
+    "a slip after five clauses": "i think i think i think i think i think yse",
     **{
         f'"{words}", to the limit': _filled(words)
         for words in (
@@ -46,8 +48,9 @@ LINES = {
 
 
 def milliseconds(line: str) -> float:
-    """At the slowest question. Only "ready" has been read before, so little is cached."""
-    grammar(KINDS["ready"]).read("ready")
+    """At the slowest question. At most "ready" has been read before, so little is cached."""
+    if line != "ready":
+        grammar(KINDS["ready"]).read("ready")
     times = []
     for topics in KINDS.values():
         start = time.perf_counter()

@@ -92,7 +92,7 @@ def test_a_player_who_is_misheard_is_counted_as_such(simulated, folder):
 
 @pytest.mark.parametrize("part", PARTS)
 def test_taking_a_part_out_changes_what_is_heard(model_folder, part):
-    sounds = {"adapter": "higher", "corrections": "banana", "slowing": "lower"}
+    sounds = {"adapter": "higher", "corrections": "banana", "slowing": "higher"}
     samples = conditions.childlike(sound(sounds[part], "cori"), None)
 
     def chance():

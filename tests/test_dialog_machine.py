@@ -37,12 +37,12 @@ def anything(chat, rng):
         meaning = rng.choice([None, Meaning.NO, Meaning.NO, *Meaning])
         number = rng.randint(-1, 6)
         numbers = (number,) if meaning in (Meaning.NUMBER, Meaning.RANGE) else ()
-        reply = Reply(meaning, numbers, "7", tone=rng.choice(list(Tone)) & ~Tone.DENIED)
+        reply = Reply(meaning, numbers, "7", tone=rng.choice(list(Tone)) & ~Tone.IMPLIED)
         if meaning is Meaning.CLUE or roll > 0.95:
             low, high = rng.randint(-3, 4), rng.choice([5, 6, 60, 200])
             bounds = rng.choice([(low, None), (high, None), (None, low), (low, high)])
             along = rng.choice([None, None, Meaning.HIGHER, Meaning.LOWER])
-            reply = Reply(Meaning.CLUE, bounds=bounds, direction=along, tone=reply.tone)
+            reply = Reply(Meaning.CLUE, bounds=bounds, besides=along, tone=reply.tone)
         if meaning is Meaning.QUESTION:
             reply = replace(reply, query=rng.choice([None, EVEN, Prime(), Within(1, None)]))
     return replace(reply, confidence=rng.choice([1, 1, 1, 0.85, 0.5, 0.1]), channel=Channel.VOICE)

@@ -70,6 +70,7 @@ def test_a_negated_sentence_never_keeps_its_meaning(question, negation):
         if reply.meaning not in (Meaning.NO, Meaning.REMARK)  # "not wrong" is in test_sentences.py
         for negated in both_ways(question, (*negation.split(), *words))
         if negated.sense == reply.sense and negated.verdict is Verdict.SURE
+        if not (negation == "not" and words[0] == "quite")  # "not quite, too high" is a reply
     ]
     assert kept == []
 

@@ -47,6 +47,7 @@ MEANT = {
         we need a bigger table | calm down | pick up your socks | the shelf is too high
         why is it so dark | that doesn't match the curtains | is it even raining
         I wish that was right | if that's right | stop teasing the cat | hi there
+        let's do one to twenty
     """,
     ("answer", "dont_know"): "I really couldn't say | maybe higher | no clue | it could be either",
     (
@@ -164,7 +165,9 @@ def test_tone(line, tone):
     assert ANSWER.read(line).tone is tone
 
 
-@pytest.mark.parametrize("line", ["and two", "help yourself to a", "it's forty ten", "it's cold"])
+@pytest.mark.parametrize(
+    "line", ["and two", "help yourself to a", "it's forty ten", "it's cold", "off", "all right"]
+)
 def test_what_a_recogniser_makes_of_other_talk_is_refused(line):
     assert ANSWER.understand(words_of(line)).meaning is None
 
@@ -280,3 +283,16 @@ def test_a_players_own_phrase_takes_over_a_newer_one_and_works_in_a_sentence():
     assert own.read("no, much warmer").sense == (Meaning.HIGHER, ())
     assert own.read("not warmer").verdict is Verdict.NOTHING
     assert own.read("wait").meaning is Meaning.END
+
+
+@pytest.mark.parametrize(
+    ("question", "said", "waits"),
+    [
+        *[("answer", said, True) for said in ("afraid not", "no wait", "hang on", "go", "more")],
+        *[("answer", said, False) for said in ("higher", "yes", "too low", "repeat")],
+        *[("again", "yes", True), ("again", "no thanks", False), ("number", "forty", True)],
+    ],
+)
+def test_the_turn_stays_open_only_if_more_words_may_change_the_reply(question, said, waits):
+    phrases = QUESTIONS[question]
+    assert phrases.could_go_on(phrases.understand(words_of(said))) is waits

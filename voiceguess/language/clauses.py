@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from voiceguess.language import jsgf, numerals
 from voiceguess.language.jsgf import Phrase, Rule, Tags, words_in
@@ -13,6 +14,7 @@ from voiceguess.language.words import BREAK, spellings
 # Their public rules are the patterns. Between equals, the earlier wins.
 _FILES = ("directions", "numbers", "yes_no", "commands", "games", "joins")
 _SKIPPED = "skipped"
+_MOST_STARTS = 20  # places where a clause may begin. No reply has more, and each takes time.
 
 OwnPhrases = tuple[tuple[Meaning, Phrase], ...]
 
@@ -48,9 +50,8 @@ def cut(words: Phrase, own: OwnPhrases) -> list[Clause] | None:
     matcher = _matcher(words, own)
     best: dict[int, tuple[tuple[int, int, int], list[Clause]]] = {0: ((0, 0, 0), [])}
     negated = set()  # the places where a negation ends
-    for at in range(len(words)):
-        if at not in best or numerals.runs_on(words, at):
-            continue
+    starts = (at for at in range(len(words)) if at in best and not numerals.runs_on(words, at))
+    for at in islice(starts, _MOST_STARTS):
         (skips, count, loose), before = best[at]
         for end, clause in _clauses_at(matcher, at, words, own):
             tags = clause.tags

@@ -32,6 +32,8 @@ _MEANINGS = {
     "slower faster louder softer terse wordy",
     "negation": "no",
 }
+_HALF_A_REPLY = {"answer": Meaning.NO, "games": Meaning.YES}
+_NAMES = {meaning.value for meaning in Meaning}
 
 
 @dataclass(frozen=True)
@@ -77,10 +79,11 @@ class Grammar:
         """Whether more words might well change what these mean."""
         said = tuple(word for word in reply.words.split() if word not in words_in("before"))
         longer = (phrase for phrase in self.short_replies if phrase[: len(said)] == said)
-        opens = set(said) <= set(words_in("opening")) or Tone.BRIEF in reply.tone
-        opens |= reply.meaning is Meaning.NO and Meaning.HIGHER in self.on_offer
+        opens = set(said) <= set(words_in("opening")) or reply.tone & (Tone.BRIEF | Tone.RETRACTS)
+        # "Nope ... higher"; "yes ... but this time I guess".
+        half = any(_HALF_A_REPLY.get(topic, "") is reply.meaning for topic in self.topics)
         others = {self.understand(phrase).meaning for phrase in longer} - {reply.meaning}
-        return bool(reply.sense[1] or opens or others)
+        return bool(reply.sense[1] or opens or half or others)
 
     def phrase_for(self, meaning: Meaning) -> Phrase:
         """Words that have this meaning here, its own name if possible; none if nothing has."""
@@ -126,9 +129,6 @@ class Grammar:
     def _rules(self, kind: str) -> Node:
         rules = (jsgf.rules().get(f"{topic}_{kind}") for topic in (*self.topics, "commands"))
         return Choice(tuple(jsgf.listened(rule) for rule in rules if rule))
-
-
-_NAMES = {meaning.value for meaning in Meaning}
 
 
 @lru_cache(maxsize=64)

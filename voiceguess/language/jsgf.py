@@ -120,11 +120,14 @@ def sentences(node: Node) -> Iterator[tuple[Phrase, Tags]]:
         yield from ((words, tags + last) for words, tags in ways)
 
 
-@cache
 def words_under(node: Node) -> tuple[str, ...]:
-    if isinstance(node, str):
-        return (node,)
-    return tuple(dict.fromkeys(word for part in parts(node) for word in words_under(part)))
+    seen: dict[Node, None] = {}
+    waiting = [node]
+    while waiting:
+        if (each := waiting.pop()) not in seen:
+            seen[each] = None
+            waiting += reversed(parts(each))
+    return tuple(each for each in seen if isinstance(each, str))
 
 
 @cache

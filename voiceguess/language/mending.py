@@ -14,7 +14,7 @@ from voiceguess.language.matching import spelling
 from voiceguess.language.words import spellings
 
 # Each try is a whole reading, so these bound the time that a line can take.
-_MOST_WORDS, _MOST_UNKNOWN, _MOST_TRIES = 12, 2, 16
+_MOST_WORDS, _MOST_UNKNOWN, _MOST_WORDS_TRIED = 12, 2, 30
 _LONGEST_WORD = 20  # letters
 # Costs, in slips of the finger.
 _OTHER_FIRST_LETTER = 0.25  # people seldom miss that one
@@ -29,16 +29,17 @@ def mends(words: Phrase) -> list[Mend]:
     unknown = [at for at, word in enumerate(words) if is_unknown(word)]
     if len(words) > _MOST_WORDS or not 0 < len(unknown) <= _MOST_UNKNOWN:
         return []
+    tries = _MOST_WORDS_TRIED // len(words)
     options: list[list[Mend]] = [[(0, (word,))] for word in words]
     for at in unknown:
-        options[at] = heapq.nsmallest(_MOST_TRIES - 1, _near(words[at]))
+        options[at] = heapq.nsmallest(tries - 1, _near(words[at]))
         if len(unknown) == 1 and may_pass_over(words, at):
             options[at].append((_PASSED_OVER, ()))
     lines = (
         (sum(cost for cost, _ in picks), sum((phrase for _, phrase in picks), ()))
         for picks in itertools.product(*options)
     )
-    return heapq.nsmallest(_MOST_TRIES, (line for line in lines if line[0] <= _PASSED_OVER))
+    return heapq.nsmallest(tries, (line for line in lines if line[0] <= _PASSED_OVER))
 
 
 def is_unknown(word: str) -> bool:
@@ -70,7 +71,7 @@ def _near(word: str) -> Iterator[Mend]:
         if word[:at] in _known() and word[at:] in _known():
             yield 1 + 2 * _UNUSUAL, (word[:at], word[at:])
     common = set(words_in("usual", "comparative", "numeral"))
-    for other in _known():
+    for other in (other for other in _known() if abs(len(other) - len(word)) <= 2):
         slips = distance(word, other)
         if len(word) < 3:
             near = word == other[::-1]

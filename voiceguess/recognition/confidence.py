@@ -23,9 +23,10 @@ if TYPE_CHECKING:
 
 # A sneeze can sound just like a word, and too few are among the clips to fit that.
 _SURELY_A_VOICE_CHANCE = 0.65
-# The networks were fitted on few rare wordings, and distrust them. Yet when whisper's first choice
+# The networks were fitted on few rare wordings, and distrust them. Yet when what whisper hears
 # is a sentence that the patterns match from end to end, it is seldom other talk.
 _SENTENCE_WORDS, _SENTENCE_NATS = 3, 1.0
+_NEAR_NATS = 2  # whisper can hardly tell two texts that are this close
 _CONTENDERS = 2  # from each recogniser
 
 
@@ -75,7 +76,8 @@ def evidence(
         _squashed(chance - max(next_best, chance - 8)),
         _squashed(chance - max(second.other, chance - 8)),
         -math.log(0.2 - second.other),
-        likeness if second.other > chance - 2 else 1.0,  # "fire" is half a vote for "higher"
+        # "Fire" is half a vote for "higher".
+        likeness if second.other > chance - _NEAR_NATS else 1.0,
     ]
 
 
@@ -96,8 +98,7 @@ def judge(
 def _is_whispers_sentence(reading: Reading, second: WhisperScores | None) -> bool:
     if not second or len(reading.words) < _SENTENCE_WORDS:
         return False
-    chance, next_best = second.for_and_against(reading.reply.sense)
-    return chance > max(next_best, second.other)
+    return second.for_and_against(reading.reply.sense)[0] > second.other - _NEAR_NATS
 
 
 def shares(log_odds: Array) -> Array:

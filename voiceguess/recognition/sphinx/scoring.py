@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import Phrase, words_in
-from voiceguess.language.replies import Reply, Sense
+from voiceguess.language.replies import Meaning, Reply, Sense
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.lexicon import Lexicon, Sound
@@ -134,10 +134,13 @@ class SphinxScorer:
         self, found: SphinxScores, grammar: Grammar, paths: list[_Path], trellis: Trellis
     ) -> None:
         costs = [p.cost + _COSTS.unusual_nats * (not grammar.is_usual(p.words)) for p in paths]
-        scores = SCALE * trellis.scores(found.fits) - costs
+        scores, sizes = SCALE * trellis.scores(found.fits) - costs, set(words_in("size"))
         for index in np.argsort(-scores)[: _COSTS.most_paths]:
             path, score = paths[index], float(scores[index])
             reply = grammar.understand(path.words)
+            if not reply.meaning and not sizes.isdisjoint(path.words):
+                # "So high" is no reply, but "too high" is the less sure for being near it.
+                reply = replace(reply, meaning=Meaning.UNCLEAR)
             known = found.readings.get(reply.sense)
             if reply.meaning and (not known or score > known.score):
                 sound, listed = sum(path.sounds, ()), path.words in grammar.short_replies
