@@ -26,10 +26,12 @@ MEANT = {
         that's wrong, it's less | almost, just a bit smaller | try a smaller one | far too many
         nowhere near that big | I don't think it's that high | drop it a bit more
         you've gone right past it | go to down | not quite, lower | fifty? no, go down
+        at least ten lower | go down at least 10 | too high by ten
         wait, lower | lower and not higher | up, oops, down | your higher | definitely lower
     """,
     ("answer", "yes"): """
         bang on | that is the right one | you are absolutely right | yep, that's the number
+        no, wait, yes
         well done, you found it | yeah that's what I said | of course | sure thing | true
     """,
     ("answer", "no"): """
@@ -38,6 +40,7 @@ MEANT = {
         yeah, no | that can't be right | not even close | fifty is wrong | it isn't
     """,
     ("answer", "unclear"): """
+        under 40, I mean 30
         it's not higher | I don't think it's lower | don't go up | higher and lower | up or down
         not too high | that's higher | it's high | high enough | is that right | no, yes
         it's no higher | it's not not higher | don't stop
@@ -69,8 +72,11 @@ MEANT = {
     ("again", "no"): "no thank you | not right now | I'd rather not | I don't want another game",
     ("again", "undo"): """
         that wasn't my number | no, you got it wrong | that's not right | I didn't say yes
-        no, it was 42 | you didn't get it | wrong
+        no, it was 42 | you didn't get it | wrong | that's not it | not quite | I meant no
+        we're not done
     """,
+    ("again", "pause"): "not yet | I'm not ready",
+    ("again", "unclear"): "no, keep going | yes, bigger numbers",
     ("again", "ready"): "yes, one more | let's go again | another round please",
     (
         "again",
@@ -110,6 +116,7 @@ def test_sentences_mean_the_same_typed_or_spoken(question, meaning):
         ("answer", "greater than or equal to 30", "clue", (29, None)),
         ("answer", "it's no more than 30", "clue", (None, 31)),
         ("answer", "it's not at least 30", "clue", (None, 30)),
+        ("answer", "it's not even 30", "clue", (None, 30)),
         ("answer", "in the twenties", "clue", (19, 30)),
         ("answer", "sixty's too high", "clue", (None, 60)),
         ("answer", "between seven and eight thousand", "clue", (6999, 8001)),
@@ -156,6 +163,7 @@ def test_numbers_in_sentences(question, line, meaning, numbers):
         ("higher, scratch that, lower", Tone.PLAIN),
         ("scratch that, lower", Tone.AMENDS),
         ("lower, by a lot", Tone.MUCH),
+        ("not that much higher", Tone.LITTLE),
         ("so close", Tone.CLOSE),
         ("hang on", Tone.BRIEF),
         ("pause", Tone.PLAIN),
@@ -230,7 +238,7 @@ def test_a_question_is_asked_as_it_was_meant(line, query):
         ),
         ("answer", "higher", "it's ridiculously higher | higher, Marjorie"),
         ("answer", "lower", "lwoer | too hihg | smaler | les"),
-        ("answer", "yes", "yse | corect | thats ti | you got it?"),
+        ("answer", "yes", "yse | corect | thats ti | you got it? | go ahead"),
         ("answer", "end", "bye, chum | qiut"),
         ("answer", "clue", "no more than forty | undre 40"),
         ("number", "number", "fiftene | 4o | sevnety"),

@@ -22,7 +22,8 @@ from voiceguess.language.statements import OPPOSITE, Statement, stated
 
 _UNCLEAR = Reply(M.UNCLEAR)
 _DIRECTIONS = {M.HIGHER, M.LOWER, M.CLUE}
-_ANSWERS = {*_DIRECTIONS, M.NUMBER, M.QUESTION, M.RANGE}
+_BOUNDS = {M.CLUE, M.QUESTION, M.RANGE}
+_ANSWERS = {*_DIRECTIONS, *_BOUNDS, M.NUMBER}
 _GO_AHEADS = {M.YES, M.READY, M.CONTINUE}
 _SLIGHT = {*_GO_AHEADS, M.NO, M.REMARK}
 _GAMES = {M.PLAYER_GUESSES, M.COMPUTER_GUESSES, M.MATCH}
@@ -47,13 +48,16 @@ _OUTRANKS: dict[M | None, set[M]] = {
 
 def join(clauses: list[Clause], where: frozenset[str], on_offer: Set[M]) -> Reply:
     """A reply with no meaning if the clauses say nothing, or belong to another question."""
-    said = _corrected(_cancelled(list(_negated(clauses, where))))
+    at_first = list(_negated(clauses, where))
+    said = _corrected(_cancelled(at_first))
     replies = [each.reply for each in said if each.meaning]
     replies = [r for r in replies if r.meaning in on_offer or r.meaning not in _GO_AHEADS]
     retracts = any("cancels" in each.tags for each in said)
     if not replies:
         return Reply(M.UNCLEAR, tone=Tone.RETRACTS) if retracts else Reply(None)
     reply = _added_up(_highest(replies))
+    if reply.meaning is M.NUMBER and any(each.meaning in _BOUNDS for each in at_first):
+        return _UNCLEAR  # "under 40, I mean 30" is hardly the number 30
     if reply.meaning not in on_offer:
         for_us = reply.meaning in (*_DIRECTIONS, M.NO, M.UNCLEAR)
         return _UNCLEAR if for_us or on_offer & {r.meaning for r in replies} else Reply(None)

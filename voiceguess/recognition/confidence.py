@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from voiceguess.devices.samples import Array
+from voiceguess.language.jsgf import words_in
 from voiceguess.language.replies import DOUBTFUL
 from voiceguess.listening.utterance import ScoredWords, Utterance
 from voiceguess.recognition.fitted import Network
@@ -96,7 +97,8 @@ def judge(
 
 
 def _is_whispers_sentence(reading: Reading, second: WhisperScores | None) -> bool:
-    if not second or len(reading.words) < _SENTENCE_WORDS:
+    words = [word for word in reading.words if word not in words_in("numeral", "before")]
+    if not second or len(words) < _SENTENCE_WORDS:
         return False
     return second.for_and_against(reading.reply.sense)[0] > second.other - _NEAR_NATS
 
