@@ -33,7 +33,7 @@ def mends(words: Phrase) -> list[Mend]:
     options: list[list[Mend]] = [[(0, (word,))] for word in words]
     for at in unknown:
         options[at] = heapq.nsmallest(tries - 1, _near(words[at]))
-        if len(unknown) == 1 and may_pass_over(words, at):
+        if len(unknown) == 1 and _may_pass_over(words, at):
             options[at].append((_PASSED_OVER, ()))
     lines = (
         (sum(cost for cost, _ in picks), sum((phrase for _, phrase in picks), ()))
@@ -46,7 +46,7 @@ def is_unknown(word: str) -> bool:
     return any(map(str.isalpha, word)) and spelling(word) not in _known()
 
 
-def may_pass_over(words: Phrase, at: int) -> bool:
+def _may_pass_over(words: Phrase, at: int) -> bool:
     """Not "calm" in "calm down", and nothing with a digit in it."""
     beside, binding = {*words[max(at - 1, 0) : at + 2]}, words_in("everyday", "part_of_a_phrase")
     others = any(word[0].isalnum() for word in words[:at] + words[at + 1 :])

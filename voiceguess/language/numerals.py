@@ -122,6 +122,6 @@ def values(tags: Tags) -> tuple[int, ...] | None:
             scale = 1
     if len(stack) == 2 and scale >= 100 and scale < stack[0] * scale < stack[1]:
         stack[0] *= scale  # "between seven and eight thousand"
-    if any(abs(number) > LARGEST for number in stack):
+    if any(not -LARGEST <= number <= LARGEST for number in stack):
         raise TooManyDigits
     return tuple(map(int, stack)) if all(number.denominator == 1 for number in stack) else None
