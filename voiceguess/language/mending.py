@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from jellyfish import damerau_levenshtein_distance as distance
+from rapidfuzz.distance import DamerauLevenshtein
 
 from voiceguess.language import clauses
 from voiceguess.language.jsgf import Phrase, words_in
@@ -72,7 +72,7 @@ def _near(word: str) -> Iterator[Mend]:
             yield 1 + 2 * _UNUSUAL, (word[:at], word[at:])
     common = set(words_in("usual", "comparative", "numeral"))
     for other in (other for other in _known() if abs(len(other) - len(word)) <= 2):
-        slips = distance(word, other)
+        slips = DamerauLevenshtein.distance(word, other)
         if len(word) < 3:
             near = word == other[::-1]
         elif other in common and word[0] == other[0]:
