@@ -276,6 +276,23 @@ def test_a_slip_that_is_as_near_to_two_meanings_is_not_guessed_at():
     assert number.read("ninetty").sense == (Meaning.NUMBER, (90,))
 
 
+@pytest.mark.parametrize(
+    ("line", "sense", "verdict"),
+    [
+        ("yes <3", (Meaning.YES, ()), Verdict.SURE),
+        ("Higher! <3 🙂", (Meaning.HIGHER, ()), Verdict.SURE),
+        ("thanks <3", (Meaning.CLUE, (None, 3)), Verdict.UNSURE),
+        ("it's >0 and <3", (Meaning.CLUE, (0, 3)), Verdict.UNSURE),
+        ("<3", (Meaning.CLUE, (None, 3)), Verdict.SURE),
+        ("no, <30", (Meaning.CLUE, (None, 30)), Verdict.SURE),
+        ("no, < 3", (Meaning.CLUE, (None, 3)), Verdict.SURE),
+    ],
+)
+def test_a_heart_is_not_taken_for_a_bound(line, sense, verdict):
+    reply = ANSWER.read(line)
+    assert (reply.sense, reply.verdict) == (sense, verdict)
+
+
 def test_speech_is_never_mended():
     said = ("bye chum", "hihger", "it's ridiculously higher", "no more than forty")
     assert {ANSWER.understand(words_of(line)).verdict for line in said} == {Verdict.NOTHING}

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from voiceguess.language import jsgf, numerals, reading
 from voiceguess.language.clauses import OwnPhrases
 from voiceguess.language.jsgf import NOTHING, Choice, Node, Phrase, Series, Tags, words_in
-from voiceguess.language.replies import Channel, Meaning, Reply, Tone
+from voiceguess.language.replies import DOUBTFUL, Channel, Meaning, Reply, Tone, Verdict
 from voiceguess.language.words import BREAK, QUERY, words_of
 
 MAX_LINE = 10_000  # characters
@@ -33,6 +33,7 @@ _MEANINGS = {
     "negation": "no",
 }
 _HALF_A_REPLY = {"answer": Meaning.NO, "games": Meaning.YES}
+_HEART = "<3"  # after other words it is seldom a bound
 _NAMES = {meaning.value for meaning in Meaning}
 
 
@@ -97,7 +98,13 @@ class Grammar:
         words = words_of(line[:MAX_LINE], typed=True)
         if len(line) > MAX_LINE or len(words) > MAX_WORDS:
             return Reply(None)
-        return self.understand(words, Channel.KEYBOARD)
+        reply = self.understand(words, Channel.KEYBOARD)
+        before, heart, after = line.rpartition(_HEART)
+        if heart and words_of(before) and not words_of(after):
+            plain = self.understand(words_of(before, typed=True), Channel.KEYBOARD)
+            is_plain = plain.verdict is Verdict.SURE and not plain.sense[1]
+            return plain if is_plain else replace(reply, confidence=DOUBTFUL)
+        return reply
 
     def understand(self, words: Phrase, channel: Channel = Channel.VOICE) -> Reply:
         """What these words mean, whether they were typed or spoken."""
