@@ -22,6 +22,7 @@ from voiceguess.listening.listener import Hearing, Listener
 from voiceguess.models import WHISPER
 from voiceguess.recognition.high_voices import grown_up
 from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.recognition.sphinx.scoring import _neighbours
 from voiceguess.storage import profiles
 
 ANSWERS = grammar(KINDS["answer"])
@@ -50,6 +51,12 @@ def meanings(*arguments, **options):
 
 def hear(recogniser, each, samples):
     return Listener(recogniser, lambda _: each.grammar).first_reply([samples.astype(np.float32)])
+
+
+def test_a_number_is_weighed_against_its_neighbours_but_not_against_two_figures():
+    near = _neighbours(("thirty", "eight"), ANSWERS)
+    assert {("thirty", "eight"), ("forty", "eight"), ("thirty", "six")} <= set(near)
+    assert ("three", "eight") not in near
 
 
 # Clips of one voice that are taken for other words. One that is ever heard must leave this list.

@@ -181,4 +181,6 @@ def _neighbours(proposal: Phrase, grammar: Grammar) -> list[Phrase]:
         phrases += [proposal[:at] + swap + proposal[at + 1 :] for swap in swaps]
     if len(proposal) > 2 and not is_number:  # "go smaller" is two words from "too small"
         phrases += [proposal[:-2] + end for end in grammar.short_replies if end[0] in families[-1]]
-    return list(dict.fromkeys(phrases))
+    # "Three eight" is not listened for, and would fit almost any word of two syllables.
+    digits = set(words_in("digit"))
+    return [each for each in dict.fromkeys(phrases) if len(each) != 2 or set(each) - digits]
