@@ -98,13 +98,13 @@ class Grammar:
         words = words_of(line[:MAX_LINE], typed=True)
         if len(line) > MAX_LINE or len(words) > MAX_WORDS:
             return Reply(None)
-        reply = self.understand(words, Channel.KEYBOARD)
-        before, heart, after = line.rpartition(_HEART)
-        if heart and words_of(before) and not words_of(after):
-            plain = self.understand(words_of(before, typed=True), Channel.KEYBOARD)
-            is_plain = plain.verdict is Verdict.SURE and not plain.sense[1]
-            return plain if is_plain else replace(reply, confidence=DOUBTFUL)
-        return reply
+        before, _, after = line.rpartition(_HEART)
+        if not words_of(before) or words_of(after):
+            return self.understand(words, Channel.KEYBOARD)
+        plain = self.understand(words_of(before, typed=True), Channel.KEYBOARD)
+        if plain.verdict is Verdict.SURE and not plain.sense[1]:
+            return plain
+        return replace(self.understand(words, Channel.KEYBOARD), confidence=DOUBTFUL)
 
     def understand(self, words: Phrase, channel: Channel = Channel.VOICE) -> Reply:
         """What these words mean, whether they were typed or spoken."""
