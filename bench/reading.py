@@ -42,6 +42,7 @@ LINES = {
             *("it's not", "a bit higher", "you got it", "between 1 and 2"),
         )
     },
+    "a long line and a heart, which is read twice": "i think " * (MAX_WORDS // 2 - 2) + "<3",
     "one word, to the limit": "h" * (MAX_LINE - 2) + "er",
     "digits, to the limit": " and ".join(["9" * 1000] * 9),
 }
