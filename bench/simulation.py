@@ -121,7 +121,7 @@ class SimulatedRoom:
         self._patch(Inbox, "get", get)
         self._patch(Inbox, "now", lambda inbox: self.now)
         self._patch(Worker, "__init__", start_worker)
-        self._patch(audio, "Card", open_card)
+        self._patch(audio, "SoundCard", open_card)
         self._patch(voices, "SystemVoice", voice)
         self._patch(play, "read_keyboard", lambda inbox, as_switch: None)
         self._patch(terminal, "show", lambda text, end="": self._note("line", text))

@@ -17,9 +17,9 @@ from voiceguess.storage.settings import ENDS, SIMPLE
 
 
 def devices(options: argparse.Namespace) -> int:
-    from voiceguess.devices.card import Card
+    from voiceguess.devices.sound_card import SoundCard
 
-    with contextlib.closing(Card(None, None)) as card:
+    with contextlib.closing(SoundCard(None, None)) as card:
         status = card.wait()
     if not status.devices:
         raise AudioProblem(next(iter(status.faults.values())))

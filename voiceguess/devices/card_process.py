@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import soxr
 
-from voiceguess.devices import card, libraries
+from voiceguess.devices import libraries, sound_card
 from voiceguess.devices.advice import fix
 from voiceguess.devices.child import Parent
 from voiceguess.devices.samples import PLAY_RATE, RATE, Converter, Samples, silence
@@ -212,13 +212,13 @@ class Streams:
                 reference.add(rest if resting else convert["speaker"](block[:, None]))
                 due.extend((now + self._streams["speaker"].latency, mark) for mark in marks)
                 if now >= next_beat:
-                    next_beat = now + card.HEARTBEAT_SECS
-                    self._parent.send(card.SPEAKER_ALIVE)
+                    next_beat = now + sound_card.HEARTBEAT_SECS
+                    self._parent.send(sound_card.SPEAKER_ALIVE)
             if frames and len(heard := convert["microphone"](np.concatenate(frames))):
                 both = heard.tobytes() + reference.take(len(heard)).tobytes()
-                self._parent.send(card.SOUND, both)
+                self._parent.send(sound_card.SOUND, both)
             while due and due[0][0] <= now:
-                self._parent.send(card.MARK, due.popleft()[1])
+                self._parent.send(sound_card.MARK, due.popleft()[1])
 
 
 def main() -> None:
@@ -229,27 +229,27 @@ def main() -> None:
         with libraries.loading():
             import sounddevice
     except LibraryProblem as problem:
-        parent.send_json(card.STATUS, {"no_sound": str(problem)})
+        parent.send_json(sound_card.STATUS, {"no_sound": str(problem)})
         return
     streams = Streams(parent, sounddevice, wanted)
     kinds = {"microphone": "input", "speaker": "output"}
     listing = {side: [d["name"] for d in _devices(sounddevice, kinds[side])] for side in kinds}
     streams.drop_the_dead()
-    parent.send_json(card.STATUS, streams.status | {"devices": listing})
+    parent.send_json(sound_card.STATUS, streams.status | {"devices": listing})
     threading.Thread(target=streams.pump, daemon=True).start()
     for tag, payload in messages:
-        if tag == card.SOUND:
+        if tag == sound_card.SOUND:
             streams.add_sound(np.frombuffer(payload, np.float32))
-        elif tag == card.MARK:
+        elif tag == sound_card.MARK:
             streams.playlist.add(payload)
-        elif tag == card.CLEAR:
+        elif tag == sound_card.CLEAR:
             streams.playlist.clear()
-        elif tag == card.HURRY:
+        elif tag == sound_card.HURRY:
             streams.hurried.set()
-        elif tag == card.RELAX:
+        elif tag == sound_card.RELAX:
             streams.hurried.clear()
         else:
-            streams.playlist.held = tag == card.HOLD
+            streams.playlist.held = tag == sound_card.HOLD
 
 
 if __name__ == "__main__":

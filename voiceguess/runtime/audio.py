@@ -4,7 +4,8 @@ import logging
 from collections.abc import Callable, Iterable
 
 from voiceguess.devices.advice import fix
-from voiceguess.devices.card import Block, Card, Status
+from voiceguess.devices.card import Block, Status
+from voiceguess.devices.sound_card import SoundCard
 from voiceguess.language.grammar import Grammar
 from voiceguess.listening.utterance import Recogniser
 from voiceguess.runtime.capture import Capture
@@ -32,7 +33,7 @@ class LiveAudio(Audio):
         self._warned_of_zeros = False
         voices = two_voices(settings.voice, self._notice) if self._speaks else []
         self._capture = Capture(settings, inbox, load) if self.wants_microphone else None
-        self.card = Card(
+        self.card = SoundCard(
             microphone=settings.microphone if self.wants_microphone else None,
             speaker=settings.speaker if self._speaks or chimes else None,
             heard=self._heard,

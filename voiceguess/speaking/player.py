@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voiceguess.devices.card import Card
 from voiceguess.devices.samples import PLAY_RATE, Samples, silence
+from voiceguess.devices.sound_card import SoundCard
 from voiceguess.devices.worker import Worker
 from voiceguess.problems import AudioProblem
 from voiceguess.speaking.cache import LineCache
@@ -31,7 +31,7 @@ _DELIVERY = Delivery()
 
 
 class Player:
-    def __init__(self, card: Card, voices: list[Voice], report: Callable[[str], None]) -> None:
+    def __init__(self, card: SoundCard, voices: list[Voice], report: Callable[[str], None]) -> None:
         """The first voice speaks and the second renders ahead, so neither waits for the other.
 
         With no voices, only the cues are sounded.
