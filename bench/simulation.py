@@ -13,8 +13,6 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-from unittest import mock
 
 import numpy as np
 import soxr
@@ -22,17 +20,17 @@ import soxr
 from bench.clips import whole
 from bench.conditions import through
 from bench.room import Event
-from voiceguess.cli import flags, play
-from voiceguess.devices import terminal
-from voiceguess.devices.card import Block, Status
+from voiceguess.cli import flags
+from voiceguess.devices.card import Block, Status, Wiring
 from voiceguess.devices.card_process import Playlist
 from voiceguess.devices.samples import PLAY_RATE, RATE, Samples
 from voiceguess.devices.worker import Worker
 from voiceguess.listening.utterance import Recogniser
 from voiceguess.problems import Problem
-from voiceguess.runtime import audio, recognisers, voices
 from voiceguess.runtime.inbox import Inbox, KeyboardClosed, News
+from voiceguess.runtime.machine import Machine
 from voiceguess.speaking.voice import Voice
+from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Line
 
 BLOCK = 320
@@ -40,19 +38,13 @@ STUCK = 60  # real seconds, after which a thread is taken to have hung
 
 
 class SimulatedCard:
-    def __init__(
-        self,
-        microphone: str | None,
-        speaker: str | None,
-        heard: Callable[[Block], None],
-        changed: Callable[[Status], None],
-        woke: Callable[[], None],
-    ) -> None:
-        sides = {"microphone": microphone, "speaker": speaker}
-        self.status = Status({side: "simulated" for side in sides if sides[side] is not None})
-        self.heard, self.playlist = heard, Playlist()
+    if_muted = "Unmute the room."
+
+    def __init__(self, wiring: Wiring) -> None:
+        self.status = Status(dict.fromkeys(wiring.sides, "simulated"))
+        self.heard, self.playlist = wiring.heard, Playlist()
         self.clear, self.marks = self.playlist.clear, []
-        changed(self.status)
+        wiring.changed(self.status)
 
     def wait(self) -> Status:
         return self.status
@@ -74,7 +66,27 @@ class SimulatedCard:
         pass
 
 
-class SimulatedRoom:
+class SimulatedInbox(Inbox):
+    """Its game takes a step only when it is told to go, and the time is the room's."""
+
+    def __init__(self, now: Callable[[], float]) -> None:
+        super().__init__()
+        self.now, self.workers, self.leaving = now, [], False
+        self.go, self.idle = threading.Semaphore(0), threading.Semaphore(0)
+
+    def get(self, seconds: float = 0) -> News:
+        self.idle.release()
+        self.go.acquire()
+        if self.leaving:
+            raise SystemExit
+        return super().get(0)
+
+    def hire(self, name: str, work: Callable[..., None]) -> Worker:
+        self.workers.append(worker := super().hire(name, work))
+        return worker
+
+
+class SimulatedRoom(Machine):
     """Events are as for `--json`. Any other line is a `line`, or a `warning` if it is on stderr."""
 
     def __init__(
@@ -90,47 +102,39 @@ class SimulatedRoom:
         `loaded` gives the recogniser for a level of hearing, so that a game need not load its own.
         """
         self.now, self.seen, self.sounding = 0.0, [], []
-        self.status = self.card = self.inbox = self._game = None
+        self.status = self.card = self._game = None
+        self.inbox, self._voice, self._loaded = SimulatedInbox(lambda: self.now), voice, loaded
         self.muted = False
         self.busy = set()  # the names of threads that the clock does not wait for
         self._echo = None if echo is None else through(echo, BLOCK)
         self._background, self._hiss = background, hiss
         self._air = np.zeros(0, np.float32)  # what is on its way to the microphone
         self._noise, self._blocks = np.random.default_rng(0), 0
-        self._workers, self._read, self._leaving = [], 0, False
-        self._go, self._idle = threading.Semaphore(0), threading.Semaphore(0)
-        real_get, real_init = Inbox.get, Worker.__init__
+        self._read = 0
 
-        def get(inbox: Inbox) -> News:
-            self.inbox = inbox
-            self._idle.release()
-            self._go.acquire()
-            if self._leaving:
-                raise SystemExit
-            return real_get(inbox, 0)
+    def show(self, text: str, end: str = "") -> None:
+        self._note("line", text)
 
-        def open_card(**wanted: Any) -> SimulatedCard:
-            self.card = SimulatedCard(**wanted)
-            return self.card
+    def warn(self, text: str) -> None:
+        self._note("warning", text)
 
-        def start_worker(worker: Worker, *arguments: Any) -> None:
-            real_init(worker, *arguments)
-            self._workers.append(worker)
+    def new_inbox(self) -> Inbox:
+        return self.inbox
 
-        self._patches = contextlib.ExitStack()
-        self._patch(Inbox, "get", get)
-        self._patch(Inbox, "now", lambda inbox: self.now)
-        self._patch(Worker, "__init__", start_worker)
-        self._patch(audio, "SoundCard", open_card)
-        self._patch(voices, "SystemVoice", voice)
-        self._patch(play, "read_keyboard", lambda inbox, as_switch: None)
-        self._patch(terminal, "show", lambda text, end="": self._note("line", text))
-        self._patch(terminal, "warn", lambda text: self._note("warning", text))
-        if loaded:
-            self._patch(recognisers, "_english", lambda settings, *_: loaded(settings.hearing))
+    def read_keyboard(self, inbox: Inbox, as_switch: bool) -> None:
+        pass
 
-    def _patch(self, owner: object, name: str, stand_in: object) -> None:
-        self._patches.enter_context(mock.patch.object(owner, name, stand_in))
+    def open_card(self, wiring: Wiring) -> SimulatedCard:
+        self.card = SimulatedCard(wiring)
+        return self.card
+
+    def voices(self, name: str, report: Callable[[str], None]) -> list[Voice]:
+        return [self._voice(), self._voice()]
+
+    def loader(self, settings: Settings, report: Callable[[str], None]) -> Callable[[], Recogniser]:
+        if self._loaded and not settings.profile:
+            return lambda: self._loaded(settings.hearing)
+        return super().loader(settings, report)
 
     def start(self, *arguments: str, keyboard: bool = True) -> SimulatedRoom:
         name, options = flags.parse(list(arguments))
@@ -139,15 +143,15 @@ class SimulatedRoom:
 
         def run() -> None:
             try:
-                self.status = command(options)
+                self.status = command(options, self)
             except (Problem, SystemExit) as ending:
                 self.status = ending
             finally:
-                self._idle.release()
+                self.inbox.idle.release()
 
         self._game = threading.Thread(target=run, daemon=True)
         self._game.start()
-        assert self._idle.acquire(timeout=STUCK)
+        assert self.inbox.idle.acquire(timeout=STUCK)
         if not keyboard:
             self.inbox.put(KeyboardClosed())
         self._catch_up()
@@ -195,11 +199,10 @@ class SimulatedRoom:
         return [event for event in self.seen if event["event"] == name]
 
     def close(self) -> None:
-        self._leaving = True
-        self._go.release()
+        self.inbox.leaving = True
+        self.inbox.go.release()
         if self._game:
             self._game.join(STUCK)
-        self._patches.close()
 
     def _note(self, kind: str, text: str) -> None:
         event = {"event": kind, "text": text}
@@ -231,8 +234,8 @@ class SimulatedRoom:
         """Give the game a tick, and then each piece of news."""
         self._settle()
         while self.status is None:
-            self._go.release()
-            assert self._idle.acquire(timeout=STUCK), "the game has hung"
+            self.inbox.go.release()
+            assert self.inbox.idle.acquire(timeout=STUCK), "the game has hung"
             self._settle()
             if self.inbox.queue.empty():
                 break
@@ -241,7 +244,7 @@ class SimulatedRoom:
         deadline = time.monotonic() + STUCK
         while working := [
             worker
-            for worker in self._workers * 2  # twice, in case one has just given another a job
+            for worker in self.inbox.workers * 2  # twice, in case one has just given another a job
             if worker.jobs.unfinished_tasks and worker.thread.is_alive()
             if worker.thread.name not in self.busy
         ]:

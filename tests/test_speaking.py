@@ -18,6 +18,7 @@ from voiceguess.problems import AudioProblem
 from voiceguess.speaking import system_process
 from voiceguess.speaking.cache import LineCache
 from voiceguess.speaking.player import Player
+from voiceguess.speaking.speech import Speech
 from voiceguess.speaking.system_voice import SystemVoice
 
 # Like the Windows driver it speaks once for each engine, and like the macOS one it writes AIFF.
@@ -227,7 +228,7 @@ def test_a_line_is_tried_again_and_never_skipped_in_silence(failures):
             raise AudioProblem("It broke.")
 
     card, reports, voice = Recorder(), [], Scripted(trouble)
-    with contextlib.closing(Player(card, [voice, Scripted()], reports.append)) as player:
+    with contextlib.closing(Player(card, Speech([voice, Scripted()]), reports.append)) as player:
         say(player, "One.", "Two.")
     first, second = card.lengths
     assert first == PLAY_RATE
@@ -240,7 +241,7 @@ def test_a_line_is_tried_again_and_never_skipped_in_silence(failures):
 def test_a_line_that_is_needed_never_waits_for_one_being_rendered_ahead():
     stuck, free = threading.Event(), threading.Event()
     now, ahead = Scripted(), Scripted(lambda text: text == "Slow." and (stuck.set(), free.wait(60)))
-    with contextlib.closing(Player(Recorder(), [now, ahead], pytest.fail)) as player:
+    with contextlib.closing(Player(Recorder(), Speech([now, ahead]), pytest.fail)) as player:
         player.prepare(["Ready.", "Slow."])
         assert stuck.wait(30)
         say(player, "Ready.", "Slow.", "New.")

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from voiceguess.cli import flags
-from voiceguess.devices import terminal
 from voiceguess.devices.advice import fix
 from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples, decibels, level, silence
@@ -16,7 +15,7 @@ from voiceguess.language.replies import Meaning, Reply, Verdict
 from voiceguess.listening import diagnosis
 from voiceguess.listening.echo import EchoGuard, echo_in
 from voiceguess.runtime.interview import Interview
-from voiceguess.runtime.recognisers import loader
+from voiceguess.runtime.machine import THIS_MACHINE, Machine
 from voiceguess.storage.settings import Settings
 
 _WORDS = ("higher", "yes")
@@ -44,16 +43,16 @@ class Finding:
     fatal: bool = False
 
 
-def check(options: argparse.Namespace) -> int:
+def check(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
     settings = flags.settings_for(options)
-    with Interview(settings, loader(settings, terminal.warn)) as interview:
+    with Interview(machine, settings, machine.loader(settings, machine.warn)) as interview:
         findings = list(_examine(interview, settings))
-    terminal.show("")
+    machine.show("")
     for finding in dict.fromkeys(findings):
         label = "Problem" if finding.fatal else "Warning" if finding.fix else "OK"
-        terminal.show(f"{label}: {finding.text} {finding.fix}".rstrip())
+        machine.show(f"{label}: {finding.text} {finding.fix}".rstrip())
     works = not any(finding.fatal for finding in findings)
-    terminal.show("Voice play " + ("works." if works else "cannot work yet; --text always does."))
+    machine.show("Voice play " + ("works." if works else "cannot work yet; --text always does."))
     return 0 if works else 1
 
 
@@ -102,11 +101,11 @@ def _voice(
     interview: Interview, settings: Settings, blocks: list[Block], noise: float, amid_talk: bool
 ) -> Iterator[Finding]:
     start, hearings = len(blocks), []
-    meter = iter(()) if settings.screen_reader else _meter(blocks)
+    meter = iter(()) if settings.screen_reader else _meter(interview.machine, blocks)
     for word in _WORDS:
         hearing = interview.ask(f"Please say {word}.", _GOOD.wait_secs, lambda: next(meter, None))
         if sys.stdout.isatty() and not settings.screen_reader:
-            terminal.show("")  # ends the meter's line
+            interview.machine.show("")  # ends the meter's line
         hearings += [hearing] if hearing else []
         yield _recognition(word, hearing.reply if hearing else None)
     if not hearings:
@@ -148,13 +147,13 @@ def _heard(blocks: list[Block]) -> Samples:
     return np.concatenate([silence(0.01), *(block.heard for block in blocks)])
 
 
-def _meter(blocks: list[Block]) -> Iterator[None]:
+def _meter(machine: Machine, blocks: list[Block]) -> Iterator[None]:
     """Each step redraws one line on a terminal; elsewhere there is a new line each second."""
     redraw = sys.stdout.isatty()
     while True:
         count = len(blocks)
         loudness = decibels(float(np.std(_heard(blocks[-5 if redraw else -50 :]))))
         bar = "#" * round(max(0, loudness + 70) / 70 * 30)
-        terminal.show(f"  level [{bar:30}] {loudness:4.0f} dB", end="\r" if redraw else "\n")
+        machine.show(f"  level [{bar:30}] {loudness:4.0f} dB", end="\r" if redraw else "\n")
         while len(blocks) < count + (1 if redraw else 50):
             yield

@@ -4,12 +4,13 @@ import argparse
 from pathlib import Path
 
 from voiceguess.cli import flags
-from voiceguess.cli.screens import emit, heard_fields
+from voiceguess.cli.screens import JsonLines, heard_fields
 from voiceguess.devices import soundfiles, terminal
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Verdict
 from voiceguess.listening.listener import Listener
 from voiceguess.problems import FileProblem
+from voiceguess.runtime.machine import THIS_MACHINE
 from voiceguess.runtime.recognisers import loader
 
 
@@ -17,7 +18,7 @@ def hear(options: argparse.Namespace) -> int:
     settings = flags.settings_for(options)
     phrases = grammar(KINDS[options.asking], settings.phrases)
     listener = Listener(loader(settings, terminal.warn)(), lambda _: phrases, settings.patience)
-    status = 0
+    status, emit = 0, JsonLines(THIS_MACHINE).emit
     for file in options.files:
         try:
             reply = listener.first_reply(soundfiles.read(Path(file)))

@@ -17,9 +17,10 @@ from voiceguess.storage.settings import ENDS, SIMPLE
 
 
 def devices(options: argparse.Namespace) -> int:
+    from voiceguess.devices.card import Wiring
     from voiceguess.devices.sound_card import SoundCard
 
-    with contextlib.closing(SoundCard(None, None)) as card:
+    with contextlib.closing(SoundCard(Wiring())) as card:
         status = card.wait()
     if not status.devices:
         raise AudioProblem(next(iter(status.faults.values())))

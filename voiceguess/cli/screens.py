@@ -5,74 +5,79 @@ Both only ever add lines. Nothing is redrawn or coloured, so a screen reader mis
 
 import json
 
-from voiceguess.devices import terminal
 from voiceguess.dialog.events import Choice, Event, Heard, MatchOver, Prompt, Result, Retracted, Say
 from voiceguess.language import numerals
 from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
+from voiceguess.runtime.machine import Machine
 from voiceguess.storage.settings import Settings
 
 _MOST_WORDS_SHOWN = 200  # characters
 
 
 class Captions:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, machine: Machine, settings: Settings) -> None:
+        self._machine = machine
         # With push-to-talk, a screen reader would read the cue into the open microphone.
         self._cue_turns = settings.sounds and not settings.push_to_talk
 
     def show(self, event: Event) -> None:
         match event:
             case Say(text) | Prompt(text=text) if text:
-                terminal.show(text.shown)
+                self._machine.show(text.shown)
             case Heard(reply, Verdict.NOTHING):
                 if reply.channel is Channel.VOICE and not reply.overheard:
-                    terminal.show("  (not understood)")
+                    self._machine.show("  (not understood)")
             case Heard(reply, verdict) if reply.channel is not Channel.KEYBOARD:
                 how = "picked" if reply.channel is Channel.SWITCH else "heard"
                 doubt = ", not sure" if verdict is Verdict.UNSURE else ""
-                terminal.show(f"  ({how}{doubt}: {reply.words})")
+                self._machine.show(f"  ({how}{doubt}: {reply.words})")
 
     def stage(self, stage: str) -> None:
         if stage == "listening" and self._cue_turns:
-            terminal.show("  (your turn)")
+            self._machine.show("  (your turn)")
 
     def offer(self, choice: Choice) -> None:
-        terminal.show(f"  {choice.label.capitalized().shown}?")
+        self._machine.show(f"  {choice.label.capitalized().shown}?")
 
     def notice(self, text: str) -> None:
-        terminal.warn(text)
+        self._machine.warn(text)
 
 
 class JsonLines:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+
     def show(self, event: Event) -> None:
         match event:
             case Say(text) if text:
-                emit(event="say", text=text.shown)
+                self.emit(event="say", text=text.shown)
             case Prompt():
-                emit(event="prompt", text=event.text.shown, asking=event.asking, **_details(event))
+                self.emit(
+                    event="prompt", text=event.text.shown, asking=event.asking, **_details(event)
+                )
             case Heard(reply, verdict):
-                emit(event="heard", **heard_fields(reply, verdict))
+                self.emit(event="heard", **heard_fields(reply, verdict))
             case Result(outcome, guesses, number, average):
                 found = {} if number is None else {"number": numerals.plain(number)}
                 so_far = {} if average is None else {"average": average}
-                emit(event="result", outcome=outcome, guesses=guesses, **found, **so_far)
+                self.emit(event="result", outcome=outcome, guesses=guesses, **found, **so_far)
             case Retracted():
-                emit(event="retracted")
+                self.emit(event="retracted")
             case MatchOver(player, computer):
-                emit(event="match", player=player, computer=computer)
+                self.emit(event="match", player=player, computer=computer)
 
     def stage(self, stage: str) -> None:
-        emit(event=stage)
+        self.emit(event=stage)
 
     def offer(self, choice: Choice) -> None:
-        emit(event="say", text=choice.label.shown, offer=True, **_meaning(choice.reply))
+        self.emit(event="say", text=choice.label.shown, offer=True, **_meaning(choice.reply))
 
     def notice(self, text: str) -> None:
-        terminal.warn(text)
-        emit(event="say", text=text, notice=True)
+        self._machine.warn(text)
+        self.emit(event="say", text=text, notice=True)
 
-
-def emit(**fields: object) -> None:
-    terminal.show(json.dumps(fields))
+    def emit(self, **fields: object) -> None:
+        self._machine.show(json.dumps(fields))
 
 
 def heard_fields(reply: Reply, verdict: Verdict) -> dict[str, object]:

@@ -16,6 +16,7 @@ from voiceguess.listening.utterance import Collector
 from voiceguess.problems import AudioProblem, FileProblem, UsageProblem
 from voiceguess.recognition.taught.matching import Taught, example_of
 from voiceguess.runtime.interview import Interview
+from voiceguess.runtime.machine import THIS_MACHINE, Machine
 from voiceguess.storage import profiles
 from voiceguess.storage.profiles import MOST_EXAMPLES, TEACHABLE, Example, Profile
 from voiceguess.storage.settings import Settings
@@ -30,7 +31,7 @@ _LITTER = re.compile(r"[.@$].*|__MACOSX|thumbs\.db|desktop\.ini", re.IGNORECASE)
 _NAMES = ", ".join(meaning.value for meaning in TEACHABLE)
 
 
-def teach(options: argparse.Namespace) -> int:
+def teach(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
     settings = flags.settings_for(options)
     if not settings.profile:
         raise UsageProblem("teach needs a name to keep your words under: add --profile NAME.")
@@ -38,11 +39,11 @@ def teach(options: argparse.Namespace) -> int:
     words = [_meaning(word) for word in dict.fromkeys(options.words or ())]
     if options.folder:
         _save(settings.profile, from_folder(Path(options.folder), words))
-        _review(settings.profile, terminal.show)
+        _review(settings.profile, machine.show, machine.show)
     else:
-        with Interview(settings, Collector) as interview:
+        with Interview(machine, settings, Collector) as interview:
             _aloud(interview, settings, words or list(_NEEDED))
-    terminal.show(f"To play with it: voiceguess {profiles.flag(settings.profile)}")
+    machine.show(f"To play with it: voiceguess {profiles.flag(settings.profile)}")
     return 0
 
 
@@ -54,7 +55,7 @@ def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> No
     )
     for word in words:
         _save(settings.profile, {word: _ask_for(interview, word)})  # word by word, so none is lost
-    _review(settings.profile, interview.say)
+    _review(settings.profile, interview.say, interview.machine.show)
     interview.say("Now let's try it out.")
     taught = Taught(profiles.load(settings.profile))
     for word in words:
@@ -64,7 +65,7 @@ def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> No
             interview.say(f"I heard {word.value}.")
         else:
             interview.say("I did not recognise that.")
-            terminal.show(_redo(settings.profile, word))
+            interview.machine.show(_redo(settings.profile, word))
     interview.say("All done.")
 
 
@@ -135,7 +136,7 @@ def _save(name: str, taught: Profile) -> None:
         terminal.warn(f"The old profile was damaged. It is kept as {aside}.")
 
 
-def _review(name: str, tell: Callable[[str], None]) -> None:
+def _review(name: str, tell: Callable[[str], None], show: Callable[[str], None]) -> None:
     profile = profiles.load(name)
     tell(f"I know your {', '.join(word.value for word in profile)}.")
     for one, other in Taught(profile).too_alike():
@@ -143,7 +144,7 @@ def _review(name: str, tell: Callable[[str], None]) -> None:
             f"Warning: your {one.value} and your {other.value} sound too alike. "
             "Choose another sound for one."
         )
-        terminal.show(_redo(name, other))
+        show(_redo(name, other))
     if missing := [word.value for word in _NEEDED if word not in profile]:
         tell(f"A whole game also needs your {', '.join(missing)}.")
 

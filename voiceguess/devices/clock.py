@@ -20,6 +20,3 @@ class Clock:
             self._now += min(steady, _LONGEST_GAP_SECS)
             self.slept += max(steady, wall, _LONGEST_GAP_SECS) - _LONGEST_GAP_SECS
             return self._now
-
-
-clock = Clock()

@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from voiceguess.devices.advice import fix
-from voiceguess.devices.card import Block, Status
+from voiceguess.devices.card import Block, Status, Wiring
 from voiceguess.devices.child import ENDED, Child, Message
-from voiceguess.devices.clock import clock
 from voiceguess.devices.samples import Samples
 from voiceguess.problems import AudioProblem
 
@@ -37,19 +36,12 @@ _WAITS = Supervision()
 
 
 class SoundCard:
-    def __init__(
-        self,
-        microphone: str | None,
-        speaker: str | None,
-        heard: Callable[[Block], None] = lambda block: None,
-        changed: Callable[[Status], None] = lambda status: None,
-        woke: Callable[[], None] = lambda: None,
-    ) -> None:
-        """Each side is part of a device's name, "" for the default, or None to leave it shut."""
+    if_muted = fix("muted")
+
+    def __init__(self, wiring: Wiring) -> None:
         self.status = Status()
-        self._wanted = {"microphone": microphone, "speaker": speaker}
-        self._sides = {side for side, name in self._wanted.items() if name is not None}
-        self._heard, self._changed, self._woke = heard, changed, woke
+        self._wanted = {"microphone": wiring.microphone, "speaker": wiring.speaker}
+        self._sides, self._wiring = set(wiring.sides), wiring
         self._waking, self._hurried = False, True
         self._marks: dict[bytes, Callable[[], None]] = {}
         self._mark_ids = itertools.count()
@@ -57,11 +49,9 @@ class SoundCard:
         self._settled = threading.Event()  # the child has reported, or has failed to
         self._closed = threading.Event()
         self._child: Child | None = None
-        self._thread = threading.Thread(target=self._supervise, name="sound card", daemon=True)
-        self._thread.start()
+        self._thread = wiring.start("sound card", self._supervise)
 
     def wait(self) -> Status:
-        """What could be opened."""
         while not self._settled.wait(0.1) and self._thread.is_alive():
             pass
         return self.status
@@ -70,7 +60,6 @@ class SoundCard:
         self._send(SOUND, samples.astype(np.float32).tobytes())
 
     def then(self, action: Callable[[], None]) -> None:
-        """Call this once all that was played so far has been heard, or can no longer be."""
         with self._lock:
             if self._child and "speaker" in self.status.open:
                 mark = str(next(self._mark_ids)).encode()
@@ -134,6 +123,7 @@ class SoundCard:
 
     def _serve(self, inbox: Queue[Message], retry: float) -> set[str]:
         """Pass messages on until the child has to be replaced. Returns the sides that failed."""
+        clock = self._wiring.clock
         tag, payload, deadline = b"", b"", clock.now() + _WAITS.opening_secs
         while not tag and clock.now() < deadline:
             tag, payload = _next(inbox, HEARTBEAT_SECS)
@@ -145,7 +135,7 @@ class SoundCard:
         before = self.status
         self._report(_status_from(json.loads(payload), self._sides))
         if self._waking and self.status.open == before.open:  # any change is reported instead
-            self._woke()
+            self._wiring.woke()
         self._waking = False
         alive, slept = dict.fromkeys(self.status.open, clock.now()), clock.slept
         # Looking again for a missing side stops the other for a moment, so it is done seldom if
@@ -175,7 +165,7 @@ class SoundCard:
     def _handle(self, tag: bytes, payload: bytes, now: float) -> None:
         if tag == SOUND:
             heard, played = np.frombuffer(payload, np.float32).reshape(2, -1)
-            self._heard(Block(heard, played, now))
+            self._wiring.heard(Block(heard, played, now))
         elif tag == MARK:
             with self._lock:
                 action = self._marks.pop(payload, None)
@@ -192,7 +182,7 @@ class SoundCard:
         if not settled:
             self._settled.clear()
         if (set(status.open), set(status.faults)) != (set(before.open), set(before.faults)):
-            self._changed(status)
+            self._wiring.changed(status)
         if settled:
             self._settled.set()
 

@@ -6,15 +6,23 @@ from queue import Queue
 from typing import Generic, TypeVar
 
 Job = TypeVar("Job")
+Start = Callable[[str, Callable[[], None]], threading.Thread]
+
+
+def start(name: str, work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, name=name, daemon=True)
+    thread.start()
+    return thread
 
 
 class Worker(Generic[Job]):
-    def __init__(self, name: str, work: Callable[[Iterator[Job]], None]) -> None:
+    def __init__(
+        self, name: str, work: Callable[[Iterator[Job]], None], start: Start = start
+    ) -> None:
         """`work` is given the jobs as they come, until the worker is closed."""
         self.jobs: Queue[Job | None] = Queue()
         self._closed = False
-        self.thread = threading.Thread(target=work, args=(self._each(),), name=name, daemon=True)
-        self.thread.start()
+        self.thread = start(name, lambda: work(self._each()))
 
     def close(self) -> None:
         """Waits a moment, since a thread that is still in a C++ library can crash Python's exit."""

@@ -1,19 +1,17 @@
-"""The one owner of the sound card, the voice and the listener."""
+"""The one owner of a game's card, player and listener."""
 
 import logging
 from collections.abc import Callable, Iterable
 
-from voiceguess.devices.advice import fix
-from voiceguess.devices.card import Block, Status
-from voiceguess.devices.sound_card import SoundCard
+from voiceguess.devices.card import Block, Card, Status, Wiring
 from voiceguess.language.grammar import Grammar
 from voiceguess.listening.utterance import Recogniser
 from voiceguess.runtime.capture import Capture
 from voiceguess.runtime.inbox import Inbox, Notice, Woke
 from voiceguess.runtime.session import Audio
-from voiceguess.runtime.voices import two_voices
 from voiceguess.speaking.player import Player
 from voiceguess.speaking.script import Cue, Item
+from voiceguess.speaking.speech import Speech
 from voiceguess.storage.settings import Settings
 
 _MUTED_AFTER_SECS = 5.0  # of nothing but zeros during the player's turn
@@ -21,7 +19,13 @@ _MUTED_AFTER_SECS = 5.0  # of nothing but zeros during the player's turn
 
 class LiveAudio(Audio):
     def __init__(
-        self, settings: Settings, inbox: Inbox, load: Callable[[], Recogniser] | None, chimes: bool
+        self,
+        settings: Settings,
+        inbox: Inbox,
+        open_card: Callable[[Wiring], Card],
+        speech: Speech | None,
+        load: Callable[[], Recogniser] | None,
+        chimes: bool,
     ) -> None:
         """`load` makes the recogniser, and `chimes` opens the speaker even with no speech."""
         self.wants_microphone = settings.needs_microphone
@@ -31,16 +35,18 @@ class LiveAudio(Audio):
         self._status = Status()
         self._last_sound = inbox.now()  # when the microphone last gave anything but zeros
         self._warned_of_zeros = False
-        voices = two_voices(settings.voice, self._notice) if self._speaks else []
         self._capture = Capture(settings, inbox, load) if self.wants_microphone else None
-        self.card = SoundCard(
+        wiring = Wiring(
             microphone=settings.microphone if self.wants_microphone else None,
             speaker=settings.speaker if self._speaks or chimes else None,
             heard=self._heard,
             changed=self._devices_changed,
             woke=lambda: inbox.put(Woke()),
+            clock=inbox.clock,
+            start=inbox.start,
         )
-        self._player = Player(self.card, voices, self._speech_failed)
+        self.card = open_card(wiring)
+        self._player = Player(self.card, speech, self._speech_failed, inbox.hire)
         self.card.wait()
 
     def say(self, script: Iterable[Item], speed: float, volume: float) -> None:
@@ -72,7 +78,9 @@ class LiveAudio(Audio):
         silent_for = self._inbox.now() - max(waiting_since, self._last_sound)
         if silent_for > _MUTED_AFTER_SECS and self.can_hear and not self._warned_of_zeros:
             self._warned_of_zeros = True
-            self._inbox.put(Notice(f"The microphone is giving nothing but silence. {fix('muted')}"))
+            self._inbox.put(
+                Notice(f"The microphone is giving nothing but silence. {self.card.if_muted}")
+            )
 
     def close(self) -> None:
         self.card.close()
@@ -86,9 +94,6 @@ class LiveAudio(Audio):
         self.tap(block)
         if self._capture:
             self._capture.canceller.jobs.put(block)
-
-    def _notice(self, text: str) -> None:
-        self._inbox.put(Notice(text))
 
     def _speech_failed(self, fault: str) -> None:
         self._inbox.put(Notice(fault, meanwhile="The game goes on in text.", about="speech"))

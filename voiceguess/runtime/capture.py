@@ -10,7 +10,6 @@ import numpy as np
 from voiceguess.devices import libraries
 from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples
-from voiceguess.devices.worker import Worker
 from voiceguess.language.grammar import Grammar
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.other_talk import OtherTalk
@@ -41,8 +40,8 @@ class Capture:
         self.other_talk = OtherTalk(settings.patience)
         self._questions: deque[tuple[float, Grammar]] = deque(maxlen=50)
         self._start = 0.0  # the moment at which the stream would have begun, had it no gaps
-        self.listener = Worker("listener", self._listen)
-        self.canceller = Worker("echo canceller", self._cancel_echo)
+        self.listener = inbox.hire("listener", self._listen)
+        self.canceller = inbox.hire("echo canceller", self._cancel_echo)
 
     def expect(self, grammar: Grammar) -> None:
         self._questions.append((self._inbox.now(), grammar))

@@ -2,10 +2,13 @@
 
 import logging
 import threading
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from queue import Empty, Queue
 
-from voiceguess.devices.clock import clock
+from voiceguess.devices import worker
+from voiceguess.devices.clock import Clock
+from voiceguess.devices.worker import Job, Worker
 from voiceguess.problems import Problem
 from voiceguess.turns.signals import Signal, Tick
 
@@ -36,16 +39,16 @@ News = Signal | Notice | KeyboardClosed | Woke
 
 
 class Inbox:
-    """While it is open, a thread that dies ends the wait with a Problem."""
+    """Each game has its own. If a thread that it started dies, the wait ends with a Problem."""
 
     def __init__(self) -> None:
         # Not SimpleQueue, whose get() on Python 3.10 can wait for ever once its time is up.
         self.queue: Queue[News | Problem] = Queue()
         self.put = self.queue.put
-        self._usual_hook, threading.excepthook = threading.excepthook, self._thread_died
+        self.clock = Clock()
 
     def now(self) -> float:
-        return clock.now()
+        return self.clock.now()
 
     def get(self, seconds: float = TICK_SECS) -> News:
         try:
@@ -56,11 +59,20 @@ class Inbox:
             raise news
         return news
 
-    def close(self) -> None:
-        threading.excepthook = self._usual_hook
+    def start(self, name: str, work: Callable[[], None]) -> threading.Thread:
+        def guarded() -> None:
+            try:
+                work()
+            except Exception as error:
+                self.put(crashed(f"{name} thread", error))
 
-    def _thread_died(self, death: threading.ExceptHookArgs) -> None:
-        name = death.thread.name if death.thread else "other"
-        logging.info("the %s thread died", name, exc_info=death.exc_value)
-        advice = "Start again; with --log FILE the details are kept for a bug report."
-        self.put(Problem(f"The {name} thread failed with {death.exc_value!r}. {advice}"))
+        return worker.start(name, guarded)
+
+    def hire(self, name: str, work: Callable[[Iterator[Job]], None]) -> Worker[Job]:
+        return Worker(name, work, self.start)
+
+
+def crashed(what: str, error: Exception) -> Problem:
+    logging.info("the %s died", what, exc_info=error)
+    advice = "Start again; with --log FILE the details are kept for a bug report."
+    return Problem(f"The {what} failed with {error!r}. {advice}")

@@ -11,7 +11,9 @@ from voiceguess.listening.utterance import Recogniser
 from voiceguess.problems import AudioProblem
 from voiceguess.runtime.audio import LiveAudio
 from voiceguess.runtime.capture import Recorded
-from voiceguess.runtime.inbox import TICK_SECS, Inbox, News, Notice
+from voiceguess.runtime.engines import Engines
+from voiceguess.runtime.inbox import TICK_SECS, News, Notice
+from voiceguess.runtime.machine import Machine
 from voiceguess.speaking.script import Cue
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Line
@@ -20,21 +22,25 @@ _LONGEST_LINE_SECS = 30.0
 
 
 class Interview(contextlib.ExitStack):
-    def __init__(self, settings: Settings, load: Callable[[], Recogniser]) -> None:
+    def __init__(
+        self, machine: Machine, settings: Settings, load: Callable[[], Recogniser]
+    ) -> None:
         super().__init__()
         self.speech_faults: list[str] = []
-        self._settings = settings
-        self.inbox = self.enter_context(contextlib.closing(Inbox()))
+        self.machine, self._settings, self.inbox = machine, settings, machine.new_inbox()
+        engines = Engines(machine, settings, lambda text: self.inbox.put(Notice(text)))
         output = "text" if settings.screen_reader else "speech"
         in_turns = replace(settings, input="voice", output=output, interrupt=False, sounds=True)
-        audio = LiveAudio(in_turns, self.inbox, load, chimes=True)
+        speech = engines.speech() if output == "speech" else None
+        audio = LiveAudio(in_turns, self.inbox, machine.open_card, speech, load, chimes=True)
         self.audio = self.enter_context(contextlib.closing(audio))
+        self.callback(engines.close)
         audio.expect(grammar(KINDS["answer"], settings.phrases))
 
     def say(self, *lines: str, cue: bool = False) -> None:
         """Show and speak the lines, and return once they have been heard."""
         for line in lines:
-            terminal.show(line)
+            self.machine.show(line)
         done, settings = threading.Event(), self._settings
         cues = [Cue.YOUR_TURN] if cue else []
         self.audio.say([*lines, *cues, done.set], settings.speed, settings.volume)
@@ -45,8 +51,8 @@ class Interview(contextlib.ExitStack):
     ) -> Recorded | None:
         if self._settings.push_to_talk:
             # The screen reader's voice must not be taken for the player's.
-            terminal.show(f"{line} Press Enter first.")
-            threading.Thread(target=self._read_a_line, name="keyboard", daemon=True).start()
+            self.machine.show(f"{line} Press Enter first.")
+            self.inbox.start("keyboard", self._read_a_line)
             patience = _LONGEST_LINE_SECS * self._settings.patience
             self.wait(patience, lambda news: isinstance(news, Line))
             self.say(cue=True)
@@ -71,7 +77,7 @@ class Interview(contextlib.ExitStack):
                 case Notice(text, about="listening"):
                     raise AudioProblem(text)
                 case Notice(text, about=""):
-                    terminal.warn(text)
+                    self.machine.warn(text)
             yield news
 
     def _read_a_line(self) -> None:

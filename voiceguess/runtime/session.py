@@ -2,26 +2,23 @@
 
 import logging
 import threading
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, zip_longest
 from typing import Protocol
 
-from voiceguess.devices import terminal
 from voiceguess.dialog import conversation
 from voiceguess.dialog.conversation import Gone, Input
 from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Left, Prompt, Say, Scored
 from voiceguess.dialog.state import State
+from voiceguess.engine.tally import Tally
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.text import Text
-from voiceguess.problems import AudioProblem, Problem
+from voiceguess.problems import AudioProblem
 from voiceguess.runtime.inbox import Inbox, KeyboardClosed, News, Notice, Woke
 from voiceguess.speaking.script import Cue, Item
-from voiceguess.storage import settings_file
-from voiceguess.storage.scores import Scores
 from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.signals import Action, Deliver, Do, Line, Offer, Played, Point, Pressed
 from voiceguess.turns.talking import Talking
@@ -31,7 +28,6 @@ from voiceguess.turns.talking import Talking
 class Limits:
     microphone_grace_secs: float = 15.0  # time to plug it in again, with nothing to type on
     goodbye_secs: float = 10.0  # a stuck speaker must not keep the program open
-    typed_ahead_lines: int = 50  # a pipe may never end, so it is read no faster than it is played
 
 
 _LIMITS = Limits()
@@ -42,6 +38,13 @@ class Screen(Protocol):
     def stage(self, stage: str) -> None: ...
     def offer(self, choice: Choice) -> None: ...
     def notice(self, text: str) -> None: ...
+
+
+class Keeper(Protocol):
+    """Where a player's scores, and the settings that they change in play, outlast the game."""
+
+    def scores(self) -> Mapping[str, Tally]: ...
+    def keep(self, event: Scored | Adjusted) -> None: ...
 
 
 class Audio:
@@ -69,11 +72,11 @@ class Session:
         turns: Talking | Scanning,
         screen: Screen,
         audio: Audio,
-        scores: Scores,
+        keeper: Keeper,
         inbox: Inbox,
     ) -> None:
         self._state, self._turns, self._screen = state, turns, screen
-        self._audio, self._scores, self._inbox = audio, scores, inbox
+        self._audio, self._keeper, self._inbox = audio, keeper, inbox
         self._by_voice = state.style.channel is Channel.VOICE
         self._prompt: Prompt | None = None
         self._keyboard_open = True
@@ -181,13 +184,8 @@ class Session:
             reply = event.reply
             facts = event.verdict.value, reply.meaning, reply.words, reply.pattern or "none"
             logging.info("%s: %s %r, pattern: %s", *facts)
-        elif isinstance(event, Scored):
-            self._scores.change(event.kind, event.guesses, event.change)
-        elif isinstance(event, Adjusted):
-            try:
-                settings_file.remember(event.key, event.value)
-            except Problem as problem:
-                self._screen.notice(f"{problem} The change lasts only for this run.")
+        elif isinstance(event, Scored | Adjusted):
+            self._keeper.keep(event)
 
     def _follow_devices(self, now: float) -> None:
         talking = self._turns if isinstance(self._turns, Talking) else None
@@ -225,14 +223,3 @@ def _lines(events: list[Event]) -> Iterator[str]:
             yield event.text.spoken
         elif isinstance(event, Prompt):
             yield from filter(None, (event.lead.spoken, event.core.spoken, event.tail.spoken))
-
-
-def read_keyboard(inbox: Inbox, as_switch: bool) -> None:
-    def read() -> None:
-        for line in terminal.presses() if as_switch else terminal.lines():
-            inbox.put(Pressed() if line is None else Line(line))
-            while inbox.queue.qsize() > _LIMITS.typed_ahead_lines:
-                time.sleep(0.002)
-        inbox.put(KeyboardClosed())
-
-    threading.Thread(target=read, name="keyboard", daemon=True).start()

@@ -13,14 +13,18 @@ class LineCache:
         self._lines: OrderedDict[tuple[str, float], Samples] = OrderedDict()
         self._lock = threading.Lock()  # never held while rendering
 
-    def line(self, text: str, speed: float, voice: Voice) -> Samples:
+    def find(self, text: str, speed: float) -> Samples | None:
         with self._lock:
-            samples = self._lines.get((text, speed))
-        if samples is None:
-            samples = voice.render(text, speed)
+            if (text, speed) in self._lines:
+                self._lines.move_to_end((text, speed))
+            return self._lines.get((text, speed))
+
+    def line(self, text: str, speed: float, voice: Voice) -> Samples:
+        if (samples := self.find(text, speed)) is not None:
+            return samples
+        samples = voice.render(text, speed)
         with self._lock:
             self._lines[text, speed] = samples
-            self._lines.move_to_end((text, speed))
             while sum(map(len, self._lines.values())) > self._most_samples:
                 self._lines.popitem(last=False)
         return samples

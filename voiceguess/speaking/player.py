@@ -6,16 +6,16 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from voiceguess.devices.card import Card
 from voiceguess.devices.samples import PLAY_RATE, Samples, silence
-from voiceguess.devices.sound_card import SoundCard
 from voiceguess.devices.worker import Worker
 from voiceguess.problems import AudioProblem
-from voiceguess.speaking.cache import LineCache
 from voiceguess.speaking.script import Cue, Item
-from voiceguess.speaking.voice import Voice
+from voiceguess.speaking.speech import Speech
 
 
 @dataclass(frozen=True)
@@ -31,19 +31,21 @@ _DELIVERY = Delivery()
 
 
 class Player:
-    def __init__(self, card: SoundCard, voices: list[Voice], report: Callable[[str], None]) -> None:
-        """The first voice speaks and the second renders ahead, so neither waits for the other.
-
-        With no voices, only the cues are sounded.
-        """
+    def __init__(
+        self,
+        card: Card,
+        speech: Speech | None,
+        report: Callable[[str], None],
+        hire: Callable[..., Worker[Any]] = Worker,
+    ) -> None:
+        """With no speech, only the cues are sounded."""
         self.speed = self.volume = 1.0
-        self._card, self._voices, self._report = card, voices, report
-        self._cache = LineCache()
+        self._card, self._speech, self._report = card, speech, report
         self._script: list[Item] = []  # the newest; what is left of an older one is dropped
         self._rest_until = 0.0  # zero while the voice works
         self._lock = threading.Lock()
-        self._speaker = Worker("speaker", self._speak)
-        self._renderer = Worker("renderer", self._render_ahead)
+        self._speaker = hire("speaker", self._speak)
+        self._renderer = hire("renderer", self._render_ahead)
 
     def say(self, script: Iterable[Item]) -> None:
         """Stop whatever is being said, and say this."""
@@ -57,8 +59,6 @@ class Player:
 
     def close(self) -> None:
         self._script = []
-        for voice in self._voices:
-            voice.close()
         self._speaker.close()
         self._renderer.close()
 
@@ -72,10 +72,10 @@ class Player:
                     self._queue(script, _sound_of(item))
                 elif callable(item):
                     self._queue(script, item)
-                elif self._voices and (samples := self._render(item)) is not None:
+                elif self._speech and (samples := self._render(self._speech, item)) is not None:
                     self._queue(script, np.append(breath, samples))
                     breath = silence(_DELIVERY.between_lines_secs / self.speed, PLAY_RATE)
-                elif self._voices and not lost_a_line:
+                elif self._speech and not lost_a_line:
                     lost_a_line = True
                     self._queue(script, _sound_of(Cue.LINE_LOST))
 
@@ -87,13 +87,13 @@ class Player:
             elif script is self._script and not callable(item):
                 self._card.play(item * self.volume)
 
-    def _render(self, line: str) -> Samples | None:
+    def _render(self, speech: Speech, line: str) -> Samples | None:
         began = time.monotonic()
         if began < self._rest_until:
             return None
         for _ in range(_DELIVERY.tries):
             try:
-                samples = self._cache.line(line, self.speed, self._voices[0])
+                samples = speech.line(line, self.speed)
             except AudioProblem as problem:
                 logging.info("could not say %r: %s", line, fault := problem)
             else:
@@ -109,8 +109,8 @@ class Player:
         for lines in batches:
             with contextlib.suppress(AudioProblem):  # a line is tried again if it is ever needed
                 for line in lines:
-                    if self._voices and self._renderer.jobs.empty() and not self._rest_until:
-                        self._cache.line(line, self.speed, self._voices[1])
+                    if self._speech and self._renderer.jobs.empty() and not self._rest_until:
+                        self._speech.line(line, self.speed, ahead=True)
 
 
 def _sound_of(cue: Cue) -> Samples:

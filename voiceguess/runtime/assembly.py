@@ -1,0 +1,120 @@
+"""Putting a game together, for the terminal and the page alike."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from voiceguess.devices import libraries
+from voiceguess.dialog.state import State, Style
+from voiceguess.engine.match import Match
+from voiceguess.engine.rules import Rules
+from voiceguess.language.replies import Channel
+from voiceguess.problems import LibraryProblem
+from voiceguess.runtime.engines import Engines
+from voiceguess.runtime.inbox import Inbox, Notice
+from voiceguess.runtime.session import Audio, Keeper, Screen, Session
+from voiceguess.storage.settings import Settings
+from voiceguess.turns.scanning import Scanning
+from voiceguess.turns.talking import Talking
+
+if TYPE_CHECKING:  # the typed game loads no audio library
+    from voiceguess.devices.card import Card, Wiring
+
+_KIDS_HIGHEST = 20
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The game that was asked for."""
+
+    settings: Settings
+    unbounded: bool = False
+    fractions: bool = False
+    strict: bool = False
+    you_guess: bool = False
+    match: bool = False
+    explain: bool = False
+    seed: int | None = None
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        """Whoever makes a plan checks that they are in order, since the fix differs."""
+        settings = self.settings
+        usual_high = _KIDS_HIGHEST if settings.kids else Rules.high
+        low = Rules.low if settings.min is None else settings.min
+        high = usual_high if settings.max is None else settings.max
+        assert low is not None and high is not None
+        return low, high
+
+    @property
+    def rules(self) -> Rules:
+        low, high = (None, None) if self.unbounded else self.ends
+        return Rules(low, high, self.fractions, self.strict)
+
+
+@dataclass(frozen=True)
+class Place:
+    """All that a game touches. Only the engines are shared with any other."""
+
+    inbox: Inbox
+    screen: Screen
+    keeper: Keeper
+    open_card: Callable[[Wiring], Card]
+    engines: Engines
+
+
+@contextlib.contextmanager
+def assemble(plan: Plan, place: Place) -> Iterator[Session]:
+    settings = plan.settings
+    if settings.output == "auto":
+        settings = replace(settings, output="text" if settings.screen_reader else "speech")
+    state = State(
+        plan.rules,
+        you_guess=plan.you_guess,
+        style=_style(settings, plan.explain),
+        seed=int.from_bytes(os.urandom(8), "big") if plan.seed is None else plan.seed,
+        match=Match() if plan.match else None,
+        scores=place.keeper.scores(),
+    )
+    talking = Talking(settings.patience, settings.push_to_talk)
+    turns = Scanning(settings.pace, settings.patience) if settings.input == "switch" else talking
+    with contextlib.closing(_audio(settings, place)) as audio:
+        yield Session(state, turns, place.screen, audio, place.keeper, place.inbox)
+
+
+def _audio(settings: Settings, place: Place) -> Audio:
+    speaks = settings.output == "speech"
+    if not speaks and not settings.needs_microphone:
+        return Audio()
+    try:
+        with libraries.loading():
+            from voiceguess.runtime.audio import LiveAudio
+
+            load = place.engines.loader() if settings.input == "voice" else None
+            speech = place.engines.speech() if speaks else None
+    except LibraryProblem as problem:
+        place.inbox.put(Notice(str(problem), meanwhile="The game goes on in text."))
+        silent = Audio()
+        silent.wants_microphone = settings.needs_microphone
+        return silent
+    chimes = settings.push_to_talk and settings.sounds
+    return LiveAudio(settings, place.inbox, place.open_card, speech, load, chimes)
+
+
+def _style(settings: Settings, explain: bool) -> Style:
+    return Style(
+        kids=settings.kids,
+        terse=settings.terse,
+        explain=explain,
+        plain=settings.screen_reader,
+        channel=Channel(settings.input),
+        menu=bool(settings.profile) and settings.input == "voice",
+        aloud=settings.output == "speech",
+        speed=settings.speed,
+        volume=settings.volume,
+        own_phrases=settings.phrases,
+    )

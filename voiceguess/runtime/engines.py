@@ -1,0 +1,74 @@
+"""The recogniser and the speech processes: started when first needed, and shared by all games."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from voiceguess.language.grammar import Grammar
+from voiceguess.runtime.machine import Machine
+from voiceguess.storage.settings import Settings
+
+if TYPE_CHECKING:  # the typed game loads no audio library
+    from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance
+    from voiceguess.speaking.speech import Speech
+
+
+class Engines:
+    def __init__(self, machine: Machine, settings: Settings, report: Callable[[str], None]) -> None:
+        self._machine, self._settings, self._report = machine, settings, report
+        self._speech: Speech | None = None
+        self._recogniser: _Shared | None = None
+        self._lock = threading.Lock()
+
+    def speech(self) -> Speech:
+        from voiceguess.speaking.speech import Speech
+
+        with self._lock:
+            if not self._speech:
+                self._speech = Speech(self._machine.voices(self._settings.voice, self._report))
+            return self._speech
+
+    def loader(self) -> Callable[[], Recogniser]:
+        """Raises at once for a bad profile or phrase. The slow part is left to what is returned."""
+        with self._lock:
+            if not self._recogniser:
+                self._recogniser = _Shared(self._machine.loader(self._settings, self._report))
+            return self._recogniser.load
+
+    def close(self) -> None:
+        if self._speech:
+            self._speech.close()
+
+
+class _Shared:
+    """A recogniser that hears one utterance at a time. It keeps nothing from one to the next."""
+
+    any_sound = False
+
+    def __init__(self, load: Callable[[], Recogniser]) -> None:
+        self._load, self._lock = load, threading.Lock()
+        self._loaded: Recogniser | None = None
+
+    def load(self) -> Recogniser:
+        with self._turn() as recogniser:
+            self.any_sound = recogniser.any_sound
+        return self
+
+    def prepare(self, grammar: Grammar) -> None:
+        with self._turn() as recogniser:
+            recogniser.prepare(grammar)
+
+    def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
+        with self._turn() as recogniser:
+            return recogniser.recognise(utterance, grammar)
+
+    @contextlib.contextmanager
+    def _turn(self) -> Iterator[Recogniser]:
+        """One that fails may be left in mid-utterance, so it is not put back for the next game."""
+        with self._lock:
+            recogniser, self._loaded = self._loaded or self._load(), None
+            yield recogniser
+            self._loaded = recogniser
