@@ -42,10 +42,7 @@ def reason_for(state: State, game: Game, guess: Number) -> Text:
 def recap(draft: Draft) -> None:
     state = draft.state
     game = state.game or (state.previous and state.previous[0])
-    if isinstance(game, Hidden):
-        steps = [_players_step(state, game, entry) for entry in game.log]
-    else:
-        steps = [_computers_step(state, answer) for answer in game.answers] if game else []
+    steps = _steps(state, game) if game else []
     if not steps:
         draft.say("nothing_to_recap")
     elif len(steps) > _LONGEST_RECAP:
@@ -72,14 +69,20 @@ def compare_with_halving(draft: Draft, game: Hidden) -> None:
         draft.say("matched_halving" if took == halving else key, halving=halving, most=most)
 
 
-def _computers_step(state: State, answer: Answer) -> Text:
+def _steps(state: State, game: Game | Hidden) -> list[Text]:
+    if isinstance(game, Hidden):
+        return [players_step(state, game, entry) for entry in game.log]
+    return [computers_step(state, answer) for answer in game.answers]
+
+
+def computers_step(state: State, answer: Answer) -> Text:
     if answer.offered:
         return state.line("recap_step", guess=answer.guess, said=state.word(answer.said.value))
     bounds = (answer.guess, None) if answer.said is Said.HIGHER else (None, answer.guess)
     return state.line("recap_clue", clue=describe_bounds(state, *bounds))
 
 
-def _players_step(state: State, game: Hidden, entry: int | Query) -> Text:
+def players_step(state: State, game: Hidden, entry: int | Query) -> Text:
     if isinstance(entry, int):
         return state.line("recap_step", guess=entry, said=state.word(game.judge(entry).value))
     return state.line("recap_fact", fact=describe_fact(state, entry, entry.holds(game.secret)))

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from voiceguess.dialog import coaching, explaining, hiding, prompting, results, rivalry
+from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.events import Adjusted, Left
 from voiceguess.dialog.state import LIMITS, Draft, EnteringRange, Leaving, Paused
-from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.tally import Tally
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
@@ -104,20 +104,7 @@ def _status(draft: Draft) -> None:
     if game is None or draft.state.result:
         draft.say("status_idle")
         return
-    above, below = game.gap if isinstance(game, Game) else (game.left[0] - 1, game.left[1] + 1)
-    if above is None:
-        draft.say("status_any") if below is None else draft.say("status_below", high=below)
-    elif below is None:
-        draft.say("status_above", low=above)
-    elif above % 1 or below % 1 or below - above < 2:
-        draft.say("status_between", low=above, high=below)
-    elif below - above == 2:
-        draft.say("only_one_left", number=above + 1)
-    elif isinstance(game, Hidden) and game.queries:  # not all of those between may be left
-        draft.say("status_ends", low=above + 1, high=below - 1)
-    else:
-        numbers = counted(below - above - 1, "number")
-        draft.say("status_range", low=above + 1, high=below - 1, numbers=numbers)
+    draft.tell(describe_left(draft.state, game))
     draft.say("status_used", guesses=counted(len(game.tried), "guess"))
 
 

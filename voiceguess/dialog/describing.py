@@ -1,13 +1,14 @@
-"""Replies in the game's own words, since what the player typed must never be spoken."""
+"""Replies, and what they leave, in the game's own words: what was typed is never spoken."""
 
 from voiceguess.dialog.state import State
-from voiceguess.engine.game import Said
+from voiceguess.engine.game import Game, Said
+from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Query, Within
 from voiceguess.engine.rules import Number
 from voiceguess.language.grammar import name_of
 from voiceguess.language.lines import LABELS
 from voiceguess.language.replies import Meaning, Reply
-from voiceguess.language.text import Text, fill
+from voiceguess.language.text import Text, counted, fill
 
 
 def describe(state: State, reply: Reply) -> Text:
@@ -54,3 +55,19 @@ def describe_fact(state: State, query: Query, holds: bool = True) -> Text:
         case _:
             fact = fill(LABELS["prime"])
     return fact if holds else fill(LABELS["not"], fact=fact)
+
+
+def describe_left(state: State, game: Game | Hidden) -> Text:
+    above, below = game.gap if isinstance(game, Game) else (game.left[0] - 1, game.left[1] + 1)
+    if above is None:
+        return state.line("status_any") if below is None else state.line("status_below", high=below)
+    if below is None:
+        return state.line("status_above", low=above)
+    if above % 1 or below % 1 or below - above < 2:
+        return state.line("status_between", low=above, high=below)
+    if below - above == 2:
+        return state.line("only_one_left", number=above + 1)
+    if isinstance(game, Hidden) and game.queries:  # not all of those between may be left
+        return state.line("status_ends", low=above + 1, high=below - 1)
+    numbers = counted(below - above - 1, "number")
+    return state.line("status_range", low=above + 1, high=below - 1, numbers=numbers)

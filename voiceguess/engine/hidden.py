@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import pairwise
 
 from voiceguess.engine.game import Said
 from voiceguess.engine.queries import Query, Within
@@ -77,15 +77,18 @@ class Hidden:
         inside = ([number for number in each if first <= number <= last] for each in near)
         return list(dict.fromkeys(self._first_to_fit(each, first) for each in inside))
 
+    @cached_property
+    def halved(self) -> Hidden:
+        """The game in which the same secret is found by always trying the middle."""
+        first, last, log = self.low, self.high, list[int]()
+        while self.secret not in log[-1:]:
+            log.append(middle := (first + last) // 2)
+            first, last = (middle + 1, last) if middle < self.secret else (first, middle - 1)
+        return replace(self, log=tuple(log))
+
     @property
     def by_halving(self) -> int:
-        """How many guesses the secret would take by always trying the middle."""
-        first, last = self.low, self.high
-        for guesses in count(1):
-            if (middle := (first + last) // 2) == self.secret:
-                return guesses
-            first, last = (middle + 1, last) if middle < self.secret else (first, middle - 1)
-        raise AssertionError("the secret is in the range")
+        return len(self.halved.log)
 
     @property
     def counting_from(self) -> int | None:
