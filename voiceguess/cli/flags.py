@@ -16,7 +16,7 @@ from voiceguess.storage.settings import ENDS, SIMPLE, Settings, checked, whole_n
 
 # Each is a function of that name, in a module of that name or, for these five, in listings.py.
 LISTINGS = ("devices", "voices", "profiles", "scores", "settings")
-COMMANDS = ("play", "hear", "check", "teach", "download", *LISTINGS)
+COMMANDS = ("play", "serve", "hear", "check", "teach", "download", *LISTINGS)
 
 HELP = """\
 usage: voiceguess [command] [flags]     Think of a number; I find it by asking.
@@ -30,7 +30,8 @@ Sound      --hearing basic|best  --microphone NAME  --speaker NAME
            --voice natural|NAME  --speed 0.5..2  --volume 0.1..1  --terse
            --no-sounds  --no-interrupt
 
-Commands   check      test the speaker and the microphone
+Commands   serve      play in a browser; with --lan, on tablets too
+           check      test the speaker and the microphone
            download   fetch the model for better hearing, or the natural --voice
            teach      learn your own words     hear   listen to recordings
            devices, voices, profiles, scores, settings: show them
@@ -40,7 +41,10 @@ Examples   voiceguess --max 100
            voiceguess --text --you-guess
            voiceguess teach --profile mine; voiceguess --profile mine"""
 
+_USUAL_PORT = 8642  # a browser remembers its choices by port, so it should not change
+
 _ABOUT = {
+    "serve": "Play in a browser. The flags of the game are the page's defaults.",
     "hear": "Hear each recording as if it had reached the microphone.",
     "check": "Test the speaker and the microphone, and say what to fix.",
     "teach": "Learn one player's own way of saying the answers.",
@@ -54,6 +58,7 @@ _ABOUT = {
 _SOUND = ("microphone", "speaker", "voice", "speed", "volume", "patience", "screen_reader")
 _SETTINGS_OF = {
     "play": tuple(SIMPLE),
+    "serve": tuple(SIMPLE),
     "settings": tuple(SIMPLE),
     "hear": ("hearing", "profile", "patience"),
     "check": ("hearing", "profile", *_SOUND),
@@ -92,6 +97,13 @@ def make_parser(command: str) -> argparse.ArgumentParser:
     add = parser.add_argument
     if command == "play":
         add("--version", action="version", version=f"voiceguess {__version__}")
+    if command == "serve":
+        add("--port", type=_port, default=_USUAL_PORT, metavar="N", help="0 takes a free one")
+        add("--lan", action="store_true", help="serve the home network, over HTTPS")
+        add("--certificate", metavar="FILE", help="with --lan, your own, in PEM")
+        add("--key", metavar="FILE", help="its key, unless that is in the same file")
+        add("--no-browser", action="store_true", help="only print the address")
+    if command in ("play", "serve"):
         add("--seed", type=_whole_number)
         for flag in "unbounded fractions strict you-guess match explain text json".split():
             add(f"--{flag}", action="store_true")
@@ -108,7 +120,7 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--voice", dest="natural", nargs="?", const="natural", choices=["natural"], help=voice)
     elif command == "profiles":
         add("--delete", metavar="NAME")
-    if command in ("play", "settings"):
+    if command in ("play", "serve", "settings"):
         for key in ENDS:
             add(f"--{key}", type=_whole_number, metavar="N", help="one end of the range")
     add("--log", metavar="FILE", help="add devices, timings, verdicts and errors to this file")
@@ -157,6 +169,12 @@ def _whole_number(text: str) -> int:
         return whole_number(text)
     except UsageProblem as problem:
         raise argparse.ArgumentTypeError(str(problem)) from None
+
+
+def _port(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,5}", text) or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a port from 0 to 65535")
+    return int(text)
 
 
 def _decimal(text: str) -> float:

@@ -9,12 +9,13 @@ from voiceguess.dialog.events import Choice, Event, Heard, MatchOver, Prompt, Re
 from voiceguess.language import numerals
 from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
 from voiceguess.runtime.machine import Machine
+from voiceguess.runtime.session import Screen
 from voiceguess.storage.settings import Settings
 
 _MOST_WORDS_SHOWN = 200  # characters
 
 
-class Captions:
+class Captions(Screen):
     def __init__(self, machine: Machine, settings: Settings) -> None:
         self._machine = machine
         # With push-to-talk, a screen reader would read the cue into the open microphone.
@@ -43,9 +44,9 @@ class Captions:
         self._machine.warn(text)
 
 
-class JsonLines:
-    def __init__(self, machine: Machine) -> None:
-        self._machine = machine
+class JsonLines(Screen):
+    def __init__(self, machine: Machine, **in_every_line: object) -> None:
+        self._machine, self._in_every_line = machine, in_every_line
 
     def show(self, event: Event) -> None:
         match event:
@@ -77,7 +78,7 @@ class JsonLines:
         self.emit(event="say", text=text, notice=True)
 
     def emit(self, **fields: object) -> None:
-        self._machine.show(json.dumps(fields))
+        self._machine.show(json.dumps(fields | self._in_every_line))
 
 
 def heard_fields(reply: Reply, verdict: Verdict) -> dict[str, object]:

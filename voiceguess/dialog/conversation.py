@@ -52,6 +52,15 @@ def begin(state: State) -> Step:
     return _ask(draft)
 
 
+def resume(state: State) -> Step:
+    """For a player who has been away: the same question again."""
+    if not state.games_begun and not state.asides:
+        return begin(state)
+    draft = Draft(state)
+    commands.obey(draft, Reply(Meaning.REPEAT))
+    return _ask(draft)
+
+
 def _greet(draft: Draft) -> None:
     state = draft.state
     draft.say("how_to_guess" if state.you_guess else "how_to_answer")

@@ -17,7 +17,12 @@ from voiceguess.language.text import Text, Value, fill
 from voiceguess.language.words import words_of
 
 LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0)}
-_VERBS = {Channel.VOICE: "say", Channel.KEYBOARD: "type", Channel.SWITCH: "pick"}
+_VERBS = {
+    Channel.VOICE: "say",
+    Channel.KEYBOARD: "type",
+    Channel.SWITCH: "pick",
+    Channel.TOUCH: "press",
+}
 
 
 @dataclass(frozen=True)

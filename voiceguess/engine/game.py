@@ -78,8 +78,11 @@ class Game:
     def after(self, entry: Answer | Clue | Ruling) -> Game:
         return replace(self, log=(*self.log, entry))
 
+    def as_at(self, moves: int) -> Game:
+        return replace(self, log=self.log[:moves])
+
     def undone(self) -> Game:
-        return replace(self, log=self.log[:-1])
+        return self.as_at(-1)
 
     @cached_property
     def answers(self) -> list[Answer]:

@@ -25,8 +25,11 @@ class Hidden:
     def after(self, entry: int | Query) -> Hidden:
         return replace(self, log=(*self.log, entry))
 
+    def as_at(self, moves: int) -> Hidden:
+        return replace(self, log=self.log[:moves])
+
     def undone(self) -> Hidden:
-        return replace(self, log=self.log[:-1])
+        return self.as_at(-1)
 
     def judge(self, guess: int) -> Said:
         if guess == self.secret:
@@ -97,7 +100,7 @@ class Hidden:
             run = [entry for entry in self.log[end - _COUNTING_RUN : end] if isinstance(entry, int)]
             steps = {after - before for before, after in pairwise(run)}
             if len(run) == _COUNTING_RUN and steps in ({1}, {-1}):
-                first, last = replace(self, log=self.log[:end]).left
+                first, last = self.as_at(end).left
                 return end if last - first >= _WORTH_HALVING else None
         return None
 

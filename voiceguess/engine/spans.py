@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from voiceguess.engine.game import Game
@@ -40,7 +40,7 @@ def left(game: Game | Hidden, step: int) -> Span | None:
 
 def frame(game: Game | Hidden, span: Span) -> Span:
     """The whole range or, once that is too wide for the span, what was left a move or two ago."""
-    earlier = (replace(game, log=()), game.undone().undone(), game.undone())
+    earlier = (game.as_at(moves) for moves in (0, -2, -1))
     fitting = (
         wider
         for wider in (left(each, span.step) for each in earlier)

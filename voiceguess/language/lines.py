@@ -1,6 +1,6 @@
 """Everything that the game says. Where a line has several wordings, they are used in turn.
 
-{say} and {Say} stand for what this player does to answer: say, type or pick.
+{say} and {Say} stand for what this player does to answer: say, type, pick or press.
 """
 
 Wordings = str | tuple[str, ...]
@@ -257,6 +257,10 @@ LINES: dict[str, Wordings] = {
         "I can hear other talk, and cannot pick you out. "
         "Come nearer, or press Enter and speak after the chime."
     ),
+    "other_talk_page": (
+        "I can hear other talk, and cannot pick you out. "
+        "Come nearer, or press Talk and speak after the chime."
+    ),
     "other_talk_no_keys": "I can hear other talk, and cannot pick you out. Please come nearer.",
     "too_many_digits": "A number may have at most {digits} digits.",
     # For the classroom
@@ -266,6 +270,11 @@ LINES: dict[str, Wordings] = {
     ),
     "explain_left": "From {low} to {high} is left.",
     "explain_middle": "{guess} is the middle of the {count} left: {below} below it, {above} above.",
+    "picture_range": "{low} to {high}",
+    "picture_left": "{count} left",
+    "my_way": "My guesses",
+    "your_way": "Your guesses",
+    "halvings_way": "Halving",
 }
 # These change their wording from move to move; the rest, from game to game.
 VARY_BY_MOVE = ("guess", "echo", "close", "next_try")

@@ -85,6 +85,7 @@ class Channel(Enum):
     KEYBOARD = "keyboard"
     VOICE = "voice"
     SWITCH = "switch"
+    TOUCH = "touch"  # a button on the page
 
 
 # Replies of one sense say the same thing.

@@ -68,14 +68,13 @@ class Place:
 
 
 @contextlib.contextmanager
-def assemble(plan: Plan, place: Place) -> Iterator[Session]:
+def assemble(plan: Plan, place: Place, earlier: State | None = None) -> Iterator[Session]:
+    """With an `earlier` state, that game goes on, and only the plan's settings count."""
     settings = plan.settings
-    if settings.output == "auto":
-        settings = replace(settings, output="text" if settings.screen_reader else "speech")
-    state = State(
+    style = _style(settings, plan.explain, place.screen.by_hand)
+    state = earlier or State(
         plan.rules,
         you_guess=plan.you_guess,
-        style=_style(settings, plan.explain),
         seed=int.from_bytes(os.urandom(8), "big") if plan.seed is None else plan.seed,
         match=Match() if plan.match else None,
         scores=place.keeper.scores(),
@@ -83,19 +82,20 @@ def assemble(plan: Plan, place: Place) -> Iterator[Session]:
     talking = Talking(settings.patience, settings.push_to_talk)
     turns = Scanning(settings.pace, settings.patience) if settings.input == "switch" else talking
     with contextlib.closing(_audio(settings, place)) as audio:
-        yield Session(state, turns, place.screen, audio, place.keeper, place.inbox)
+        yield Session(
+            replace(state, style=style), turns, place.screen, audio, place.keeper, place.inbox
+        )
 
 
 def _audio(settings: Settings, place: Place) -> Audio:
-    speaks = settings.output == "speech"
-    if not speaks and not settings.needs_microphone:
+    if not settings.speaks and not settings.needs_microphone:
         return Audio()
     try:
         with libraries.loading():
             from voiceguess.runtime.audio import LiveAudio
 
             load = place.engines.loader() if settings.input == "voice" else None
-            speech = place.engines.speech() if speaks else None
+            speech = place.engines.speech() if settings.speaks else None
     except LibraryProblem as problem:
         place.inbox.put(Notice(str(problem), meanwhile="The game goes on in text."))
         silent = Audio()
@@ -105,15 +105,15 @@ def _audio(settings: Settings, place: Place) -> Audio:
     return LiveAudio(settings, place.inbox, place.open_card, speech, load, chimes)
 
 
-def _style(settings: Settings, explain: bool) -> Style:
+def _style(settings: Settings, explain: bool, by_hand: Channel) -> Style:
     return Style(
         kids=settings.kids,
         terse=settings.terse,
         explain=explain,
         plain=settings.screen_reader,
-        channel=Channel(settings.input),
+        channel=by_hand if settings.input == "keyboard" else Channel(settings.input),
         menu=bool(settings.profile) and settings.input == "voice",
-        aloud=settings.output == "speech",
+        aloud=settings.speaks,
         speed=settings.speed,
         volume=settings.volume,
         own_phrases=settings.phrases,

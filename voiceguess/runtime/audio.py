@@ -31,7 +31,7 @@ class LiveAudio(Audio):
         self.wants_microphone = settings.needs_microphone
         self.tap: Callable[[Block], None] = lambda block: None  # sees every block as it comes
         self._settings, self._inbox = settings, inbox
-        self._speaks = settings.output == "speech"
+        self._speaks = settings.speaks
         self._status = Status()
         self._last_sound = inbox.now()  # when the microphone last gave anything but zeros
         self._warned_of_zeros = False

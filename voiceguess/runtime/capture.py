@@ -33,7 +33,7 @@ class Capture:
     ) -> None:
         """With no recogniser to load, any clear sound is a press of the switch."""
         self._settings, self._inbox, self._load = settings, inbox, load
-        self._speaks = settings.output == "speech"
+        self._speaks = settings.speaks
         self.guard = EchoGuard(cancel=self._speaks and settings.interrupt and bool(load))
         self.deaf = False
         self.urgent = True  # whether a reply may be about to end

@@ -17,7 +17,15 @@ if TYPE_CHECKING:  # the typed game loads no audio library
 
 
 class Engines:
-    def __init__(self, machine: Machine, settings: Settings, report: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        machine: Machine,
+        settings: Settings,
+        report: Callable[[str], None],
+        many: bool = False,
+    ) -> None:
+        """`many` is for more games than one."""
+        self._many = many
         self._machine, self._settings, self._report = machine, settings, report
         self._speech: Speech | None = None
         self._recogniser: _Shared | None = None
@@ -28,7 +36,8 @@ class Engines:
 
         with self._lock:
             if not self._speech:
-                self._speech = Speech(self._machine.voices(self._settings.voice, self._report))
+                voices = self._machine.voices(self._settings.voice, self._report)
+                self._speech = Speech(voices, self._many)
             return self._speech
 
     def loader(self) -> Callable[[], Recogniser]:

@@ -35,7 +35,12 @@ class Woke:
     """The machine has slept, and its sound is back."""
 
 
-News = Signal | Notice | KeyboardClosed | Woke
+@dataclass(frozen=True)
+class Halt:
+    """Stop where the game stands, with no goodbye."""
+
+
+News = Signal | Notice | KeyboardClosed | Woke | Halt
 
 
 class Inbox:

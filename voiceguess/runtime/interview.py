@@ -29,9 +29,8 @@ class Interview(contextlib.ExitStack):
         self.speech_faults: list[str] = []
         self.machine, self._settings, self.inbox = machine, settings, machine.new_inbox()
         engines = Engines(machine, settings, lambda text: self.inbox.put(Notice(text)))
-        output = "text" if settings.screen_reader else "speech"
-        in_turns = replace(settings, input="voice", output=output, interrupt=False, sounds=True)
-        speech = engines.speech() if output == "speech" else None
+        in_turns = replace(settings, input="voice", output="auto", interrupt=False, sounds=True)
+        speech = engines.speech() if in_turns.speaks else None
         audio = LiveAudio(in_turns, self.inbox, machine.open_card, speech, load, chimes=True)
         self.audio = self.enter_context(contextlib.closing(audio))
         self.callback(engines.close)

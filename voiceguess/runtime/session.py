@@ -17,10 +17,10 @@ from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.text import Text
 from voiceguess.problems import AudioProblem
-from voiceguess.runtime.inbox import Inbox, KeyboardClosed, News, Notice, Woke
+from voiceguess.runtime.inbox import Halt, Inbox, KeyboardClosed, News, Notice, Woke
 from voiceguess.speaking.script import Cue, Item
 from voiceguess.turns.scanning import Scanning
-from voiceguess.turns.signals import Action, Deliver, Do, Line, Offer, Played, Point, Pressed
+from voiceguess.turns.signals import Action, Deliver, Do, Doing, Line, Offer, Played, Point, Pressed
 from voiceguess.turns.talking import Talking
 
 
@@ -33,11 +33,21 @@ class Limits:
 _LIMITS = Limits()
 
 
-class Screen(Protocol):
+class Screen:
+    """All that the game shows. One that only adds lines has no use for the last two."""
+
+    by_hand = Channel.KEYBOARD  # how its player answers when they cannot be heard
+
     def show(self, event: Event) -> None: ...
     def stage(self, stage: str) -> None: ...
     def offer(self, choice: Choice) -> None: ...
     def notice(self, text: str) -> None: ...
+
+    def scene(self, state: State, events: list[Event]) -> None:
+        """Where a step of the dialog has led, once each of its events has been shown."""
+
+    def turn(self, doing: Doing, enter_talks: bool) -> None:
+        """Called many times a second."""
 
 
 class Keeper(Protocol):
@@ -84,27 +94,34 @@ class Session:
         self._said_goodbye = threading.Event()
         self._over = False
 
-    def run(self) -> int:
+    def run(self, resumed: bool = False) -> int:
         self._follow_devices(self._inbox.now())
-        self._state, events = conversation.begin(self._state)
+        self._state, events = (conversation.resume if resumed else conversation.begin)(self._state)
         self._tell(events)
         while not self._over:
             news = self._inbox.get()
             now = self._inbox.now()
             self._follow_devices(now)
             self._handle(news, now)
+            self._screen.turn(
+                self._turns.doing(now), self._turns.enter_talks and self._audio.can_hear
+            )
             hands_free = self._audio.can_hear and not self._turns.push_to_talk
             if not self._over and not self._keyboard_open and not hands_free:
                 self._without_input(now)
         deadline = self._inbox.now() + _LIMITS.goodbye_secs
         while not self._said_goodbye.is_set() and self._inbox.now() < deadline:
-            self._inbox.get()
+            if isinstance(self._inbox.get(), Halt):
+                break
         return 0
 
     def _handle(self, news: News, now: float) -> None:
         match news:
             case KeyboardClosed():
                 self._keyboard_open = False
+            case Halt():
+                self._over = True
+                self._said_goodbye.set()
             case Woke():
                 assert self._prompt
                 self._tell([replace(self._prompt, lead=Text())])
@@ -130,6 +147,7 @@ class Session:
                 self._audio.hold(action is Do.HOLD_SPEECH)
             case Do.OFFER_ENTER:
                 key = "other_talk" if self._keyboard_open else "other_talk_no_keys"
+                key = "other_talk_page" if self._screen.by_hand is Channel.TOUCH else key
                 self._inbox.put(Notice(*[self._state.line(key).shown] * 2))
             case Do.OPEN_MICROPHONE:
                 self._audio.invite()
@@ -158,6 +176,7 @@ class Session:
         for event in events:
             self._store(event)
             self._screen.show(event)
+        self._screen.scene(self._state, events)
 
     def _say(self, *script: Item) -> None:
         self._audio.say(script, self._state.style.speed, self._state.style.volume)
@@ -196,7 +215,7 @@ class Session:
         if talking:
             talking.can_hear, talking.can_interrupt = can_hear, self._audio.can_interrupt
             talking.amid_talk = self._audio.amid_talk
-        channel = Channel.VOICE if can_hear else Channel.KEYBOARD
+        channel = Channel.VOICE if can_hear else self._screen.by_hand
         if self._by_voice and channel is not self._state.style.channel:
             self._state = replace(self._state, style=replace(self._state.style, channel=channel))
 

@@ -3,18 +3,24 @@
 import threading
 
 from voiceguess.devices.samples import Samples
+from voiceguess.problems import AudioProblem
 from voiceguess.speaking.cache import LineCache
 from voiceguess.speaking.voice import Voice
 
+_SHARED_CACHE_SECS = 600  # 53 MB, which holds every question from 1 to 100 in every wording
+_LONGEST_SHARED_LINE = 600  # characters; a number of a thousand digits would hold up other games
+
 
 class Speech:
-    def __init__(self, voices: list[Voice], cache: LineCache | None = None) -> None:
+    def __init__(self, voices: list[Voice], many: bool = False) -> None:
         """The first voice speaks and the second renders ahead, so neither waits for the other."""
         self._voices = [(voice, threading.Lock()) for voice in voices]
-        self._cache = cache or LineCache()
+        self._cache, self._many = LineCache(_SHARED_CACHE_SECS) if many else LineCache(), many
 
     def line(self, text: str, speed: float, ahead: bool = False) -> Samples:
         """Raises AudioProblem."""
+        if self._many and len(text) > _LONGEST_SHARED_LINE:
+            raise AudioProblem("That line is too long to say aloud. Choose smaller numbers.")
         if (samples := self._cache.find(text, speed)) is not None:
             return samples
         voice, lock = self._voices[ahead]

@@ -63,9 +63,15 @@ def _read() -> dict[str, Tally]:
     document = files.read_json(path(), FORMAT)
     if document is None:
         return {}
-    wins = document.get("wins")
-    if not isinstance(wins, dict) or not all(map(_sound, wins, wins.values())):
+    if (tallies := tallies_in(document.get("wins"))) is None:
         raise files.Damaged(f"{path()} is damaged.")
+    return tallies
+
+
+def tallies_in(wins: object) -> dict[str, Tally] | None:
+    """None if they are damaged."""
+    if not isinstance(wins, dict) or not all(map(_sound, wins, wins.values())):
+        return None
     return {kind: Tally({int(took): n for took, n in won.items()}) for kind, won in wins.items()}
 
 

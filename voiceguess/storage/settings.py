@@ -61,6 +61,10 @@ class Settings:
     pronunciations: Mapping[str, str] = field(default_factory=dict)
 
     @property
+    def speaks(self) -> bool:
+        return self.output == "speech" or (self.output == "auto" and not self.screen_reader)
+
+    @property
     def push_to_talk(self) -> bool:
         """No echo canceller knows a screen reader's voice."""
         return self.input == "voice" and self.screen_reader and not self.headphones

@@ -1,5 +1,6 @@
 """What reaches the turn-keeper through the one queue, and what it asks for in return."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -45,11 +46,19 @@ class Pressed:
 
 
 @dataclass(frozen=True)
+class Picked:
+    """A choice on a screen, which may lag: it counts only at the question that was on show."""
+
+    choice: Choice
+    topic: Hashable
+
+
+@dataclass(frozen=True)
 class Tick:
     pass
 
 
-Signal = Played | VoiceBegan | Uttered | Line | Pressed | Tick
+Signal = Played | VoiceBegan | Uttered | Line | Pressed | Picked | Tick
 
 
 @dataclass(frozen=True)
@@ -72,6 +81,15 @@ class Do(Enum):
     ANNOUNCE_LISTENING = auto()
     OPEN_MICROPHONE = auto()  # push-to-talk
     OFFER_ENTER = auto()  # the player cannot be told from other talk
+
+
+class Doing(Enum):
+    """What the game is at, as a screen shows it."""
+
+    SPEAKING = "speaking"
+    LISTENING = "listening"
+    HEARING = "hearing"  # a voice, just now
+    WAITING = "waiting"  # with the microphone shut
 
 
 Action = Deliver | Offer | Do

@@ -6,10 +6,21 @@ from dataclasses import dataclass, replace
 
 from voiceguess.dialog.conversation import Typed
 from voiceguess.dialog.events import Prompt
-from voiceguess.language.replies import Meaning, Reply, Tone, Verdict, second_thought
+from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict, second_thought
 from voiceguess.turns import signals
 from voiceguess.turns.floor import Floor, Move, after
-from voiceguess.turns.signals import Action, Deliver, Do, Line, Played, Point, Uttered, VoiceBegan
+from voiceguess.turns.signals import (
+    Action,
+    Deliver,
+    Do,
+    Doing,
+    Line,
+    Picked,
+    Played,
+    Point,
+    Uttered,
+    VoiceBegan,
+)
 
 
 @dataclass(frozen=True)
@@ -53,17 +64,26 @@ class Talking:
         self.can_interrupt = False  # whether the game's own voice is kept out of what it hears
         self.amid_talk = False  # whether other talk is going on all the while
         self.push_to_talk = push_to_talk
-        self._enter_talks = push_to_talk  # whether Enter opens the microphone
+        self.enter_talks = push_to_talk  # whether Enter opens the microphone
         self.serial = 0
         self.question = _Question()
         self._patience = patience
         self._floor, self._since = Floor.IDLE, -math.inf
-        self._chatter_until = -math.inf
+        self._chatter_until = self._picked_at = -math.inf
         self._last_meaning: Meaning | None = None
 
     @property
     def listens_after_prompts(self) -> bool:
         return self.can_hear and not self.push_to_talk
+
+    def doing(self, now: float) -> Doing:
+        if self._floor is Floor.SPEAKING:
+            return Doing.SPEAKING
+        if self._floor in (Floor.HELD, Floor.HEARING):
+            return Doing.HEARING
+        invited = now < self._since + _MANNERS.push_to_talk_secs * self._patience
+        is_open = self.listens_after_prompts or (self._floor is Floor.OPEN and invited)
+        return Doing.LISTENING if is_open else Doing.WAITING
 
     def asked(self, prompt: Prompt, now: float) -> None:
         """A prompt, and the lines that lead up to it, have begun."""
@@ -77,10 +97,15 @@ class Talking:
     def on(self, signal: signals.Signal, now: float) -> list[Action]:
         question = self.question
         match signal:
-            case Line(text) if self._enter_talks and self.can_hear and not text.strip():
+            case Line(text) if self.enter_talks and self.can_hear and not text.strip():
                 return self._move(Move.ENTER, now)
             case Line(text):
                 return [Deliver(Typed(text))]
+            case Picked(choice, question.topic):
+                self._picked_at, self._last_meaning = now, choice.reply.meaning
+                return [Deliver(replace(choice.reply, channel=Channel.TOUCH))]
+            case Uttered(_, began) if began < self._picked_at:  # the button had the last word
+                return [] if self.push_to_talk else self._move(Move.VOICE_ENDED, now)
             case Played(Point.CHIME, self.serial) if self.push_to_talk:
                 return [Do.ANNOUNCE_LISTENING]
             case Played(Point.CORE, self.serial):
@@ -106,8 +131,8 @@ class Talking:
                 return [*actions, Deliver(self._placed(reply, began, now))] if reply else actions
         if now < self._deadline():
             return []
-        if self._floor is Floor.WAITING and self.amid_talk and not self._enter_talks:
-            self._enter_talks = True
+        if self._floor is Floor.WAITING and self.amid_talk and not self.enter_talks:
+            self.enter_talks = True
             return self._move(Move.DROWNED, now)
         return self._move(Move.TIME_UP, now)
 

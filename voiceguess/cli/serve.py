@@ -1,0 +1,99 @@
+"""`voiceguess serve`: the game in any browser, with the flags as the page's defaults."""
+
+import argparse
+import contextlib
+import io
+import secrets
+import webbrowser
+from queue import Empty, Queue
+
+import segno
+
+from voiceguess.cli.planning import plan_for
+from voiceguess.cli.screens import JsonLines
+from voiceguess.devices import libraries, terminal, worker
+from voiceguess.problems import LibraryProblem, Problem, UsageProblem
+from voiceguess.runtime.engines import Engines
+from voiceguess.runtime.inbox import TICK_SECS
+from voiceguess.runtime.machine import Machine
+from voiceguess.runtime.session import Screen
+from voiceguess.storage.settings import Settings
+from voiceguess.web.server import Door, serving
+
+
+class _Host(Machine):
+    """Every game's lines are printed by the main thread, so that no two are mixed."""
+
+    def __init__(self) -> None:
+        self.lines: Queue[str] = Queue(10_000)
+
+    def show(self, text: str, end: str = "\n") -> None:
+        self.lines.put(text + end)
+
+
+def serve(options: argparse.Namespace) -> int:
+    plan, door, host = plan_for(options), _door(options), _Host()
+    engines = Engines(host, plan.settings, host.warn, many=True)
+
+    def watcher(game: int) -> Screen:
+        return JsonLines(host, game=game) if options.json else Screen()
+
+    if plan.settings.input == "voice":
+        with contextlib.suppress(LibraryProblem), libraries.loading():  # each game will say so
+            engines.loader()  # a bad profile or phrase is the host's to hear of
+    with serving(door, options.port, plan, engines, watcher) as port, contextlib.closing(engines):
+        addresses = [door.address(name, port) for name in door.hosts]
+        if options.json:
+            JsonLines(Machine()).emit(event="serving", url=addresses[0])
+        tell = terminal.warn if options.json else terminal.show
+        tell(_directions(addresses, options.lan, draw=not plan.settings.screen_reader))
+        _warm_up(engines, plan.settings)
+        if not options.no_browser:
+            here = door.address("127.0.0.1", port)
+            worker.start("browser", lambda: _open(addresses[0] if options.certificate else here))
+        while True:
+            with contextlib.suppress(Empty):
+                terminal.show(host.lines.get(timeout=TICK_SECS), end="")
+
+
+def _door(options: argparse.Namespace) -> Door:
+    if options.key and not options.certificate:
+        raise UsageProblem("--key belongs to a certificate. Give --certificate too.")
+    if not options.lan:
+        if options.certificate:
+            raise UsageProblem("--certificate is for the home network. Give --lan too.")
+        return Door(secrets.token_urlsafe(16))
+    from voiceguess.web import lan  # only this needs cryptography
+
+    return lan.door(options.certificate, options.key)
+
+
+def _directions(addresses: list[str], lan: bool, draw: bool) -> str:
+    first, *others = addresses
+    lines = [f"Play at {first}", *(f"or at {other}" for other in others)]
+    if lan and draw:
+        segno.make(first).terminal(code := io.StringIO(), compact=True, border=2)
+        lines.insert(0, code.getvalue())
+    if lan:
+        lines.append("A browser warns of a certificate that it does not know. Choose to go on.")
+    else:
+        lines.append("That is for this computer. For tablets, add --lan.")
+    return "\n".join([*lines, "Ctrl-C stops the game."])
+
+
+def _warm_up(engines: Engines, settings: Settings) -> None:
+    """So that the first player does not wait. Whatever fails is told to the game that needs it."""
+
+    def work() -> None:
+        with contextlib.suppress(Problem), libraries.loading():
+            if settings.speaks:
+                engines.speech()
+            if settings.input == "voice":
+                engines.loader()()
+
+    worker.start("warming up", work)
+
+
+def _open(address: str) -> None:
+    with contextlib.suppress(webbrowser.Error, OSError):
+        webbrowser.open(address)

@@ -1,0 +1,88 @@
+"""A browser as a card. The other half of it is page/sound.js."""
+
+import base64
+import io
+import secrets
+import wave
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from voiceguess.devices.card import Block, Status, Wiring
+from voiceguess.devices.samples import PLAY_RATE, Converter, Samples
+from voiceguess.language.page import IF_MUTED
+from voiceguess.web.outbox import Outbox
+
+_FULL_SCALE = 32767
+RATES = range(8_000, 192_001)
+
+
+class PageCard:
+    """Its devices never change: when the page's do, it opens the game again."""
+
+    if_muted = IF_MUTED
+
+    def __init__(self, outbox: Outbox, rate: int, faults: Mapping[str, str]) -> None:
+        self.status, self.rate = Status(), rate
+        self._outbox, self._faults, self._wiring = outbox, faults, Wiring()
+        self._converters = Converter(rate), Converter(rate)
+        self._marks: dict[str, Callable[[], None]] = {}
+
+    def open(self, wiring: Wiring) -> "PageCard":
+        faults = {side: self._faults[side] for side in wiring.sides if side in self._faults}
+        self._wiring = wiring
+        self.status = Status({side: "page" for side in wiring.sides if side not in faults}, faults)
+        wiring.changed(self.status)
+        return self
+
+    def record(self, frames: Samples) -> None:
+        """Each frame is what the microphone heard, and what the speaker was given meanwhile."""
+        if "microphone" in self.status.open:
+            heard, played = (each(frames[:, [at]]) for at, each in enumerate(self._converters))
+            if len(heard):
+                self._wiring.heard(Block(heard, played, self._wiring.clock.now()))
+
+    def passed(self, mark: str) -> None:
+        if action := self._marks.pop(mark, None):
+            action()
+
+    def wait(self) -> Status:
+        return self.status
+
+    def play(self, samples: Samples) -> None:
+        if "speaker" in self.status.open:
+            self._outbox.put("sound", _encoded(samples))
+
+    def then(self, action: Callable[[], None]) -> None:
+        if "speaker" not in self.status.open:
+            return action()
+        mark = secrets.token_hex(8)  # word of one from an earlier card may still be on its way
+        self._marks[mark] = action
+        self._outbox.put("mark", mark)
+
+    def clear(self) -> None:
+        self._marks.clear()
+        self._outbox.put("clear")
+
+    def hold(self, held: bool) -> None:
+        self._outbox.put("hold", held)
+
+    def hurry(self, hurried: bool) -> None:
+        """The page always hurries."""
+
+    def close(self) -> None:
+        self.status, self._wiring = Status(), Wiring()
+
+
+def decoded(sound: str) -> Samples:
+    """Raises ValueError unless it is pairs of 16-bit samples, in base64."""
+    pairs = np.frombuffer(base64.b64decode(sound, validate=True), "<i2").reshape(-1, 2)
+    return pairs.astype(np.float32) / np.float32(_FULL_SCALE)
+
+
+def _encoded(samples: Samples) -> str:
+    """As a WAV file, which a browser brings to its own rate."""
+    with wave.open(file := io.BytesIO(), "wb") as wav:
+        wav.setparams((1, 2, PLAY_RATE, len(samples), "NONE", ""))
+        wav.writeframes((samples.clip(-1, 1) * _FULL_SCALE).astype(np.int16).tobytes())
+    return base64.b64encode(file.getvalue()).decode()

@@ -1,0 +1,169 @@
+"""The games of all the tabs.
+
+A game has threads only for a sitting, which lasts while its page keeps asking. In between it is a
+bookmark. So a reload, a lost network, a new microphone and a changed setting are all one thing: the
+page opens its game again, and hears the same question.
+"""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+
+from voiceguess.devices import worker
+from voiceguess.devices.samples import Samples
+from voiceguess.engine.tally import Tally
+from voiceguess.language.page import DEVICES, MESSAGES
+from voiceguess.problems import Problem
+from voiceguess.runtime.assembly import Place, Plan, assemble
+from voiceguess.runtime.engines import Engines
+from voiceguess.runtime.inbox import Halt, Inbox, Notice, crashed
+from voiceguess.runtime.session import Screen
+from voiceguess.turns.signals import Line, Pressed
+from voiceguess.web.card import PageCard
+from voiceguess.web.limits import Allowance, Limits, Refusal
+from voiceguess.web.outbox import Outbox
+from voiceguess.web.screen import Bookmark, PageKeeper, PageScreen
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a page brings to a sitting."""
+
+    plan: Plan
+    scores: Mapping[str, Tally]
+    rate: int
+    faults: Mapping[str, str]  # by side, as for a card
+
+
+class Sitting:
+    def __init__(self, opening: Opening, bookmark: Bookmark, also: Screen, limits: Limits) -> None:
+        self.listens = opening.plan.settings.needs_microphone and "microphone" not in opening.faults
+        self.inbox, self.outbox = Inbox(), Outbox()
+        self._opening, self._bookmark, self._also = opening, bookmark, also
+        self._screen = PageScreen(self.outbox, bookmark, also)
+        self._card = PageCard(self.outbox, opening.rate, opening.faults)
+        rates = limits.requests_rate, limits.acts_rate, limits.sound_secs_rate
+        self._allowances = [Allowance(rate) for rate in rates]
+
+    def play(self, engines: Engines, after: threading.Thread | None) -> None:
+        """`after` is the sitting before, which may still be taking a last reply."""
+        if after:
+            after.join()
+        keeper, earlier = PageKeeper(self.outbox, self._opening.scores), self._bookmark.state
+        place = Place(self.inbox, self._screen, keeper, self._card.open, engines)
+        try:
+            with assemble(self._opening.plan, place, earlier) as session:
+                session.run(resumed=bool(earlier))
+        except Exception as error:
+            problem = error if isinstance(error, Problem) else crashed("game", error)
+            self._also.notice(str(problem))
+            self.outbox.put("over", str(problem))
+            self._bookmark.state = None
+        if not self._bookmark.state:
+            self.outbox.put("over", "")
+
+    def take(self, frames: Samples, acts: list[object]) -> None:
+        """What the page has recorded, and what has happened there."""
+        for allowance, cost in zip(self._allowances, (1, len(acts), len(frames) / self._card.rate)):
+            allowance.spend(cost)
+        if len(frames):
+            self._card.record(frames)
+        for act in acts:
+            match act:
+                case ["mark", str(mark)]:
+                    self._card.passed(mark)
+                case ["type", str(text)]:
+                    self.inbox.put(Line(text))
+                case ["press"]:
+                    self.inbox.put(Pressed())
+                case ["pick", int(question), str(key)]:
+                    if picked := self._screen.picked(question, key):
+                        self.inbox.put(picked)
+                case _:
+                    raise Refusal(400, "garbled")
+
+
+@dataclass
+class Game:
+    number: int
+    kind: object  # what was asked for; when that changes, the game starts afresh
+    name: str = field(default_factory=lambda: secrets.token_urlsafe(16))  # only its page knows it
+    bookmark: Bookmark = field(default_factory=Bookmark)
+    sittings: int = 0
+    sitting: Sitting | None = None
+    thread: threading.Thread | None = None
+    seen: float = 0.0
+
+    def sleep(self) -> None:
+        if self.sitting:
+            self.sitting.inbox.put(Halt())
+            self.sitting = None
+
+
+class Games:
+    """Used only on the server's own thread."""
+
+    def __init__(self, engines: Engines, watcher: Callable[[int], Screen], limits: Limits) -> None:
+        """`watcher` gives the host's own screen for the game with that number."""
+        self.by_name: dict[str, Game] = {}
+        self._engines, self._watcher, self._limits = engines, watcher, limits
+        self._numbers, self._openings = count(1), Allowance(limits.openings_rate)
+
+    def open(self, name: str, opening: Opening) -> Game:
+        """Begin a sitting of the game with that name, or of a new one."""
+        self._openings.spend()
+        game, plan, limits = self.by_name.get(name), opening.plan, self._limits
+        others = [g.sitting for g in self.by_name.values() if g.sitting and g is not game]
+        if len(others) >= limits.games:
+            raise Refusal(503, "full", most=limits.games)
+        if sum(sitting.listens for sitting in others) >= limits.microphones:
+            crowded = {"microphone": DEVICES["crowded"].format(most=limits.microphones)}
+            opening = Opening(plan, opening.scores, opening.rate, crowded | dict(opening.faults))
+        forgotten, kind = name and not game, (plan.rules, plan.you_guess, plan.match)
+        game = game or Game(next(self._numbers), kind)
+        game.sleep()
+        if kind != game.kind:
+            game.kind, game.bookmark = kind, Bookmark()
+        sitting, before = (
+            Sitting(opening, game.bookmark, self._watcher(game.number), limits),
+            game.thread,
+        )
+        if forgotten:
+            sitting.inbox.put(Notice(MESSAGES["forgotten"]))
+        game.thread = worker.start(
+            f"game {game.number}", lambda: sitting.play(self._engines, before)
+        )
+        game.sitting, game.sittings, game.seen = sitting, game.sittings + 1, time.monotonic()
+        self.by_name[game.name] = game
+        return game
+
+    def visit(self, name: str, sitting: int) -> Game | None:
+        """None if it has to be opened again."""
+        game = self.by_name.get(name)
+        if game and game.sittings != sitting:
+            raise Refusal(409, "moved")
+        if game:
+            game.seen = time.monotonic()
+        return game
+
+    def tidy(self, now: float) -> None:
+        latest_first = sorted(self.by_name.values(), key=lambda game: -game.seen)
+        for place, game in enumerate(latest_first):
+            if now - game.seen > self._limits.away_secs:
+                game.sleep()
+            stale = (
+                now - game.seen > self._limits.sleep_secs or place >= self._limits.sleeping_games
+            )
+            if stale and not game.sitting:
+                del self.by_name[game.name]
+
+    def close(self) -> None:
+        """Waits a moment, since a thread that is still in a C++ library can crash Python's exit."""
+        for game in self.by_name.values():
+            game.sleep()
+        deadline = time.monotonic() + 2
+        for thread in filter(None, (game.thread for game in self.by_name.values())):
+            thread.join(max(0, deadline - time.monotonic()))

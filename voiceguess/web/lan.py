@@ -1,0 +1,129 @@
+"""Serving the home network: this machine's addresses, and a certificate and a secret that last.
+
+They last so that a tablet accepts the certificate once, and its bookmark goes on working.
+"""
+
+import ipaddress
+import json
+import re
+import secrets
+import socket
+import ssl
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+
+import ifaddr
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import ExtendedKeyUsageOID
+
+from voiceguess.problems import FileProblem, UsageProblem
+from voiceguess.storage import files
+from voiceguess.web.server import Door
+
+FORMAT = 1
+_HEADING = f"voiceguess certificate, format {FORMAT}\n".encode()
+_LIFE = timedelta(days=800)  # Apple's devices refuse more than 825
+_RENEW_BEFORE = timedelta(days=30)
+_VIRTUAL = re.compile(r"(?i)docker|br-|veth|vir|vmnet|vbox|tun|tap|wg|tailscale|hyper-v")
+
+
+def door(certificate: str | None, key: str | None) -> Door:
+    """With the user's own `certificate`, whose `key` may be in the same file, or else with ours."""
+    name = socket.gethostname().lower()
+    names = ["localhost", name, f"{name.partition('.')[0]}.local"]
+    hosts = addresses() or ["127.0.0.1"]
+    file = Path(certificate) if certificate else _our_certificate(names, hosts)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    try:
+        tls.load_cert_chain(file, key, password="")  # or OpenSSL would ask for one
+        own = _names_in(x509.load_pem_x509_certificate(file.read_bytes()))
+    except (OSError, ValueError) as error:
+        cause = (
+            error.strerror if type(error) is not ssl.SSLError and isinstance(error, OSError) else ""
+        )
+        both = f"{file} and {key}" if key else file
+        raise UsageProblem(
+            f"Cannot use {both}: {cause or 'that is no certificate with its key'}. Give PEM files "
+            "with no password as --certificate and --key, or leave both out."
+        ) from None
+    if certificate:
+        hosts = list(dict.fromkeys([*(host for host in own if "*" not in host), *hosts]))
+    return Door(_secret(), "0.0.0.0", tuple(hosts), (*names, *own), tls)
+
+
+def addresses() -> list[str]:
+    """Those that a tablet is likeliest to reach come first."""
+    found = [
+        (bool(_VIRTUAL.search(adapter.nice_name)), not each.ip.startswith("192.168."), each.ip)
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str) and not each.ip.startswith(("127.", "169.254."))
+    ]
+    return [address for *_, address in sorted(found)]
+
+
+def _secret() -> str:
+    path = files.data_folder() / "lan.json"
+    with files.changing(path):
+        try:
+            secret = (files.read_json(path, FORMAT) or {}).get("secret")
+        except files.Damaged:
+            secret = None
+        if not isinstance(secret, str) or not re.fullmatch(r"[\w-]{16,}", secret, re.ASCII):
+            secret = secrets.token_urlsafe(16)
+            files.write(path, json.dumps({"format": FORMAT, "secret": secret}).encode())
+        return secret
+
+
+def _our_certificate(names: list[str], hosts: list[str]) -> Path:
+    path = files.data_folder() / "lan.pem"
+    with files.changing(path):
+        kept = files.read(path) or b""
+        if (found := re.match(rb"voiceguess certificate, format (\d{1,9})", kept)) and int(
+            found[1]
+        ) > FORMAT:
+            raise FileProblem(f"{path} was written by a newer voiceguess. Upgrade to use it.")
+        if not _still_serves(kept, hosts[0]):
+            files.write(path, _HEADING + _self_signed(names, hosts))
+    return path
+
+
+def _still_serves(pem: bytes, host: str) -> bool:
+    try:
+        serialization.load_pem_private_key(pem, None)
+        certificate = x509.load_pem_x509_certificate(pem)
+    except (ValueError, TypeError):
+        return False
+    lasts = certificate.not_valid_after_utc > datetime.now(timezone.utc) + _RENEW_BEFORE
+    return lasts and host in _names_in(certificate)
+
+
+def _names_in(certificate: x509.Certificate) -> list[str]:
+    lists = (
+        e.value for e in certificate.extensions if isinstance(e.value, x509.SubjectAlternativeName)
+    )
+    kinds = (x509.DNSName, x509.IPAddress)
+    names = (str(name.value).lower() for each in lists for name in each if isinstance(name, kinds))
+    return [name for name in names if ":" not in name]  # only IPv4 is served
+
+
+def _self_signed(names: list[str], hosts: list[str]) -> bytes:
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(timezone.utc)
+    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "voiceguess")])
+    others: list[x509.GeneralName] = [x509.DNSName(name) for name in names if name.isascii()]
+    others += [x509.IPAddress(ipaddress.ip_address(host)) for host in {*hosts, "127.0.0.1"}]
+    certificate = (
+        x509.CertificateBuilder(subject, subject, key.public_key(), x509.random_serial_number())
+        .not_valid_before(now - timedelta(days=1))  # a tablet's clock may be behind
+        .not_valid_after(now + _LIFE)
+        .add_extension(x509.SubjectAlternativeName(others), critical=False)
+        .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    pem, form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+    return certificate.public_bytes(pem) + key.private_bytes(
+        pem, form, serialization.NoEncryption()
+    )

@@ -1,0 +1,27 @@
+"""News for one page, from any thread, kept until the page next asks."""
+
+import asyncio
+import contextlib
+from collections import deque
+
+News = tuple[str, object]  # page/main.js has a handler for each name
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self._news: deque[News] = deque()
+        self._loop, self._arrived = asyncio.get_running_loop(), asyncio.Event()
+
+    def put(self, name: str, value: object = None) -> None:
+        self._news.append((name, value))
+        with contextlib.suppress(RuntimeError):  # the server has stopped
+            self._loop.call_soon_threadsafe(self._arrived.set)
+
+    async def take(self, seconds: float) -> list[News]:
+        """All that there is, as soon as there is any."""
+        self._arrived.clear()
+        if not self._news:
+            time_up = self._loop.call_later(seconds, self._arrived.set)
+            await self._arrived.wait()
+            time_up.cancel()
+        return [self._news.popleft() for _ in range(len(self._news))]

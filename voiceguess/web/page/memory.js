@@ -1,0 +1,62 @@
+// What this browser remembers: its player's choices and scores, and each tab's game.
+
+const FORMAT = 1;
+const KEY = "voiceguess";
+
+// A browser may refuse storage altogether. The game then goes on, and nothing is remembered.
+function read(storage) {
+  try {
+    return JSON.parse(window[storage].getItem(KEY)) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+function load(storage) {
+  const kept = read(storage);
+  return { choices: {}, scores: {}, game: "", ...(kept.format === FORMAT && kept) };
+}
+
+function save(storage, values) {
+  if (read(storage).format > FORMAT) return; // it is a newer release's
+  try {
+    window[storage].setItem(KEY, JSON.stringify({ ...values, format: FORMAT }));
+  } catch {}
+}
+
+function change(edit) {
+  const { choices, scores } = load("localStorage");
+  edit({ choices, scores });
+  save("localStorage", { choices, scores });
+}
+
+const tab = load("sessionStorage");
+
+/** The game that this tab was playing before a reload. */
+export const earlierGame = tab.game;
+
+/** Only those that differ from the host's. A game keeps its own, whatever another tab chooses. */
+export const choices = earlierGame ? tab.choices : load("localStorage").choices;
+
+export const scores = () => load("localStorage").scores;
+
+export function choose(key, value) {
+  choices[key] = value;
+  change((kept) => {
+    kept.choices[key] = value;
+  });
+}
+
+export function score({ kind, guesses, change: by }) {
+  change(({ scores }) => {
+    const wins = { ...scores[kind], [guesses]: (scores[kind]?.[guesses] ?? 0) + by };
+    if (wins[guesses] < 1) delete wins[guesses];
+    scores[kind] = wins;
+    if (!Object.keys(wins).length) delete scores[kind];
+  });
+}
+
+/** Kept only while the tab is out of sight, so that a duplicate of it gets a game of its own. */
+export function keepGame(game) {
+  save("sessionStorage", { game, choices });
+}

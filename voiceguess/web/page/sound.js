@@ -1,0 +1,143 @@
+// The microphone and the speaker. The other half of this is web/card.py.
+
+const WAKING_MS = 500; // a browser that holds sound back may never say so
+const ASKING_MS = 1500; // after this the game starts, though the question about the microphone stands
+const MOST_BATCHES = 300; // that wait to be sent: 820 kB, which is within the server's limit
+const FAULTS = { NotAllowedError: "refused", SecurityError: "refused", NotFoundError: "missing" };
+const MICROPHONE = {
+  echoCancellation: false,
+  noiseSuppression: false,
+  autoGainControl: false,
+};
+
+const atMost = (ms, promise) => Promise.race([promise, new Promise((go) => setTimeout(go, ms))]);
+
+export class Sound {
+  /** `on` has `changed()`, `mark(name)` and `level(loudness)`. */
+  constructor(on) {
+    this.on = on;
+    this.batches = [];
+    this.microphoneFault = "missing";
+    navigator.mediaDevices?.addEventListener("devicechange", () => {
+      if (this.wanted && this.microphoneFault === "missing") this.openMicrophone();
+    });
+  }
+
+  get rate() {
+    return this.context.sampleRate;
+  }
+
+  /** Why each side cannot be used, by its key in language/page.py; empty if it can. */
+  get faults() {
+    const running = this.card && this.context.state === "running";
+    const speaker = running ? "" : this.context.audioWorklet ? "asleep" : "insecure";
+    return { speaker, microphone: this.microphoneFault || speaker };
+  }
+
+  /** Call it straight from a tap or a key, since an iPad starts sound at no other time. */
+  async start(withMicrophone) {
+    // Without this, an iPad's silent switch mutes the game.
+    if (navigator.audioSession) {
+      navigator.audioSession.type = withMicrophone ? "play-and-record" : "playback";
+    }
+    // It keeps the device's own rate: Firefox refuses a microphone at any other.
+    this.context ??= new AudioContext();
+    this.context.onstatechange = this.on.changed;
+    this.wanted = withMicrophone;
+    this.wake();
+    this.loading ??= this.loadCard();
+    await this.loading;
+    if (!withMicrophone) this.closeMicrophone();
+    else if (this.microphoneFault) await atMost(ASKING_MS, this.openMicrophone());
+    await atMost(WAKING_MS, this.wake());
+  }
+
+  wake() {
+    return this.context?.resume().catch(() => {});
+  }
+
+  stop() {
+    this.wanted = false;
+    this.closeMicrophone();
+    this.rest();
+  }
+
+  rest() {
+    this.tell("clear");
+    this.record(false);
+  }
+
+  async loadCard() {
+    if (!this.context.audioWorklet) return;
+    await this.context.audioWorklet.addModule("worklet.js");
+    const mono = { channelCount: 1, channelCountMode: "explicit", outputChannelCount: [1] };
+    this.card = new AudioWorkletNode(this.context, "card", mono);
+    this.card.connect(this.context.destination);
+    this.card.port.onmessage = ({ data: [name, value] }) => {
+      if (name === "pairs") return this.recorded(value);
+      const secondsToTheEar = this.context.baseLatency + (this.context.outputLatency ?? 0);
+      setTimeout(() => this.on.mark(value), 1000 * secondsToTheEar);
+    };
+  }
+
+  async openMicrophone() {
+    if (this.microphoneFault === "asking") return;
+    this.microphoneFault = this.card && navigator.mediaDevices ? "asking" : "insecure";
+    if (this.microphoneFault === "insecure") return;
+    try {
+      const stream = await navigator.mediaDevices.getUserMedia({ audio: MICROPHONE });
+      this.source = this.context.createMediaStreamSource(stream);
+      this.source.connect(this.card);
+      this.microphoneFault = "";
+      stream.getTracks()[0].onended = () => {
+        this.closeMicrophone();
+        this.openMicrophone(); // there may be another
+      };
+      if (!this.wanted) this.closeMicrophone();
+      this.wake(); // a page that is recording may also play
+    } catch (error) {
+      this.microphoneFault = FAULTS[error.name] ?? "busy";
+    }
+    this.on.changed();
+  }
+
+  closeMicrophone() {
+    if (this.microphoneFault) return;
+    for (const track of this.source.mediaStream.getTracks()) track.stop();
+    this.source.disconnect();
+    this.microphoneFault = "missing";
+  }
+
+  tell(name, value) {
+    this.card?.port.postMessage([name, value]);
+  }
+
+  async play(wavInBase64) {
+    const bytes = Uint8Array.from(atob(wavInBase64), (letter) => letter.charCodeAt(0));
+    const sound = await this.context.decodeAudioData(bytes.buffer);
+    this.tell("add", sound.getChannelData(0));
+  }
+
+  record(recording) {
+    this.recording = recording;
+    this.batches = [];
+    this.tell("record", recording);
+    this.on.level(0);
+  }
+
+  recorded(pairs) {
+    if (!this.recording) return;
+    this.batches.push(pairs);
+    let peak = 0;
+    for (let at = 0; at < pairs.length; at += 2) peak = Math.max(peak, Math.abs(pairs[at]));
+    this.on.level(Math.max(0, 1 + Math.log10(peak / 32767) / 2.5)); // from -50 dB to 0
+  }
+
+  /** What has been recorded since the last time, in base64; null if it has waited too long. */
+  take() {
+    const batches = this.batches.splice(0);
+    if (batches.length > MOST_BATCHES) return null;
+    const letters = (pairs) => String.fromCharCode(...new Uint8Array(pairs.buffer));
+    return btoa(batches.map(letters).join(""));
+  }
+}

@@ -1,0 +1,168 @@
+"""What the page may ask for, and who may ask.
+
+A tab has one request under way at a time, and none is held for long. A browser opens only six
+connections to a host for all its tabs, and an iPad refuses WebSockets to a home-made certificate.
+"""
+
+import contextlib
+import html
+import json
+import secrets
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from voiceguess.language.page import DEVICES, LABELS, STATES
+from voiceguess.problems import UsageProblem
+from voiceguess.runtime.assembly import Plan
+from voiceguess.storage.scores import tallies_in
+from voiceguess.storage.settings import SIMPLE
+from voiceguess.web import card
+from voiceguess.web.choices import SLIDERS, choices_in, plan_with
+from voiceguess.web.games import Games, Opening
+from voiceguess.web.limits import Limits, Refusal
+
+PAGE = Path(__file__).with_name("page")
+
+_HOLD_SECS = 0.035  # for news; a tap or a word that comes meanwhile waits this long
+# Not Python's own table, which on Windows may call a script plain text.
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",  # the address is the secret
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class Routes:
+    def __init__(
+        self,
+        plan: Plan,
+        games: Games,
+        secret: str,
+        is_our_name: Callable[[str], bool],
+        limits: Limits,
+    ) -> None:
+        self._plan, self._games, self._secret, self._is_our_name = plan, games, secret, is_our_name
+        self._most_bytes = limits.request_bytes
+        self._files = {
+            file.name: file.read_text("utf-8") for file in PAGE.iterdir() if file.suffix in _TYPES
+        }
+        self._files["index.html"] = _filled(self._files["index.html"], plan)
+        self.app = web.Application(middlewares=[self._guard], client_max_size=self._most_bytes)
+        self.app.add_routes(
+            [
+                web.get("/{secret}", self._add_the_slash),
+                web.get("/{secret}/{file:[^/]*}", self._file),
+                web.post("/{secret}/needs", self._needs),
+                web.post("/{secret}/open", self._open),
+                web.post("/{secret}/exchange", self._exchange),
+            ]
+        )
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            self._admit(request)
+            response = await handler(request)
+        except Refusal as refusal:
+            response = web.Response(status=refusal.status, text=str(refusal))
+        response.headers.update(_HEADERS)
+        return response
+
+    def _admit(self, request: web.Request) -> None:
+        """Another site could point a name of its own at this machine, so the host counts too."""
+        host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
+        name = host.rpartition(":")[0] or host
+        reached_at = request.get_extra_info("sockname", [None])[0]
+        ours = name == reached_at or self._is_our_name(name)
+        if not ours or origin not in (None, f"{request.scheme}://{host}"):
+            raise Refusal(403, "elsewhere")
+        given = request.match_info.get("secret", "")
+        if not given.isascii() or not secrets.compare_digest(given, self._secret):
+            raise Refusal(403, "no_secret")
+
+    async def _add_the_slash(self, request: web.Request) -> web.Response:
+        return web.Response(status=308, headers={"Location": f"/{self._secret}/"})
+
+    async def _file(self, request: web.Request) -> web.Response:
+        name = request.match_info["file"] or "index.html"
+        if name not in self._files:
+            raise Refusal(404, "no_secret")
+        return web.Response(text=self._files[name], content_type=_TYPES[Path(name).suffix])
+
+    async def _needs(self, request: web.Request) -> web.Response:
+        """Checks a browser's choices, and says what it will need for them."""
+        async with self._reading(request) as asked:
+            plan = plan_with(self._plan, asked["choices"])
+        settings, (low, high) = plan.settings, plan.ends
+        needs = {"microphone": settings.needs_microphone, "switch": settings.input == "switch"}
+        return web.json_response(
+            needs | {"aloud": settings.speaks, "min": str(low), "max": str(high)}
+        )
+
+    async def _open(self, request: web.Request) -> web.Response:
+        async with self._reading(request) as asked:
+            if (rate := round(asked["rate"])) not in card.RATES:
+                raise ValueError(rate)
+            faults = {side: DEVICES[fault] for side, fault in asked["faults"].items() if fault}
+            plan, scores = plan_with(self._plan, asked["choices"]), tallies_in(asked["scores"])
+            name = str(asked["game"])
+        game = self._games.open(name, Opening(plan, scores or {}, rate, faults))
+        assert game.sitting
+        seat = {"game": game.name, "sitting": game.sittings}
+        return web.json_response({"seat": seat, "listens": game.sitting.listens})
+
+    async def _exchange(self, request: web.Request) -> web.Response:
+        async with self._reading(request) as asked:
+            name, number = str(asked["game"]), asked["sitting"]
+            frames, acts = card.decoded(asked.get("sound", "")), list(asked.get("acts", ()))
+        game = self._games.visit(name, number)
+        if game and asked.get("leaving"):
+            game.sleep()
+        if not game or not (sitting := game.sitting):
+            return web.json_response([("asleep", None)])
+        sitting.take(frames, acts)
+        return web.json_response(await sitting.outbox.take(_HOLD_SECS))
+
+    @contextlib.asynccontextmanager
+    async def _reading(self, request: web.Request) -> AsyncIterator[Any]:
+        """The request's JSON. Whatever trips over its shape is the sender's fault."""
+        too_large = Refusal(413, "too_large", most=self._most_bytes)
+        if (request.content_length or 0) > self._most_bytes:
+            raise too_large
+        try:
+            yield json.loads(await request.read())
+        except web.HTTPRequestEntityTooLarge:
+            raise too_large from None
+        except _MISSHAPEN:
+            raise Refusal(400, "garbled") from None
+
+
+_MISSHAPEN = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+    UsageProblem,
+)
+
+
+def _filled(template: str, plan: Plan) -> str:
+    values = LABELS | {"given": json.dumps({"usual": choices_in(plan), "states": STATES})}
+    for key in SLIDERS:
+        least, most = SIMPLE[key].metadata["allowed"]
+        values |= {f"least_{key}": str(least), f"most_{key}": str(most)}
+    return Template(template).substitute({key: html.escape(text) for key, text in values.items()})

@@ -1,0 +1,114 @@
+"""A browser as a screen, and as the keeper of its player's scores and settings."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import asdict, dataclass
+
+from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Prompt, Say, Scored
+from voiceguess.dialog.picturing import picture
+from voiceguess.dialog.state import State
+from voiceguess.engine.tally import Tally
+from voiceguess.language.page import HEARD
+from voiceguess.language.replies import Channel, Meaning, Verdict
+from voiceguess.runtime.session import Screen
+from voiceguess.turns.signals import Doing, Picked
+from voiceguess.web.outbox import Outbox
+
+_MOST_WORDS_SHOWN = 80  # characters
+# These commands have a button in view. The rest are under "More".
+_AT_HAND = (
+    *(Meaning.UNDO, Meaning.HINT, Meaning.REPEAT, Meaning.HELP, Meaning.END),
+    *(Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES, Meaning.MATCH),
+)
+
+
+@dataclass
+class Bookmark:
+    """All that is kept of a game while its page is away."""
+
+    state: State | None = None  # None before the first question, and after the goodbye
+    said: tuple[str, ...] = ()  # what led up to the question
+
+
+class PageScreen(Screen):
+    by_hand = Channel.TOUCH
+
+    def __init__(self, outbox: Outbox, bookmark: Bookmark, also: Screen) -> None:
+        """`also` is shown the same game."""
+        self._outbox, self._bookmark, self._also = outbox, bookmark, also
+        self.stage = also.stage  # type: ignore[method-assign]
+        self._turn: tuple[Doing, bool] | None = None
+        # The question on show: its number, its topic, and its buttons by their keys.
+        self._asked: tuple[int, Hashable, dict[str, Choice]] = 0, None, {}
+
+    def picked(self, question: int, key: str) -> Picked | None:
+        number, topic, buttons = self._asked
+        return Picked(buttons[key], topic) if question == number and key in buttons else None
+
+    def show(self, event: Event) -> None:
+        self._also.show(event)
+        if isinstance(event, Heard) and not event.reply.overheard:
+            text = HEARD[event.verdict.value].format(words=event.reply.words[:_MOST_WORDS_SHOWN])
+            self._outbox.put("heard", {"text": text, "puzzled": event.verdict is Verdict.NOTHING})
+
+    def offer(self, choice: Choice) -> None:
+        self._also.offer(choice)
+        self._outbox.put("offer", _button(choice))
+
+    def notice(self, text: str) -> None:
+        self._also.notice(text)
+        self._outbox.put("notice", text)
+
+    def turn(self, doing: Doing, enter_talks: bool) -> None:
+        if self._turn != (doing, enter_talks):
+            self._turn = doing, enter_talks
+            self._outbox.put("turn", {"doing": doing.value, "talk": enter_talks})
+
+    def scene(self, state: State, events: list[Event]) -> None:
+        said = tuple(event.text.shown for event in events if isinstance(event, Say) and event.text)
+        prompt = next((event for event in events if isinstance(event, Prompt)), None)
+        if not prompt:
+            if said:
+                self._bookmark.state = None
+                self._outbox.put("goodbye", said)
+            return
+        number, topic, _ = self._asked
+        if not number:  # the page has just come back, and may have missed these
+            said = said or self._bookmark.said
+        self._bookmark.state, self._bookmark.said = state, said
+        number += not number or topic != prompt.topic
+        self._asked = number, prompt.topic, {_key(choice): choice for choice in prompt.offers}
+        match = state.match and {"player": state.match.player, "computer": state.match.computer}
+        view = {"question": number, "said": said, "asked": prompt.text.shown, "match": match}
+        self._outbox.put("scene", view | _buttons(state, prompt) | asdict(picture(state)))
+
+
+class PageKeeper:
+    def __init__(self, outbox: Outbox, scores: Mapping[str, Tally]) -> None:
+        self._outbox, self._scores = outbox, scores
+
+    def scores(self) -> Mapping[str, Tally]:
+        return self._scores
+
+    def keep(self, event: Scored | Adjusted) -> None:
+        self._outbox.put("scored" if isinstance(event, Scored) else "adjusted", asdict(event))
+
+
+def _buttons(state: State, prompt: Prompt) -> dict[str, object]:
+    """A number pad takes the place of the numbers that a switch is offered."""
+    pad = prompt.asking == "number" and state.style.channel is not Channel.SWITCH
+    commands = [choice for choice in dict.fromkeys(prompt.offers) if choice not in prompt.choices]
+    return {
+        "pad": pad,
+        "answers": [] if pad else [_button(choice) for choice in prompt.choices],
+        "commands": [_button(each) for each in commands if each.reply.meaning in _AT_HAND],
+        "more": [_button(each) for each in commands if each.reply.meaning not in _AT_HAND],
+    }
+
+
+def _button(choice: Choice) -> dict[str, str]:
+    return {"key": _key(choice), "label": choice.label.capitalized().shown}
+
+
+def _key(choice: Choice) -> str:
+    assert choice.reply.meaning
+    return f"{choice.reply.meaning.value} {choice.label.shown}"

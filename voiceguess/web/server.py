@@ -1,0 +1,86 @@
+"""The server, on a thread of its own, so that Ctrl-C and printing stay with the caller."""
+
+import asyncio
+import contextlib
+import errno
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from voiceguess.devices import worker
+from voiceguess.problems import Problem
+from voiceguess.runtime.assembly import Plan
+from voiceguess.runtime.engines import Engines
+from voiceguess.runtime.session import Screen
+from voiceguess.web.games import Games
+from voiceguess.web.limits import Limits
+from voiceguess.web.routes import Routes
+
+_USUAL = Limits()
+
+
+@dataclass(frozen=True)
+class Door:
+    """Where the page is served, and what it takes to be let in."""
+
+    secret: str
+    bind: str = "127.0.0.1"
+    hosts: tuple[str, ...] = ("127.0.0.1",)  # to put in its address, the likeliest first
+    names: tuple[str, ...] = ("localhost",)  # by which it may be asked for; * is one label
+    tls: ssl.SSLContext | None = None
+
+    def address(self, host: str, port: int) -> str:
+        return f"{'https' if self.tls else 'http'}://{host}:{port}/{self.secret}/"
+
+    def is_our_name(self, name: str) -> bool:
+        return name in self.names or f"*.{name.partition('.')[2]}" in self.names
+
+
+@contextlib.contextmanager
+def serving(
+    door: Door,
+    port: int,
+    plan: Plan,
+    engines: Engines,
+    watcher: Callable[[int], Screen] = lambda number: Screen(),
+    limits: Limits = _USUAL,
+) -> Iterator[int]:
+    """Yields the port, on which requests are by then being taken."""
+    games, stopping = Games(engines, watcher, limits), threading.Event()
+    app = Routes(plan, games, door.secret, door.is_our_name, limits).app
+
+    async def serve() -> None:
+        runner = web.AppRunner(
+            app, access_log=None, shutdown_timeout=0.2
+        )  # the log is no place for the secret
+        await runner.setup()
+        await web.SockSite(runner, listener, ssl_context=door.tls).start()
+        while not stopping.is_set():
+            await asyncio.sleep(0.25)
+            games.tidy(time.monotonic())
+        await runner.cleanup()
+
+    with _listen(door.bind, port) as listener:
+        port = listener.getsockname()[1]
+        thread = worker.start("server", lambda: asyncio.run(serve()))
+        try:
+            yield port
+        finally:
+            stopping.set()
+            thread.join()
+            games.close()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), backlog=256)
+    except OSError as error:
+        in_use = "another program is using it, perhaps another `voiceguess serve`"
+        cause = in_use if error.errno == errno.EADDRINUSE else error.strerror
+        fix = "Choose another with --port, or let --port 0 find a free one."
+        raise Problem(f"Cannot serve on port {port}: {cause}. {fix}") from None
