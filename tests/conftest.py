@@ -103,6 +103,15 @@ def simulated():
         yield open_room
 
 
+@pytest.fixture
+def host():
+    """Starts servers, with the flags and limits that are given."""
+    from tests.hosting import Host
+
+    with contextlib.ExitStack() as stack:
+        yield lambda *flags, **limits: stack.enter_context(Host().serve(*flags, **limits))
+
+
 def pytest_collection_modifyitems(items):
     """A test at `best` comes straight after its twin at `basic`, and so can share its work."""
 

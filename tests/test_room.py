@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from bench.room import play_aloud
+from bench.room import VOICEGUESS, play_aloud
+from tests.browsers import kiosk
 from tests.test_spoken import VOICE
 
 pytestmark = pytest.mark.slow
@@ -29,6 +30,20 @@ def test_a_whole_spoken_game_with_echo_and_no_keyboard(rooms, tmp_path):
     log = (tmp_path / "log").read_text()
     for words in ("devices: ", "ready to say", "s of voice", "sure: Meaning.LOWER", "stderr: "):
         assert words in log
+
+
+@pytest.mark.parametrize(("browser", "rate"), [("chromium", 48000), ("firefox", 44100)])
+def test_a_whole_spoken_game_with_echo_in_a_browser(rooms, browser, rate):
+    room = rooms(echo_ms=40, rate=rate)
+    flags = "--port 0 --no-browser --max 7".split()
+    server = room.start_game(*flags, command=(*VOICEGUESS, "serve"))
+    with room.ear() as sounding, kiosk(browser, server.until("serving")["url"], room.env):
+        server.until("prompt", where=saying("Say ready"))
+        server.until("listening")
+        room.say(VOICE["ready"])
+        result = play_aloud(room, server, 5, VOICE)
+    assert (result["outcome"], result["number"], result["guesses"]) == ("won", "5", 3)
+    assert len(sounding) > 300
 
 
 def test_voice_returns_when_the_sound_server_does(rooms):

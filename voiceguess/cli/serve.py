@@ -41,7 +41,7 @@ def serve(options: argparse.Namespace) -> int:
     if plan.settings.input == "voice":
         with contextlib.suppress(LibraryProblem), libraries.loading():  # each game will say so
             engines.loader()  # a bad profile or phrase is the host's to hear of
-    with serving(door, options.port, plan, engines, watcher) as port, contextlib.closing(engines):
+    with contextlib.closing(engines), serving(door, options.port, plan, engines, watcher) as port:
         addresses = [door.address(name, port) for name in door.hosts]
         if options.json:
             JsonLines(Machine()).emit(event="serving", url=addresses[0])

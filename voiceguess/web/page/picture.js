@@ -50,9 +50,13 @@ function animate(before, line) {
 const stretch = ([from, to]) => ({ left: `${100 * from}%`, width: `${100 * (to - from)}%` });
 
 export function drawLesson(ways, reason) {
-  const way = ([title, rows]) => make("div", "", make("h2", "", title), make("ol", "", ...rows.map(row)));
+  const way = ([title, rows]) =>
+    make("div", "", make("h2", "", title), make("ol", "", ...rows.map(row)));
   $("ways").replaceChildren(...ways.map(way));
-  setVariables($("ways"), { ways: ways.length || 1, rows: Math.max(0, ...ways.map(([, rows]) => rows.length)) });
+  setVariables($("ways"), {
+    ways: ways.length || 1,
+    rows: Math.max(0, ...ways.map(([, rows]) => rows.length)),
+  });
   $("lesson-ahead").hidden = ways.length > 0;
   $("reason").textContent = reason;
 }

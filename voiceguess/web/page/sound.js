@@ -4,6 +4,8 @@ const WAKING_MS = 500; // a browser that holds sound back may never say so
 const ASKING_MS = 1500; // after this the game starts, though the question about the microphone stands
 const MOST_BATCHES = 300; // that wait to be sent: 820 kB, which is within the server's limit
 const FAULTS = { NotAllowedError: "refused", SecurityError: "refused", NotFoundError: "missing" };
+// The game cancels its own echo, and tells a near voice from a far one by its level. With the
+// browser's canceller as well, answers over its voice are lost: docs/benchmarks.md.
 const MICROPHONE = {
   echoCancellation: false,
   noiseSuppression: false,

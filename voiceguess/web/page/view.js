@@ -104,7 +104,8 @@ function lay(group, buttons) {
   for (const old of [...group.children]) if (!keys.includes(old.dataset.key)) old.remove();
   buttons.forEach(({ key, label }, at) => {
     if (group.children[at]?.dataset.key === key) return;
-    const button = [...group.children].find((old) => old.dataset.key === key) ?? make("button", "", label);
+    const button =
+      [...group.children].find((old) => old.dataset.key === key) ?? make("button", "", label);
     [button.type, button.dataset.key] = ["button", key];
     group.insertBefore(button, group.children[at]);
   });

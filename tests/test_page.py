@@ -1,0 +1,292 @@
+"""The page in Chromium. Its spoken games, which run in real time, are in test_room.py."""
+
+import contextlib
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browsers import QUIET_CHROMIUM, program
+from tests.conftest import require
+from tests.helpers import ROOT
+
+pytestmark = pytest.mark.slow
+expect.set_options(timeout=30_000)
+
+AXE = ROOT / "tests/node_modules/axe-core/axe.min.js"
+BY_HAND = ("--max", "100", "--seed", "2", "--text")  # the computer picks 96, and then 77
+LOOKS = {
+    "phone": {"viewport": {"width": 360, "height": 640}},
+    "dark projector": {"viewport": {"width": 1920, "height": 1080}, "color_scheme": "dark"},
+    "zoomed 400%": {
+        "viewport": {"width": 320, "height": 256},
+        "forced_colors": "active",
+        "reduced_motion": "reduce",
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    flags = [*QUIET_CHROMIUM, "--use-fake-device-for-media-stream", "--deny-permission-prompts"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens the page in a new browser, or beside another. No script may fail, or ask elsewhere."""
+    errors, elsewhere = [], []
+    with contextlib.ExitStack() as stack:
+
+        def open_page(server, beside=None, ending="", **how):
+            context = beside.context if beside else stack.enter_context(chromium.new_context(**how))
+            page = context.new_page()
+            page.on("pageerror", lambda error: errors.append(error))
+            page.on("request", lambda r: r.url.startswith(server.url) or elsewhere.append(r.url))
+            page.goto(server.url + ending)
+            return page
+
+        yield open_page
+    assert (errors, elsewhere) == ([], [])
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def shows(page, text, where="#captions"):
+    expect(page.locator(where)).to_contain_text(text)
+
+
+def play(page, *steps):
+    """Each step is a button, and what the captions then say."""
+    for step in steps:
+        name, caption = step.split(": ")
+        button(page, name).click()
+        shows(page, caption)
+
+
+def write(page, line, caption):
+    page.get_by_role("textbox").fill(line)
+    page.keyboard.press("Enter")
+    shows(page, caption)
+
+
+def choose(page, *labels):
+    button(page, "Settings").click()
+    for label in labels:
+        page.get_by_label(label).click()
+    page.get_by_role("dialog").get_by_role("button", name="Done").click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_a_game_by_touch_with_the_microphone_refused(host, visit):
+    server = host("--max", "7")
+    page = visit(server, has_touch=True, **LOOKS["phone"])
+    button(page, "Start").tap()
+    shows(page, "microphone is blocked", "#notice")
+    for name, guess in ("Ready", "4"), ("Lower", "2"), ("Undo", "4"), ("Higher", "6"):
+        button(page, name).tap()
+        expect(page.locator("#number")).to_have_text(guess)
+    write(page, "no, lower", "Is it 5?")
+    play(page, "Yes: Your number is 5", "No: Goodbye")
+    expect(button(page, "Start")).to_be_focused()
+    assert [event["guesses"] for event in server.events("result")] == [3]
+    play(page, "Start: 1 to 7")  # the short opening, as this browser has won before
+
+
+def test_a_game_by_keyboard_never_loses_the_focus(host, visit):
+    page = visit(host(*BY_HAND))
+
+    def press(name, caption):
+        for _ in range(20):
+            if page.evaluate("document.activeElement.textContent") == name:
+                break
+            page.keyboard.press("Tab")
+        expect(button(page, name)).to_be_focused()
+        page.keyboard.press("Enter")
+        shows(page, caption)
+        expect(page.locator("button:focus")).to_be_visible()
+
+    expect(button(page, "Start")).to_be_focused()
+    press("Start", "ready")
+    press("Ready", "50")
+    press("Lower", "25")
+    expect(button(page, "Lower")).to_be_focused()
+    press("Undo", "50")
+    press("Yes", "Got it")
+    press("Let me guess", "Ready?")
+    press("Ready", "first guess")
+    press("7", "first guess")
+    page.keyboard.press("Space")
+    press("Done", "77")
+
+
+def test_a_game_by_one_switch_of_any_kind(host, visit):
+    server = host(
+        *BY_HAND[:-1], "--you-guess", "--input", "switch", "--pace", "30", "--output", "text"
+    )
+    page = visit(server)
+    expect(page.locator("body")).to_have_class("switch")
+    presses = [lambda key=key: page.keyboard.press(key) for key in ("Space", "Enter", "x")]
+    presses.append(lambda: page.mouse.click(200, 300))
+    presses.append(lambda: button(page, "End").click())  # wherever a tap lands, it is the switch
+    presses[2]()
+    for at, offer in enumerate("Ready 50 75 88 94 97 95 96".split()):
+        expect(page.locator("#offer")).to_have_text(offer)
+        expect(page.locator(".offered")).to_have_text(offer)
+        presses[at % len(presses)]()
+    shows(page, "Yes, it is 96!")
+    assert server.meanings() == ["ready", *["number"] * 7]
+
+
+def test_a_double_click_is_one_answer(host, visit):
+    server = host(*BY_HAND)
+    page = visit(server, ending="#start")
+    play(page, "Ready: 50")
+    button(page, "Higher").hover()
+    for clicks, caption in (1, "75"), (2, "75"):
+        page.mouse.down(click_count=clicks)
+        page.mouse.up(click_count=clicks)
+        shows(page, caption)
+    play(page, "Help: also")
+    assert server.meanings() == ["ready", "higher", "help"]
+
+
+def test_a_reload_a_locked_screen_and_a_lost_network_keep_the_question(host, visit):
+    server = host(*BY_HAND)
+    page = visit(server)
+    play(page, "Start: ready", "Ready: 50", "Higher: 75")
+    page.reload()
+    shows(page, "Is it 75?")
+    play(page, "Lower: 62")
+    lock = """hidden => {
+        Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    with page.expect_response(lambda response: "leaving" in response.request.post_data):
+        page.evaluate(lock, True)
+    page.evaluate(lock, False)
+    expect(page.locator("#captions")).to_have_text(re.compile(r"^Is it 62\?"))
+    page.context.set_offline(True)
+    shows(page, "cannot be reached", "#notice")
+    write(page, "higher", "Is it 62?")
+    expect(page.get_by_role("textbox")).to_have_value("higher")
+    page.context.set_offline(False)
+    expect(page.locator("#notice")).to_be_empty()
+    page.keyboard.press("Enter")
+    shows(page, "Is it 68?")
+    assert {event["game"] for event in server.seen} == {1}
+
+
+def test_more_tabs_than_a_browser_has_connections_each_play_their_own_game(host, visit):
+    server = host(*BY_HAND)
+    first = visit(server, ending="#start")
+    play(first, "Ready: 50", "Higher: 75")
+    with first.expect_popup() as copy:  # which takes a copy of the tab's storage
+        first.evaluate("open(location.href)")
+    for page in [copy.value, *(visit(server, first, "#start") for _ in range(6))]:
+        play(page, "Ready: 50", "Lower: 25")
+    play(first, "Lower: 62")
+    assert len({event["game"] for event in server.seen}) == 8
+
+
+def test_choices_are_checked_and_remembered_by_that_browser_alone(host, visit, home):
+    server = host(*BY_HAND)
+    page = visit(server)
+    button(page, "Settings").click()
+    page.get_by_label("Lowest number").fill("500")
+    page.keyboard.press("Enter")
+    shows(page, "is above the highest, 100", "#objection")
+    page.get_by_label("Lowest number").fill("five")
+    page.get_by_label("Speed").fill("1.5")
+    page.keyboard.press("Enter")
+    choose(page, "Best of three", "For kids")
+    page = visit(server, page)
+    play(page, "Start: between 5 and 100", "Ready: bigger, smaller", "Yes: beat", "Ready: first")
+    play(page, "More: first", "Give up: That one is mine")
+    expect(page.locator("#match")).to_have_text(re.compile(r"You 0\s+.\s+Me 1"))
+    play(page, "Short questions: from now on")
+    kept = json.loads(page.evaluate("localStorage.voiceguess"))
+    assert kept == {
+        "format": 1,
+        "choices": {"min": "five", "speed": 1.5, "kind": "match", "kids": True, "terse": True},
+        "scores": {"computer 5..100": {"1": 1}},
+    }
+    play(visit(server), "Start: between 1 and 100")
+    assert not home.exists()
+
+
+def test_what_a_player_types_stays_text(host, visit):
+    page = visit(host(*BY_HAND), ending="#start")
+    shows(page, "ready")
+    write(page, "<img src=x onerror=alert(1)> &lt;", "Please type")
+    expect(page.locator("#state")).to_have_text("Did not understand")
+    assert page.locator("main img").count() == 0
+
+
+def test_a_screen_reader_is_given_the_lines_and_the_game_is_silent_until_talk(host, visit):
+    server = host("--max", "100")
+    page = visit(server, permissions=["microphone"])
+    expect(page.locator("#captions")).to_have_attribute("aria-live", "off")
+    choose(page, "Screen reader:")
+    expect(page.locator("#captions")).to_have_attribute("aria-live", "polite")
+    play(page, "Start: ready", "Ready: Is it 50?")
+    expect(page.locator("#state")).to_have_text("Your turn")
+    button(page, "Talk").click()
+    expect(page.locator("#state")).to_have_text("Listening")
+    assert server.voices_made == 0
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_every_state_passes_axe_and_needs_no_sideways_scrolling(host, visit, look):
+    require(AXE.exists(), "axe-core, which `./scripts/test --all` installs")
+    page = visit(host("--max", "100", "--seed", "2", "--output", "text"), **LOOKS[look])
+    page.evaluate(AXE.read_text("utf-8"))
+
+    def audit():
+        page.evaluate("document.getAnimations().forEach(animation => animation.finish())")
+        rules = {"rules": {"target-size": {"enabled": True}}, "resultTypes": ["violations"]}
+        found = page.evaluate("rules => axe.run(rules)", rules)["violations"]
+        assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] == []
+        assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
+
+    audit()
+    button(page, "Settings").click()
+    page.get_by_label("Lowest number").fill("lots")
+    page.keyboard.press("Enter")
+    shows(page, "whole number", "#objection")
+    audit()
+    page.get_by_label("Lowest number").fill("")
+    page.keyboard.press("Enter")
+    play(page, "Start: ready")
+    shows(page, "blocked", "#notice")
+    audit()
+    play(page, "Dismiss: ready", "Lesson view: ready", "Ready: 50", "Higher: 75", "Lower: 62")
+    play(page, "Higher: 68", "More: 68")
+    write(page, "banana", "Please type")
+    audit()
+    play(
+        page,
+        "Yes: Got it",
+        "Best of three: Best of three",
+        "Ready: 50",
+        "Yes: beat",
+        "Ready: first",
+    )
+    write(page, "1", "than 1")
+    audit()
+    play(page, "Give up: My number was")
+    expect(page.locator("#ways h2")).to_have_text(["Your guesses", "Halving"])
+    audit()
+    write(page, "up to 1e60", "000")
+    play(page, "Ready: 500,000")
+    audit()
+    choose(page, "One switch: any key")
+    expect(page.locator("#offer")).not_to_be_empty()
+    audit()
+    page.context.set_offline(True)
+    shows(page, "cannot be reached", "#notice")
+    audit()

@@ -1,0 +1,285 @@
+"""The server, as a page and as a stranger see it."""
+
+import contextlib
+import json
+import re
+import threading
+import time
+
+import numpy as np
+import pytest
+import soxr
+
+from bench.tab import DEVICE_RATE, Refused, Tab
+from tests.helpers import sound
+from voiceguess.devices.samples import RATE
+from voiceguess.dialog import conversation
+from voiceguess.language import page
+from voiceguess.recognition.english import English
+from voiceguess.web.routes import PAGE
+
+
+@pytest.fixture
+def tab():
+    """Opens a tab, by touch unless it chooses otherwise, and waits for its first question."""
+    with contextlib.ExitStack() as stack:
+
+        def open_tab(host, opened=True, **choices):
+            tab = Tab(host.url, **{"input": "keyboard"} | choices)
+            stack.callback(tab.close)
+            if opened:
+                tab.open().until("scene")
+            return tab
+
+        yield open_tab
+
+
+def refusal(action, *arguments, **options):
+    with pytest.raises(Refused) as refused:
+        action(*arguments, **options)
+    return refused.value
+
+
+def labels(buttons):
+    return [button["label"] for button in buttons]
+
+
+def say(tab, word):
+    """Once the game listens. The sound is sent in one piece, as soon as it can have been made."""
+    tab.until("turn", lambda turn: turn["doing"] == "listening")
+    heard = soxr.resample(np.pad(sound(word), (RATE // 4, RATE * 3 // 4)), RATE, DEVICE_RATE)
+    heard += np.random.default_rng(0).normal(0, 1e-4, len(heard)).astype(np.float32)
+    time.sleep(len(heard) / DEVICE_RATE)
+    tab.unread += tab.exchange(np.stack([heard, 0 * heard], axis=1))
+
+
+def threads_of_games():
+    return [thread for thread in threading.enumerate() if thread.name.startswith("game ")]
+
+
+def test_a_game_by_touch_and_typing_has_the_terminals_events(host, tab):
+    server = host("--max", "7")
+    player = tab(server)
+    assert player.scene["asked"].endswith("Press ready when you have one.")
+    scene = player.answer("Ready")
+    assert labels(scene["answers"]) == ["Higher", "Lower", "Yes"]
+    assert "Undo" not in labels(scene["commands"])
+    assert player.answer("Lower", "Undo", "Higher")["number"] == "6"
+    player.send("type", "a bit lower")
+    player.until("scene")
+    player.pick("Yes")
+    assert player.until("scored") == {"kind": "computer 1..7", "guesses": 3, "change": 1}
+    assert player.until("scene")["found"]
+    assert player.answer("End")["asked"] == "Do you want to stop playing?"  # a tap may be a slip
+    player.pick("Yes")
+    assert player.until("over") == ""
+    result = {"event": "result", "outcome": "won", "guesses": 3, "number": "5", "average": 3}
+    assert server.events("result") == [result | {"game": 1}]
+
+
+def test_a_second_tap_does_not_answer_the_next_question(host, tab):
+    server = host("--max", "100")
+    player = tab(server)
+    player.answer("Ready")
+    player.pick("Higher")
+    player.pick("Higher")
+    player.send("type", "repeat")
+    player.until("heard", lambda heard: "repeat" in heard["text"])
+    assert server.meanings() == ["ready", "higher", "repeat"]
+
+
+def test_nothing_of_the_hosts_is_written_and_the_browser_is_told_what_to_keep(host, tab, home):
+    player = tab(host("--max", "1"))
+    player.pick("Speak slowly")
+    assert player.until("adjusted") == {"key": "speed", "value": 0.85}
+    player.until("scene")
+    assert player.answer("Ready", "Yes")["found"]
+    assert not home.exists()
+
+
+def test_a_browser_that_has_won_is_not_greeted_and_damaged_scores_stop_nothing(host, tab):
+    server = host()
+    for scores, greeted in ({"computer 1..9": {"3": 1}}, False), ({"computer": [1]}, True):
+        player = tab(server, opened=False)
+        player.scores = scores
+        assert bool(player.open().until("scene")["said"]) is greeted
+
+
+def test_tabs_play_apart_and_share_the_engines(host, tab):
+    server = host("--max", "100")
+    one, other = (tab(server, input="voice") for _ in range(2))
+    one.answer("Ready", "Higher")
+    other.answer("Ready")
+    for player, word, guess in (one, "lower", "62"), (other, "higher", "75"):
+        say(player, word)
+        assert player.until("scene")["number"] == guess
+    assert (server.loads, server.voices_made) == (1, 2)
+
+
+def test_a_game_goes_on_at_the_same_question_with_new_settings_but_not_a_new_range(host, tab):
+    server = host("--max", "100", "--seed", "2")
+    player = tab(server, kind="player")
+    player.answer("Ready")
+    player.send("type", "20")
+    player.until("scene")
+    player.exchange(leaving=True)
+    assert player.exchange() == [["asleep", None]]
+    player.choices["kids"] = True
+    assert player.open().until("scene")["asked"] == "Bigger than 20. Your guess?"
+    player.choices["max"] = "1,000"
+    assert player.open().until("scene")["number"] == "1 to 1,000"
+    assert {event["game"] for event in server.seen} == {1}
+
+
+def test_a_reply_that_never_arrived_is_shown_on_return(host, tab):
+    player = tab(host("--max", "1"))
+    player.answer("Ready")
+    player.pick("Yes")
+    player.exchange()
+    assert player.open().until("scene")["said"][0].startswith("Got it!")
+
+
+def test_a_game_has_one_page_at_a_time(host, tab):
+    server = host()
+    first, second = tab(server), tab(server, opened=False)
+    second.seat = first.seat
+    second.open()
+    assert "another tab" in refusal(first.exchange).text
+
+
+def test_an_abandoned_game_gives_up_its_threads_and_is_then_forgotten(host, tab):
+    player = tab(host(away_secs=0.5, sleep_secs=0.5), opened=False, input="voice").open()
+    [thread] = threads_of_games()
+    thread.join(60)
+    assert not thread.is_alive()
+    assert not {"listener", "speaker"} & {thread.name for thread in threading.enumerate()}
+    name = player.seat["game"]
+    assert player.open().seat["game"] != name
+    assert "left too long" in player.until("notice")
+
+
+def test_one_games_failure_ends_no_other(host, tab, monkeypatch):
+    server = host("--max", "100")
+    typist, speaker, other = tab(server), tab(server, input="voice"), tab(server, input="voice")
+    with monkeypatch.context() as patch:
+        patch.setattr(conversation, "step", lambda *_: 1 / 0)
+        typist.send("type", "ready")
+        assert "game failed with ZeroDivisionError" in typist.until("over")
+    with monkeypatch.context() as patch:
+        patch.setattr(English, "recognise", lambda *_: 1 / 0)
+        say(speaker, "ready")
+        assert "listener thread failed" in speaker.until("over")
+    say(other, "stop")
+    assert "stop" in other.until("heard")["text"]
+    assert server.loads == 2  # the one that failed may have been left in mid-utterance
+
+
+def test_a_number_too_long_to_say_is_only_shown(host, tab):
+    player = tab(host("--max", "9" * 500))
+    assert "too long to say" in player.until("notice")
+    assert len(player.answer("Ready")["number"]) > 500
+
+
+@pytest.mark.parametrize("fault", sorted(set(page.DEVICES) - {"crowded"}))
+def test_without_a_microphone_it_says_why_and_plays_on(host, tab, fault):
+    player = tab(host(), opened=False, input="voice").open(microphone=fault)
+    assert "Press ready" in player.until("scene")["asked"]
+    assert page.DEVICES[fault] in player.until("notice")
+    assert not player.listens
+    assert player.answer("Ready")["number"] == "512"
+
+
+def test_past_the_limits_on_games_and_microphones_it_says_so(host, tab):
+    server = host(games=2, microphones=1)
+    first, second = (tab(server, input="voice") for _ in range(2))
+    assert (first.listens, second.listens) == (True, False)
+    assert "listen to 1 games at once" in second.until("notice")
+    third = tab(server, opened=False, input="voice")
+    refused = refusal(third.open)
+    assert (refused.status, "2 games" in refused.text) == (503, True)
+    assert not second.open().listens  # a reload is no third game
+    first.exchange(leaving=True)
+    assert third.open().listens
+
+
+@pytest.mark.parametrize("limit", ["openings", "requests", "acts", "sound_secs"])
+def test_past_a_rate_it_says_so(host, tab, limit):
+    player = tab(host(**{f"{limit}_rate": (0, 3)}), opened=False).open()
+
+    def again():
+        player.send("type", "help")
+        return player.open() if limit == "openings" else player.exchange(np.zeros((DEVICE_RATE, 2)))
+
+    for _ in range(2 if limit == "openings" else 3):
+        again()
+    refused = refusal(again)
+    assert (refused.status, refused.text) == (429, page.MESSAGES["too_fast"])
+
+
+def test_a_request_that_is_too_large_is_refused_before_it_is_read(host, tab):
+    refused = refusal(tab(host()).request, "exchange", b"", {"Content-Length": "1000001"})
+    assert (refused.status, "1,000,000 bytes" in refused.text) == (413, True)
+
+
+def test_a_stranger_can_start_read_and_answer_nothing(host, tab):
+    server = host()
+    player = tab(server)
+    port = server.url.split(":")[2].split("/")[0]
+    opening = {"game": "", "choices": {}, "scores": {}, "faults": {}, "rate": 48000}
+    requests = {"": None, "main.js": None, "needs": opening, "open": opening}
+    requests["exchange"] = player.seat | {"acts": [["type", "ready"]]}
+    strangers = [
+        {"Origin": "http://example.test"},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Host": f"example.test:{port}"},
+        {"Host": f"example.test:{port}", "Origin": f"http://example.test:{port}"},
+        {"Host": f"localhost.example.test:{port}"},
+    ]
+    for path, body in requests.items():
+        for start in ("/", "/the-secre/", "/the-secret2/", "/%C3%A9/", "//"):
+            assert refusal(player.request, start + path, body).status == 403
+        for headers in strangers:
+            assert refusal(player.request, path, body, headers).status == 403
+    assert refusal(player.request, "..%2Froutes.py").status == 404
+    assert (len(server.events("prompt")), server.meanings()) == (1, [])
+    own = {"Host": f"localhost:{port}", "Origin": f"http://localhost:{port}"}
+    player.unread = json.loads(player.request("exchange", requests["exchange"], own))
+    assert player.until("scene")["number"] == "512"
+
+
+def test_a_garbled_request_is_refused_and_the_game_goes_on(host, tab):
+    player = tab(host())
+    opening = {"game": "", "choices": {}, "scores": {}, "faults": {}, "rate": 48000}
+    anywhere = [b"", b"\xff", b"[" * 100_000, b"9" * 5000, [], "text", {}]
+    odd = [{"rate": value} for value in (0, "fast", float("nan"), float("inf"))]
+    odd += [{"faults": value} for value in ([], {"microphone": "other"})]
+    odd += [{"choices": value} for value in (3, {"kind": []}, {"speed": 9}, {"min": 1})]
+    acts = [{"acts": value} for value in (3, [3], [["type", 3]], [["pick", "1", []]])]
+    acts += [{"sound": value} for value in ("?", "AAAA", 3)]
+    bodies = {"open": [opening | each for each in odd], "exchange": [player.seat | a for a in acts]}
+    for path, some in bodies.items():
+        for body in (*anywhere, *some):
+            assert refusal(player.request, path, body).status == 400, body
+    assert player.answer("Ready")["number"] == "512"
+
+
+@pytest.mark.parametrize(
+    ("choices", "words"),
+    [
+        ({"min": "50", "max": "ten"}, "The lowest number, 50, is above the highest, 10."),
+        ({"min": "50", "kids": True}, "above the highest, 20."),
+        ({"max": "lots"}, "Highest number: type a whole number"),
+    ],
+)
+def test_a_range_that_cannot_be_is_named_in_the_pages_words(host, tab, choices, words):
+    refused = refusal(tab(host(), opened=False).request, "needs", {"choices": choices})
+    assert (refused.status, words in refused.text) == (422, True)
+
+
+def test_every_word_for_the_page_is_used_and_it_names_no_other_site(host, tab):
+    sources = {file.name: file.read_text("utf-8") for file in PAGE.iterdir()}
+    assert set(page.LABELS) <= set(re.findall(r"\$(\w+)", sources["index.html"]))
+    assert "$" not in tab(host(), opened=False).request("")
+    addresses = {found for text in sources.values() for found in re.findall(r"\w+://[^/]+", text)}
+    assert addresses == {"http://www.w3.org"}  # the name of SVG, which is never fetched
