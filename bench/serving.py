@@ -50,6 +50,7 @@ class Player:
         )
         self._secret, self._doing, self._expecting = self._rng.randint(1, 1024), "speaking", True
         self._due = self._answered = None
+        self._tab.scores = {"computer 1..9": {"3": 1}}  # so that it spends no time on the greeting
         self._marks: deque[tuple[float, str]] = deque()
         self._sounds_until = 0.0
         self._air = _Air(seed) if by_voice else None

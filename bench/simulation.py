@@ -70,16 +70,16 @@ class SimulatedInbox(Inbox):
     """Its game takes a step only when it is told to go, and the time is the room's."""
 
     def __init__(self, now: Callable[[], float]) -> None:
-        super().__init__()
+        super().__init__(tick_secs=0)
         self.now, self.workers, self.leaving = now, [], False
         self.go, self.idle = threading.Semaphore(0), threading.Semaphore(0)
 
-    def get(self, seconds: float = 0) -> News:
+    def get(self) -> News:
         self.idle.release()
         self.go.acquire()
         if self.leaving:
             raise SystemExit
-        return super().get(0)
+        return super().get()
 
     def hire(self, name: str, work: Callable[..., None]) -> Worker:
         self.workers.append(worker := super().hire(name, work))

@@ -53,7 +53,7 @@ def test_ctrl_c_in_mid_game_leaves_no_child():
         assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(20) == 130
-        assert len(children) == 2
+        assert len(children) == 3  # two speak, and one listens
         assert not any(child.is_running() for child in children)
         assert server.close().strip().endswith("Ctrl-C stops the game.")
 

@@ -13,11 +13,11 @@ from voiceguess.cli.planning import plan_for
 from voiceguess.cli.screens import JsonLines
 from voiceguess.devices import libraries, terminal, worker
 from voiceguess.problems import LibraryProblem, Problem, UsageProblem
-from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import TICK_SECS
 from voiceguess.runtime.machine import Machine
 from voiceguess.runtime.session import Screen
 from voiceguess.storage.settings import Settings
+from voiceguess.web.hearing import ServersEngines
 from voiceguess.web.server import Door, serving
 
 
@@ -33,7 +33,7 @@ class _Host(Machine):
 
 def serve(options: argparse.Namespace) -> int:
     plan, door, host = plan_for(options), _door(options), _Host()
-    engines = Engines(host, plan.settings, host.warn, many=True)
+    engines = ServersEngines(host, plan.settings, host.warn)
 
     def watcher(game: int) -> Screen:
         return JsonLines(host, game=game) if options.json else Screen()
@@ -81,17 +81,13 @@ def _directions(addresses: list[str], lan: bool, draw: bool) -> str:
     return "\n".join([*lines, "Ctrl-C stops the game."])
 
 
-def _warm_up(engines: Engines, settings: Settings) -> None:
+def _warm_up(engines: ServersEngines, settings: Settings) -> None:
     """So that the first player does not wait. Whatever fails is told to the game that needs it."""
-
-    def work() -> None:
-        with contextlib.suppress(Problem), libraries.loading():
-            if settings.speaks:
-                engines.speech()
-            if settings.input == "voice":
-                engines.loader()()
-
-    worker.start("warming up", work)
+    with contextlib.suppress(Problem), libraries.loading():
+        if settings.needs_microphone:
+            engines.hearer()
+        if settings.speaks:
+            engines.speech()
 
 
 def _open(address: str) -> None:

@@ -86,6 +86,7 @@ MESSAGES = {
     "garbled": "The game could not read what the page sent. Reload the page.",
     "full": "{most} games are being played, which is the limit. This one starts when one ends.",
     "moved": "This game has gone on in another tab. Press Start for a new one.",
+    "deaf": f"My hearing has stopped working. Reload to start it again. {_PLAY_ON}",
     "forgotten": "The last game was left too long, so here is a new one.",
     "not_a_number": "{label}: type a whole number, such as 100, or leave it empty.",
     "empty_range": "The lowest number, {low}, is above the highest, {high}. Change one of them.",

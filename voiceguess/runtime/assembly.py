@@ -94,7 +94,7 @@ def _audio(settings: Settings, place: Place) -> Audio:
         with libraries.loading():
             from voiceguess.runtime.audio import LiveAudio
 
-            load = place.engines.loader() if settings.input == "voice" else None
+            ears = place.engines.ears(settings, place.inbox) if settings.needs_microphone else None
             speech = place.engines.speech() if settings.speaks else None
     except LibraryProblem as problem:
         place.inbox.put(Notice(str(problem), meanwhile="The game goes on in text."))
@@ -102,7 +102,7 @@ def _audio(settings: Settings, place: Place) -> Audio:
         silent.wants_microphone = settings.needs_microphone
         return silent
     chimes = settings.push_to_talk and settings.sounds
-    return LiveAudio(settings, place.inbox, place.open_card, speech, load, chimes)
+    return LiveAudio(settings, place.inbox, place.open_card, speech, ears, chimes)
 
 
 def _style(settings: Settings, explain: bool, by_hand: Channel) -> Style:

@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from voiceguess.devices.card import Block, Card, Status, Wiring
 from voiceguess.language.grammar import Grammar
-from voiceguess.listening.utterance import Recogniser
-from voiceguess.runtime.capture import Capture
+from voiceguess.runtime.ears import Ears
 from voiceguess.runtime.inbox import Inbox, Notice, Woke
 from voiceguess.runtime.session import Audio
 from voiceguess.speaking.player import Player
@@ -24,10 +24,10 @@ class LiveAudio(Audio):
         inbox: Inbox,
         open_card: Callable[[Wiring], Card],
         speech: Speech | None,
-        load: Callable[[], Recogniser] | None,
+        ears: Ears | None,
         chimes: bool,
     ) -> None:
-        """`load` makes the recogniser, and `chimes` opens the speaker even with no speech."""
+        """`chimes` opens the speaker even with no speech."""
         self.wants_microphone = settings.needs_microphone
         self.tap: Callable[[Block], None] = lambda block: None  # sees every block as it comes
         self._settings, self._inbox = settings, inbox
@@ -35,7 +35,7 @@ class LiveAudio(Audio):
         self._status = Status()
         self._last_sound = inbox.now()  # when the microphone last gave anything but zeros
         self._warned_of_zeros = False
-        self._capture = Capture(settings, inbox, load) if self.wants_microphone else None
+        self._ears = ears
         wiring = Wiring(
             microphone=settings.microphone if self.wants_microphone else None,
             speaker=settings.speaker if self._speaks or chimes else None,
@@ -46,7 +46,7 @@ class LiveAudio(Audio):
             start=inbox.start,
         )
         self.card = open_card(wiring)
-        self._player = Player(self.card, speech, self._speech_failed, inbox.hire)
+        self._player = Player(self.card, speech, partial(_speech_failed, inbox), inbox.hire)
         self.card.wait()
 
     def say(self, script: Iterable[Item], speed: float, volume: float) -> None:
@@ -61,20 +61,21 @@ class LiveAudio(Audio):
         self.card.hold(held)
 
     def expect(self, grammar: Grammar) -> None:
-        if self._capture:
-            self._capture.expect(grammar)
+        if self._ears:
+            self._ears.expect(grammar)
 
     def invite(self) -> None:
-        if self._capture:
-            self._capture.invite()
+        if self._ears:
+            self._ears.invite()
 
     def watch(self, waiting_since: float) -> None:
         """Take stock of the microphone. It is read once a step, so that it holds still in one."""
-        if capture := self._capture:
-            self.can_hear = "microphone" in self._status.open and not capture.deaf
-            self.card.hurry(capture.urgent)
-            self.can_interrupt = capture.guard.cancelling
-            self.amid_talk = self.can_hear and capture.other_talk.is_known
+        if self._ears:
+            condition = self._ears.condition
+            self.can_hear = "microphone" in self._status.open and not condition.deaf
+            self.card.hurry(condition.urgent)
+            self.can_interrupt = condition.cancelling
+            self.amid_talk = self.can_hear and condition.amid_talk
         silent_for = self._inbox.now() - max(waiting_since, self._last_sound)
         if silent_for > _MUTED_AFTER_SECS and self.can_hear and not self._warned_of_zeros:
             self._warned_of_zeros = True
@@ -85,18 +86,15 @@ class LiveAudio(Audio):
     def close(self) -> None:
         self.card.close()
         self._player.close()
-        if self._capture:
-            self._capture.close()
+        if self._ears:
+            self._ears.close()
 
     def _heard(self, block: Block) -> None:
         if block.heard.any():
             self._last_sound = block.at
         self.tap(block)
-        if self._capture:
-            self._capture.canceller.jobs.put(block)
-
-    def _speech_failed(self, fault: str) -> None:
-        self._inbox.put(Notice(fault, meanwhile="The game goes on in text.", about="speech"))
+        if self._ears:
+            self._ears.hear(block)
 
     def _devices_changed(self, status: Status) -> None:
         logging.info("devices: %s", status)
@@ -114,3 +112,7 @@ class LiveAudio(Audio):
         if back := [side for side in status.open if side in before.faults]:
             text = f"The {' and the '.join(back)} {'are' if back[1:] else 'is'} working now."
             self._inbox.put(Notice(text, text, about="devices"))
+
+
+def _speech_failed(inbox: Inbox, fault: str) -> None:
+    inbox.put(Notice(fault, meanwhile="The game goes on in text.", about="speech"))

@@ -15,6 +15,7 @@ from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.other_talk import OtherTalk
 from voiceguess.listening.utterance import Recogniser, Utterance
 from voiceguess.problems import AudioProblem
+from voiceguess.runtime.ears import Condition
 from voiceguess.runtime.inbox import Inbox, Notice
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Pressed, Uttered, VoiceBegan
@@ -34,32 +35,38 @@ class Capture:
         """With no recogniser to load, any clear sound is a press of the switch."""
         self._settings, self._inbox, self._load = settings, inbox, load
         self._speaks = settings.speaks
-        self.guard = EchoGuard(cancel=self._speaks and settings.interrupt and bool(load))
-        self.deaf = False
-        self.urgent = True  # whether a reply may be about to end
-        self.other_talk = OtherTalk(settings.patience)
+        self._guard = EchoGuard(cancel=self._speaks and settings.interrupt and bool(load))
+        self._deaf, self._urgent = False, True
+        self._other_talk = OtherTalk(settings.patience)
         self._questions: deque[tuple[float, Grammar]] = deque(maxlen=50)
         self._start = 0.0  # the moment at which the stream would have begun, had it no gaps
-        self.listener = inbox.hire("listener", self._listen)
-        self.canceller = inbox.hire("echo canceller", self._cancel_echo)
+        self._listener = inbox.hire("listener", self._listen)
+        self._canceller = inbox.hire("echo canceller", self._cancel_echo)
+
+    @property
+    def condition(self) -> Condition:
+        cancelling, amid_talk = self._guard.cancelling, self._other_talk.is_known
+        return Condition(self._deaf, self._urgent, cancelling, amid_talk)
+
+    def hear(self, block: Block) -> None:
+        self._canceller.jobs.put(block)
 
     def expect(self, grammar: Grammar) -> None:
         self._questions.append((self._inbox.now(), grammar))
 
     def invite(self) -> None:
-        """A voice is about to come, so it need not be plainly nearer than other talk."""
-        self.other_talk.invite(self._inbox.now() - self._start)
+        self._other_talk.invite(self._inbox.now() - self._start)
 
     def close(self) -> None:
-        self.canceller.close()
-        self.listener.close()
+        self._canceller.close()
+        self._listener.close()
 
     def _cancel_echo(self, blocks: Iterator[Block]) -> None:
         dropped = 0
         for block in blocks:
-            if self.deaf or not self._questions:
+            if self._deaf or not self._questions:
                 continue
-            if self.listener.jobs.qsize() >= _MOST_BACKLOG / (2 if dropped else 1):
+            if self._listener.jobs.qsize() >= _MOST_BACKLOG / (2 if dropped else 1):
                 if not dropped:
                     advice = "Close other programs, or use --hearing basic."
                     self._inbox.put(Notice(f"I cannot keep up, and missed some sound. {advice}"))
@@ -70,8 +77,8 @@ class Capture:
             dropped = 0
             # A game that only chimes has no voice to guard against.
             played = block.played if self._speaks else np.zeros_like(block.played)
-            cleaned = self.guard.clean(block.heard, played, amid_talk=self.other_talk.is_known)
-            self.listener.jobs.put(replace(block, heard=cleaned))
+            cleaned = self._guard.clean(block.heard, played, amid_talk=self._other_talk.is_known)
+            self._listener.jobs.put(replace(block, heard=cleaned))
 
     def _listen(self, blocks: Iterator[Block]) -> None:
         try:
@@ -80,7 +87,7 @@ class Capture:
 
                 recogniser = self._load and self._load()
         except AudioProblem as problem:
-            self.deaf = True
+            self._deaf = True
             text, then = f"I cannot listen. {problem}", "You can still type."
             self._inbox.put(Notice(text, meanwhile=then, about="listening"))
             return
@@ -89,20 +96,20 @@ class Capture:
                 self._inbox.put(Pressed())
             return
         hearer = listener.Listener(
-            recogniser, self._grammar_at, self._settings.patience, self.guard.resembles_own_voice
+            recogniser, self._grammar_at, self._settings.patience, self._guard.resembles_own_voice
         )
-        was_cancelling, self.urgent = self.guard.cancelling, False
-        for event in hearer.listen(self._stream(blocks), self.guard.undimmed, self.other_talk):
-            self.urgent = isinstance(event, listener.Onset)
+        was_cancelling, self._urgent = self._guard.cancelling, False
+        for event in hearer.listen(self._stream(blocks), self._guard.undimmed, self._other_talk):
+            self._urgent = isinstance(event, listener.Onset)
             if isinstance(event, listener.Onset):
                 self._inbox.put(VoiceBegan(self._start + event.at))
                 continue
             utterance = event.utterance
-            reply = None if self.guard.is_own_voice(utterance) else event.reply
+            reply = None if self._guard.is_own_voice(utterance) else event.reply
             self._inbox.put(Recorded(reply, self._start + utterance.began, utterance))
             late = self._inbox.now() - self._start - utterance.ended
             logging.info("%.2f s after %.2f s of voice: %s", late, utterance.seconds, reply)
-            if was_cancelling and not self.guard.cancelling:
+            if was_cancelling and not self._guard.cancelling:
                 was_cancelling = False  # it is said once
                 advice = "I can hear my own voice in this room, so please answer after I finish."
                 self._inbox.put(Notice(advice, advice))

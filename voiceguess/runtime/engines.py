@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import Grammar
+from voiceguess.runtime.inbox import Inbox
 from voiceguess.runtime.machine import Machine
 from voiceguess.storage.settings import Settings
 
 if TYPE_CHECKING:  # the typed game loads no audio library
     from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance
+    from voiceguess.runtime.ears import Ears
     from voiceguess.speaking.speech import Speech
 
 
@@ -39,6 +41,12 @@ class Engines:
                 voices = self._machine.voices(self._settings.voice, self._report)
                 self._speech = Speech(voices, self._many)
             return self._speech
+
+    def ears(self, settings: Settings, inbox: Inbox) -> Ears:
+        """For one game, with that game's settings."""
+        from voiceguess.runtime.capture import Capture
+
+        return Capture(settings, inbox, self.loader() if settings.input == "voice" else None)
 
     def loader(self) -> Callable[[], Recogniser]:
         """Raises at once for a bad profile or phrase. The slow part is left to what is returned."""

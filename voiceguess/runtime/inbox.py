@@ -46,18 +46,21 @@ News = Signal | Notice | KeyboardClosed | Woke | Halt
 class Inbox:
     """Each game has its own. If a thread that it started dies, the wait ends with a Problem."""
 
-    def __init__(self) -> None:
+    def __init__(self, tick_secs: float = TICK_SECS) -> None:
+        self._tick_secs = tick_secs
         # Not SimpleQueue, whose get() on Python 3.10 can wait for ever once its time is up.
         self.queue: Queue[News | Problem] = Queue()
-        self.put = self.queue.put
         self.clock = Clock()
+
+    def put(self, news: News | Problem) -> None:
+        self.queue.put(news)
 
     def now(self) -> float:
         return self.clock.now()
 
-    def get(self, seconds: float = TICK_SECS) -> News:
+    def get(self) -> News:
         try:
-            news = self.queue.get(timeout=seconds)
+            news = self.queue.get(timeout=self._tick_secs)
         except Empty:
             return Tick()
         if isinstance(news, Problem):

@@ -10,7 +10,7 @@ from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.listening.utterance import Recogniser
 from voiceguess.problems import AudioProblem
 from voiceguess.runtime.audio import LiveAudio
-from voiceguess.runtime.capture import Recorded
+from voiceguess.runtime.capture import Capture, Recorded
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import TICK_SECS, News, Notice
 from voiceguess.runtime.machine import Machine
@@ -31,7 +31,8 @@ class Interview(contextlib.ExitStack):
         engines = Engines(machine, settings, lambda text: self.inbox.put(Notice(text)))
         in_turns = replace(settings, input="voice", output="auto", interrupt=False, sounds=True)
         speech = engines.speech() if in_turns.speaks else None
-        audio = LiveAudio(in_turns, self.inbox, machine.open_card, speech, load, chimes=True)
+        ears = Capture(in_turns, self.inbox, load)
+        audio = LiveAudio(in_turns, self.inbox, machine.open_card, speech, ears, chimes=True)
         self.audio = self.enter_context(contextlib.closing(audio))
         self.callback(engines.close)
         audio.expect(grammar(KINDS["answer"], settings.phrases))

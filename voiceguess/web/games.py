@@ -19,13 +19,15 @@ from voiceguess.language.page import DEVICES, MESSAGES
 from voiceguess.problems import Problem
 from voiceguess.runtime.assembly import Place, Plan, assemble
 from voiceguess.runtime.engines import Engines
-from voiceguess.runtime.inbox import Halt, Inbox, Notice, crashed
+from voiceguess.runtime.inbox import TICK_SECS, Halt, Inbox, Notice, crashed
 from voiceguess.runtime.session import Screen
 from voiceguess.turns.signals import Line, Pressed
 from voiceguess.web.card import PageCard
 from voiceguess.web.limits import Allowance, Limits, Refusal
 from voiceguess.web.outbox import Outbox
 from voiceguess.web.screen import Bookmark, PageKeeper, PageScreen
+
+_IDLE_TICK_SECS = 0.25  # a class's games would otherwise spend a tenth of a core on waking
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ class Opening:
 class Sitting:
     def __init__(self, opening: Opening, bookmark: Bookmark, also: Screen, limits: Limits) -> None:
         self.listens = opening.plan.settings.needs_microphone and "microphone" not in opening.faults
-        self.inbox, self.outbox = Inbox(), Outbox()
+        scans = opening.plan.settings.input == "switch"
+        self.inbox, self.outbox = Inbox(TICK_SECS if scans else _IDLE_TICK_SECS), Outbox()
         self._opening, self._bookmark, self._also = opening, bookmark, also
         self._screen = PageScreen(self.outbox, bookmark, also)
         self._card = PageCard(self.outbox, opening.rate, opening.faults)

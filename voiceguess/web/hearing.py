@@ -1,0 +1,95 @@
+"""The server's engines, which listen for every game in one child process.
+
+Python runs one thread at a time, and four microphones take most of a core. In the server's own
+process they would hold up every tap. The other half of this is hearing_process.py.
+"""
+
+import itertools
+import pickle
+from collections.abc import Callable
+
+from voiceguess.devices import worker
+from voiceguess.devices.card import Block
+from voiceguess.devices.child import ENDED, Child
+from voiceguess.language.grammar import Grammar
+from voiceguess.language.page import MESSAGES
+from voiceguess.runtime.ears import Condition, Ears
+from voiceguess.runtime.engines import Engines
+from voiceguess.runtime.inbox import Inbox, Notice
+from voiceguess.runtime.machine import Machine
+from voiceguess.storage.settings import Settings
+
+
+class ServersEngines(Engines):
+    def __init__(self, machine: Machine, settings: Settings, report: Callable[[str], None]) -> None:
+        super().__init__(machine, settings, report, many=True)
+        self._hearer: _Hearer | None = None
+
+    def hearer(self) -> "_Hearer":
+        """If it has ended, another is started."""
+        with self._lock:
+            if not self._hearer or self._hearer.fault:
+                self._hearer = _Hearer(self._settings, self._report)
+            return self._hearer
+
+    def ears(self, settings: Settings, inbox: Inbox) -> Ears:
+        return _Relay(self.hearer(), settings, inbox)
+
+    def close(self) -> None:
+        super().close()
+        if self._hearer:
+            self._hearer.child.kill()
+
+
+class _Hearer:
+    def __init__(self, settings: Settings, report: Callable[[str], None]) -> None:
+        self.child, self.fault = Child("voiceguess.web.hearing_process"), ""
+        self.relays: dict[int, _Relay] = {}
+        self.numbers, self._report = itertools.count(1), report
+        self.send(settings)
+        worker.start("hearing", self._pass_on)
+
+    def send(self, message: object) -> None:
+        if not self.fault:
+            self.child.send(b"h", pickle.dumps(message))
+
+    def _pass_on(self) -> None:
+        while (message := self.child.inbox.get())[0] != ENDED:
+            number, news = pickle.loads(message[1])
+            if not number:
+                self._report(news)
+            elif (relay := self.relays.get(number)) and isinstance(news, Condition):
+                relay.condition = news
+            elif relay:
+                relay.inbox.put(news)
+        self.fault = MESSAGES["deaf"]
+        self.child.kill()
+        for relay in list(self.relays.values()):
+            relay.condition = Condition(deaf=True)
+            relay.inbox.put(Notice(self.fault))
+
+
+class _Relay:
+    """One game's ears. Each message has the time by that game's clock."""
+
+    def __init__(self, hearer: _Hearer, settings: Settings, inbox: Inbox) -> None:
+        self.condition, self.inbox = Condition(), inbox
+        self._hearer, self._number = hearer, next(hearer.numbers)
+        hearer.relays[self._number] = self
+        self._send("open", settings)
+
+    def hear(self, block: Block) -> None:
+        self._send("hear", block)
+
+    def expect(self, grammar: Grammar) -> None:
+        self._send("expect", (grammar.topics, grammar.own))
+
+    def invite(self) -> None:
+        self._send("invite")
+
+    def close(self) -> None:
+        del self._hearer.relays[self._number]
+        self._send("close")
+
+    def _send(self, verb: str, what: object = None) -> None:
+        self._hearer.send((self._number, self.inbox.now(), verb, what))
