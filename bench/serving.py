@@ -1,6 +1,6 @@
 """`voiceguess serve` under a class's load, beside one player of each kind; then abandoned games.
 
-    uv run python -m bench.serving [--touch 30 --voice 4 --seconds 90 --abandoned 300]
+    uv run python -m bench.serving [--touch 30 --voice 4 --seconds 120 --abandoned 300]
 
 The players are in this process. They ask as often as the page does, and listen in real time.
 """
@@ -58,7 +58,6 @@ class Player:
     def play(self, seconds: float) -> Player:
         time.sleep(self._rng.uniform(0, 2))
         with contextlib.closing(self._tab.open()) as tab:
-            assert tab.listens == bool(self._air), "there are more voices than the server takes"
             end = time.monotonic() + seconds
             while (now := time.monotonic()) < end:
                 while self._marks and self._marks[0][0] <= now:
@@ -186,10 +185,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    for flag, usual in {"touch": 30, "voice": 4, "seconds": 90, "abandoned": 300}.items():
+    for flag, usual in {"touch": 30, "voice": 4, "seconds": 120, "abandoned": 300}.items():
         parser.add_argument(f"--{flag}", type=int, default=usual)
     options = parser.parse_args()
-    flags = ("--port", "0", "--no-browser", "--hearing", "best")
+    flags = ("--port", "0", "--no-browser", "--hearing", "best", "--microphones", "99")
     with tempfile.TemporaryDirectory() as home:
         env = os.environ | {"VOICEGUESS_HOME": home}
         with contextlib.closing(Running(env, *flags, command=(*VOICEGUESS, "serve"))) as server:

@@ -102,6 +102,7 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--lan", action="store_true", help="serve the home network, over HTTPS")
         add("--certificate", metavar="FILE", help="with --lan, your own, in PEM")
         add("--key", metavar="FILE", help="its key, unless that is in the same file")
+        add("--microphones", type=_count, metavar="N", help="listen to so many games at once")
         add("--no-browser", action="store_true", help="only print the address")
     if command in ("play", "serve"):
         add("--seed", type=_whole_number)
@@ -174,6 +175,12 @@ def _whole_number(text: str) -> int:
 def _port(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,5}", text) or int(text) > 65535:
         raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a port from 0 to 65535")
+    return int(text)
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]?", text):
+        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a number from 1 to 99")
     return int(text)
 
 

@@ -18,6 +18,7 @@ from voiceguess.runtime.machine import Machine
 from voiceguess.runtime.session import Screen
 from voiceguess.storage.settings import Settings
 from voiceguess.web.hearing import ServersEngines
+from voiceguess.web.limits import Limits
 from voiceguess.web.server import Door, serving
 
 
@@ -35,13 +36,18 @@ def serve(options: argparse.Namespace) -> int:
     plan, door, host = plan_for(options), _door(options), _Host()
     engines = ServersEngines(host, plan.settings, host.warn)
 
+    limits = Limits(microphones=options.microphones or Limits.microphones)
+
     def watcher(game: int) -> Screen:
         return JsonLines(host, game=game) if options.json else Screen()
 
     if plan.settings.input == "voice":
         with contextlib.suppress(LibraryProblem), libraries.loading():  # each game will say so
             engines.loader()  # a bad profile or phrase is the host's to hear of
-    with contextlib.closing(engines), serving(door, options.port, plan, engines, watcher) as port:
+    with (
+        contextlib.closing(engines),
+        serving(door, options.port, plan, engines, watcher, limits) as port,
+    ):
         addresses = [door.address(name, port) for name in door.hosts]
         if options.json:
             JsonLines(Machine()).emit(event="serving", url=addresses[0])

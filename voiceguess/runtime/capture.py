@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,6 +22,7 @@ from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Pressed, Uttered, VoiceBegan
 
 _MOST_BACKLOG = 500  # blocks: ten seconds, by when a reply is too stale to act on
+_AT_ONCE = nullcontext()
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,17 @@ class Recorded(Uttered):
 
 class Capture:
     def __init__(
-        self, settings: Settings, inbox: Inbox, load: Callable[[], Recogniser] | None
+        self,
+        settings: Settings,
+        inbox: Inbox,
+        load: Callable[[], Recogniser] | None,
+        turn: AbstractContextManager[object] = _AT_ONCE,
     ) -> None:
-        """With no recogniser to load, any clear sound is a press of the switch."""
+        """With no recogniser to load, any clear sound is a press of the switch.
+
+        Echo is cancelled only within `turn`.
+        """
+        self._turn = turn
         self._settings, self._inbox, self._load = settings, inbox, load
         self._speaks = settings.speaks
         self._guard = EchoGuard(cancel=self._speaks and settings.interrupt and bool(load))
@@ -66,7 +76,8 @@ class Capture:
         for block in blocks:
             if self._deaf or not self._questions:
                 continue
-            if self._listener.jobs.qsize() >= _MOST_BACKLOG / (2 if dropped else 1):
+            backlog = self._listener.jobs.qsize() + self._canceller.jobs.qsize()
+            if backlog >= _MOST_BACKLOG / (2 if dropped else 1):
                 if not dropped:
                     advice = "Close other programs, or use --hearing basic."
                     self._inbox.put(Notice(f"I cannot keep up, and missed some sound. {advice}"))
@@ -77,7 +88,8 @@ class Capture:
             dropped = 0
             # A game that only chimes has no voice to guard against.
             played = block.played if self._speaks else np.zeros_like(block.played)
-            cleaned = self._guard.clean(block.heard, played, amid_talk=self._other_talk.is_known)
+            with self._turn:
+                cleaned = self._guard.clean(block.heard, played, self._other_talk.is_known)
             self._listener.jobs.put(replace(block, heard=cleaned))
 
     def _listen(self, blocks: Iterator[Block]) -> None:

@@ -31,7 +31,7 @@ class Engines:
         self._machine, self._settings, self._report = machine, settings, report
         self._speech: Speech | None = None
         self._recogniser: _Shared | None = None
-        self._lock = threading.Lock()
+        self._lock, self._sums = threading.Lock(), threading.Lock()
 
     def speech(self) -> Speech:
         from voiceguess.speaking.speech import Speech
@@ -46,13 +46,18 @@ class Engines:
         """For one game, with that game's settings."""
         from voiceguess.runtime.capture import Capture
 
-        return Capture(settings, inbox, self.loader() if settings.input == "voice" else None)
+        load = self.loader() if settings.input == "voice" else None
+        # Threads that do sums at once only hinder each other, and make a reply late.
+        return Capture(
+            settings, inbox, load, self._sums if self._many else contextlib.nullcontext()
+        )
 
     def loader(self) -> Callable[[], Recogniser]:
         """Raises at once for a bad profile or phrase. The slow part is left to what is returned."""
         with self._lock:
             if not self._recogniser:
-                self._recogniser = _Shared(self._machine.loader(self._settings, self._report))
+                load = self._machine.loader(self._settings, self._report)
+                self._recogniser = _Shared(load, self._sums)
             return self._recogniser.load
 
     def close(self) -> None:
@@ -65,8 +70,8 @@ class _Shared:
 
     any_sound = False
 
-    def __init__(self, load: Callable[[], Recogniser]) -> None:
-        self._load, self._lock = load, threading.Lock()
+    def __init__(self, load: Callable[[], Recogniser], lock: threading.Lock) -> None:
+        self._load, self._lock = load, lock
         self._loaded: Recogniser | None = None
 
     def load(self) -> Recogniser:

@@ -65,7 +65,8 @@ def main() -> None:
         with contextlib.suppress(Problem), libraries.loading():  # a game that needs it is told
             engines.loader()()
 
-    engines, games = Engines(THIS_MACHINE, next(messages), partial(send, 0)), dict[int, _Game]()
+    engines = Engines(THIS_MACHINE, next(messages), partial(send, 0), many=True)
+    games: dict[int, _Game] = {}
     worker.start("warming up", warm_up)
     for number, now, verb, what in messages:
         if verb == "open":

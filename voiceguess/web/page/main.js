@@ -116,7 +116,7 @@ async function attend() {
     needs ??= await settings.check();
     if (!needs) return;
     view.adapt(needs);
-    await sound.start(needs.microphone);
+    await sound.start(needs);
   } catch (error) {
     if (error instanceof Refusal) return end(error.message);
     view.notice(given.states.offline);

@@ -3,6 +3,7 @@
 const WAKING_MS = 500; // a browser that holds sound back may never say so
 const ASKING_MS = 1500; // after this the game starts, though the question about the microphone stands
 const MOST_BATCHES = 300; // that wait to be sent: 820 kB, which is within the server's limit
+const ANY_RATE = 48000; // for a game with no sound at all
 const FAULTS = { NotAllowedError: "refused", SecurityError: "refused", NotFoundError: "missing" };
 // The game cancels its own echo, and tells a near voice from a far one by its level. With the
 // browser's canceller as well, answers over its voice are lost: docs/benchmarks.md.
@@ -26,18 +27,19 @@ export class Sound {
   }
 
   get rate() {
-    return this.context.sampleRate;
+    return this.context?.sampleRate ?? ANY_RATE;
   }
 
   /** Why each side cannot be used, by its key in language/page.py; empty if it can. */
   get faults() {
     const running = this.card && this.context.state === "running";
-    const speaker = running ? "" : this.context.audioWorklet ? "asleep" : "insecure";
+    const speaker = running ? "" : window.AudioWorkletNode ? "asleep" : "insecure";
     return { speaker, microphone: this.microphoneFault || speaker };
   }
 
   /** Call it straight from a tap or a key, since an iPad starts sound at no other time. */
-  async start(withMicrophone) {
+  async start({ microphone: withMicrophone, aloud }) {
+    if (!withMicrophone && !aloud) return this.stop();
     // Without this, an iPad's silent switch mutes the game.
     if (navigator.audioSession) {
       navigator.audioSession.type = withMicrophone ? "play-and-record" : "playback";
@@ -45,7 +47,7 @@ export class Sound {
     // It keeps the device's own rate: Firefox refuses a microphone at any other.
     this.context ??= new AudioContext();
     this.context.onstatechange = this.on.changed;
-    this.wanted = withMicrophone;
+    [this.inUse, this.wanted] = [true, withMicrophone];
     this.wake();
     this.loading ??= this.loadCard();
     await this.loading;
@@ -55,13 +57,14 @@ export class Sound {
   }
 
   wake() {
-    return this.context?.resume().catch(() => {});
+    return this.inUse && this.context.resume().catch(() => {});
   }
 
   stop() {
-    this.wanted = false;
+    this.inUse = this.wanted = false;
     this.closeMicrophone();
     this.rest();
+    this.context?.suspend().catch(() => {}); // it would run on, and spend a tablet's battery
   }
 
   rest() {
