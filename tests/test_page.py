@@ -172,6 +172,7 @@ def test_a_reload_a_locked_screen_and_a_lost_network_keep_the_question(host, vis
     expect(page.locator("#captions")).to_have_text(re.compile(r"^Is it 62\?"))
     page.context.set_offline(True)
     shows(page, "cannot be reached", "#notice")
+    expect(button(page, "Higher")).to_be_disabled()
     write(page, "higher", "Is it 62?")
     expect(page.get_by_role("textbox")).to_have_value("higher")
     page.context.set_offline(False)
@@ -186,7 +187,7 @@ def test_more_tabs_than_a_browser_has_connections_each_play_their_own_game(host,
     first = visit(server, ending="#start")
     play(first, "Ready: 50", "Higher: 75")
     with first.expect_popup() as copy:  # which takes a copy of the tab's storage
-        first.evaluate("open(location.href)")
+        first.evaluate("void open(location.href)")
     for page in [copy.value, *(visit(server, first, "#start") for _ in range(6))]:
         play(page, "Ready: 50", "Lower: 25")
     play(first, "Lower: 62")
@@ -223,7 +224,7 @@ def test_what_a_player_types_stays_text(host, visit):
     page = visit(host(*BY_HAND), ending="#start")
     shows(page, "ready")
     write(page, "<img src=x onerror=alert(1)> &lt;", "Please type")
-    expect(page.locator("#state")).to_have_text("Did not understand")
+    expect(page.locator("#heard")).to_have_text("Did not understand")
     assert page.locator("main img").count() == 0
 
 

@@ -16,6 +16,7 @@ import pytest
 from bench.room import VOICEGUESS, Running
 from bench.tab import Refused, Tab
 from tests.helpers import run
+from tests.test_server import say
 from voiceguess.problems import Problem
 from voiceguess.web import lan
 
@@ -56,6 +57,33 @@ def test_ctrl_c_in_mid_game_leaves_no_child():
         assert len(children) == 3  # two speak, and one listens
         assert not any(child.is_running() for child in children)
         assert server.close().strip().endswith("Ctrl-C stops the game.")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a launcher stands between it and its children")
+def test_if_the_hearing_process_dies_the_buttons_work_and_a_reload_brings_it_back():
+    with served("--output", "text") as server, contextlib.closing(Tab(server.url).open()) as tab:
+        tab.until("scene")
+        for child in psutil.Process(server.process.pid).children():
+            if "hearing_process" in str(child.cmdline()):
+                child.kill()
+        assert "Reload" in tab.until("notice")
+        assert tab.answer("Ready")["number"] == "512"
+        say(tab.open(), "lower")
+        assert tab.until("scene")["number"] == "256"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses a shell script")
+def test_it_opens_the_page_and_what_the_browser_prints_stays_out_of_the_json(tmp_path):
+    browser, opened = tmp_path / "browser", tmp_path / "opened"
+    browser.write_text(f'#!/bin/sh\necho Opening.\necho "$1" > {opened}\n')
+    browser.chmod(0o700)
+    os.mkfifo(opened)
+    env, command = os.environ | {"BROWSER": str(browser)}, (*VOICEGUESS, "serve")
+    with contextlib.closing(Running(env, "--port", "0", "--text", command=command)) as server:
+        url = server.until("serving")["url"]
+        assert opened.read_text() == f"{url}\n"
+        with contextlib.closing(Tab(url).open()):
+            assert server.until("prompt")["asking"] == "ready"
 
 
 def test_a_port_in_use_gets_a_message():

@@ -53,10 +53,6 @@ def say(tab, word):
     tab.unread += tab.exchange(np.stack([heard, 0 * heard], axis=1))
 
 
-def threads_of_games():
-    return [thread for thread in threading.enumerate() if thread.name.startswith("game ")]
-
-
 def test_a_game_by_touch_and_typing_has_the_terminals_events(host, tab):
     server = host("--max", "7")
     player = tab(server)
@@ -139,6 +135,22 @@ def test_a_reply_that_never_arrived_is_shown_on_return(host, tab):
     assert player.open().until("scene")["said"][0].startswith("Got it!")
 
 
+def test_a_win_that_the_page_had_not_fetched_is_sent_when_it_returns(host, tab):
+    player = tab(host("--max", "1"))
+    player.answer("Ready")
+    player.pick("Yes")
+    first = player.exchange()
+    player.open().unread = first
+    assert player.until("scored")["change"] == 1
+
+
+def test_a_tap_counts_though_the_game_was_opened_again_meanwhile(host, tab):
+    player = tab(host("--max", "100"))
+    player.answer("Ready")
+    player.pick("Higher")
+    assert player.open().until("scene", lambda scene: scene["number"] != "50")["number"] == "75"
+
+
 def test_a_game_has_one_page_at_a_time(host, tab):
     server = host()
     first, second = tab(server), tab(server, opened=False)
@@ -148,11 +160,14 @@ def test_a_game_has_one_page_at_a_time(host, tab):
 
 
 def test_an_abandoned_game_gives_up_its_threads_and_is_then_forgotten(host, tab):
-    player = tab(host(away_secs=0.5, sleep_secs=0.5), opened=False, input="voice").open()
-    [thread] = threads_of_games()
-    thread.join(60)
-    assert not thread.is_alive()
-    assert not {"listener", "speaker"} & {thread.name for thread in threading.enumerate()}
+    server = host(away_secs=0.5, sleep_secs=0.5)
+    before = set(threading.enumerate())
+    player = tab(server, opened=False, input="voice").open()
+    while new := set(threading.enumerate()) - before:
+        for thread in new:
+            thread.join(60)
+            assert not thread.is_alive(), thread.name
+    assert server.events("prompt")
     name = player.seat["game"]
     assert player.open().seat["game"] != name
     assert "left too long" in player.until("notice")

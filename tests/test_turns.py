@@ -9,6 +9,7 @@ from voiceguess.turns.signals import (
     Do,
     Line,
     Offer,
+    Picked,
     Played,
     Point,
     Pressed,
@@ -122,6 +123,37 @@ def test_a_switch_picks_the_choice_on_offer_and_a_tremor_counts_once():
     turns.asked(GUESS, 4)
     assert turns.on(Played(Point.END, turns.serial), 4) == []
     assert turns.on(Pressed(), 4.2) == []
+
+
+def test_a_press_on_a_screen_that_lags_picks_what_was_on_show_but_never_at_a_later_question():
+    turns = Scanning(pace=2)
+    turns.asked(GUESS, 0)
+    [first] = turns.on(Played(Point.END, turns.serial), 1)
+    turns.on(Played(Point.OFFER, first.serial), 1)
+    turns.on(Tick(), 3)  # it moves on to "lower"
+    assert turns.on(Picked(first.choice, "another question"), 3.1) == []
+    assert turns.on(Picked(first.choice, GUESS.topic), 3.1)[0].what.meaning is Meaning.HIGHER
+
+
+def test_a_word_that_began_before_a_tap_neither_repeats_it_nor_takes_it_back():
+    turns, (_, lower, _) = asking(), GUESS.choices
+    [tap] = turns.on(Picked(lower, GUESS.topic), 4)
+    assert (tap.what.meaning, tap.what.channel) == (Meaning.LOWER, Channel.TOUCH)
+    turns.asked(Chat().types("ready", "lower").prompt, 4)
+    assert turns.on(Picked(lower, GUESS.topic), 4.1) == []
+    assert turns.on(Uttered(HIGHER, 3.8), 4.5) == []
+    assert Tone.AMENDS in turns.on(Uttered(HIGHER, 4.2), 4.9)[0].what.tone
+
+
+def test_push_to_talk_is_shown_to_listen_only_while_a_word_would_count():
+    turns = asking(push_to_talk=True)
+    before = turns.doing(3)
+    turns.on(Line(""), 4)
+    assert [each.value for each in (before, turns.doing(5), turns.doing(13))] == [
+        "waiting",
+        "listening",
+        "waiting",
+    ]
 
 
 def test_an_unused_switch_rests_after_three_laps():

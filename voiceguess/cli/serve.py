@@ -3,8 +3,10 @@
 import argparse
 import contextlib
 import io
+import os
 import secrets
-import webbrowser
+import subprocess
+import sys
 from queue import Empty, Queue
 
 import segno
@@ -80,7 +82,9 @@ def _directions(addresses: list[str], lan: bool, draw: bool) -> str:
     if lan and draw:
         segno.make(first).terminal(code := io.StringIO(), compact=True, border=2)
         lines.insert(0, code.getvalue())
-    if lan:
+    if lan and "//127.0.0.1:" in first:
+        lines.append("This computer is on no network. Join one, and start again.")
+    elif lan:
         lines.append("A browser warns of a certificate that it does not know. Choose to go on.")
     else:
         lines.append("That is for this computer. For tablets, add --lan.")
@@ -97,5 +101,14 @@ def _warm_up(engines: ServersEngines, settings: Settings) -> None:
 
 
 def _open(address: str) -> None:
-    with contextlib.suppress(webbrowser.Error, OSError):
-        webbrowser.open(address)
+    """From a helper, so that the browser can neither print among the JSON nor take the terminal."""
+    with contextlib.suppress(OSError):
+        subprocess.run(
+            [sys.executable, "-I", "-m", "webbrowser", "-t", address],
+            env=os.environ | {"TERM": ""},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl-C is for the game, and not for the player's browser
+            check=False,
+        )

@@ -56,12 +56,11 @@ STATES = {
     "listening": "Listening",
     "hearing": "Hearing you",
     "waiting": "Your turn",
-    "puzzled": "Did not understand",
-    "away": "Not connected",
+    "away": "On hold",
     "offline": "The game cannot be reached. Trying again; it will go on at this question.",
 }
 
-HEARD = {"sure": "“{words}”", "unsure": "“{words}”?", "nothing": "Not understood"}
+HEARD = {"sure": "“{words}”", "unsure": "“{words}”?", "nothing": "Did not understand"}
 
 _PLAY_ON = "The buttons still work."
 DEVICES = {
@@ -87,7 +86,7 @@ MESSAGES = {
     "full": "{most} games are being played, which is the limit. This one starts when one ends.",
     "moved": "This game has gone on in another tab. Press Start for a new one.",
     "deaf": f"My hearing has stopped working. Reload to start it again. {_PLAY_ON}",
-    "forgotten": "The last game was left too long, so here is a new one.",
+    "forgotten": "The last game was left too long, or the server restarted. Here is a new one.",
     "not_a_number": "{label}: type a whole number, such as 100, or leave it empty.",
     "empty_range": "The lowest number, {low}, is above the highest, {high}. Change one of them.",
 }

@@ -5,11 +5,14 @@ bookmark. So a reload, a lost network, a new microphone and a changed setting ar
 page opens its game again, and hears the same question.
 """
 
+from __future__ import annotations
+
 import secrets
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from voiceguess.devices import worker
@@ -24,7 +27,7 @@ from voiceguess.runtime.session import Screen
 from voiceguess.turns.signals import Line, Pressed
 from voiceguess.web.card import PageCard
 from voiceguess.web.limits import Allowance, Limits, Refusal
-from voiceguess.web.outbox import Outbox
+from voiceguess.web.outbox import News, Outbox
 from voiceguess.web.screen import Bookmark, PageKeeper, PageScreen
 
 _IDLE_TICK_SECS = 0.25  # a class's games would otherwise spend a tenth of a core on waking
@@ -41,12 +44,15 @@ class Opening:
 
 
 class Sitting:
-    def __init__(self, opening: Opening, bookmark: Bookmark, also: Screen, limits: Limits) -> None:
+    def __init__(self, opening: Opening, game: Game, also: Screen, limits: Limits) -> None:
         self.listens = opening.plan.settings.needs_microphone and "microphone" not in opening.faults
         scans = opening.plan.settings.input == "switch"
-        self.inbox, self.outbox = Inbox(TICK_SECS if scans else _IDLE_TICK_SECS), Outbox()
-        self._opening, self._bookmark, self._also = opening, bookmark, also
-        self._screen = PageScreen(self.outbox, bookmark, also)
+        self.inbox, self.outbox = (
+            Inbox(TICK_SECS if scans else _IDLE_TICK_SECS),
+            Outbox(game.lasting),
+        )
+        self._opening, self._bookmark, self._also = opening, game.bookmark, also
+        self._screen = PageScreen(self.outbox, game.bookmark, also)
         self._card = PageCard(self.outbox, opening.rate, opening.faults)
         rates = limits.requests_rate, limits.acts_rate, limits.sound_secs_rate
         self._allowances = [Allowance(rate) for rate in rates]
@@ -95,6 +101,7 @@ class Game:
     kind: object  # what was asked for; when that changes, the game starts afresh
     name: str = field(default_factory=lambda: secrets.token_urlsafe(16))  # only its page knows it
     bookmark: Bookmark = field(default_factory=Bookmark)
+    lasting: deque[News] = field(default_factory=deque)  # scores and settings, yet to be sent
     sittings: int = 0
     sitting: Sitting | None = None
     thread: threading.Thread | None = None
@@ -124,16 +131,13 @@ class Games:
             raise Refusal(503, "full", most=limits.games)
         if sum(sitting.listens for sitting in others) >= limits.microphones:
             crowded = {"microphone": DEVICES["crowded"].format(most=limits.microphones)}
-            opening = Opening(plan, opening.scores, opening.rate, crowded | dict(opening.faults))
+            opening = replace(opening, faults=crowded | dict(opening.faults))
         forgotten, kind = name and not game, (plan.rules, plan.you_guess, plan.match)
         game = game or Game(next(self._numbers), kind)
         game.sleep()
         if kind != game.kind:
             game.kind, game.bookmark = kind, Bookmark()
-        sitting, before = (
-            Sitting(opening, game.bookmark, self._watcher(game.number), limits),
-            game.thread,
-        )
+        sitting, before = Sitting(opening, game, self._watcher(game.number), limits), game.thread
         if forgotten:
             sitting.inbox.put(Notice(MESSAGES["forgotten"]))
         game.thread = worker.start(

@@ -4,6 +4,8 @@ Python runs one thread at a time, and four microphones take most of a core. In t
 process they would hold up every tap. The other half of this is hearing_process.py.
 """
 
+from __future__ import annotations
+
 import itertools
 import pickle
 from collections.abc import Callable
@@ -23,13 +25,13 @@ from voiceguess.storage.settings import Settings
 class ServersEngines(Engines):
     def __init__(self, machine: Machine, settings: Settings, report: Callable[[str], None]) -> None:
         super().__init__(machine, settings, report, many=True)
-        self._hearer: _Hearer | None = None
+        self._hearer: Hearer | None = None
 
-    def hearer(self) -> "_Hearer":
+    def hearer(self) -> Hearer:
         """If it has ended, another is started."""
         with self._lock:
             if not self._hearer or self._hearer.fault:
-                self._hearer = _Hearer(self._settings, self._report)
+                self._hearer = Hearer(self._settings, self._report)
             return self._hearer
 
     def ears(self, settings: Settings, inbox: Inbox) -> Ears:
@@ -41,7 +43,7 @@ class ServersEngines(Engines):
             self._hearer.child.kill()
 
 
-class _Hearer:
+class Hearer:
     def __init__(self, settings: Settings, report: Callable[[str], None]) -> None:
         self.child, self.fault = Child("voiceguess.web.hearing_process"), ""
         self.relays: dict[int, _Relay] = {}
@@ -72,7 +74,7 @@ class _Hearer:
 class _Relay:
     """One game's ears. Each message has the time by that game's clock."""
 
-    def __init__(self, hearer: _Hearer, settings: Settings, inbox: Inbox) -> None:
+    def __init__(self, hearer: Hearer, settings: Settings, inbox: Inbox) -> None:
         self.condition, self.inbox = Condition(), inbox
         self._hearer, self._number = hearer, next(hearer.numbers)
         hearer.relays[self._number] = self

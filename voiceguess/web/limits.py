@@ -11,7 +11,7 @@ class Limits:
     """A rate is so many a second, and so many more in a burst."""
 
     games: int = 100  # at once: three classes
-    microphones: int = 6  # at once; on a slow machine, more would make everyone's replies late
+    microphones: int = 5  # at once; on a slow machine, more would make everyone's replies late
     away_secs: float = 5.0  # a page asks every second, so this one has gone, and its game sleeps
     sleeping_games: int = 1000  # each is a few kilobytes
     sleep_secs: float = 3600.0  # a lunch break

@@ -1,7 +1,7 @@
 """A browser as a screen, and as the keeper of its player's scores and settings."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Prompt, Say, Scored
 from voiceguess.dialog.picturing import picture
@@ -27,6 +27,8 @@ class Bookmark:
 
     state: State | None = None  # None before the first question, and after the goodbye
     said: tuple[str, ...] = ()  # what led up to the question
+    # The question on show: its number, its topic, and its buttons by their keys.
+    asked: tuple[int, Hashable, Mapping[str, Choice]] = field(default_factory=lambda: (0, None, {}))
 
 
 class PageScreen(Screen):
@@ -35,13 +37,11 @@ class PageScreen(Screen):
     def __init__(self, outbox: Outbox, bookmark: Bookmark, also: Screen) -> None:
         """`also` is shown the same game."""
         self._outbox, self._bookmark, self._also = outbox, bookmark, also
-        self.stage = also.stage  # type: ignore[method-assign]
         self._turn: tuple[Doing, bool] | None = None
-        # The question on show: its number, its topic, and its buttons by their keys.
-        self._asked: tuple[int, Hashable, dict[str, Choice]] = 0, None, {}
+        self._just_back = True
 
     def picked(self, question: int, key: str) -> Picked | None:
-        number, topic, buttons = self._asked
+        number, topic, buttons = self._bookmark.asked
         return Picked(buttons[key], topic) if question == number and key in buttons else None
 
     def show(self, event: Event) -> None:
@@ -49,6 +49,9 @@ class PageScreen(Screen):
         if isinstance(event, Heard) and not event.reply.overheard:
             text = HEARD[event.verdict.value].format(words=event.reply.words[:_MOST_WORDS_SHOWN])
             self._outbox.put("heard", {"text": text, "puzzled": event.verdict is Verdict.NOTHING})
+
+    def stage(self, stage: str) -> None:
+        self._also.stage(stage)
 
     def offer(self, choice: Choice) -> None:
         self._also.offer(choice)
@@ -71,12 +74,16 @@ class PageScreen(Screen):
                 self._bookmark.state = None
                 self._outbox.put("goodbye", said)
             return
-        number, topic, _ = self._asked
-        if not number:  # the page has just come back, and may have missed these
-            said = said or self._bookmark.said
+        number, topic, _ = self._bookmark.asked
+        if self._just_back:  # the page may have missed these
+            said, self._just_back = said or self._bookmark.said, False
         self._bookmark.state, self._bookmark.said = state, said
-        number += not number or topic != prompt.topic
-        self._asked = number, prompt.topic, {_key(choice): choice for choice in prompt.offers}
+        number += topic != prompt.topic
+        self._bookmark.asked = (
+            number,
+            prompt.topic,
+            {_key(choice): choice for choice in prompt.offers},
+        )
         match = state.match and {"player": state.match.player, "computer": state.match.computer}
         view = {"question": number, "said": said, "asked": prompt.text.shown, "match": match}
         self._outbox.put("scene", view | _buttons(state, prompt) | asdict(picture(state)))
@@ -90,7 +97,8 @@ class PageKeeper:
         return self._scores
 
     def keep(self, event: Scored | Adjusted) -> None:
-        self._outbox.put("scored" if isinstance(event, Scored) else "adjusted", asdict(event))
+        name = "scored" if isinstance(event, Scored) else "adjusted"
+        self._outbox.put(name, asdict(event), lasting=True)
 
 
 def _buttons(state: State, prompt: Prompt) -> dict[str, object]:

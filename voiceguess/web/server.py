@@ -56,7 +56,7 @@ def serving(
 
     async def serve() -> None:
         runner = web.AppRunner(
-            app, access_log=None, shutdown_timeout=0.2
+            app, access_log=None, shutdown_timeout=0.2, keepalive_timeout=30
         )  # the log is no place for the secret
         await runner.setup()
         await web.SockSite(runner, listener, ssl_context=door.tls).start()

@@ -38,7 +38,7 @@ export class Link {
     this.game = "";
     this.seat = null;
     this.acts = [];
-    this.active = this.stale = false;
+    this.active = this.stale = this.failing = false;
     this.run();
   }
 
@@ -62,9 +62,10 @@ export class Link {
 
   /** False if it cannot be sent just now. */
   send(...act) {
-    if (this.seat) this.acts.push(act);
+    if (!this.active || this.failing) return false;
+    this.acts.push(act);
     this.stir?.();
-    return Boolean(this.seat);
+    return true;
   }
 
   async run() {
@@ -74,7 +75,7 @@ export class Link {
         else if (!this.seat || (this.stale && !this.acts.length)) await this.open();
         else await this.exchange();
       } catch (error) {
-        [this.seat, this.acts] = [null, []];
+        [this.seat, this.acts, this.failing] = [null, [], true];
         if (this.active) this.page.failed(error);
         await this.rest(RETRY_MS);
       }
@@ -84,7 +85,7 @@ export class Link {
   async open() {
     this.stale = false;
     const answer = await post("open", { game: this.game, ...this.page.opening() });
-    [this.seat, this.game, this.acts] = [answer.seat, answer.seat.game, []];
+    [this.seat, this.game, this.failing] = [answer.seat, answer.seat.game, false];
     if (this.active) this.page.opened(answer);
     else this.leave();
   }

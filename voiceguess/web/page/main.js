@@ -8,7 +8,7 @@ import * as settings from "./settings.js";
 import { Sound } from "./sound.js";
 import * as view from "./view.js";
 
-const REST_MS = { speaking: 250, otherwise: 1000 };
+const REST_MS = { scanning: 50, speaking: 250, otherwise: 1000 };
 
 let needs = null; // of the choices: a microphone, a switch, the game's voice
 let playing = false;
@@ -16,6 +16,7 @@ let faults = ""; // as the server last heard of them
 let expecting = false; // whether the game's speech is due, and has not begun to arrive
 let doing = "";
 let farewell = [];
+let screenLock = null;
 
 const game = { question: 0, offer: null, send: (...act) => link.send(...act), begin };
 
@@ -71,7 +72,7 @@ const link = new Link({
     return { choices, scores: memory.scores(), rate: sound.rate, faults: sound.faults };
   },
   opened({ listens }) {
-    [game.question, doing, expecting] = [0, "speaking", true];
+    [doing, expecting] = ["speaking", true];
     view.notice("");
     sound.rest();
     sound.record(listens);
@@ -79,13 +80,13 @@ const link = new Link({
   sound: () => sound.take(),
   news: (name, value, isCurrent) => (isCurrent ? show : keep)[name]?.(value),
   restMs() {
-    if (sound.recording || needs.switch || (doing === "speaking" && expecting)) return 0;
-    return REST_MS[doing] ?? REST_MS.otherwise;
+    if (sound.recording || (doing === "speaking" && expecting)) return 0;
+    return REST_MS[needs?.switch ? "scanning" : doing] ?? REST_MS.otherwise;
   },
   failed(error) {
     sound.rest();
     if (error instanceof Refusal) return end(error.message);
-    view.turn({ doing: "away" });
+    view.away();
     view.notice(error.message);
   },
 });
@@ -100,6 +101,7 @@ function end(problem) {
   [playing, link.game] = [false, ""];
   link.leave();
   sound.stop();
+  keepScreenOn(false);
   view.startScreen(farewell);
   view.notice(problem);
 }
@@ -110,6 +112,7 @@ async function attend() {
   memory.keepGame(document.hidden ? link.game : "");
   if (isAway()) {
     link.leave();
+    view.away();
     return sound.rest();
   }
   try {
@@ -123,7 +126,13 @@ async function attend() {
     return setTimeout(attend, REST_MS.otherwise);
   }
   if (!isAway()) link.start();
-  navigator.wakeLock?.request("screen").catch(() => {}); // a hands-free player touches nothing
+  keepScreenOn(true);
+}
+
+/** A hands-free player touches nothing, and a tablet would lock itself in mid-game. */
+function keepScreenOn(on) {
+  screenLock?.then((lock) => lock?.release());
+  screenLock = on ? navigator.wakeLock?.request("screen").catch(() => {}) : null;
 }
 
 async function reconsider() {

@@ -3,8 +3,10 @@
 import { $, given, make, setVariables } from "./dom.js";
 import { drawLesson, drawLine, drawNumber } from "./picture.js";
 
+const NOTHING_YET = { text: "", puzzled: false };
 const welcome = $("captions").firstElementChild.textContent;
-let [doing, puzzled, level] = ["waiting", false, 0];
+const keyed = () => document.querySelectorAll("[data-key]");
+let level = 0;
 
 export function scene({ said, asked, match, pad, answers, commands, more, ...picture }) {
   keepingFocus(() => {
@@ -13,6 +15,7 @@ export function scene({ said, asked, match, pad, answers, commands, more, ...pic
     $("answers").hidden = pad;
     $("pad").hidden = !pad;
   });
+  enableButtons(true);
   captions(said, asked);
   offer(null);
   $("match").hidden = !match;
@@ -30,7 +33,7 @@ export function startScreen(said) {
   });
   captions(said, welcome);
   offer(null);
-  heard({ text: "", puzzled: false });
+  heard(NOTHING_YET);
   drawNumber("?", false);
 }
 
@@ -38,21 +41,23 @@ export function lastWords(said) {
   captions(said.slice(0, -1), said[said.length - 1]);
 }
 
-export function turn(now) {
-  if (doing === "speaking" && now.doing !== doing) puzzled = false;
-  if (now.doing === "hearing") puzzled = false;
-  doing = now.doing;
+export function turn({ doing, talk }) {
+  if (doing === "hearing" && $("heard").className) heard(NOTHING_YET);
   keepingFocus(() => {
-    $("talk").hidden = !now.talk;
+    $("talk").hidden = !talk;
   });
-  showState();
+  showState(doing);
 }
 
-export function heard(what) {
-  puzzled = what.puzzled;
-  $("heard").textContent = what.text;
-  $("heard").classList.toggle("puzzled", puzzled);
-  showState();
+/** The buttons cannot apply until the next scene. They keep the focus all the same. */
+export function away() {
+  showState("away");
+  enableButtons(false);
+}
+
+export function heard({ text, puzzled }) {
+  $("heard").textContent = text;
+  $("heard").className = puzzled ? "puzzled" : "";
 }
 
 /** It falls slowly, so that a short word can be seen. */
@@ -63,7 +68,7 @@ export function loudness(now) {
 
 export function offer(button) {
   $("offer").replaceChildren(button ? make("span", "", button.label) : "");
-  for (const each of document.querySelectorAll("[data-key]")) {
+  for (const each of keyed()) {
     each.classList.toggle("offered", each.dataset.key === button?.key);
   }
 }
@@ -83,11 +88,14 @@ export function adapt({ aloud, switch: bySwitch }) {
 
 export function focusTheAnswers() {
   const buttons = [...$("controls").querySelectorAll("button")];
-  buttons.find(isShown)?.focus({ preventScroll: true });
+  buttons.find(isShown)?.focus();
 }
 
-function showState() {
-  const state = puzzled ? "puzzled" : doing;
+function enableButtons(enabled) {
+  for (const each of keyed()) each.setAttribute("aria-disabled", !enabled);
+}
+
+function showState(state) {
   $("state").className = state;
   $("doing").textContent = given.states[state];
 }
@@ -115,7 +123,7 @@ function keepingFocus(change) {
   const focused = document.activeElement;
   change();
   if (focused === document.body || !isShown(focused)) focusTheAnswers();
-  else if (document.activeElement !== focused) focused.focus({ preventScroll: true });
+  else if (document.activeElement !== focused) focused.focus();
 }
 
 const isShown = (element) => element.getClientRects().length > 0;
