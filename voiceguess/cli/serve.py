@@ -37,7 +37,6 @@ class _Host(Machine):
 def serve(options: argparse.Namespace) -> int:
     plan, door, host = plan_for(options), _door(options), _Host()
     engines = ServersEngines(host, plan.settings, host.warn)
-
     limits = Limits(microphones=options.microphones or Limits.microphones)
 
     def watcher(game: int) -> Screen:

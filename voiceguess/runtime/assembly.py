@@ -94,8 +94,8 @@ def _audio(settings: Settings, place: Place) -> Audio:
         with libraries.loading():
             from voiceguess.runtime.audio import LiveAudio
 
-            ears = place.engines.ears(settings, place.inbox) if settings.needs_microphone else None
             speech = place.engines.speech() if settings.speaks else None
+            ears = place.engines.ears(settings, place.inbox) if settings.needs_microphone else None
     except LibraryProblem as problem:
         place.inbox.put(Notice(str(problem), meanwhile="The game goes on in text."))
         silent = Audio()

@@ -48,9 +48,8 @@ class Engines:
 
         load = self.loader() if settings.input == "voice" else None
         # Threads that do sums at once only hinder each other, and make a reply late.
-        return Capture(
-            settings, inbox, load, self._sums if self._many else contextlib.nullcontext()
-        )
+        turn = self._sums if self._many else contextlib.nullcontext()
+        return Capture(settings, inbox, load, turn)
 
     def loader(self) -> Callable[[], Recogniser]:
         """Raises at once for a bad profile or phrase. The slow part is left to what is returned."""

@@ -7,7 +7,7 @@ from voiceguess.problems import AudioProblem
 from voiceguess.speaking.cache import LineCache
 from voiceguess.speaking.voice import Voice
 
-_SHARED_CACHE_SECS = 600  # 53 MB, which holds every question from 1 to 100 in every wording
+_SHARED_CACHE_SECS = 600  # 53 MB
 _LONGEST_SHARED_LINE = 600  # characters; a number of a thousand digits would hold up other games
 
 

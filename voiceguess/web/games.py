@@ -30,7 +30,7 @@ from voiceguess.web.limits import Allowance, Limits, Refusal
 from voiceguess.web.outbox import News, Outbox
 from voiceguess.web.screen import Bookmark, PageKeeper, PageScreen
 
-_IDLE_TICK_SECS = 0.25  # a class's games would otherwise spend a tenth of a core on waking
+_IDLE_TICK_SECS = 0.25  # only a switch's scanning needs finer timing, and a class has many games
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,8 @@ class Sitting:
     def __init__(self, opening: Opening, game: Game, also: Screen, limits: Limits) -> None:
         self.listens = opening.plan.settings.needs_microphone and "microphone" not in opening.faults
         scans = opening.plan.settings.input == "switch"
-        self.inbox, self.outbox = (
-            Inbox(TICK_SECS if scans else _IDLE_TICK_SECS),
-            Outbox(game.lasting),
-        )
+        self.inbox = Inbox(TICK_SECS if scans else _IDLE_TICK_SECS)
+        self.outbox = Outbox(game.lasting)
         self._opening, self._bookmark, self._also = opening, game.bookmark, also
         self._screen = PageScreen(self.outbox, game.bookmark, also)
         self._card = PageCard(self.outbox, opening.rate, opening.faults)
@@ -62,17 +60,16 @@ class Sitting:
         if after:
             after.join()
         keeper, earlier = PageKeeper(self.outbox, self._opening.scores), self._bookmark.state
-        place = Place(self.inbox, self._screen, keeper, self._card.open, engines)
+        place, fault = Place(self.inbox, self._screen, keeper, self._card.open, engines), ""
         try:
             with assemble(self._opening.plan, place, earlier) as session:
                 session.run(resumed=bool(earlier))
         except Exception as error:
             problem = error if isinstance(error, Problem) else crashed("game", error)
-            self._also.notice(str(problem))
-            self.outbox.put("over", str(problem))
+            self._also.notice(fault := str(problem))
             self._bookmark.state = None
         if not self._bookmark.state:
-            self.outbox.put("over", "")
+            self.outbox.put("over", fault)
 
     def take(self, frames: Samples, acts: list[object]) -> None:
         """What the page has recorded, and what has happened there."""
@@ -118,15 +115,15 @@ class Games:
 
     def __init__(self, engines: Engines, watcher: Callable[[int], Screen], limits: Limits) -> None:
         """`watcher` gives the host's own screen for the game with that number."""
-        self.by_name: dict[str, Game] = {}
+        self._by_name: dict[str, Game] = {}
         self._engines, self._watcher, self._limits = engines, watcher, limits
         self._numbers, self._openings = count(1), Allowance(limits.openings_rate)
 
     def open(self, name: str, opening: Opening) -> Game:
         """Begin a sitting of the game with that name, or of a new one."""
         self._openings.spend()
-        game, plan, limits = self.by_name.get(name), opening.plan, self._limits
-        others = [g.sitting for g in self.by_name.values() if g.sitting and g is not game]
+        game, plan, limits = self._by_name.get(name), opening.plan, self._limits
+        others = [g.sitting for g in self._by_name.values() if g.sitting and g is not game]
         if len(others) >= limits.games:
             raise Refusal(503, "full", most=limits.games)
         if sum(sitting.listens for sitting in others) >= limits.microphones:
@@ -140,16 +137,14 @@ class Games:
         sitting, before = Sitting(opening, game, self._watcher(game.number), limits), game.thread
         if forgotten:
             sitting.inbox.put(Notice(MESSAGES["forgotten"]))
-        game.thread = worker.start(
-            f"game {game.number}", lambda: sitting.play(self._engines, before)
-        )
+        game.thread = worker.start("game", lambda: sitting.play(self._engines, before))
         game.sitting, game.sittings, game.seen = sitting, game.sittings + 1, time.monotonic()
-        self.by_name[game.name] = game
+        self._by_name[game.name] = game
         return game
 
     def visit(self, name: str, sitting: int) -> Game | None:
         """None if it has to be opened again."""
-        game = self.by_name.get(name)
+        game = self._by_name.get(name)
         if game and game.sittings != sitting:
             raise Refusal(409, "moved")
         if game:
@@ -157,20 +152,19 @@ class Games:
         return game
 
     def tidy(self, now: float) -> None:
-        latest_first = sorted(self.by_name.values(), key=lambda game: -game.seen)
+        limits = self._limits
+        latest_first = sorted(self._by_name.values(), key=lambda game: -game.seen)
         for place, game in enumerate(latest_first):
-            if now - game.seen > self._limits.away_secs:
+            if now - game.seen > limits.away_secs:
                 game.sleep()
-            stale = (
-                now - game.seen > self._limits.sleep_secs or place >= self._limits.sleeping_games
-            )
+            stale = now - game.seen > limits.sleep_secs or place >= limits.sleeping_games
             if stale and not game.sitting:
-                del self.by_name[game.name]
+                del self._by_name[game.name]
 
     def close(self) -> None:
         """Waits a moment, since a thread that is still in a C++ library can crash Python's exit."""
-        for game in self.by_name.values():
+        for game in self._by_name.values():
             game.sleep()
         deadline = time.monotonic() + 2
-        for thread in filter(None, (game.thread for game in self.by_name.values())):
+        for thread in filter(None, (game.thread for game in self._by_name.values())):
             thread.join(max(0, deadline - time.monotonic()))

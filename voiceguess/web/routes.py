@@ -16,6 +16,7 @@ from typing import Any
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from voiceguess.language import numerals
 from voiceguess.language.page import DEVICES, LABELS, STATES
 from voiceguess.problems import UsageProblem
 from voiceguess.runtime.assembly import Plan
@@ -42,6 +43,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",  # the address is the secret
     "X-Content-Type-Options": "nosniff",
 }
+_MISSHAPEN = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 class Routes:
@@ -107,9 +109,8 @@ class Routes:
             plan = plan_with(self._plan, asked["choices"])
         settings, (low, high) = plan.settings, plan.ends
         needs = {"microphone": settings.needs_microphone, "switch": settings.input == "switch"}
-        return web.json_response(
-            needs | {"aloud": settings.speaks, "min": str(low), "max": str(high)}
-        )
+        ends = {"min": numerals.shown(low), "max": numerals.shown(high)}
+        return web.json_response(needs | ends | {"aloud": settings.speaks})
 
     async def _open(self, request: web.Request) -> web.Response:
         async with self._reading(request) as asked:
@@ -145,19 +146,8 @@ class Routes:
             yield json.loads(await request.read())
         except web.HTTPRequestEntityTooLarge:
             raise too_large from None
-        except _MISSHAPEN:
+        except (*_MISSHAPEN, UsageProblem):
             raise Refusal(400, "garbled") from None
-
-
-_MISSHAPEN = (
-    ArithmeticError,
-    AttributeError,
-    LookupError,
-    RecursionError,
-    TypeError,
-    ValueError,
-    UsageProblem,
-)
 
 
 def _filled(template: str, plan: Plan) -> str:

@@ -38,6 +38,7 @@ export function startScreen(said) {
 }
 
 export function lastWords(said) {
+  enableButtons(false);
   captions(said.slice(0, -1), said[said.length - 1]);
 }
 
