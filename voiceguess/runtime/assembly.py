@@ -94,6 +94,8 @@ def _audio(settings: Settings, place: Place) -> Audio:
         with libraries.loading():
             from voiceguess.runtime.audio import LiveAudio
 
+            if settings.input == "voice":
+                place.engines.loader()  # so that a bad profile is refused before a child starts
             speech = place.engines.speech() if settings.speaks else None
             ears = place.engines.ears(settings, place.inbox) if settings.needs_microphone else None
     except LibraryProblem as problem:
