@@ -13,7 +13,7 @@ class Limits:
     games: int = 100  # at once: three classes
     microphones: int = 5  # at once; on a slow machine, more would make everyone's replies late
     away_secs: float = 5.0  # a page asks every second, so this one has gone, and its game sleeps
-    sleeping_games: int = 1000  # each is a few kilobytes
+    sleeping_games: int = 1000  # each is about 15 kB
     sleep_secs: float = 3600.0  # a lunch break
     request_bytes: int = 1_000_000  # four seconds of sound from a usual microphone
     openings_rate: tuple[int, int] = (20, 200)  # of all games together
