@@ -5,6 +5,7 @@ import json
 import re
 
 import pytest
+import soundfile
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browsers import QUIET_CHROMIUM, program
@@ -28,8 +29,13 @@ LOOKS = {
 
 
 @pytest.fixture(scope="module")
-def chromium():
+def chromium(tmp_path_factory):
+    """Its microphone is silent, and is refused unless a test allows it."""
+    soundfile.write(
+        silence := tmp_path_factory.mktemp("sound") / "silence.wav", [0.0] * 4800, 48000
+    )
     flags = [*QUIET_CHROMIUM, "--use-fake-device-for-media-stream", "--deny-permission-prompts"]
+    flags.append(f"--use-file-for-fake-audio-capture={silence}")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
 
