@@ -55,13 +55,14 @@ def family(game: Running) -> list[psutil.Process]:
     return [parent, *parent.children()]
 
 
-def share_of_a_core(game: Running, seconds: float) -> float:
-    def used() -> float:
-        return sum(sum(process.cpu_times()[:2]) for process in family(game))
+def seconds_used(game: Running) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in family(game))
 
-    before = used()
+
+def share_of_a_core(game: Running, seconds: float) -> float:
+    before = seconds_used(game)
     time.sleep(seconds)
-    return (used() - before) / seconds
+    return (seconds_used(game) - before) / seconds
 
 
 def measure(name: str, command: Sequence[str]) -> None:

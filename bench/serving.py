@@ -26,7 +26,7 @@ import soxr
 
 from bench.clips import whole
 from bench.endurance import usage
-from bench.live import CLIPS, family
+from bench.live import CLIPS, family, seconds_used
 from bench.room import VOICEGUESS, Running
 from bench.tab import DEVICE_RATE, Tab
 from voiceguess.devices.samples import RATE, Samples
@@ -150,14 +150,14 @@ class _Air:
 def load(server: Running, url: str, touch: int, voice: int, seconds: float) -> None:
     players = [Player(url, at >= touch, seed=100 * touch + at) for at in range(touch + voice)]
     processes, megabytes = family(server), 0.0
-    used = -sum(sum(process.cpu_times()[:2]) for process in processes)
+    used = -seconds_used(server)
     with ThreadPoolExecutor(len(players)) as pool:
         games = [pool.submit(player.play, seconds) for player in players]
         while not all(game.done() for game in games):
             megabytes = max(megabytes, sum(each.memory_info().rss for each in processes) / 1e6)
             time.sleep(0.5)
         players = [game.result() for game in games]
-    used += sum(sum(process.cpu_times()[:2]) for process in processes)
+    used += seconds_used(server)
     print(f"{touch} by touch, {voice} by voice: {megabytes:.0f} MB, {used / seconds:.0%} of a core")
     for kind, some in ("touch", players[:touch]), ("voice", players[touch:]):
         if waits := [wait for player in some for wait in player.waits]:

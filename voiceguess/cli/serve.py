@@ -16,7 +16,7 @@ from voiceguess.cli.screens import JsonLines
 from voiceguess.devices import libraries, terminal, worker
 from voiceguess.problems import LibraryProblem, Problem, UsageProblem
 from voiceguess.runtime.inbox import TICK_SECS
-from voiceguess.runtime.machine import Machine
+from voiceguess.runtime.machine import THIS_MACHINE, Machine
 from voiceguess.runtime.session import Screen
 from voiceguess.storage.settings import Settings
 from voiceguess.web.hearing import ServersEngines
@@ -51,7 +51,7 @@ def serve(options: argparse.Namespace) -> int:
     ):
         addresses = [door.address(name, port) for name in door.hosts]
         if options.json:
-            JsonLines(Machine()).emit(event="serving", url=addresses[0])
+            JsonLines(THIS_MACHINE).emit(event="serving", url=addresses[0])
         tell = terminal.warn if options.json else terminal.show
         tell(_directions(addresses, options.lan, draw=not plan.settings.screen_reader))
         _warm_up(engines, plan.settings)

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import soxr
 
-from voiceguess.devices import libraries, sound_card
+from voiceguess.devices import libraries, sound_card, worker
 from voiceguess.devices.advice import fix
 from voiceguess.devices.child import Parent
 from voiceguess.devices.samples import PLAY_RATE, RATE, Converter, Samples, silence
@@ -236,7 +236,7 @@ def main() -> None:
     listing = {side: [d["name"] for d in _devices(sounddevice, kinds[side])] for side in kinds}
     streams.drop_the_dead()
     parent.send_json(sound_card.STATUS, streams.status | {"devices": listing})
-    threading.Thread(target=streams.pump, daemon=True).start()
+    worker.start("pump", streams.pump)
     for tag, payload in messages:
         if tag == sound_card.SOUND:
             streams.add_sound(np.frombuffer(payload, np.float32))

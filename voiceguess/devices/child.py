@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from queue import Queue
 from typing import IO
 
+from voiceguess.devices import worker
 from voiceguess.problems import AudioProblem
 
 Message = tuple[bytes, bytes]  # a one-letter tag, and its payload
@@ -50,10 +51,9 @@ class Child:
         self.inbox: Queue[Message] = Queue()  # the last is ENDED, with its last words
         self._outbox: Queue[Message | None] = Queue()
         self._name, self._last_words = module.rpartition(".")[2], "it gave no reason"
-        self._scribe = threading.Thread(target=self._note_errors, name=self._name, daemon=True)
-        self._scribe.start()
-        threading.Thread(target=self._read, name=self._name, daemon=True).start()
-        threading.Thread(target=self._write, name=self._name, daemon=True).start()
+        self._scribe = worker.start(self._name, self._note_errors)
+        worker.start(self._name, self._read)
+        worker.start(self._name, self._write)
 
     def send(self, tag: bytes, payload: bytes = b"") -> None:
         """Never blocks, even if the child has stopped reading."""
@@ -111,7 +111,7 @@ class Parent:
                 inbox.put(message)
             os._exit(0)
 
-        threading.Thread(target=read, daemon=True).start()
+        worker.start("parent", read)
         while True:
             yield inbox.get()
 

@@ -41,7 +41,7 @@ def reason_for(state: State, game: Game, guess: Number) -> Text:
 
 def recap(draft: Draft) -> None:
     state = draft.state
-    game = state.game or (state.previous and state.previous[0])
+    game = state.latest_game
     steps = _steps(state, game) if game else []
     if not steps:
         draft.say("nothing_to_recap")

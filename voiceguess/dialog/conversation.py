@@ -43,21 +43,16 @@ Step = tuple[State, list[Event]]
 
 
 def begin(state: State) -> Step:
+    """The opening or, for a player who comes back in mid-conversation, the same question again."""
     draft = Draft(state)
+    if state.games_begun or state.asides:
+        commands.obey(draft, Reply(Meaning.REPEAT))
+        return _ask(draft)
     if not state.has_won:
         _greet(draft)
     if state.match:
         draft.say("match_rules")
     explaining.explain_promise(draft)
-    return _ask(draft)
-
-
-def resume(state: State) -> Step:
-    """For a player who has been away: the same question again."""
-    if not state.games_begun and not state.asides:
-        return begin(state)
-    draft = Draft(state)
-    commands.obey(draft, Reply(Meaning.REPEAT))
     return _ask(draft)
 
 

@@ -121,7 +121,7 @@ def _ticks(frame: Span) -> tuple[tuple[float, str], ...]:
 
 def _ways(state: State) -> list[tuple[str, list[Row]]]:
     """The guesses so far, or those of the last game; after the player's, halving's beside them."""
-    game = state.game or (state.previous and state.previous[0])
+    game = state.latest_game
     if not game or not game.log:
         return []
     games = {"your_way" if isinstance(game, Hidden) else "my_way": game}

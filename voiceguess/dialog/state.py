@@ -108,6 +108,11 @@ class State:
         return f"{'player' if self.you_guess else 'computer'} {span}"
 
     @property
+    def latest_game(self) -> Game | Hidden | None:
+        """The one on the table or, back at "ready", the last."""
+        return self.game or (self.previous[0] if self.previous else None)
+
+    @property
     def last_of_the_computers(self) -> tuple[Game, Result] | None:
         """The game just ended, if undo can reopen it."""
         game, result = self.previous or (self.game, self.result)

@@ -94,9 +94,9 @@ class Session:
         self._said_goodbye = threading.Event()
         self._over = False
 
-    def run(self, resumed: bool = False) -> int:
+    def run(self) -> int:
         self._follow_devices(self._inbox.now())
-        self._state, events = (conversation.resume if resumed else conversation.begin)(self._state)
+        self._state, events = conversation.begin(self._state)
         self._tell(events)
         while not self._over:
             news = self._inbox.get()

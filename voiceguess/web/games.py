@@ -63,7 +63,7 @@ class Sitting:
         place, fault = Place(self.inbox, self._screen, keeper, self._card.open, engines), ""
         try:
             with assemble(self._opening.plan, place, earlier) as session:
-                session.run(resumed=bool(earlier))
+                session.run()
         except Exception as error:
             problem = error if isinstance(error, Problem) else crashed("game", error)
             self._also.notice(fault := str(problem))

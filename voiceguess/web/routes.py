@@ -17,6 +17,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from voiceguess.language import numerals
+from voiceguess.language.grammar import MAX_LINE
 from voiceguess.language.page import DEVICES, LABELS, STATES
 from voiceguess.problems import UsageProblem
 from voiceguess.runtime.assembly import Plan
@@ -152,6 +153,7 @@ class Routes:
 
 def _filled(template: str, plan: Plan) -> str:
     values = LABELS | {"given": json.dumps({"usual": choices_in(plan), "states": STATES})}
+    values["longest_line"] = str(MAX_LINE)
     for key in SLIDERS:
         least, most = SIMPLE[key].metadata["allowed"]
         values |= {f"least_{key}": str(least), f"most_{key}": str(most)}

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import asdict, dataclass, field
 
-from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Prompt, Say, Scored
+from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Left, Prompt, Say, Scored
 from voiceguess.dialog.picturing import picture
 from voiceguess.dialog.state import State
 from voiceguess.engine.tally import Tally
@@ -69,10 +69,10 @@ class PageScreen(Screen):
     def scene(self, state: State, events: list[Event]) -> None:
         said = tuple(event.text.shown for event in events if isinstance(event, Say) and event.text)
         prompt = next((event for event in events if isinstance(event, Prompt)), None)
+        if Left() in events:
+            self._bookmark.state = None
+            self._outbox.put("goodbye", said)
         if not prompt:
-            if said:
-                self._bookmark.state = None
-                self._outbox.put("goodbye", said)
             return
         number, topic, _ = self._bookmark.asked
         if self._just_back:  # the page may have missed these

@@ -21,8 +21,6 @@ from voiceguess.web.games import Games
 from voiceguess.web.limits import Limits
 from voiceguess.web.routes import Routes
 
-_USUAL = Limits()
-
 
 @dataclass(frozen=True)
 class Door:
@@ -47,17 +45,16 @@ def serving(
     port: int,
     plan: Plan,
     engines: Engines,
-    watcher: Callable[[int], Screen] = lambda number: Screen(),
-    limits: Limits = _USUAL,
+    watcher: Callable[[int], Screen],
+    limits: Limits,
 ) -> Iterator[int]:
     """Yields the port, on which requests are by then being taken."""
     games, stopping = Games(engines, watcher, limits), threading.Event()
     app = Routes(plan, games, door.secret, door.is_our_name, limits).app
 
     async def serve() -> None:
-        runner = web.AppRunner(
-            app, access_log=None, shutdown_timeout=0.2, keepalive_timeout=30
-        )  # the log is no place for the secret
+        # An access log would hold the secret.
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2, keepalive_timeout=30)
         await runner.setup()
         await web.SockSite(runner, listener, ssl_context=door.tls).start()
         while not stopping.is_set():
