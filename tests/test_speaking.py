@@ -238,6 +238,15 @@ def test_a_line_is_tried_again_and_never_skipped_in_silence(failures):
         assert (0 < second < PLAY_RATE / 2, reports) == (True, ["It broke."])  # the cue
 
 
+def test_a_line_too_long_for_a_shared_voice_silences_no_other():
+    reports, voice = [], Scripted()
+    speech = Speech([voice, Scripted()], many=True)
+    with contextlib.closing(Player(Recorder(), speech, reports.append)) as player:
+        say(player, "One.", "9" * 601, "Two.")
+    assert voice.lines == ["One.", "Two."]
+    assert ["too long to say" in report for report in reports] == [True]
+
+
 def test_a_line_that_is_needed_never_waits_for_one_being_rendered_ahead():
     stuck, free = threading.Event(), threading.Event()
     now, ahead = Scripted(), Scripted(lambda text: text == "Slow." and (stuck.set(), free.wait(60)))

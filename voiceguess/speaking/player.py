@@ -15,7 +15,7 @@ from voiceguess.devices.samples import PLAY_RATE, Samples, silence
 from voiceguess.devices.worker import Worker
 from voiceguess.problems import AudioProblem
 from voiceguess.speaking.script import Cue, Item
-from voiceguess.speaking.speech import Speech
+from voiceguess.speaking.speech import LineTooLong, Speech
 
 
 @dataclass(frozen=True)
@@ -94,6 +94,9 @@ class Player:
         for _ in range(_DELIVERY.tries):
             try:
                 samples = speech.line(line, self.speed)
+            except LineTooLong as problem:
+                self._report(str(problem))
+                return None
             except AudioProblem as problem:
                 logging.info("could not say %r: %s", line, fault := problem)
             else:

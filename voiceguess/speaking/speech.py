@@ -11,6 +11,10 @@ _SHARED_CACHE_SECS = 600  # 53 MB
 _LONGEST_SHARED_LINE = 600  # characters; a number of a thousand digits would hold up other games
 
 
+class LineTooLong(AudioProblem):
+    """No fault of the voice's."""
+
+
 class Speech:
     def __init__(self, voices: list[Voice], many: bool = False) -> None:
         """The first voice speaks and the second renders ahead, so neither waits for the other."""
@@ -20,7 +24,7 @@ class Speech:
     def line(self, text: str, speed: float, ahead: bool = False) -> Samples:
         """Raises AudioProblem."""
         if self._many and len(text) > _LONGEST_SHARED_LINE:
-            raise AudioProblem("That line is too long to say aloud. Choose smaller numbers.")
+            raise LineTooLong("That line is too long to say aloud. Choose smaller numbers.")
         if (samples := self._cache.find(text, speed)) is not None:
             return samples
         voice, lock = self._voices[ahead]
