@@ -1,11 +1,13 @@
 """Sound and the terminal without a sound card, and the branches for other platforms."""
 
+import contextlib
 import io
 import itertools
 import os
 import re
 import subprocess
 import sys
+import threading
 from types import SimpleNamespace
 
 import numpy as np
@@ -17,10 +19,16 @@ from bench.conditions import convolve, room_response
 from tests.helpers import events_of, run, sound
 from voiceguess.cli.main import main
 from voiceguess.devices import advice, card_process, child, terminal
+from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Converter, level, silence
+from voiceguess.language.grammar import every_question
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.recent import Recent
 from voiceguess.listening.utterance import CHUNK
+from voiceguess.problems import AudioProblem
+from voiceguess.runtime.capture import Capture
+from voiceguess.runtime.inbox import Inbox
+from voiceguess.storage.settings import Settings
 
 
 def without(tmp_path, **modules):
@@ -50,6 +58,7 @@ def test_what_a_crashed_child_wrote_is_shown_and_logged(tmp_path):
 
 REFUSING = """
 import sys
+import threading
 sys.platform = {platform!r}
 class PortAudioError(Exception): pass
 def query_devices(index=None, kind=None):
@@ -118,6 +127,24 @@ def test_a_device_is_chosen_by_part_of_its_name_and_opened_at_its_own_rate():
     assert card_process.open_stream(fake, "input", "array", None)[1] == "Array"
     with pytest.raises(LookupError, match='none is called "headset"'):
         card_process.open_stream(fake, "input", "headset", None)
+
+
+@pytest.mark.parametrize("block_secs", [0.02, 0.04, 3])
+def test_ten_seconds_may_wait_for_a_stuck_listener_in_blocks_of_any_size(block_secs):
+    free, inbox, block = threading.Event(), Inbox(), silence(block_secs)
+
+    def load():
+        free.wait(60)
+        raise AudioProblem("It broke.")
+
+    with contextlib.closing(Capture(Settings(interrupt=False), inbox, load)) as ears:
+        ears.expect(every_question())
+        for seconds, told in (9, []), (6, [True]):
+            for _ in range(round(seconds / block_secs)):
+                ears.hear(Block(block, block, inbox.now()))
+            ears._canceller.jobs.join()
+            assert ["missed some sound" in notice.text for notice in inbox.queue.queue] == told
+        free.set()
 
 
 def test_echo_is_cancelled():

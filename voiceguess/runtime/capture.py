@@ -21,7 +21,7 @@ from voiceguess.runtime.inbox import Inbox, Notice
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Pressed, Uttered, VoiceBegan
 
-_MOST_BACKLOG = 500  # blocks: ten seconds, by when a reply is too stale to act on
+_MOST_BACKLOG = 10 * RATE  # samples; by then a reply is too stale to act on
 _AT_ONCE = nullcontext()
 
 
@@ -50,6 +50,7 @@ class Capture:
         self._other_talk = OtherTalk(settings.patience)
         self._questions: deque[tuple[float, Grammar]] = deque(maxlen=50)
         self._start = 0.0  # the moment at which the stream would have begun, had it no gaps
+        self._received = self._fed = 0  # samples, since a card's blocks may be of any size
         self._listener = inbox.hire("listener", self._listen)
         self._canceller = inbox.hire("echo canceller", self._cancel_echo)
 
@@ -59,6 +60,7 @@ class Capture:
         return Condition(self._deaf, self._urgent, cancelling, amid_talk)
 
     def hear(self, block: Block) -> None:
+        self._received += len(block.heard)
         self._canceller.jobs.put(block)
 
     def expect(self, grammar: Grammar) -> None:
@@ -72,16 +74,17 @@ class Capture:
         self._listener.close()
 
     def _cancel_echo(self, blocks: Iterator[Block]) -> None:
-        dropped = 0
+        skipped = dropped = 0  # in all, and in the present gap
         for block in blocks:
             if self._deaf or not self._questions:
+                skipped += len(block.heard)
                 continue
-            backlog = self._listener.jobs.qsize() + self._canceller.jobs.qsize()
+            backlog = self._received - self._fed - skipped
             if backlog >= _MOST_BACKLOG / (2 if dropped else 1):
                 if not dropped:
                     advice = "Close other programs, or use --hearing basic."
                     self._inbox.put(Notice(f"I cannot keep up, and missed some sound. {advice}"))
-                dropped += len(block.heard)
+                skipped, dropped = skipped + len(block.heard), dropped + len(block.heard)
                 continue
             if dropped:
                 logging.info("dropped %.1f s of sound", dropped / RATE)
@@ -127,10 +130,9 @@ class Capture:
                 self._inbox.put(Notice(advice, advice))
 
     def _stream(self, blocks: Iterator[Block]) -> Iterator[Samples]:
-        fed = 0
         for block in blocks:
-            fed += len(block.heard)
-            self._start = block.at - fed / RATE
+            self._fed += len(block.heard)
+            self._start = block.at - self._fed / RATE
             yield block.heard
 
     def _grammar_at(self, seconds: float) -> Grammar:
