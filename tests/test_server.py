@@ -16,6 +16,7 @@ from voiceguess.devices.samples import RATE
 from voiceguess.dialog import conversation
 from voiceguess.language import page
 from voiceguess.recognition.english import English
+from voiceguess.runtime import audio
 from voiceguess.web.routes import PAGE
 
 
@@ -187,6 +188,16 @@ def test_one_games_failure_ends_no_other(host, tab, monkeypatch):
     say(other, "stop")
     assert "stop" in other.until("heard")["text"]
     assert server.loads == 2  # the one that failed may have been left in mid-utterance
+
+
+def test_word_of_a_silent_microphone_stays_until_it_is_heard_from(host, tab, monkeypatch):
+    monkeypatch.setattr(audio, "_MUTED_AFTER_SECS", -1)
+    player = tab(host(), input="voice", opened=False).open()
+    assert "nothing but silence" in player.until("notice")
+    player.send("type", "ready")
+    player.until("scene", lambda scene: scene["number"] == "512")
+    say(player, "higher")
+    assert player.until("notice") == ""  # had typing cleared it, no such news would be left
 
 
 def test_a_number_too_long_to_say_is_only_shown(host, tab):

@@ -38,7 +38,7 @@ class PageScreen(Screen):
         """`also` is shown the same game."""
         self._outbox, self._bookmark, self._also = outbox, bookmark, also
         self._turn: tuple[Doing, bool] | None = None
-        self._just_back = True
+        self._just_back, self._notice_is_up = True, False
 
     def picked(self, question: int, key: str) -> Picked | None:
         number, topic, buttons = self._bookmark.asked
@@ -49,6 +49,10 @@ class PageScreen(Screen):
         if isinstance(event, Heard) and not event.reply.overheard:
             text = HEARD[event.verdict.value].format(words=event.reply.words[:_MOST_WORDS_SHOWN])
             self._outbox.put("heard", {"text": text, "puzzled": event.verdict is Verdict.NOTHING})
+            # Most notices are about sound, and a spoken reply shows that it works after all.
+            if self._notice_is_up and event.reply.channel is Channel.VOICE:
+                self._notice_is_up = False
+                self._outbox.put("notice", "")
 
     def stage(self, stage: str) -> None:
         self._also.stage(stage)
@@ -59,6 +63,7 @@ class PageScreen(Screen):
 
     def notice(self, text: str) -> None:
         self._also.notice(text)
+        self._notice_is_up = True
         self._outbox.put("notice", text)
 
     def turn(self, doing: Doing, enter_talks: bool) -> None:
