@@ -101,9 +101,10 @@ function showState(state) {
   $("doing").textContent = given.states[state];
 }
 
+/** They arrive as one paragraph: given several at once, Orca may read only the last. */
 function captions(said, asked) {
-  const lines = [...said.map((line) => make("p", "", line)), make("p", "asked", asked)];
-  $("captions").replaceChildren(...lines);
+  const lines = said.map((line) => make("span", "", `${line} `));
+  $("captions").replaceChildren(make("p", "", ...lines, make("span", "asked", asked)));
   $("captions").classList.toggle("long", said.join("").length > 160);
 }
 
