@@ -58,7 +58,6 @@ def test_what_a_crashed_child_wrote_is_shown_and_logged(tmp_path):
 
 REFUSING = """
 import sys
-import threading
 sys.platform = {platform!r}
 class PortAudioError(Exception): pass
 def query_devices(index=None, kind=None):
