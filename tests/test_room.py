@@ -21,10 +21,11 @@ def test_a_whole_spoken_game_with_echo_and_no_keyboard(rooms, tmp_path):
     with room.ear() as sounding:
         game = room.start_game("--max", "7", "--log", tmp_path / "log", keyboard=False)
         result = play_aloud(room, game, 5, VOICE)
+        assert game.until("prompt")["about"] == "again"
+        game.until("listening")  # the closing lines are over half of what it says
     assert (result["outcome"], result["number"], result["guesses"]) == ("won", "5", 3)
     assert len(sounding) > 300
     assert not [event for event in game.seen if event.get("about") == "end"]
-    assert game.until("prompt")["about"] == "again"
     assert game.process.poll() is None
     assert "ALSA" not in game.close()
     log = (tmp_path / "log").read_text()
