@@ -1,4 +1,4 @@
-"""Guesses with no range or with degrees, and the questions that one wrong answer costs.
+"""Guesses with no range, with degrees and by each rival, and what one wrong answer costs.
 
 uv run python -m bench.search
 """
@@ -6,9 +6,15 @@ uv run python -m bench.search
 from __future__ import annotations
 
 import random
+from collections.abc import Callable
 from statistics import mean
 
 import voiceguess
+from voiceguess.engine.game import Game
+from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.match import Match
+from voiceguess.engine.rivals import Mixing, Rival
+from voiceguess.engine.rules import Rules
 
 
 def questions(
@@ -58,6 +64,58 @@ def graded(secret: int, low: int, high: int) -> int:
     return result.guesses
 
 
+def rivals_costs(rival: Rival, high: int, games: int) -> list[float]:
+    """The mean guesses for each number from 1 up, if it is hidden in that many games."""
+    totals = [0] * high
+    for game in range(games):
+        mixing, gaps = Mixing(rival, f"{game}/0", 1, high), [(1, high, 0)]
+        while gaps:
+            first, last, made = gaps.pop()
+            if first <= last:
+                guess = mixing.guess(first, last, made)
+                totals[guess - 1] += made + 1
+                gaps += (first, guess - 1, made + 1), (guess + 1, last, made + 1)
+    return [total / games for total in totals]
+
+
+Guesser = Callable[[int, int], int]
+
+
+def share_of_matches(rival: Rival, high: int, guesser: Guesser, matches: int = 1000) -> float:
+    """Those won by a player who hides any number, and guesses so within what is left."""
+    rng, won = random.Random(0), 0
+    for seed in range(matches):
+        match = Match()
+        while not match.is_over:
+            mixing = Mixing(rival, f"{seed}/{len(match.took)}", 1, high)
+            ours = Game(Rules(1, high), mixing=mixing).if_answered_truly(rng.randint(1, high))
+            theirs = Hidden(1, high, rng.randint(1, high))
+            while theirs.secret not in theirs.guesses:
+                theirs = theirs.after(guesser(*theirs.left))
+            match = match.after(len(ours.tried)).after(len(theirs.tried))
+        won += match.player > match.computer
+    return won / matches
+
+
+def rivals() -> None:
+    guessers: dict[str, Guesser] = {
+        "halving": lambda first, last: (first + last) // 2,
+        "guessing at random": random.Random(0).randint,
+        "counting": min,
+    }
+    for rival in Rival:
+        for high in (20, 100, 1024):
+            costs = rivals_costs(rival, high, games=2000)
+            promise = Mixing(rival, "", 1, high).at_most
+            print(
+                f"{rival.value}, 1 to {high}: {mean(costs):.2f}, "
+                f"{max(costs):.2f} for its worst number, at most {promise}"
+            )
+        for name, guesser in guessers.items():
+            share = share_of_matches(rival, 20, guesser)
+            print(f"{rival.value}, 1 to 20: a player wins {share:.0%} of matches by {name}")
+
+
 def main() -> None:
     rng = random.Random(0)
     print(f"any number, 1 to 100: {mean(len(questions(n, None, None)) for n in range(1, 101)):.2f}")
@@ -72,6 +130,7 @@ def main() -> None:
         print(f"1 to 1,024, {name} answers: {mean(took):.2f}, at worst {max(took)}")
     extra = repair_costs(1, 100)
     print(f"one slip, {len(extra)} games: {mean(extra):.2f} more questions, at worst {max(extra)}")
+    rivals()
 
 
 if __name__ == "__main__":

@@ -6,7 +6,8 @@ import re
 import pytest
 
 from tests.helpers import Chat, run
-from voiceguess.dialog.events import MatchOver, Prompt, Say
+from voiceguess.dialog.events import Prompt, Say
+from voiceguess.engine.match import MatchOver
 from voiceguess.language.replies import Channel
 from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.signals import Deliver, Played, Point, Pressed, Tick

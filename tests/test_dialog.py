@@ -120,7 +120,7 @@ def test_undo_goes_back_any_number_of_answers():
         types: higher
         types: lower
         types: status
-          The number is from 51 to 74: 24 numbers left. We have used 2 guesses.
+          The number is from 51 to 74: 24 numbers left. I have used 2 guesses.
         types: undo
           Is it 75?
         types: go back
@@ -384,7 +384,7 @@ def test_after_hang_on_any_clear_answer_goes_on():
 def test_a_guess_at_ready_begins_the_players_game(you_guess, line):
     chat = Chat(you_guess=you_guess).says(line)
     assert (chat.prompt.asking, chat.state.game.log) == ("number", (7,))
-    assert chat.says("sorry I meant seventy").state.game.log == (70,)
+    assert chat.says("sorry I meant seventy").state.game.guesses == [70]
 
 
 def test_a_typo_is_asked_about_however_often_it_has_been_confirmed():

@@ -89,14 +89,15 @@ def test_a_truthful_player_always_finishes(setup):
         *_, chat = walk(setup, seed, steps=seed - 90)
         chat = fork(chat)
         for _ in range(300):
-            rules = chat.state.rules  # a strict game does not follow a number out of its range
-            secret = rules.low if rules.strict and rules.at_most else 2
+            rules = chat.state.rules
+            stays_in_range = rules.strict or chat.state.match or chat.state.style.kids
+            secret = rules.low if stays_in_range and rules.at_most else 2
             if any(result.outcome == "won" for result in chat.results):
                 break
             chat.types(truthful(chat, secret))
         else:
             pytest.fail(f"stuck at {chat.prompt.text.shown} with seed {seed}")
-        assert isinstance(chat.state.game, Hidden) or chat.results[-1].number == secret
+        assert isinstance(chat.state.latest_game, Hidden) or chat.results[-1].number == secret
 
 
 def truthful(chat, secret):

@@ -218,9 +218,10 @@ def test_choices_are_checked_and_remembered_by_that_browser_alone(host, visit, h
     play(page, "Short questions: from now on")
     kept = json.loads(page.evaluate("localStorage.voiceguess"))
     assert kept == {
-        "format": 1,
+        "format": 2,
         "choices": {"min": "five", "speed": 1.5, "kind": "match", "kids": True, "terse": True},
         "scores": {"computer 5..100": {"1": 1}},
+        "matches": [],
     }
     play(visit(server), "Start: between 1 and 100")
     assert not home.exists()

@@ -1,4 +1,4 @@
-"""Matches, the things that the game notices, and the player's questions."""
+"""The things that the game notices, and the player's questions."""
 
 from dataclasses import replace
 
@@ -7,74 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.helpers import Chat, events_of, run
-from voiceguess.dialog.events import MatchOver, Say
+from voiceguess.dialog.events import Say
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.queries import EVEN, Leaves, Prime, Within
 from voiceguess.language.replies import Meaning
-
-TAKES = {1: 50, 2: 25, 3: 12, 4: 6}  # numbers that the computer finds in so many guesses
-
-
-def find_it(chat, guesses):
-    """The player takes this many guesses, or with None gives up."""
-    secret = chat.types("ready").state.game.secret
-    wrong = [number for number in (1, 100, 33, 66, 80) if number != secret]
-    return chat.types(*map(str, [*wrong[: guesses - 1], secret]) if guesses else ["give up"])
-
-
-@pytest.mark.parametrize(
-    ("rounds", "score", "words"),
-    [
-        ([(3, 2), (4, 1)], (2, 0), "2 to 0"),
-        ([(2, 3), (3, 2), (1, None)], (1, 2), "2 to 1"),
-        ([(2, 2), (3, 4), (3, 3)], (0, 1), "1 to 0"),
-        ([(2, 1), (2, 3), (4, 4)], (1, 1), "drawn"),
-    ],
-)
-def test_a_match_is_the_best_of_three_rounds(rounds, score, words):
-    chat = Chat().types("let's have a match")
-    for ours, theirs in rounds:
-        assert chat.prompt.asking == "ready"
-        chat.answer_truthfully(TAKES[ours])
-        assert chat.prompt.asking == "ready"
-        find_it(chat, theirs)
-    assert [event for event in chat.events if isinstance(event, MatchOver)] == [MatchOver(*score)]
-    assert len(chat.results) == 2 * len(rounds)
-    assert words in chat.said
-    assert "ematch?" in chat.prompt.text.shown
-    chat.types("yes").answer_truthfully(25)
-    assert "2 guesses" in chat.prompt.text.shown
-    assert "0 all" in chat.types("what's the score").said
-
-
-def test_the_json_of_a_match():
-    events = events_of(run("--text", "--json", "--match", typed="r\ny\nr\ngive up\n" * 2))
-    told = [e.get("asking", e["event"]) for e in events if e["event"] not in ("say", "heard")]
-    assert told == ("ready answer result ready number result " * 2 + "match yes-no").split()
-    assert {"event": "match", "player": 0, "computer": 2} in events
-
-
-@pytest.mark.parametrize(("correction", "guess"), [("undo", 50), ("no, higher", 75)])
-def test_a_misheard_yes_in_a_match_can_be_taken_back(correction, guess):
-    chat = Chat().types("best of three", "ready", "yes", correction)
-    assert (chat.prompt.guess, chat.state.match.took, chat.state.has_won) == (guess, (), False)
-
-
-def test_a_game_that_went_wrong_is_played_again_and_another_game_ends_the_match():
-    chat = Chat(1, 1, strict=True).types("best of three", "ready", "higher")
-    assert "does not count" in chat.said
-    assert (chat.prompt.asking, chat.state.you_guess) == ("ready", False)
-    assert chat.types("ready", "yes", "my turn", "restart").state.match.took == (1,)
-    assert "match is off" in chat.types("any number").said
-    assert chat.state.match is None
-
-
-def test_the_pick_is_fixed_before_the_first_guess():
-    chats = [Chat(seed=5).types("best of three", "ready", "yes", "ready") for _ in range(2)]
-    secret = chats[0].state.game.secret
-    chats[0].types(str(secret % 100 + 1), "give up")
-    chats[1].types("is it even", "give up")
-    assert all(f"My number was {secret}." in chat.said for chat in chats)
 
 
 @pytest.mark.parametrize(
@@ -119,8 +55,8 @@ def test_openings_and_reactions_vary_and_grow_no_longer():
     assert [max(lines, key=len) for lines in (openings, reactions)] == [openings[0], reactions[0]]
 
 
-def with_secret(secret):
-    chat = Chat(you_guess=True).types("ready")
+def with_secret(secret, chat=None):
+    chat = (chat or Chat(you_guess=True)).types("ready")
     chat.state = replace(chat.state, game=Hidden(1, 100, secret))
     return chat
 
@@ -150,7 +86,7 @@ def test_a_question_is_answered_truly_and_costs_a_guess(question, for_10, for_37
         assert chat.types(question, str(secret)).results[0].guesses == 3
 
 
-def test_a_question_that_it_cannot_answer_is_free_and_any_other_can_be_undone():
+def test_a_question_that_it_cannot_answer_is_free_and_any_other_counts():
     chat = with_secret(37).follows("""
         types: is it a square number
           I cannot answer that
@@ -163,7 +99,7 @@ def test_a_question_that_it_cannot_answer_is_free_and_any_other_can_be_undone():
         types: undo
         types: 37
     """)
-    assert chat.results[0].guesses == 2
+    assert chat.results[0].guesses == 3
 
 
 def test_a_question_at_ready_begins_the_players_game_and_asks_for_no_range():

@@ -12,6 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.helpers import ROOT, clip, run
+from voiceguess.engine.match import MatchOver
+from voiceguess.engine.rivals import Rival
 from voiceguess.language.replies import Meaning
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import profiles, scores
@@ -28,7 +30,7 @@ JSON = st.recursive(
     st.none() | st.integers() | st.floats() | st.text(max_size=3),
     lambda inner: (
         st.lists(inner, max_size=3)
-        | st.dictionaries(st.sampled_from([KIND, "4", "yes", "x"]), inner)
+        | st.dictionaries(st.sampled_from([KIND, "4", "yes", "rival", "player"]), inner)
     ),
     max_leaves=6,
 )
@@ -56,6 +58,36 @@ def test_the_files_that_the_first_release_wrote_open_whole_and_stay_whole(home):
     assert "sure, higher" in run("hear", "--profile", "mine", clip("warmer")).stdout
 
 
+@pytest.mark.parametrize("release", ["bb4184d", "7ba0a4c"])
+def test_the_scores_that_each_release_wrote_open_whole_and_stay_whole_after_a_match(release):
+    written = (ROOT / "tests" / "released-scores" / f"{release}.json").read_bytes()
+    put(scores.path(), written)
+    listed = run("scores")
+    assert "I guess, 1 to 100: 3 games, average 1.7, best 1" in listed.stdout
+    assert (listed.stderr, scores.path().read_bytes()) == ("", written)
+    run("--text", "--match", "--max", 7, typed="r\ny\nr\ngive up\n" * 2)
+    assert json.loads(scores.path().read_bytes()) == {
+        "format": 2,
+        "wins": json.loads(written)["wins"] | {"computer 1..7": {"1": 2}},
+        "matches": [{"player": 0, "computer": 2, "rival": "sharp"}],
+    }
+    assert set(listed.stdout.splitlines()) < set(run("scores").stdout.splitlines())
+
+
+def test_matches_and_the_streak_last_between_runs():
+    store = Scores(pytest.fail)
+    for match in MatchOver(2, 0), MatchOver(1, 1), *[MatchOver(2, 1, Rival.FAIR)] * 2:
+        store.add(match)
+    store.change("retaken 1..9", 2, +1)
+    assert run("scores").stdout.splitlines() == [
+        "You guess and take one back, 1 to 9: 1 game, average 2",
+        "Matches against the fair rival: you won 2, lost 0 and drew 0",
+        "Matches against the sharp rival: you won 1, lost 0 and drew 1",
+        "Your current streak: 2",
+    ]
+    assert "won 3 and I have won 0. Your streak is 2." in run("--text", typed="scores\n").stdout
+
+
 def test_scores_last_between_runs_and_follow_an_undo():
     run("--text", "--max", 100, typed="r\nh\ny\ny\nr\ny\nundo\nq\n")
     assert (
@@ -68,7 +100,7 @@ def test_games_at_once_lose_nothing():
     script = f"{IMPORT}\nfor _ in range(25): {SAVE}"
     players = [subprocess.Popen([sys.executable, "-c", script]) for _ in range(3)]
     assert [player.wait() for player in players] == [0, 0, 0]
-    assert Scores(pytest.fail).load()[KIND].games == 75
+    assert Scores(pytest.fail).load().tally(KIND).games == 75
 
 
 @pytest.mark.parametrize(
@@ -85,15 +117,15 @@ def test_a_damaged_file_is_set_aside_and_never_overwritten(damage):
     kept = sorted(scores.path().parent.glob("*.damaged-*"))
     assert [file.read_bytes() for file in kept] == [before, before]
     assert str(kept[1]) in messages[1]
-    assert Scores(pytest.fail).load()[KIND].games == 1
+    assert Scores(pytest.fail).load().tally(KIND).games == 1
 
 
 def test_a_newer_file_is_left_alone():
-    put(scores.path(), '{"format": 2}')
+    put(scores.path(), '{"format": 3}')
     messages = []
     Scores(messages.append).change(KIND, 5, 1)
     assert "newer voiceguess" in messages[0]
-    assert scores.path().read_text() == '{"format": 2}'
+    assert scores.path().read_text() == '{"format": 3}'
 
 
 def test_a_full_disk_loses_nothing(monkeypatch):
@@ -115,7 +147,7 @@ def test_a_kill_during_a_save_loses_nothing_and_leaves_no_lock_or_draft():
     script = f"{IMPORT}; import os; os.fsync = lambda _: os.kill(os.getpid(), 9); {SAVE}"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == -signal.SIGKILL
     Scores(pytest.fail).change(KIND, 5, 1)
-    assert Scores(pytest.fail).load()[KIND].games == 4
+    assert Scores(pytest.fail).load().tally(KIND).games == 4
     assert not list(scores.path().parent.glob(".draft*"))
 
 
@@ -129,8 +161,11 @@ def test_a_home_that_cannot_be_written_does_not_stop_the_game(home):
 
 @given(JSON)
 def test_any_json_is_either_loaded_or_called_damaged(value):
-    put(scores.path(), json.dumps({"format": 1, "wins": value}))
-    assert all(tally.average >= 0 for tally in Scores(lambda message: None).load().values())
+    for fields in ({"wins": value}, {"wins": {}, "matches": value}):
+        put(scores.path(), json.dumps({"format": 2, **fields}))
+        record = Scores(lambda message: None).load()
+        assert all(tally.average >= 0 for tally in record.wins.values())
+        assert record.streak <= len(record.matches)
     put(profiles.path("mine"), json.dumps({"format": 1, "words": value}))
     with pytest.raises(FileProblem, match="damaged"):
         profiles.load("mine")

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from voiceguess import __version__
 from voiceguess.devices import terminal
+from voiceguess.engine.rivals import Rival
 from voiceguess.language.grammar import KINDS
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import settings_file
@@ -22,7 +23,8 @@ HELP = """\
 usage: voiceguess [command] [flags]     Think of a number; I find it by asking.
 
 The game   --min N --max N (1 to 1024)  --unbounded  --fractions  --strict
-           --you-guess  --match  --seed N  --explain  --kids
+           --you-guess  --match  --rival gentle|fair|sharp
+           --seed N  --explain  --kids
 Channels   --text  --input voice|keyboard|switch  --output speech|text  --json
 Access     --screen-reader [--headphones]  --patience 1..10  --profile NAME
            --switch key|sound  --pace SECONDS
@@ -106,6 +108,7 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--no-browser", action="store_true", help="only print the address")
     if command in ("play", "serve"):
         add("--seed", type=_whole_number)
+        add("--rival", type=_rival, metavar="|".join(Rival), help="who plays in a match")
         for flag in "unbounded fractions strict you-guess match explain text json".split():
             add(f"--{flag}", action="store_true")
     elif command == "hear":
@@ -170,6 +173,14 @@ def _whole_number(text: str) -> int:
         return whole_number(text)
     except UsageProblem as problem:
         raise argparse.ArgumentTypeError(str(problem)) from None
+
+
+def _rival(text: str) -> Rival:
+    try:
+        return Rival(text.strip().lower())
+    except ValueError:
+        names = ", ".join(Rival)
+        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not one of {names}") from None
 
 
 def _port(text: str) -> int:

@@ -6,7 +6,8 @@ import json
 
 from voiceguess.cli import flags
 from voiceguess.devices.terminal import show, warn
-from voiceguess.dialog.results import figures
+from voiceguess.dialog.scoring import figures, match_figures
+from voiceguess.engine.rivals import Rival
 from voiceguess.language import numerals
 from voiceguess.language.text import fill
 from voiceguess.problems import AudioProblem, FileProblem
@@ -14,6 +15,13 @@ from voiceguess.storage import profiles as stored_profiles
 from voiceguess.storage import settings_file
 from voiceguess.storage.scores import KIND, Scores
 from voiceguess.storage.settings import ENDS, SIMPLE
+
+_WHO_GUESSES = {
+    "computer": "I guess",
+    "fib": "I guess and you may fib",
+    "player": "You guess",
+    "retaken": "You guess and take one back",
+}
 
 
 def devices(options: argparse.Namespace) -> int:
@@ -63,15 +71,21 @@ def profiles(options: argparse.Namespace) -> int:
 
 
 def scores(options: argparse.Namespace) -> int:
-    tallies = Scores(warn).load()
-    for kind, tally in sorted(tallies.items()):
+    record = Scores(warn).load()
+    for kind, tally in sorted(record.wins.items()):
         match = KIND.fullmatch(kind)
         assert match
-        who = "I guess" if match[1] == "computer" else "You guess"
         span = " to ".join(numerals.shown(int(end)) for end in match.groups()[1:] if end)
-        record = fill("{games}, average {average}, best {best}", **figures(tally))
-        show(f"{who}, {span or 'any number'}: {record.shown}")
-    if not tallies:
+        best = "" if match[1] == "retaken" else f", best {tally.best}"
+        won = fill("{games}, average {average}", **figures(tally)).shown
+        show(f"{_WHO_GUESSES[match[1]]}, {span or 'any number'}: {won}{best}")
+    for rival in Rival:
+        if played := [match for match in record.matches if match.rival is rival]:
+            outcomes = fill("you won {won}, lost {lost} and drew {drawn}", **match_figures(played))
+            show(f"Matches against the {rival.value} rival: {outcomes.shown}")
+    if record.matches:
+        show(f"Your current streak: {record.streak}")
+    if not record.wins:
         show("No game has been won yet.")
     return 0
 

@@ -2,13 +2,14 @@
 
 import argparse
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from voiceguess.cli.planning import plan_for
 from voiceguess.cli.screens import Captions, JsonLines
 from voiceguess.devices import terminal
 from voiceguess.dialog.events import Adjusted, Scored
-from voiceguess.engine.tally import Tally
+from voiceguess.engine.match import MatchOver
+from voiceguess.engine.tally import Record
 from voiceguess.problems import Problem
 from voiceguess.runtime.assembly import Place, assemble
 from voiceguess.runtime.engines import Engines
@@ -39,14 +40,17 @@ class _Files:
     def __init__(self, report: Callable[[str], None]) -> None:
         self._scores, self._report = Scores(report), report
 
-    def scores(self) -> Mapping[str, Tally]:
+    def scores(self) -> Record:
         return self._scores.load()
 
-    def keep(self, event: Scored | Adjusted) -> None:
-        if isinstance(event, Scored):
-            self._scores.change(event.kind, event.guesses, event.change)
-            return
-        try:
-            settings_file.remember(event.key, event.value)
-        except Problem as problem:
-            self._report(f"{problem} The change lasts only for this run.")
+    def keep(self, event: Scored | MatchOver | Adjusted) -> None:
+        match event:
+            case Scored(kind, guesses, change):
+                self._scores.change(kind, guesses, change)
+            case MatchOver():
+                self._scores.add(event)
+            case Adjusted(key, value):
+                try:
+                    settings_file.remember(key, value)
+                except Problem as problem:
+                    self._report(f"{problem} The change lasts only for this run.")

@@ -5,7 +5,8 @@ Both only ever add lines. Nothing is redrawn or coloured, so a screen reader mis
 
 import json
 
-from voiceguess.dialog.events import Choice, Event, Heard, MatchOver, Prompt, Result, Retracted, Say
+from voiceguess.dialog.events import Choice, Event, Heard, Prompt, Result, Retracted, Say
+from voiceguess.engine.match import MatchOver
 from voiceguess.language import numerals
 from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
 from voiceguess.runtime.machine import Machine

@@ -1,11 +1,9 @@
 """Between games: starting one, changing the range, and choosing a number key by key."""
 
-import random
 from dataclasses import replace
 
-from voiceguess.dialog import commands, explaining, guessing, hiding, questions, results
+from voiceguess.dialog import commands, explaining, guessing, hiding, questions, results, rivalry
 from voiceguess.dialog.state import Draft, EnteringRange, Leaving, State
-from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.match import Match
 from voiceguess.engine.rules import MAX_DIGITS, Rules
@@ -18,7 +16,11 @@ def between_games(draft: Draft, reply: Reply) -> None:
     match reply.meaning:
         case Meaning.YES | Meaning.READY if state.game is None:
             _start(draft)
+        case Meaning.NO if state.harder_offered:
+            draft.set(harder_offered=False)
         case Meaning.YES | Meaning.READY:
+            if state.harder_offered and reply.meaning is Meaning.YES:
+                rivalry.change_rival(draft, +1)
             results.clear_the_table(draft)
         case Meaning.NO if state.game is None:
             draft.core = state.line("take_your_time") + state.line("ready_short")
@@ -105,12 +107,7 @@ def _guesses(state: State, reply: Reply) -> bool:
 
 def _start(draft: Draft) -> None:
     state = draft.state
-    low, high = state.rules.low, state.rules.high
-    game: Game | Hidden = Game(state.rules)
-    if state.you_guess and low is not None and high is not None:
-        secret = random.Random(f"{state.seed}/{state.games_begun}").randint(low, high)
-        game = Hidden(low, high, secret)
-    draft.set(game=game, previous=None, games_begun=state.games_begun + 1)
+    draft.set(game=state.next_game, previous=None, games_begun=state.games_begun + 1)
     explaining.explain_guess(draft)
 
 
@@ -121,6 +118,7 @@ def _change(
     if before.match and before.match.took and not before.match.is_over:
         draft.say("match_off")
     draft.set(rules=rules, you_guess=you_guess, match=match, game=None, result=None, previous=None)
+    draft.set(harder_offered=False)
     if rules != before.rules and before.has_won and not match:  # a new range has a new promise
         core, tail = questions.opening(draft.state, in_full=True)
         draft.core = core + tail

@@ -24,13 +24,15 @@ def why(draft: Draft) -> None:
 
 def reason_for(state: State, game: Game, guess: Number) -> Text:
     above, below = game.gap
-    last = game.answers[-1] if game.answers else None
+    last = game.leaning_on
     if above is not None and below is not None and guess % 1:
         return state.line("why_decimal", guess=guess, low=above, high=below)
     if game.whole_numbers_left == 1:
         return state.line("why_last", guess=guess)
     bounded = game.range and above is not None and below is not None
     even = search.midpoint(above or 0, below or 0) if bounded else search.likeliest(above, below)
+    if game.mixing and above is not None and below is not None and guess != even:
+        return state.line("why_mixed", guess=guess, low=above + 1, high=below - 1)
     if last and last.degree and guess != even:
         said = state.line(last.degree.name.lower(), said=state.word(last.said.value))
         return state.line("why_leaning", guess=guess, said=said)

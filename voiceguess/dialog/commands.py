@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from voiceguess.dialog import coaching, explaining, hiding, prompting, results, rivalry
+from voiceguess.dialog import coaching, explaining, hiding, prompting, results, rivalry, scoring
 from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.events import Adjusted, Left
 from voiceguess.dialog.state import LIMITS, Draft, EnteringRange, Leaving, Paused
 from voiceguess.engine.hidden import Hidden
-from voiceguess.engine.tally import Tally
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
 from voiceguess.language.text import counted
 
@@ -45,6 +44,9 @@ def obey(draft: Draft, reply: Reply) -> bool:
             prompting.ask_briefly(draft)
         case Meaning.SCORES:
             _scores(draft)
+        case Meaning.EASIER | Meaning.HARDER:
+            rivalry.change_rival(draft, -1 if reply.meaning is Meaning.EASIER else +1)
+            prompting.ask_briefly(draft)
         case Meaning.PAUSE:
             kept = (aside for aside in draft.state.asides if isinstance(aside, EnteringRange))
             draft.set(
@@ -71,6 +73,12 @@ def leave(draft: Draft) -> None:
 
 
 def _restart(draft: Draft) -> None:
+    game = draft.state.game
+    if draft.state.match and isinstance(game, Hidden) and game.log and not draft.state.result:
+        draft.set(asides=())
+        draft.say("no_second_go")
+        hiding.take_guess(draft, game, Reply(Meaning.GIVE_UP))
+        return
     results.abandon(draft)
     draft.say("restarting")
     results.clear_the_table(draft)
@@ -82,6 +90,10 @@ def _undo(draft: Draft) -> None:
         asides = (a for a in state.asides if state.keys or not isinstance(a, EnteringRange))
         draft.set(keys=None, asides=tuple(asides))
         draft.lead_with("undone")
+    elif isinstance(state.game, Hidden) and state.game.log and not state.result:
+        if hiding.take_back(draft, state.game).log:
+            _repeat(draft)
+        explaining.explain_guess(draft)
     elif state.game and state.game.log and not state.result:
         draft.set(game=state.game.undone())
         draft.lead_with("undone")
@@ -100,22 +112,27 @@ def _repeat(draft: Draft) -> None:
 
 
 def _status(draft: Draft) -> None:
-    game = draft.state.game
-    if game is None or draft.state.result:
+    game, match = draft.state.game, draft.state.match
+    if match:
+        rivalry.tell_score(draft, match)
+    if game and not draft.state.result:
+        draft.tell(describe_left(draft.state, game))
+        if game.tried:
+            key = "you_used" if isinstance(game, Hidden) else "i_used"
+            draft.say(key, guesses=counted(len(game.tried), "guess"))
+        if match and match.players_turn:
+            draft.say("i_took", guesses=counted(int(match.took[-1]), "guess"))
+    elif not match:
         draft.say("status_idle")
-        return
-    draft.tell(describe_left(draft.state, game))
-    draft.say("status_used", guesses=counted(len(game.tried), "guess"))
 
 
 def _scores(draft: Draft) -> None:
-    tally, match = draft.state.scores.get(draft.state.kind, Tally()), draft.state.match
-    if match and not match.is_over:
+    if match := draft.state.match:
         rivalry.tell_score(draft, match)
-    elif tally.games:
-        draft.say("your_scores" if draft.state.you_guess else "my_scores", **results.figures(tally))
     else:
-        draft.say("no_scores")
+        scoring.tell_games(draft)
+    if not match or match.is_over or not match.took:
+        scoring.tell_matches(draft)
 
 
 def _adjust(draft: Draft, key: str, value: float | bool) -> None:

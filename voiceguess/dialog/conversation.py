@@ -19,6 +19,7 @@ _HEARD_OVER_ECHO = 0.985  # what a winning "yes" needs if the game was still spe
 _VOUCHED_ENOUGH = 2
 _LIKELY_REPLIES = 3
 _BRAILLE_LINE = 40  # characters
+_CHANGE_NOTHING = (Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.SCORES, Meaning.DONT_KNOW)
 
 
 @dataclass(frozen=True)
@@ -199,10 +200,7 @@ def _play(draft: Draft, reply: Reply) -> None:
 def _settle_doubt(draft: Draft, doubted: Reply, reply: Reply) -> None:
     assert doubted.meaning
     same = reply.sense == doubted.sense
-    if (
-        reply.meaning in (Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.DONT_KNOW)
-        and not same
-    ):
+    if reply.meaning in _CHANGE_NOTHING and not same:
         commands.obey(draft, reply)
         return
     draft.close()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from voiceguess.engine.game import Said
+from voiceguess.engine.match import MatchOver
 from voiceguess.engine.rules import Number
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Reply, Verdict
@@ -69,14 +70,6 @@ class Result:
 @dataclass(frozen=True)
 class Retracted:
     """The last result was undone, and that game goes on."""
-
-
-@dataclass(frozen=True)
-class MatchOver:
-    """The rounds that each side won."""
-
-    player: int
-    computer: int
 
 
 @dataclass(frozen=True)

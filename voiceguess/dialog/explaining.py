@@ -19,6 +19,8 @@ def explain_promise(draft: Draft) -> None:
     rules = draft.state.rules
     if not draft.state.style.explain or rules.low is None or rules.high is None:
         return
+    if draft.state.match:
+        return  # a rival does not halve
     count = rules.high - rules.low + 1
     halvings = count.bit_length() - 1
     chain = [shown(count >> times) for times in range(min(halvings + 1, _LONGEST_CHAIN))]

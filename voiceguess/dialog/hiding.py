@@ -1,21 +1,23 @@
 """The player guesses, or asks about the computer's number."""
 
-from voiceguess.dialog import coaching, explaining, results
+from voiceguess.dialog import coaching, explaining, results, rivalry
 from voiceguess.dialog.describing import describe_fact
 from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Said
 from voiceguess.engine.hidden import Hidden
-from voiceguess.language.replies import Meaning, Reply, Tone
+from voiceguess.language.replies import Channel, Meaning, Reply, Tone
 
 
 def take_guess(draft: Draft, game: Hidden, reply: Reply) -> None:
     first, last = game.left
-    before = game.undone() if Tone.AMENDS in reply.tone else game
+    spoken, asked = reply.channel is Channel.VOICE, (*reply.numbers, reply.query)[0]
+    if Tone.AMENDS in reply.tone and game.log and asked not in (None, game.log[-1]):
+        game = take_back(draft, game)
     if reply.meaning is Meaning.NUMBER:
         draft.set(keys=None)
-        _judge(draft, before, reply.numbers[0])
+        _judge(draft, game.after(reply.numbers[0], spoken))
     elif reply.meaning is Meaning.QUESTION and reply.query:
-        _go_on(draft, before.after(reply.query))
+        _go_on(draft, game.after(reply.query, spoken))
     elif reply.meaning is Meaning.QUESTION:
         draft.say("cannot_answer")
     elif reply.meaning is Meaning.GIVE_UP:
@@ -25,6 +27,13 @@ def take_guess(draft: Draft, game: Hidden, reply: Reply) -> None:
         draft.say("only_one_left", number=first)
     elif reply.meaning is Meaning.HINT:
         draft.say("advice", low=first, high=last, middle=game.good_guesses()[0])
+
+
+def take_back(draft: Draft, game: Hidden) -> Hidden:
+    """The game without its last guess, if the rules allow that."""
+    draft.say("retaken" if game.may_retake else "still_counts")
+    draft.set(game=(game := game.retake() if game.may_retake else game))
+    return game
 
 
 def lead_with_hint(draft: Draft, game: Hidden) -> None:
@@ -40,21 +49,22 @@ def lead_with_hint(draft: Draft, game: Hidden) -> None:
         )
 
 
-def _judge(draft: Draft, game: Hidden, guess: int) -> None:
-    first, last = game.left
+def _judge(draft: Draft, game: Hidden) -> None:
+    guess, (first, last) = game.guesses[-1], game.undone().left
     if not game.low <= guess <= game.high:
         draft.say("outside", low=game.low, high=game.high)
     elif game.judge(guess) is Said.YES:
-        draft.set(game=game.after(guess))
+        draft.set(game=game)
         results.win(draft, guess)
     else:
         if not first <= guess <= last:
             draft.say("ruled_out", low=first, high=last)
-        _go_on(draft, game.after(guess))
+        _go_on(draft, game)
 
 
 def _go_on(draft: Draft, game: Hidden) -> None:
     draft.set(game=game)
     lead_with_hint(draft, game)
+    rivalry.warn_of_the_round(draft, game)
     coaching.offer_halving(draft, game)
     explaining.explain_guess(draft)

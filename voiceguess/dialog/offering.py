@@ -2,6 +2,7 @@
 
 from voiceguess.dialog.events import Choice, Prompt
 from voiceguess.dialog.state import LIMITS, State
+from voiceguess.engine.hidden import Hidden
 from voiceguess.language.replies import Meaning
 
 _SHORT_LIST = 4  # choices; a list no longer than this is quick to offer twice
@@ -21,12 +22,13 @@ def offers(state: State, prompt: Prompt) -> tuple[Choice, ...]:
 def _useless(state: State) -> list[Meaning]:
     style, playing = state.style, bool(state.game and not state.result)
     answered = bool(state.game and state.game.log)
+    undoable = state.game.may_retake if isinstance(state.game, Hidden) else answered
     conditions = {
-        Meaning.UNDO: state.is_keying or (playing and answered) or state.last_of_the_computers,
-        Meaning.STATUS: playing,
+        Meaning.UNDO: state.is_keying or (playing and undoable) or state.last_of_the_computers,
+        Meaning.STATUS: playing or state.match,
         Meaning.RESTART: playing,
         Meaning.RECAP: answered or state.previous,
-        Meaning.SCORES: state.match or state.kind in state.scores,
+        Meaning.SCORES: state.match or state.has_won,
         Meaning.SLOWER: style.aloud and style.speed > LIMITS["speed"][0],
         Meaning.FASTER: style.aloud and style.speed < LIMITS["speed"][1],
         Meaning.SOFTER: style.aloud and style.volume > LIMITS["volume"][0],

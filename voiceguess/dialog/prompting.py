@@ -98,7 +98,8 @@ def full_help(draft: Draft) -> None:
 _UNLISTED = (Meaning.RANGE, Meaning.OTHER_RANGE, Meaning.HELP)
 _LISTED_FIRST = (
     *(Meaning.ANY_NUMBER, Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES),
-    *(Meaning.MATCH, Meaning.HINT, Meaning.GIVE_UP, Meaning.WHY, *COMMANDS),
+    *(Meaning.MATCH, Meaning.EASIER, Meaning.HARDER),
+    *(Meaning.HINT, Meaning.GIVE_UP, Meaning.WHY, *COMMANDS),
 )
 
 

@@ -31,7 +31,7 @@ def question(state: State) -> Prompt:
     wording = Meaning.WORDY if state.style.terse else Meaning.TERSE
     commands = (*prompt.commands, *_choices(state, *COMMANDS, *_ADJUSTMENTS, wording))
     moves = len(state.game.log) if state.game else None
-    topic = (state.games_begun, moves, state.result, state.asides, state.keys)
+    topic = (state.games_begun, moves, state.result, state.asides, state.keys, state.harder_offered)
     prompt = replace(prompt, commands=commands, topic=topic)
     return replace(prompt, offers=offers(state, prompt))
 
@@ -49,12 +49,13 @@ def menu_items(prompt: Prompt) -> list[Choice]:
 
 def opening(state: State, in_full: bool) -> tuple[Text, Text]:
     """What the game is to be, and the call to be ready."""
-    low, high, at_most = state.rules.low, state.rules.high, state.rules.at_most
+    low, high, at_most = state.rules.low, state.rules.high, state.next_game.at_most
     ready = "ready_to_guess" if state.you_guess else "ready"
     if low is None or high is None or at_most is None:
         text = state.line("think_any" if in_full else "any_briefly")
     elif state.match and state.match.players_turn:
-        text = state.line("to_beat", guesses=counted(int(state.match.took[-1]), "guess"))
+        took = int(state.match.took[-1])
+        text = state.line("to_beat" if took > 1 else "to_equal", guesses=counted(took, "guess"))
     elif state.match and state.match.took:
         text = state.line("next_round", round=len(state.match.rounds) + 1)
     elif in_full:
@@ -71,6 +72,7 @@ def _of_the_game(state: State) -> Prompt:
         return _ready(state)
     if state.result:
         core = state.line("rematch" if state.match else "again")
+        core = state.line("offer_harder") if state.harder_offered else core
         return replace(_yes_or_no(state, "again", core, "again", "games"), commands=_games(state))
     if isinstance(state.game, Hidden):
         return _your_guess(state, state.game)
@@ -90,8 +92,8 @@ def _ready(state: State) -> Prompt:
         core=core,
         tail=tail,
         choices=_choices(state, Meaning.READY),
-        commands=() if under_way else _games(state),
-        at_most=state.rules.at_most,
+        commands=_rivals(state) if under_way else _games(state),
+        at_most=state.next_game.at_most,
     )
 
 
@@ -186,7 +188,13 @@ def _games(state: State) -> tuple[Choice, ...]:
     return (
         *(Choice(describe(state, reply), reply) for reply in ranges),
         *_choices(state, Meaning.OTHER_RANGE, Meaning.ANY_NUMBER, other_way, Meaning.MATCH),
+        *_rivals(state),
     )
+
+
+def _rivals(state: State) -> tuple[Choice, ...]:
+    steps = {Meaning.EASIER: -1, Meaning.HARDER: +1} if state.match else {}
+    return _choices(state, *(means for means, step in steps.items() if state.rival.stepped(step)))
 
 
 def _choices(state: State, *meanings: Meaning) -> tuple[Choice, ...]:

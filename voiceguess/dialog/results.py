@@ -1,16 +1,15 @@
 """Ending a game, and taking that back."""
 
-from voiceguess.dialog import coaching, rivalry
-from voiceguess.dialog.events import Outcome, Result, Retracted, Scored
+from voiceguess.dialog import coaching, rivalry, scoring
+from voiceguess.dialog.events import Outcome, Result, Retracted
 from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
-from voiceguess.engine.match import GAVE_UP, Match
+from voiceguess.engine.match import Match
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
 from voiceguess.engine.rules import Number
-from voiceguess.engine.tally import Tally
-from voiceguess.language.text import Value, counted
+from voiceguess.language.text import counted
 
 _WORTH_NOTICING = 3  # guesses promised; in a smaller game nothing is remarkable
 
@@ -19,8 +18,10 @@ def win(draft: Draft, number: Number) -> None:
     state = draft.state
     assert state.game
     took = len(state.game.tried)
-    guesses, promised = counted(took, "guess"), state.rules.at_most or 0
-    draft.say(_reaction(state, number, took), number=number, guesses=guesses, promised=promised)
+    guesses, promised = counted(took, "guess"), state.game.at_most or 0
+    draft.say(
+        _reaction(state, state.game, number), number=number, guesses=guesses, promised=promised
+    )
     if isinstance(state.game, Hidden):
         coaching.compare_with_halving(draft, state.game)
     else:
@@ -31,9 +32,11 @@ def win(draft: Draft, number: Number) -> None:
 def finish(draft: Draft, outcome: Outcome, number: Number | None = None) -> None:
     state = draft.state
     assert state.game
-    _report(draft, outcome, took := len(state.game.tried), number)
-    if state.match and (outcome == "won" or state.you_guess):
-        rivalry.count_game(draft, state.match, took if outcome == "won" else GAVE_UP)
+    _report(draft, outcome, len(state.game.tried), number)
+    if state.match and isinstance(state.game, Hidden):
+        rivalry.count_players_game(draft, state.match, state.game)
+    elif state.match and isinstance(state.game, Game) and outcome == "won":
+        rivalry.count_computers_game(draft, state.match, state.game)
     elif state.match:
         draft.say("does_not_count")
     if draft.state.match and not draft.state.match.is_over:
@@ -55,7 +58,7 @@ def clear_the_table(draft: Draft) -> None:
     """Go back to "ready", keeping the last game where undo and recap can find it."""
     state = draft.state
     previous = (state.game, state.result) if state.game else state.previous
-    draft.set(game=None, result=None, previous=previous, asides=(), keys=None)
+    draft.set(game=None, result=None, previous=previous, asides=(), keys=None, harder_offered=False)
     if state.match:
         match = Match() if state.match.is_over else state.match
         draft.set(match=match, you_guess=match.players_turn)
@@ -69,7 +72,7 @@ def retract(draft: Draft) -> Game | None:
     game, result = ended
     draft.set(you_guess=False)
     if result.outcome == "won":
-        _score(draft, result.guesses, -1)
+        scoring.count_win(draft, result.guesses, -1)
         draft.set(found=state.found[:-1], match=state.match and state.match.undone())
     draft.events.append(Retracted())
     if not isinstance(next_move(game), Guess | Recheck | Ask):  # or it was left, and not ended
@@ -78,17 +81,14 @@ def retract(draft: Draft) -> Game | None:
     return game
 
 
-def figures(tally: Tally) -> dict[str, Value]:
-    games = counted(tally.games, "game")
-    return {"games": games, "average": round(tally.average, 1), "best": tally.best}
-
-
-def _reaction(state: State, number: Number, took: int) -> str:
+def _reaction(state: State, game: Game | Hidden, number: Number) -> str:
     """The line for a win. The most notable thing about it takes the place of the usual one."""
-    promised, tally = state.rules.at_most, state.scores.get(state.kind, Tally())
+    took, promised, tally = len(game.tried), game.at_most, state.scores.tally(state.kind)
     notable = promised is None or promised >= _WORTH_NOTICING
     in_one, new_best = notable and took == 1, tally.games and took < tally.best
-    if state.you_guess:
+    if isinstance(game, Hidden):
+        if game.retaken:
+            return "you_won"
         return "you_in_one" if in_one else "your_best" if new_best else "you_won"
     if promised is not None and took > promised:
         return "own_up"
@@ -101,20 +101,12 @@ def _reaction(state: State, number: Number, took: int) -> str:
 
 def _report(draft: Draft, outcome: Outcome, guesses: int, number: Number | None) -> None:
     if outcome == "won":
-        _score(draft, guesses, +1)
-    tally = draft.state.this_run.get(draft.state.kind, Tally())
+        scoring.count_win(draft, guesses, +1)
+    tally = draft.state.this_run.tally(draft.state.kind)
     if outcome == "won" and not draft.state.match:
-        draft.say("your_average" if draft.state.you_guess else "my_average", **figures(tally))
+        draft.say(
+            "your_average" if draft.state.you_guess else "my_average", **scoring.figures(tally)
+        )
     result = Result(outcome, guesses, number, float(tally.average) if tally.games else None)
     draft.events.append(result)
     draft.set(result=result, keys=None)
-
-
-def _score(draft: Draft, guesses: int, change: int) -> None:
-    state, kind = draft.state, draft.state.kind
-    this_run, scores = (
-        {**tallies, kind: tallies.get(kind, Tally()).changed(guesses, change)}
-        for tallies in (state.this_run, state.scores)
-    )
-    draft.set(this_run=this_run, scores=scores)
-    draft.events.append(Scored(kind, guesses, change))

@@ -1,20 +1,37 @@
-"""Keeping the score of a match, and crowing or conceding."""
+"""Keeping the score of a match, crowing or conceding, and changing rivals."""
 
-from voiceguess.dialog.events import MatchOver
 from voiceguess.dialog.state import Draft
-from voiceguess.engine.match import Match
+from voiceguess.engine.game import Game
+from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.match import GAVE_UP, Match, MatchOver
+from voiceguess.language.lines import LABELS
+from voiceguess.language.text import counted
 
 
-def count_game(draft: Draft, match: Match, guesses: float) -> None:
-    match = match.after(guesses)
+def count_computers_game(draft: Draft, match: Match, game: Game) -> None:
+    """A wrong answer, meant or misheard, never adds to the guesses that the player has to beat."""
+    assert game.found is not None and game.mixing
+    took = len(game.tried)
+    if game.false_answers and (fair := len(game.if_answered_truly(game.found).tried)) < took:
+        took = fair
+        draft.say("without_the_slip", guesses=counted(took, "guess"))
+    draft.set(match=match.after(took, game.mixing.rival))
+
+
+def count_players_game(draft: Draft, match: Match, game: Hidden) -> None:
+    match = match.after(len(game.tried) if game.secret in game.guesses else GAVE_UP)
     draft.set(match=match)
-    if match.players_turn:
-        return
     ours, theirs = match.rounds[-1]
     draft.say("round_yours" if theirs < ours else "round_mine" if ours < theirs else "round_drawn")
     tell_score(draft, match)
-    if match.is_over:
-        draft.events.append(MatchOver(match.player, match.computer))
+    if not match.is_over:
+        return
+    draft.events.append(over := MatchOver(match.player, match.computer, match.gentlest))
+    scores = draft.state.scores.after(over)
+    harder = scores.streak > 0 and draft.state.rival.stepped(+1) is not None
+    draft.set(scores=scores, harder_offered=harder)
+    if scores.streak > 1:
+        draft.say("streak", streak=scores.streak)
 
 
 def tell_score(draft: Draft, match: Match) -> None:
@@ -23,5 +40,25 @@ def tell_score(draft: Draft, match: Match) -> None:
     if match.is_over:
         key = "match_yours" if lead > 0 else "match_mine" if lead else "match_drawn"
     else:
-        key = "you_lead" if lead > 0 else "i_lead" if lead else "level"
+        key = "you_lead" if lead > 0 else "i_lead" if lead else "level" if more else "no_rounds"
     draft.say(key, more=more, less=less)
+
+
+def warn_of_the_round(draft: Draft, game: Hidden) -> None:
+    """As it passes out of the player's reach."""
+    if match := draft.state.match:
+        to_spare = match.took[-1] - len(game.tried) - 1
+        if to_spare in (0, -1) and len(game.tried) > len(game.undone().tried):
+            draft.lead_with("round_lost" if to_spare else "draw_at_best")
+
+
+def change_rival(draft: Draft, step: int) -> None:
+    """It takes over at the computer's next game, and a match that is under way goes on."""
+    state = draft.state
+    rival = state.rival.stepped(step) or state.rival
+    draft.set(chosen_rival=rival, harder_offered=False)
+    if not state.match:
+        key = "easier_game" if step < 0 else "harder_game"
+    else:
+        key = "new_rival" if rival is not state.rival else "gentlest" if step < 0 else "sharpest"
+    draft.say(key, rival=LABELS[rival.value])

@@ -1,15 +1,17 @@
 """Where the conversation stands, and the draft of what will be said next."""
 
+import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from voiceguess.dialog.events import Event, Result, Say
-from voiceguess.engine.game import Game
+from voiceguess.engine.game import Escape, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.match import Match
+from voiceguess.engine.rivals import Mixing, Rival
 from voiceguess.engine.rules import Number, Rules
-from voiceguess.engine.tally import Tally
+from voiceguess.engine.tally import Record
 from voiceguess.language import lines, numerals
 from voiceguess.language.clauses import OwnPhrases
 from voiceguess.language.replies import Channel, Meaning, Reply
@@ -77,11 +79,13 @@ class State:
     you_guess: bool = False
     style: Style = Style()
     seed: int = 0
+    chosen_rival: Rival | None = None
 
     game: Game | Hidden | None = None  # under way or just over; None while waiting for "ready"
     result: Result | None = None  # set once the game is over
     previous: tuple[Game | Hidden, Result] | None = None  # at "ready", the last game
     match: Match | None = None
+    harder_offered: bool = False  # after a match that the player won
     asides: tuple[Aside, ...] = ()
     keys: str | None = None  # a number being chosen key by key
 
@@ -93,19 +97,43 @@ class State:
     noes: int = 0
     vouched: Mapping[Meaning, int] = field(default_factory=dict)  # doubts the player confirmed
 
-    this_run: Mapping[str, Tally] = field(default_factory=dict)
-    scores: Mapping[str, Tally] = field(default_factory=dict)
+    this_run: Record = Record()
+    scores: Record = Record()
 
     @property
     def aside(self) -> Aside | None:
         return self.asides[-1] if self.asides else None
 
     @property
+    def rival(self) -> Rival:
+        return self.chosen_rival or (Rival.GENTLE if self.style.kids else Rival.SHARP)
+
+    @property
     def kind(self) -> str:
         """Scores are kept under this name, so it is part of the stored format."""
+        return f"{'player' if self.you_guess else 'computer'} {self._span}"
+
+    @property
+    def retaken_kind(self) -> str:
+        """For the player's games in which a guess was taken back free. They set no best."""
+        return f"retaken {self._span}"
+
+    @property
+    def _span(self) -> str:
         low, high = self.rules.low, self.rules.high
-        span = "any" if low is None or high is None else f"{low}..{high}"
-        return f"{'player' if self.you_guess else 'computer'} {span}"
+        return "any" if low is None or high is None else f"{low}..{high}"
+
+    @property
+    def next_game(self) -> Game | Hidden:
+        """The one that "ready" would begin."""
+        low, high, luck = self.rules.low, self.rules.high, f"{self.seed}/{self.games_begun}"
+        if low is None or high is None:
+            return Game(self.rules)
+        if self.you_guess:
+            return Hidden(low, high, random.Random(luck).randint(low, high))
+        if self.match:
+            return Game(self.rules, mixing=Mixing(self.rival, luck, low, high), barred=(*Escape,))
+        return Game(self.rules)
 
     @property
     def latest_game(self) -> Game | Hidden | None:
@@ -126,7 +154,7 @@ class State:
     @property
     def has_won(self) -> bool:
         """Whether any game has ever been won here, so that the player knows the ropes."""
-        return any(tally.games for tally in self.scores.values())
+        return self.scores.games > 0
 
     def line(self, key: str, **values: Value) -> Text:
         """The wording depends only on the state, so the next lines can be rendered ahead."""
@@ -137,10 +165,7 @@ class State:
         if isinstance(wordings, str):
             return fill(wordings, **values)
         moves = len(self.game.log) if self.game and key in lines.VARY_BY_MOVE else 0
-        ever, lately = (
-            sum(t.games for t in each.values()) for each in (self.scores, self.this_run)
-        )
-        earlier_games = ever - lately + self.games_begun - bool(self.game)
+        earlier_games = self.scores.games - self.this_run.games + self.games_begun - bool(self.game)
         # The first game keeps to the plainest wording, while the player learns what to expect.
         turn = earlier_games + moves if earlier_games else 0
         return fill(wordings[turn % len(wordings)], **values)

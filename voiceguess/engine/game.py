@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from voiceguess.engine import search
+from voiceguess.engine.rivals import Mixing
 from voiceguess.engine.rules import Number, Rules
 
 CLEARLY_HEARD = 0.95  # an answer trusted less than this was heard with doubt
@@ -18,6 +19,10 @@ class Said(Enum):
     HIGHER = "higher"
     LOWER = "lower"
     YES = "yes"
+
+
+def true_answer(number: Number, guess: Number) -> Said:
+    return Said.YES if number == guess else Said.HIGHER if number > guess else Said.LOWER
 
 
 class Escape(Enum):
@@ -45,6 +50,9 @@ class Answer:
     @property
     def doubtful(self) -> bool:
         return self.trust < CLEARLY_HEARD
+
+    def allows(self, number: Number) -> bool:
+        return self.said is true_answer(number, self.guess)
 
     def rules_out(self, earlier: Answer) -> bool:
         """Whether this answer takes the place of an earlier one, by repeating or denying it."""
@@ -74,6 +82,8 @@ class Ruling:
 class Game:
     rules: Rules
     log: tuple[Answer | Clue | Ruling, ...] = ()
+    mixing: Mixing | None = None  # in a match
+    barred: tuple[Escape, ...] = ()  # these are never asked about
 
     def after(self, entry: Answer | Clue | Ruling) -> Game:
         return replace(self, log=(*self.log, entry))
@@ -127,8 +137,27 @@ class Game:
         last = self.answers[-1] if self.answers else None
         return last.guess if last and last.said is Said.YES else None
 
+    @property
+    def false_answers(self) -> list[Answer]:
+        """Known only once the number has been found."""
+        found = self.found
+        return [] if found is None else [each for each in self.answers if not each.allows(found)]
+
+    @property
+    def at_most(self) -> int | None:
+        """The guesses that are promised."""
+        return self.mixing.at_most if self.mixing else self.rules.at_most
+
+    def if_answered_truly(self, number: Number) -> Game:
+        game = self.as_at(0)
+        while game.found is None and (guess := game.next_guess) is not None:
+            game = game.after(Answer(guess, true_answer(number, guess)))
+        return game
+
     def ruling(self, about: Escape) -> bool | None:
         """What the player has said on the matter, if it still counts."""
+        if about in self.barred:
+            return False
         since_change = True
         for entry in reversed(self.log):
             if not isinstance(entry, Ruling):
@@ -157,28 +186,38 @@ class Game:
         return above, below
 
     @property
-    def whole_numbers_left(self) -> int | None:
+    def whole_ends(self) -> tuple[int, int] | None:
+        """The first and last whole numbers in the gap, if it has two ends. They may cross."""
         above, below = self.gap
         if above is None or below is None:
             return None
-        return max(0, math.ceil(below) - math.floor(above) - 1)
+        return math.floor(above) + 1, math.ceil(below) - 1
+
+    @property
+    def whole_numbers_left(self) -> int | None:
+        return max(0, self.whole_ends[1] - self.whole_ends[0] + 1) if self.whole_ends else None
 
     @property
     def allows_fractions(self) -> bool:
         return self.rules.fractions or bool(self.ruling(Escape.FRACTION))
 
     @property
+    def leaning_on(self) -> Answer | None:
+        """The last answer, if its degree moves the next guess. A rival is not to be led astray."""
+        last = self.log[-1] if self.log and not self.mixing else None
+        return last if isinstance(last, Answer) and last.degree else None
+
+    @property
     def next_guess(self) -> Number | None:
-        above, below = self.gap
-        last = self.log[-1] if self.log and isinstance(self.log[-1], Answer) else None
-        share = last.degree.value if last and last.degree else Fraction(1, 2)
-        if last and last.said is Said.LOWER:
-            share = 1 - share
-        if self.range and above is not None and below is not None:
-            spare = (self.rules.at_most or 0) - len(self.tried) - 1
-            whole = search.leaning(above, below, share, spare)
-        else:
-            whole = search.likeliest_leaning(above, below, share)
-        if whole is None and self.allows_fractions and self.floor and self.ceiling:
-            return search.shortest_decimal(self.floor.guess, self.ceiling.guess)
-        return whole
+        if self.whole_numbers_left == 0:
+            if self.allows_fractions and self.floor and self.ceiling:
+                return search.shortest_decimal(self.floor.guess, self.ceiling.guess)
+            return None
+        share = Fraction(1, 2)
+        if (last := self.leaning_on) and last.degree:
+            share = last.degree.value if last.said is Said.HIGHER else 1 - last.degree.value
+        if not self.range or not self.whole_ends:
+            return search.likeliest_leaning(*self.gap, share)
+        if self.mixing:
+            return self.mixing.guess(*self.whole_ends, made=len(self.tried))
+        return search.leaning(*self.whole_ends, share, (self.at_most or 0) - len(self.tried) - 1)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from voiceguess.engine.game import Said
+from voiceguess.engine.game import Said, true_answer
 from voiceguess.engine.queries import Query, Within
+from voiceguess.engine.rules import most_guesses
 
 _NEARBY = 30  # how far to look for a number that fits the answers to the player's questions
 _COUNTING_RUN = 3  # guesses, each one on from the last
@@ -21,9 +22,24 @@ class Hidden:
     high: int
     secret: int
     log: tuple[int | Query, ...] = ()
+    last_was_spoken: bool = False
+    retaken: bool = False  # whether the one free take-back has been used
 
-    def after(self, entry: int | Query) -> Hidden:
-        return replace(self, log=(*self.log, entry))
+    def after(self, entry: int | Query, spoken: bool = False) -> Hidden:
+        return replace(self, log=(*self.log, entry), last_was_spoken=spoken)
+
+    @property
+    def at_most(self) -> int:
+        """The guesses in which halving always finds it."""
+        return most_guesses(self.high - self.low + 1)
+
+    @property
+    def may_retake(self) -> bool:
+        """What has been answered counts, but once a game a spoken guess may have been misheard."""
+        return self.last_was_spoken and not self.retaken
+
+    def retake(self) -> Hidden:
+        return replace(self.undone(), retaken=True)
 
     def as_at(self, moves: int) -> Hidden:
         return replace(self, log=self.log[:moves])
@@ -32,9 +48,7 @@ class Hidden:
         return self.as_at(-1)
 
     def judge(self, guess: int) -> Said:
-        if guess == self.secret:
-            return Said.YES
-        return Said.HIGHER if self.secret > guess else Said.LOWER
+        return true_answer(self.secret, guess)
 
     @property
     def guesses(self) -> list[int]:

@@ -3,21 +3,33 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from voiceguess.engine.rivals import Rival
 
 ROUNDS = 3
 GAVE_UP = math.inf
 
 
 @dataclass(frozen=True)
+class MatchOver:
+    """The rounds that each side won."""
+
+    player: int
+    computer: int
+    rival: Rival = Rival.SHARP
+
+
+@dataclass(frozen=True)
 class Match:
     took: tuple[float, ...] = ()  # the guesses in each game so far
+    gentlest: Rival = Rival.SHARP  # that has played in it, since the player may change rivals
 
-    def after(self, guesses: float) -> Match:
-        return Match((*self.took, guesses))
+    def after(self, guesses: float, rival: Rival = Rival.SHARP) -> Match:
+        return Match((*self.took, guesses), min(self.gentlest, rival, key=lambda each: each.level))
 
     def undone(self) -> Match:
-        return Match(self.took[:-1])
+        return replace(self, took=self.took[:-1])
 
     @property
     def players_turn(self) -> bool:

@@ -102,7 +102,7 @@ def _start_of_backwards_run(game: Game) -> Answer | None:
     taken_back = sum(answer.guess == last.guess for answer in game.answers) > 1
     one_way = len(run) >= _RUN_TO_THE_EDGE - 1 and all(old.said is not last.said for old in run)
     if taken_back and one_way and not game.stood_by(last) and not any(map(game.stood_by, run)):
-        return run[0]
+        return next((answer for answer in run if answer.offered), None)
     return None
 
 

@@ -1,4 +1,4 @@
-"""Which number to try between two bounds. Bounds here are exclusive; None means there is none."""
+"""Which number to try. `above` and `below` are exclusive, and None where there is no bound."""
 
 import math
 from fractions import Fraction
@@ -20,12 +20,19 @@ def midpoint(above: Number, below: Number) -> int | None:
     return (first + last) // 2 if first <= last else None
 
 
-def leaning(above: Number, below: Number, share: Fraction, spare_guesses: int) -> int | None:
-    """This share of the way up the gap, or as near as leaves each side within the spare guesses."""
-    first, last, reach = math.floor(above) + 1, math.ceil(below) - 1, 2 ** max(spare_guesses, 0) - 1
-    if share == _HALF or not 0 <= last - first <= 2 * reach:
-        return midpoint(above, below)
-    return int(min(max(first + round((last - first) * share), last - reach), first + reach))
+def leaning(first: int, last: int, share: Fraction, spare_guesses: int) -> int:
+    """This share of the way from first to last, or as near as the promise allows."""
+    if share == _HALF:
+        return (first + last) // 2
+    return within_promise(first + round((last - first) * share), first, last, spare_guesses)
+
+
+def within_promise(aim: int, first: int, last: int, spare_guesses: int) -> int:
+    """The nearest to the aim that leaves each side within the spare guesses, or else the middle."""
+    reach = (1 << max(spare_guesses, 0)) - 1
+    if last - first > 2 * reach:
+        return (first + last) // 2
+    return min(max(aim, first, last - reach), last, first + reach)
 
 
 def likeliest_leaning(above: Number | None, below: Number | None, share: Fraction) -> int | None:

@@ -35,6 +35,8 @@ class Meaning(Enum):
     PLAYER_GUESSES = "player_guesses"
     COMPUTER_GUESSES = "computer_guesses"
     MATCH = "match"
+    EASIER = "easier"
+    HARDER = "harder"
 
     END = "end"
     RESTART = "restart"

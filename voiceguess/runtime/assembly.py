@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from voiceguess.devices import libraries
 from voiceguess.dialog.state import State, Style
 from voiceguess.engine.match import Match
+from voiceguess.engine.rivals import Rival
 from voiceguess.engine.rules import Rules
 from voiceguess.language.replies import Channel
 from voiceguess.problems import LibraryProblem
@@ -39,6 +40,7 @@ class Plan:
     match: bool = False
     explain: bool = False
     seed: int | None = None
+    rival: Rival | None = None
 
     @property
     def ends(self) -> tuple[int, int]:
@@ -76,6 +78,7 @@ def assemble(plan: Plan, place: Place, earlier: State | None = None) -> Iterator
         plan.rules,
         you_guess=plan.you_guess,
         seed=int.from_bytes(os.urandom(8), "big") if plan.seed is None else plan.seed,
+        chosen_rival=plan.rival,
         match=Match() if plan.match else None,
         scores=place.keeper.scores(),
     )

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, zip_longest
@@ -12,7 +12,8 @@ from voiceguess.dialog import conversation
 from voiceguess.dialog.conversation import Gone, Input
 from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Left, Prompt, Say, Scored
 from voiceguess.dialog.state import State
-from voiceguess.engine.tally import Tally
+from voiceguess.engine.match import MatchOver
+from voiceguess.engine.tally import Record
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.text import Text
@@ -53,8 +54,8 @@ class Screen:
 class Keeper(Protocol):
     """Where a player's scores, and the settings that they change in play, outlast the game."""
 
-    def scores(self) -> Mapping[str, Tally]: ...
-    def keep(self, event: Scored | Adjusted) -> None: ...
+    def scores(self) -> Record: ...
+    def keep(self, event: Scored | MatchOver | Adjusted) -> None: ...
 
 
 class Audio:
@@ -203,7 +204,7 @@ class Session:
             reply = event.reply
             facts = event.verdict.value, reply.meaning, reply.words, reply.pattern or "none"
             logging.info("%s: %s %r, pattern: %s", *facts)
-        elif isinstance(event, Scored | Adjusted):
+        elif isinstance(event, Scored | MatchOver | Adjusted):
             self._keeper.keep(event)
 
     def _follow_devices(self, now: float) -> None:

@@ -1,16 +1,19 @@
-"""scores.json: for each kind of game, how many wins took each number of guesses."""
+"""scores.json: how many wins of each kind took each number of guesses, and every match."""
 
 import json
 import re
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 
-from voiceguess.engine.tally import Tally
+from voiceguess.engine.match import MatchOver
+from voiceguess.engine.rivals import Rival
+from voiceguess.engine.tally import Record, Tally
 from voiceguess.problems import FileProblem
 from voiceguess.storage import files
 
-FORMAT = 1
-KIND = re.compile(r"(computer|player) (?:any|(-?[0-9]{1,1000})\.\.(-?[0-9]{1,1000}))")
+FORMAT = 2  # format 1 lacks `matches`, and has only the first two kinds
+KIND = re.compile(r"(computer|player|retaken|fib) (?:any|(-?[0-9]{1,1000})\.\.(-?[0-9]{1,1000}))")
 
 
 def path() -> Path:
@@ -24,7 +27,7 @@ class Scores:
         self._report = report
         self._reported: set[str] = set()
 
-    def load(self) -> dict[str, Tally]:
+    def load(self) -> Record:
         try:
             try:
                 return _read()
@@ -33,25 +36,31 @@ class Scores:
                     return self._read_or_set_aside()
         except FileProblem as problem:
             self._report_once(problem)
-            return {}
+            return Record()
 
     def change(self, kind: str, guesses: int, change: int) -> None:
+        self._update(lambda record: record.changed(kind, guesses, change))
+
+    def add(self, match: MatchOver) -> None:
+        self._update(lambda record: record.after(match))
+
+    def _update(self, updated: Callable[[Record], Record]) -> None:
         try:
             with files.changing(path()):
-                tallies = self._read_or_set_aside()
-                tallies[kind] = tallies.get(kind, Tally()).changed(guesses, change)
-                wins = {kind: tally.wins for kind, tally in tallies.items() if tally.games}
-                text = json.dumps({"format": FORMAT, "wins": wins}, indent=1)
+                record = updated(self._read_or_set_aside())
+                wins = {kind: tally.wins for kind, tally in record.wins.items() if tally.games}
+                matches = [asdict(match) for match in record.matches]
+                text = json.dumps({"format": FORMAT, "wins": wins, "matches": matches}, indent=1)
                 files.write(path(), f"{text}\n".encode())
         except FileProblem as problem:
             self._report_once(problem)
 
-    def _read_or_set_aside(self) -> dict[str, Tally]:
+    def _read_or_set_aside(self) -> Record:
         try:
             return _read()
         except files.Damaged as damage:
             self._report(f"{damage} It is kept as {files.set_aside(path())}; scores start afresh.")
-            return {}
+            return Record()
 
     def _report_once(self, problem: FileProblem) -> None:
         if str(problem) not in self._reported:
@@ -59,20 +68,27 @@ class Scores:
             self._report(str(problem))
 
 
-def _read() -> dict[str, Tally]:
+def _read() -> Record:
     document = files.read_json(path(), FORMAT)
     if document is None:
-        return {}
-    if (tallies := tallies_in(document.get("wins"))) is None:
+        return Record()
+    if (record := record_of(document.get("wins"), document.get("matches", []))) is None:
         raise files.Damaged(f"{path()} is damaged.")
-    return tallies
+    return record
 
 
-def tallies_in(wins: object) -> dict[str, Tally] | None:
+def record_of(wins: object, matches: object) -> Record | None:
     """None if they are damaged."""
     if not isinstance(wins, dict) or not all(map(_sound, wins, wins.values())):
         return None
-    return {kind: Tally({int(took): n for took, n in won.items()}) for kind, won in wins.items()}
+    if not isinstance(matches, list) or not all(map(_sound_match, matches)):
+        return None
+    return Record(
+        {kind: Tally({int(took): n for took, n in won.items()}) for kind, won in wins.items()},
+        tuple(
+            MatchOver(each["player"], each["computer"], Rival(each["rival"])) for each in matches
+        ),
+    )
 
 
 def _sound(kind: str, wins: object) -> bool:
@@ -82,3 +98,9 @@ def _sound(kind: str, wins: object) -> bool:
         re.fullmatch(r"[0-9]{1,9}", took) and type(games) is int and 0 < games < 10**15
         for took, games in wins.items()
     )
+
+
+def _sound_match(match: object) -> bool:
+    if not isinstance(match, dict) or match.get("rival") not in list(Rival):
+        return False
+    return all(type(match.get(side)) is int for side in ("player", "computer"))

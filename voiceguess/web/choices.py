@@ -56,6 +56,7 @@ def plan_with(usual: Plan, changes: Mapping[str, Any]) -> Plan:
         fractions=bool(chosen["fractions"]),
         strict=bool(chosen["strict"]) and not settings.kids,
         seed=usual.seed,
+        rival=usual.rival,
     )
     low, high = plan.ends
     if low > high and not plan.unbounded:

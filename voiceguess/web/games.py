@@ -17,7 +17,7 @@ from itertools import count
 
 from voiceguess.devices import worker
 from voiceguess.devices.samples import Samples
-from voiceguess.engine.tally import Tally
+from voiceguess.engine.tally import Record
 from voiceguess.language.page import DEVICES, MESSAGES
 from voiceguess.problems import Problem
 from voiceguess.runtime.assembly import Place, Plan, assemble
@@ -38,7 +38,7 @@ class Opening:
     """What a page brings to a sitting."""
 
     plan: Plan
-    scores: Mapping[str, Tally]
+    scores: Record
     rate: int
     faults: Mapping[str, str]  # by side, as for a card
 

@@ -16,12 +16,13 @@ from typing import Any
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from voiceguess.engine.tally import Record
 from voiceguess.language import numerals
 from voiceguess.language.grammar import MAX_LINE
 from voiceguess.language.page import DEVICES, LABELS, STATES
 from voiceguess.problems import UsageProblem
 from voiceguess.runtime.assembly import Plan
-from voiceguess.storage.scores import tallies_in
+from voiceguess.storage.scores import record_of
 from voiceguess.storage.settings import SIMPLE
 from voiceguess.web import card
 from voiceguess.web.choices import SLIDERS, choices_in, plan_with
@@ -118,9 +119,10 @@ class Routes:
             if (rate := round(asked["rate"])) not in card.RATES:
                 raise ValueError(rate)
             faults = {side: DEVICES[fault] for side, fault in asked["faults"].items() if fault}
-            plan, scores = plan_with(self._plan, asked["choices"]), tallies_in(asked["scores"])
+            plan = plan_with(self._plan, asked["choices"])
+            scores = record_of(asked["scores"], asked.get("matches", [])) or Record()
             name = str(asked["game"])
-        game = self._games.open(name, Opening(plan, scores or {}, rate, faults))
+        game = self._games.open(name, Opening(plan, scores, rate, faults))
         assert game.sitting
         seat = {"game": game.name, "sitting": game.sittings}
         return web.json_response({"seat": seat, "listens": game.sitting.listens})

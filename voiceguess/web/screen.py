@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass, field
 from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Left, Prompt, Say, Scored
 from voiceguess.dialog.picturing import picture
 from voiceguess.dialog.state import State
-from voiceguess.engine.tally import Tally
+from voiceguess.engine.match import MatchOver
+from voiceguess.engine.tally import Record
 from voiceguess.language.page import HEARD
 from voiceguess.language.replies import Channel, Meaning, Verdict
 from voiceguess.runtime.session import Screen
@@ -18,6 +19,7 @@ _MOST_WORDS_SHOWN = 80  # characters
 _AT_HAND = (
     *(Meaning.UNDO, Meaning.HINT, Meaning.REPEAT, Meaning.HELP, Meaning.END),
     *(Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES, Meaning.MATCH),
+    *(Meaning.EASIER, Meaning.HARDER),
 )
 
 
@@ -95,14 +97,14 @@ class PageScreen(Screen):
 
 
 class PageKeeper:
-    def __init__(self, outbox: Outbox, scores: Mapping[str, Tally]) -> None:
+    def __init__(self, outbox: Outbox, scores: Record) -> None:
         self._outbox, self._scores = outbox, scores
 
-    def scores(self) -> Mapping[str, Tally]:
+    def scores(self) -> Record:
         return self._scores
 
-    def keep(self, event: Scored | Adjusted) -> None:
-        name = "scored" if isinstance(event, Scored) else "adjusted"
+    def keep(self, event: Scored | MatchOver | Adjusted) -> None:
+        name = {Scored: "scored", MatchOver: "matched", Adjusted: "adjusted"}[type(event)]
         self._outbox.put(name, asdict(event), lasting=True)
 
 

@@ -29,6 +29,7 @@ const sound = new Sound({
 // What is kept even if it arrives after the page has left the game.
 const keep = {
   scored: memory.score,
+  matched: memory.addMatch,
   adjusted: ({ key, value }) => memory.choose(key, value),
 };
 
@@ -69,7 +70,7 @@ const link = new Link({
   opening() {
     faults = JSON.stringify(sound.faults);
     const { choices } = memory;
-    return { choices, scores: memory.scores(), rate: sound.rate, faults: sound.faults };
+    return { choices, ...memory.record(), rate: sound.rate, faults: sound.faults };
   },
   opened({ listens }) {
     [doing, expecting] = ["speaking", true];

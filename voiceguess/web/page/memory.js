@@ -1,6 +1,6 @@
 // What this browser remembers: its player's choices and scores, and each tab's game.
 
-const FORMAT = 1;
+const FORMAT = 2; // format 1 lacks the matches
 const KEY = "voiceguess";
 
 // A browser may refuse storage altogether. The game then goes on, and nothing is remembered.
@@ -14,7 +14,7 @@ function read(storage) {
 
 function load(storage) {
   const kept = read(storage);
-  return { choices: {}, scores: {}, game: "", ...(kept.format === FORMAT && kept) };
+  return { choices: {}, scores: {}, matches: [], game: "", ...(kept.format <= FORMAT && kept) };
 }
 
 function save(storage, values) {
@@ -25,9 +25,9 @@ function save(storage, values) {
 }
 
 function change(edit) {
-  const { choices, scores } = load("localStorage");
-  edit({ choices, scores });
-  save("localStorage", { choices, scores });
+  const { choices, scores, matches } = load("localStorage");
+  edit({ choices, scores, matches });
+  save("localStorage", { choices, scores, matches });
 }
 
 const tab = load("sessionStorage");
@@ -38,7 +38,10 @@ export const earlierGame = tab.game;
 /** Only those that differ from the host's. A game keeps its own, whatever another tab chooses. */
 export const choices = earlierGame ? tab.choices : load("localStorage").choices;
 
-export const scores = () => load("localStorage").scores;
+export function record() {
+  const { scores, matches } = load("localStorage");
+  return { scores, matches };
+}
 
 export function choose(key, value) {
   choices[key] = value;
@@ -55,6 +58,8 @@ export function score({ kind, guesses, change: by }) {
     if (!Object.keys(wins).length) delete scores[kind];
   });
 }
+
+export const addMatch = (match) => change(({ matches }) => matches.push(match));
 
 /** Kept only while the tab is out of sight, so that a duplicate of it gets a game of its own. */
 export function keepGame(game) {

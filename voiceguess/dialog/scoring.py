@@ -1,0 +1,48 @@
+"""Adding to the scores, and reading them out."""
+
+from collections.abc import Sequence
+
+from voiceguess.dialog.events import Scored
+from voiceguess.dialog.state import Draft
+from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.match import MatchOver
+from voiceguess.engine.tally import Tally
+from voiceguess.language.text import Value, counted
+
+
+def count_win(draft: Draft, guesses: int, change: int) -> None:
+    state = draft.state
+    retaken = change > 0 and isinstance(state.game, Hidden) and state.game.retaken
+    kind = state.retaken_kind if retaken else state.kind
+    draft.set(
+        this_run=state.this_run.changed(state.kind, guesses, change),
+        scores=state.scores.changed(kind, guesses, change),
+    )
+    draft.events.append(Scored(kind, guesses, change))
+
+
+def tell_games(draft: Draft) -> None:
+    state, whose = draft.state, "your" if draft.state.you_guess else "my"
+    ranked = state.scores.tally(state.kind)
+    tally = ranked + state.scores.tally(state.retaken_kind) if state.you_guess else ranked
+    if not tally.games:
+        draft.say("no_scores")
+    elif ranked.games:
+        draft.say(f"{whose}_scores", **figures(tally), best=ranked.best)
+    else:
+        draft.say("your_scores_no_best", **figures(tally))
+
+
+def tell_matches(draft: Draft) -> None:
+    if matches := draft.state.scores.matches:
+        draft.say("matches", **match_figures(matches), streak=draft.state.scores.streak)
+
+
+def figures(tally: Tally) -> dict[str, Value]:
+    return {"games": counted(tally.games, "game"), "average": round(tally.average, 1)}
+
+
+def match_figures(matches: Sequence[MatchOver]) -> dict[str, Value]:
+    won = sum(match.player > match.computer for match in matches)
+    lost = sum(match.player < match.computer for match in matches)
+    return {"won": won, "lost": lost, "drawn": len(matches) - won - lost}
