@@ -89,8 +89,8 @@ def test_a_truthful_player_always_finishes(setup):
         *_, chat = walk(setup, seed, steps=seed - 90)
         chat = fork(chat)
         for _ in range(300):
-            rules = chat.state.rules
-            stays_in_range = rules.strict or chat.state.match or chat.state.style.kids
+            state, rules = chat.state, chat.state.rules
+            stays_in_range = rules.strict or state.match or state.may_fib or state.style.kids
             secret = rules.low if stays_in_range and rules.at_most else 2
             if any(result.outcome == "won" for result in chat.results):
                 break

@@ -24,7 +24,7 @@ usage: voiceguess [command] [flags]     Think of a number; I find it by asking.
 
 The game   --min N --max N (1 to 1024)  --unbounded  --fractions  --strict
            --you-guess  --match  --rival gentle|fair|sharp
-           --seed N  --explain  --kids
+           --fib  --seed N  --explain  --kids
 Channels   --text  --input voice|keyboard|switch  --output speech|text  --json
 Access     --screen-reader [--headphones]  --patience 1..10  --profile NAME
            --switch key|sound  --pace SECONDS
@@ -109,7 +109,7 @@ def make_parser(command: str) -> argparse.ArgumentParser:
     if command in ("play", "serve"):
         add("--seed", type=_whole_number)
         add("--rival", type=_rival, metavar="|".join(Rival), help="who plays in a match")
-        for flag in "unbounded fractions strict you-guess match explain text json".split():
+        for flag in "unbounded fractions strict you-guess match fib explain text json".split():
             add(f"--{flag}", action="store_true")
     elif command == "hear":
         add("files", nargs="+", metavar="FILE")

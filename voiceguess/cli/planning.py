@@ -18,6 +18,11 @@ _CONFLICTS = (
     ("you_guess", "strict", "--strict is about your answers to the computer's guesses"),
     ("match", "unbounded", "the computer needs a range to pick from"),
     ("match", "you_guess", "in a match you take turns to guess"),
+    ("fib", "unbounded", "the computer needs a range to catch a fib"),
+    ("fib", "fractions", "the fib is caught among whole numbers"),
+    ("fib", "you_guess", "only you may fib, while the computer guesses"),
+    ("fib", "match", "a match is played with true answers"),
+    ("fib", "strict", "--strict allows no false answer"),
     ("kids", "strict", "--kids is never indignant"),
 )
 

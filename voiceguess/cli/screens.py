@@ -59,8 +59,9 @@ class JsonLines(Screen):
                 )
             case Heard(reply, verdict):
                 self.emit(event="heard", **heard_fields(reply, verdict))
-            case Result(outcome, guesses, number, average):
-                found = {} if number is None else {"number": numerals.plain(number)}
+            case Result(outcome, guesses, number, average, fib):
+                numbers = {"number": number, "fib": fib}
+                found = {key: numerals.plain(n) for key, n in numbers.items() if n is not None}
                 so_far = {} if average is None else {"average": average}
                 self.emit(event="result", outcome=outcome, guesses=guesses, **found, **so_far)
             case Retracted():

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from voiceguess.dialog import commands, explaining, guessing, hiding, questions, results, rivalry
-from voiceguess.dialog.state import Draft, EnteringRange, Leaving, State
+from voiceguess.dialog.state import Draft, EnteringRange, Leaving, State, usual_range
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.match import Match
-from voiceguess.engine.rules import MAX_DIGITS, Rules
+from voiceguess.engine.rules import MAX_DIGITS
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
 
 
@@ -30,7 +30,7 @@ def between_games(draft: Draft, reply: Reply) -> None:
             commands.leave(draft)
         case Meaning.NUMBER | Meaning.QUESTION if state.game is None and guessing_already:
             if not state.you_guess:
-                draft.set(you_guess=True, previous=None)
+                draft.set(you_guess=True, may_fib=False, previous=None)
                 draft.say("picked", low=state.rules.low or 0, high=state.rules.high or 0)
             _start(draft)
             assert isinstance(draft.state.game, Hidden)
@@ -48,29 +48,26 @@ def between_games(draft: Draft, reply: Reply) -> None:
 
 def _choose_another_game(draft: Draft, reply: Reply) -> None:
     state = draft.state
-    bounded = state.rules if state.rules.at_most else Rules()
+    ends = state.rules.low, state.rules.high
+    bounded = ends if state.rules.at_most else usual_range(state.style.kids)
     in_a_match = state.match and not state.match.is_over
     match reply.meaning:
         case Meaning.RANGE:
             # "Up to five" starts at one, and "up to minus five" ends there.
             low, high = sorted((1, *reply.numbers)[-2:])
-            if reply.besides is Meaning.MATCH:
-                draft.say("match_rules" if not state.match else "rematch_on")
-            match = reply.besides is Meaning.MATCH if reply.besides else state.match
-            as_before = state.you_guess and not state.match and not reply.besides
-            you_guess = as_before or reply.besides is Meaning.PLAYER_GUESSES
-            _change(draft, low, high, you_guess, Match() if match else None)
+            _change(draft, (low, high), reply.besides)
         case Meaning.MATCH if not (in_a_match and state.match and state.match.took):
-            draft.say("match_rules" if not state.match else "rematch_on")
-            _change(draft, bounded.low, bounded.high, you_guess=False, match=Match())
+            _change(draft, bounded, reply.meaning)
         case Meaning.ANY_NUMBER:
-            _change(draft, None, None, you_guess=False)
+            _change(draft, (None, None), Meaning.COMPUTER_GUESSES)
         case Meaning.PLAYER_GUESSES if in_a_match and state.you_guess:
             _start(draft)  # "my turn"
-        case Meaning.PLAYER_GUESSES:
-            _change(draft, bounded.low, bounded.high, you_guess=True)
+        case Meaning.FIB if in_a_match and state.match and state.match.took:
+            draft.say("no_fib_in_a_match")
+        case Meaning.PLAYER_GUESSES | Meaning.FIB:
+            _change(draft, bounded, reply.meaning)
         case Meaning.COMPUTER_GUESSES if not in_a_match or state.you_guess:
-            _change(draft, state.rules.low, state.rules.high, you_guess=False)
+            _change(draft, ends, reply.meaning)
 
 
 def enter_range(draft: Draft, entering: EnteringRange, reply: Reply) -> None:
@@ -111,16 +108,20 @@ def _start(draft: Draft) -> None:
     explaining.explain_guess(draft)
 
 
-def _change(
-    draft: Draft, low: int | None, high: int | None, you_guess: bool, match: Match | None = None
-) -> None:
-    before, rules = draft.state, replace(draft.state.rules, low=low, high=high)
+def _change(draft: Draft, ends: tuple[int | None, int | None], kind: Meaning | None) -> None:
+    """With no kind of game, it stays as it was."""
+    before, rules = draft.state, replace(draft.state.rules, low=ends[0], high=ends[1])
+    if kind is Meaning.MATCH:
+        draft.say("rematch_on" if before.match else "match_rules")
     if before.match and before.match.took and not before.match.is_over:
         draft.say("match_off")
-    draft.set(rules=rules, you_guess=you_guess, match=match, game=None, result=None, previous=None)
-    draft.set(harder_offered=False)
-    if rules != before.rules and before.has_won and not match:  # a new range has a new promise
-        core, tail = questions.opening(draft.state, in_full=True)
+    match = Match() if (kind is Meaning.MATCH if kind else before.match) else None
+    you_guess = kind is Meaning.PLAYER_GUESSES if kind else before.you_guess and not match
+    may_fib = kind is Meaning.FIB if kind else before.may_fib
+    draft.set(rules=rules, you_guess=you_guess, may_fib=may_fib, match=match, harder_offered=False)
+    draft.set(game=None, result=None, previous=None)
+    if (rules != before.rules or kind is Meaning.FIB) and before.has_won and not match:
+        core, tail = questions.opening(draft.state, in_full=True)  # it has a new promise
         draft.core = core + tail
     explaining.explain_promise(draft)
 

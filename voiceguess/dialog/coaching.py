@@ -29,6 +29,8 @@ def reason_for(state: State, game: Game, guess: Number) -> Text:
         return state.line("why_decimal", guess=guess, low=above, high=below)
     if game.whole_numbers_left == 1:
         return state.line("why_last", guess=guess)
+    if game.despite_a_fib and game.whole_ends:
+        return state.line("why_fib", guess=guess, low=game.whole_ends[0], high=game.whole_ends[1])
     bounded = game.range and above is not None and below is not None
     even = search.midpoint(above or 0, below or 0) if bounded else search.likeliest(above, below)
     if game.mixing and above is not None and below is not None and guess != even:

@@ -47,6 +47,9 @@ def obey(draft: Draft, reply: Reply) -> bool:
         case Meaning.EASIER | Meaning.HARDER:
             rivalry.change_rival(draft, -1 if reply.meaning is Meaning.EASIER else +1)
             prompting.ask_briefly(draft)
+        case Meaning.FIB if draft.state.game and not draft.state.result:
+            draft.say("one_fib" if draft.state.may_fib else "fib_later")
+            prompting.ask_briefly(draft)
         case Meaning.PAUSE:
             kept = (aside for aside in draft.state.asides if isinstance(aside, EnteringRange))
             draft.set(

@@ -1,7 +1,7 @@
 """Replies, and what they leave, in the game's own words: what was typed is never spoken."""
 
 from voiceguess.dialog.state import State
-from voiceguess.engine.game import Game, Said
+from voiceguess.engine.game import Answer, Game, Said
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Query, Within
 from voiceguess.engine.rules import Number
@@ -39,6 +39,11 @@ def describe_bounds(state: State, above: Number | None, below: Number | None) ->
     return state.line("said", said=state.word(said.value), guess=bound)
 
 
+def quote(state: State, answer: Answer) -> Text:
+    """What it says of the player's number: "higher than 50"."""
+    return state.line("said", said=state.word(answer.said.value), guess=answer.guess)
+
+
 def describe_fact(state: State, query: Query, holds: bool = True) -> Text:
     """What a number is if the answer to the question is yes or, if it does not hold, no."""
     if query in (EVEN, ODD):
@@ -67,7 +72,9 @@ def describe_left(state: State, game: Game | Hidden) -> Text:
         return state.line("status_between", low=above, high=below)
     if below - above == 2:
         return state.line("only_one_left", number=above + 1)
-    if isinstance(game, Hidden) and game.queries:  # not all of those between may be left
+    if (
+        game.queries if isinstance(game, Hidden) else game.despite_a_fib
+    ):  # not all of those between may be left
         return state.line("status_ends", low=above + 1, high=below - 1)
     numbers = counted(below - above - 1, "number")
     return state.line("status_range", low=above + 1, high=below - 1, numbers=numbers)

@@ -1,7 +1,7 @@
 """What the dialog tells the world outside it."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from voiceguess.engine.game import Said
@@ -65,6 +65,7 @@ class Result:
     guesses: int
     number: Number | None = None
     average: float | None = None
+    fib: Number | None = field(default=None, repr=False)  # the guess that was answered falsely
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ def explain_promise(draft: Draft) -> None:
     rules = draft.state.rules
     if not draft.state.style.explain or rules.low is None or rules.high is None:
         return
-    if draft.state.match:
-        return  # a rival does not halve
+    if draft.state.match or draft.state.may_fib:
+        return  # those searches do not halve
     count = rules.high - rules.low + 1
     halvings = count.bit_length() - 1
     chain = [shown(count >> times) for times in range(min(halvings + 1, _LONGEST_CHAIN))]
@@ -44,7 +44,7 @@ def explain_guess(draft: Draft) -> None:
 
 def reason(state: State, game: Game, guess: Number) -> Text:
     text, left = coaching.reason_for(state, game, guess), spans.left(game, step=1)
-    if not left or guess % 1 or left.width == 1:
+    if not left or guess % 1 or left.width == 1 or game.despite_a_fib:
         return text
     if game.range and guess == (left.first + left.last) // 2:
         sides = {"below": guess - left.first, "above": left.last - guess}

@@ -1,7 +1,7 @@
 """The computer guesses: taking answers, and talking its way out of a contradiction."""
 
 from voiceguess.dialog import explaining, results
-from voiceguess.dialog.describing import describe_bounds
+from voiceguess.dialog.describing import describe_bounds, quote
 from voiceguess.dialog.state import Confirming, Draft
 from voiceguess.engine import moves
 from voiceguess.engine.game import Answer, Clue, Degree, Escape, Game, Ruling, Said
@@ -36,7 +36,7 @@ def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
             draft.lead_with("close" if reply.meaning is Meaning.NO else "remark", guess=guess)
         draft.core = draft.state.line("higher_or_lower")
     elif reply.meaning is Meaning.CLUE:
-        _go_on(draft, game.after(_clue(reply, guess)), move)
+        _go_on(draft, game.after(_clue(reply, guess, game)), move)
     elif reply.meaning in ANSWERS:
         degree = Degree[reply.degree.upper()] if reply.degree else None
         _go_on(
@@ -44,9 +44,12 @@ def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
         )
 
 
-def _clue(reply: Reply, guess: Number) -> Answer | Clue:
+def _clue(reply: Reply, guess: Number, game: Game) -> Answer | Clue:
     """A guess that the bounds rule out has been answered, and counts. Any other is withdrawn."""
     (above, below), trust = reply.bounds, reply.confidence
+    if Escape.BEYOND in game.barred and game.range:  # so that no number outside it is asked about
+        above = None if above is None else min(above, game.range[1])
+        below = None if below is None else max(below, game.range[0])
     said = ANSWERS.get(reply.besides) if reply.besides else None
     if above is not None and guess <= above:
         said = said or Said.HIGHER
@@ -72,12 +75,12 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
     draft.set(game=game)
     last = game.log[-1]
     stood_by = isinstance(before, Recheck) and isinstance(last, Answer) and game.stood_by(last)
-    match moves.next_move(game):
+    match move := moves.next_move(game):
         case Found(number):
             results.win(draft, number)
         case Caught():
             key = "caught" if game.floor and game.ceiling else "caught_edge"
-            draft.say(key, **_quotes(draft, game))
+            draft.say("fibbed_away" if game.may_fib else key, **_quotes(draft, game))
             results.finish(draft, "cheated")
         case OutOfReach():
             if game.floor and game.ceiling:
@@ -106,6 +109,9 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
             sides = {answer.said: answer.guess for answer in last.answers if not answer.offered}
             clue = describe_bounds(draft.state, sides.get(Said.HIGHER), sides.get(Said.LOWER))
             draft.lead_with("echo_clue", clue=clue)
+    doubts = isinstance(move, Guess) and not all(a.allows(move.number) for a in game.answers)
+    if doubts and game.despite_a_fib:
+        draft.lead_with("just_in_case")  # or it would sound as if it had misheard
     explaining.explain_guess(draft)
 
 
@@ -125,6 +131,5 @@ def _quotes(draft: Draft, game: Game) -> dict[str, Value]:
     bounds = [answer for answer in game.standing if answer in (game.floor, game.ceiling)]
     quotes: dict[str, Value] = dict(zip(("low", "high"), game.range or ()))
     for name, answer in zip(("first", "second"), bounds):
-        said = draft.state.word(answer.said.value)
-        quotes[name] = draft.state.line("said", said=said, guess=answer.guess)
+        quotes[name] = quote(draft.state, answer)
     return quotes

@@ -98,7 +98,7 @@ def full_help(draft: Draft) -> None:
 _UNLISTED = (Meaning.RANGE, Meaning.OTHER_RANGE, Meaning.HELP)
 _LISTED_FIRST = (
     *(Meaning.ANY_NUMBER, Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES),
-    *(Meaning.MATCH, Meaning.EASIER, Meaning.HARDER),
+    *(Meaning.MATCH, Meaning.FIB, Meaning.EASIER, Meaning.HARDER),
     *(Meaning.HINT, Meaning.GIVE_UP, Meaning.WHY, *COMMANDS),
 )
 

@@ -13,8 +13,9 @@ from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
 from voiceguess.engine.rules import Rules
 from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, Grammar, grammar
+from voiceguess.language.lines import LABELS
 from voiceguess.language.replies import Channel, Meaning, Reply
-from voiceguess.language.text import Text, Value, counted
+from voiceguess.language.text import Text, Value, counted, fill
 
 _QUESTIONS_IN_FULL = 2  # at the start of a newcomer's first game
 _READY_MADE_RANGES = (10, 100, 1000)
@@ -58,6 +59,11 @@ def opening(state: State, in_full: bool) -> tuple[Text, Text]:
         text = state.line("to_beat" if took > 1 else "to_equal", guesses=counted(took, "guess"))
     elif state.match and state.match.took:
         text = state.line("next_round", round=len(state.match.rounds) + 1)
+    elif state.may_fib:
+        text = state.line("think_range" if in_full else "briefly", low=low, high=high)
+        text += state.line(
+            "fib_promise" if in_full else "fib_briefly", guesses=counted(at_most, "guess")
+        )
     elif in_full:
         first, second = ("picked", "challenge") if state.you_guess else ("think_range", "promise")
         text = state.line(first, low=low, high=high)
@@ -185,9 +191,13 @@ def _number(state: State, core: Text) -> Prompt:
 def _games(state: State) -> tuple[Choice, ...]:
     ranges = (Reply(Meaning.RANGE, (high,), f"up to {high}") for high in _READY_MADE_RANGES)
     other_way = Meaning.COMPUTER_GUESSES if state.you_guess else Meaning.PLAYER_GUESSES
+    no_fibs = Choice(
+        fill(LABELS["no_fibs"]), Reply(Meaning.COMPUTER_GUESSES, words=LABELS["no_fibs"])
+    )
     return (
         *(Choice(describe(state, reply), reply) for reply in ranges),
         *_choices(state, Meaning.OTHER_RANGE, Meaning.ANY_NUMBER, other_way, Meaning.MATCH),
+        no_fibs if state.may_fib else _choices(state, Meaning.FIB)[0],
         *_rivals(state),
     )
 

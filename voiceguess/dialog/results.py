@@ -1,6 +1,7 @@
 """Ending a game, and taking that back."""
 
 from voiceguess.dialog import coaching, rivalry, scoring
+from voiceguess.dialog.describing import quote
 from voiceguess.dialog.events import Outcome, Result, Retracted
 from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import Draft, State
@@ -26,6 +27,8 @@ def win(draft: Draft, number: Number) -> None:
         coaching.compare_with_halving(draft, state.game)
     else:
         draft.set(found=(*state.found[-1:], number))
+        if state.game.may_fib:
+            _name_the_fib(draft, state.game)
     finish(draft, "won", number)
 
 
@@ -81,6 +84,16 @@ def retract(draft: Draft) -> Game | None:
     return game
 
 
+def _name_the_fib(draft: Draft, game: Game) -> None:
+    false = [quote(draft.state, answer) for answer in game.false_answers]
+    if not false:
+        draft.say("no_fib")
+    elif len(false) > 1 and not game.despite_a_fib:
+        draft.say("two_fibs", first=false[0], second=false[1])
+    else:
+        draft.say("the_fib", first=false[0])
+
+
 def _reaction(state: State, game: Game | Hidden, number: Number) -> str:
     """The line for a win. The most notable thing about it takes the place of the usual one."""
     took, promised, tally = len(game.tried), game.at_most, state.scores.tally(state.kind)
@@ -103,10 +116,13 @@ def _report(draft: Draft, outcome: Outcome, guesses: int, number: Number | None)
     if outcome == "won":
         scoring.count_win(draft, guesses, +1)
     tally = draft.state.this_run.tally(draft.state.kind)
-    if outcome == "won" and not draft.state.match:
+    if outcome == "won" and not draft.state.match and not draft.state.may_fib:
         draft.say(
             "your_average" if draft.state.you_guess else "my_average", **scoring.figures(tally)
         )
-    result = Result(outcome, guesses, number, float(tally.average) if tally.games else None)
+    game = draft.state.game
+    fibs = game.false_answers if isinstance(game, Game) and game.may_fib else []
+    average, fib = float(tally.average) if tally.games else None, fibs[0].guess if fibs else None
+    result = Result(outcome, guesses, number, average, fib)
     draft.events.append(result)
     draft.set(result=result, keys=None)

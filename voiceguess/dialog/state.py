@@ -19,12 +19,18 @@ from voiceguess.language.text import Text, Value, fill
 from voiceguess.language.words import words_of
 
 LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0)}
+_KIDS_HIGHEST = 20
 _VERBS = {
     Channel.VOICE: "say",
     Channel.KEYBOARD: "type",
     Channel.SWITCH: "pick",
     Channel.TOUCH: "press",
 }
+
+
+def usual_range(kids: bool) -> tuple[int, int]:
+    assert Rules.low is not None and Rules.high is not None
+    return Rules.low, _KIDS_HIGHEST if kids else Rules.high
 
 
 @dataclass(frozen=True)
@@ -79,6 +85,7 @@ class State:
     you_guess: bool = False
     style: Style = Style()
     seed: int = 0
+    may_fib: bool = False
     chosen_rival: Rival | None = None
 
     game: Game | Hidden | None = None  # under way or just over; None while waiting for "ready"
@@ -111,7 +118,8 @@ class State:
     @property
     def kind(self) -> str:
         """Scores are kept under this name, so it is part of the stored format."""
-        return f"{'player' if self.you_guess else 'computer'} {self._span}"
+        who = "player" if self.you_guess else "fib" if self.may_fib else "computer"
+        return f"{who} {self._span}"
 
     @property
     def retaken_kind(self) -> str:
@@ -133,7 +141,9 @@ class State:
             return Hidden(low, high, random.Random(luck).randint(low, high))
         if self.match:
             return Game(self.rules, mixing=Mixing(self.rival, luck, low, high), barred=(*Escape,))
-        return Game(self.rules)
+        if self.may_fib:
+            return Game(Rules(low, high), may_fib=True, barred=(*Escape,))
+        return Game(self.rules, barred=(Escape.BEYOND,) if self.style.kids else ())
 
     @property
     def latest_game(self) -> Game | Hidden | None:

@@ -8,7 +8,7 @@ from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 
-from voiceguess.engine import search
+from voiceguess.engine import fibbing, search
 from voiceguess.engine.rivals import Mixing
 from voiceguess.engine.rules import Number, Rules
 
@@ -51,6 +51,11 @@ class Answer:
     def doubtful(self) -> bool:
         return self.trust < CLEARLY_HEARD
 
+    @property
+    def answers(self) -> tuple[Answer, ...]:
+        """As a clue has them."""
+        return (self,)
+
     def allows(self, number: Number) -> bool:
         return self.said is true_answer(number, self.guess)
 
@@ -83,6 +88,7 @@ class Game:
     rules: Rules
     log: tuple[Answer | Clue | Ruling, ...] = ()
     mixing: Mixing | None = None  # in a match
+    may_fib: bool = False
     barred: tuple[Escape, ...] = ()  # these are never asked about
 
     def after(self, entry: Answer | Clue | Ruling) -> Game:
@@ -96,10 +102,7 @@ class Game:
 
     @cached_property
     def answers(self) -> list[Answer]:
-        said = (entry for entry in self.log if not isinstance(entry, Ruling))
-        return [
-            a for entry in said for a in (entry.answers if isinstance(entry, Clue) else [entry])
-        ]
+        return [a for entry in self.log if not isinstance(entry, Ruling) for a in entry.answers]
 
     @cached_property
     def tried(self) -> set[Number]:
@@ -146,7 +149,25 @@ class Game:
     @property
     def at_most(self) -> int | None:
         """The guesses that are promised."""
+        if self.may_fib and self.range:
+            return fibbing.most_guesses(self.range[1] - self.range[0] + 1)
         return self.mixing.at_most if self.mixing else self.rules.at_most
+
+    @cached_property
+    def despite_a_fib(self) -> list[fibbing.Run]:
+        """What is still possible. Once a second false answer leaves nothing, repair takes over."""
+        if not self.may_fib or not self.range:
+            return []
+        low, high = self.range
+        said = (entry.answers for entry in self.log if not isinstance(entry, Ruling))
+        claims = (
+            (
+                max([low, *(int(a.guess) + 1 for a in answers if a.said is Said.HIGHER)]),
+                min([high, *(int(a.guess) - 1 for a in answers if a.said is Said.LOWER)]),
+            )
+            for answers in said
+        )
+        return fibbing.possible(low, high, claims)
 
     def if_answered_truly(self, number: Number) -> Game:
         game = self.as_at(0)
@@ -181,6 +202,8 @@ class Game:
     @property
     def gap(self) -> tuple[Number | None, Number | None]:
         """The number lies strictly between these two."""
+        if runs := self.despite_a_fib:
+            return runs[0].first - 1, runs[-1].last + 1
         above = self.floor.guess if self.floor else self.range and self.range[0] - 1
         below = self.ceiling.guess if self.ceiling else self.range and self.range[1] + 1
         return above, below
@@ -203,12 +226,15 @@ class Game:
 
     @property
     def leaning_on(self) -> Answer | None:
-        """The last answer, if its degree moves the next guess. A rival is not to be led astray."""
-        last = self.log[-1] if self.log and not self.mixing else None
+        """The last answer, if its degree moves the next guess. An opponent's is not trusted."""
+        last = self.log[-1] if self.log and not self.mixing and not self.may_fib else None
         return last if isinstance(last, Answer) and last.degree else None
 
     @property
     def next_guess(self) -> Number | None:
+        if self.despite_a_fib:
+            asked = sum(answer.offered for answer in self.answers)
+            return fibbing.guess(self.despite_a_fib, to_go=(self.at_most or 0) - asked)
         if self.whole_numbers_left == 0:
             if self.allows_fractions and self.floor and self.ceiling:
                 return search.shortest_decimal(self.floor.guess, self.ceiling.guess)

@@ -108,7 +108,7 @@ def _start_of_backwards_run(game: Game) -> Answer | None:
 
 def _unmoved_bound(game: Game) -> Answer | None:
     """Where the gap would take long to empty, or never would, a run is the sign of a mistake."""
-    if not game.floor or not game.ceiling:
+    if not game.floor or not game.ceiling or game.despite_a_fib:
         return None
     direction = game.standing[-1].said
     bound = game.ceiling if direction is Said.HIGHER else game.floor

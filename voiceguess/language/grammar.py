@@ -29,7 +29,7 @@ _MEANINGS = {
     "again": "ready higher lower",
     "paused": "continue ready",
     "commands": "end undo repeat help status recap pause restart dont_know scores "
-    "slower faster louder softer terse wordy easier harder",
+    "slower faster louder softer terse wordy easier harder fib",
     "negation": "no",
 }
 _HALF_A_REPLY = {"answer": Meaning.NO, "games": Meaning.YES}

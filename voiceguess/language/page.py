@@ -29,6 +29,7 @@ LABELS = {
     "computer": "I guess your number",
     "player": "You guess mine",
     "match": "Best of three",
+    "fib": "I guess, and you may fib once",
     "any": "Any number at all",
     "min": "Lowest number",
     "max": "Highest number",

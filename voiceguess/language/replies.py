@@ -35,6 +35,7 @@ class Meaning(Enum):
     PLAYER_GUESSES = "player_guesses"
     COMPUTER_GUESSES = "computer_guesses"
     MATCH = "match"
+    FIB = "fib"
     EASIER = "easier"
     HARDER = "harder"
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from voiceguess.devices import libraries
-from voiceguess.dialog.state import State, Style
+from voiceguess.dialog.state import State, Style, usual_range
 from voiceguess.engine.match import Match
 from voiceguess.engine.rivals import Rival
 from voiceguess.engine.rules import Rules
@@ -25,8 +25,6 @@ from voiceguess.turns.talking import Talking
 if TYPE_CHECKING:  # the typed game loads no audio library
     from voiceguess.devices.card import Card, Wiring
 
-_KIDS_HIGHEST = 20
-
 
 @dataclass(frozen=True)
 class Plan:
@@ -41,15 +39,15 @@ class Plan:
     explain: bool = False
     seed: int | None = None
     rival: Rival | None = None
+    fib: bool = False
 
     @property
     def ends(self) -> tuple[int, int]:
         """Whoever makes a plan checks that they are in order, since the fix differs."""
         settings = self.settings
-        usual_high = _KIDS_HIGHEST if settings.kids else Rules.high
-        low = Rules.low if settings.min is None else settings.min
+        usual_low, usual_high = usual_range(settings.kids)
+        low = usual_low if settings.min is None else settings.min
         high = usual_high if settings.max is None else settings.max
-        assert low is not None and high is not None
         return low, high
 
     @property
@@ -78,6 +76,7 @@ def assemble(plan: Plan, place: Place, earlier: State | None = None) -> Iterator
         plan.rules,
         you_guess=plan.you_guess,
         seed=int.from_bytes(os.urandom(8), "big") if plan.seed is None else plan.seed,
+        may_fib=plan.fib,
         chosen_rival=plan.rival,
         match=Match() if plan.match else None,
         scores=place.keeper.scores(),

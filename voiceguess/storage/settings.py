@@ -76,7 +76,7 @@ class Settings:
 
 SIMPLE = {setting.name: setting for setting in fields(Settings) if setting.metadata}
 ENDS = ("min", "max")
-_ONLY_FLAGS = "unbounded fractions strict you_guess match rival explain json seed log".split()
+_ONLY_FLAGS = "unbounded fractions strict you_guess match rival fib explain json seed log".split()
 
 
 def checked(key: str, value: object) -> object:

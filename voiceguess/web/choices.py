@@ -13,7 +13,7 @@ from voiceguess.web.limits import Refusal
 
 SLIDERS = ("speed", "volume", "pace", "patience")
 _AS_THEY_ARE = (*SLIDERS, "kids", "terse", "screen_reader", "headphones")
-_KINDS = {"computer": "", "player": "you_guess", "match": "match", "any": "unbounded"}
+_KINDS = {"computer": "", "player": "you_guess", "match": "match", "fib": "fib", "any": "unbounded"}
 
 
 def choices_in(plan: Plan) -> dict[str, Any]:
@@ -53,6 +53,7 @@ def plan_with(usual: Plan, changes: Mapping[str, Any]) -> Plan:
         unbounded=flag == "unbounded",
         you_guess=flag == "you_guess",
         match=flag == "match",
+        fib=flag == "fib",
         fractions=bool(chosen["fractions"]),
         strict=bool(chosen["strict"]) and not settings.kids,
         seed=usual.seed,

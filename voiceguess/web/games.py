@@ -129,7 +129,7 @@ class Games:
         if sum(sitting.listens for sitting in others) >= limits.microphones:
             crowded = {"microphone": DEVICES["crowded"].format(most=limits.microphones)}
             opening = replace(opening, faults=crowded | dict(opening.faults))
-        forgotten, kind = name and not game, (plan.rules, plan.you_guess, plan.match)
+        forgotten, kind = name and not game, (plan.rules, plan.you_guess, plan.match, plan.fib)
         game = game or Game(next(self._numbers), kind)
         game.sleep()
         if kind != game.kind:

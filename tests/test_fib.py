@@ -1,0 +1,122 @@
+"""The trick in which the player may give one false answer."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.helpers import Chat, events_of, run, truth
+from tests.test_access import pick
+from voiceguess.dialog.events import Prompt, Say
+from voiceguess.engine.game import Answer, Game, Said
+from voiceguess.engine.rules import Rules
+from voiceguess.language.replies import Channel
+
+ACCUSING = re.compile("(?i)wait a minute|outrageous|a rat|cheat|appalled|lied|liar|cannot both")
+
+
+def fibbing(low=1, high=100, **game):
+    return Chat(low, high, **game).types("can I fib?")
+
+
+def play(chat, secret, fibs):
+    """`fibs` maps the number of an asking to what is said there. Returns the guesses fibbed at."""
+    fibbed = []
+    chat.types("ready")
+    for asking in range(500):
+        if chat.prompt.asking != "answer":
+            return fibbed, asking
+        guess = chat.prompt.guess
+        said = fibs.get(asking, truth(secret, guess))
+        fibbed += [guess] * (said != truth(secret, guess))
+        chat.types(said)
+    raise AssertionError("the game does not end")
+
+
+def all_said(chat):
+    return " ".join(e.text.shown for e in chat.events if isinstance(e, Say | Prompt))
+
+
+@pytest.mark.parametrize("high", [1, 2, 3, 7, 20, 28, 51, 93])
+def test_no_way_of_answering_outlasts_the_promise_or_loses_a_number(high):
+    def explore(game):
+        fitting = [n for n in range(1, high + 1) if sum(not a.allows(n) for a in game.log) <= 1]
+        if fitting:
+            assert len(game.log) < game.at_most
+            assert game.next_guess in fitting
+            assert game.whole_ends == (fitting[0], fitting[-1])
+            for said in Said.HIGHER, Said.LOWER:
+                explore(game.after(Answer(game.next_guess, said)))
+
+    explore(Game(Rules(1, high), may_fib=True))
+
+
+@given(st.integers(0, 40) | st.integers(0, 10**9), st.integers(0, 12), st.booleans(), st.data())
+def test_it_finds_the_number_within_its_promise_and_names_the_fib(width, at, higher, data):
+    chat, secret = fibbing(-9, width - 9), data.draw(st.integers(-9, width - 9))
+    promise = chat.prompt.at_most
+    assert f"at most {promise} guesses" in chat.said
+    fibbed, asked = play(chat, secret, {at: "higher" if higher else "lower"})
+    [result] = chat.results
+    assert (result.number, result.fib) == (secret, fibbed[0] if fibbed else None)
+    assert result.guesses <= asked <= promise
+    assert (f"than {fibbed[0]:,}." if fibbed else "no fib") in chat.said
+    assert not ACCUSING.search(all_said(chat))
+    assert "misheard" not in all_said(chat)
+
+
+@pytest.mark.parametrize("secret", [1, 37, 50, 100])
+def test_a_second_false_answer_is_repaired(secret):
+    for second in range(1, 6):
+        chat = fibbing()
+        wrong = "lower" if secret > 50 else "higher"
+        fibbed, _ = play(chat, secret, {0: wrong, second: wrong})
+        assert chat.results[0].number == secret
+        assert len(fibbed) < 2 or "the other my ears" in chat.said
+
+
+def test_answers_that_no_number_fits_get_no_accusation():
+    chat = fibbing(1, 4, strict=True)
+    play(chat, 2.5, {})
+    assert "stumped" in chat.said
+    assert not ACCUSING.search(all_said(chat))
+
+
+@pytest.mark.parametrize("clue", ["between 60 and 70", "under 20", "over 500", "higher, under 40"])
+def test_a_false_clue_is_one_fib(clue):
+    chat = fibbing().types("ready", clue)
+    assert chat.answer_truthfully(37) <= 11
+    assert (chat.results[0].number, "your fib was" in chat.said) == (37, True)
+
+
+def test_a_guess_that_an_answer_is_against_is_made_just_in_case():
+    assert "OK, higher. Just in case. Is it 1?" in fibbing(1, 1).types("ready", "higher").said
+
+
+def test_the_flag_and_its_json():
+    typed = "ready\nhigher\nyes\nyes\nready\nyes\n"
+    events = events_of(run("--text", "--json", "--fib", "--max", 1, typed=typed))
+    assert [e["at_most"] for e in events if "at_most" in e] == [2, 2]
+    assert [e.get("fib") for e in events if e["event"] == "result"] == ["1", None]
+    assert "you may fib, 1 to 1: 2 games" in run("scores").stdout
+    assert "cannot go together" in run("--fib", "--match").stderr
+
+
+def test_it_lasts_until_another_game_is_chosen():
+    chat = Chat(None, None).follows("""
+        says: ready
+        says: can I fib
+          Ask me between games
+        says: yes
+        says: can I tell a lie
+          between 1 and 1,024. You may fib once
+        says: up to a hundred
+          at most 11 guesses
+        says: no fibs
+    """)
+    assert chat.prompt.at_most == 7
+    assert "Not in a match" in chat.types("best of three", "r", "y", "can I fib?").said
+    by_switch = Chat(channel=Channel.SWITCH)
+    assert "You may fib" in pick(by_switch, "let me fib")
+    assert "fib" not in pick(by_switch, "no fibs")
