@@ -1,9 +1,10 @@
 """Coaching in halving: why this guess, how the game went, and how a player's way compares."""
 
-from voiceguess.dialog.describing import describe_bounds, describe_fact
+from dataclasses import replace
+
+from voiceguess.dialog.describing import describe_fact, quote
 from voiceguess.dialog.state import Draft, State
-from voiceguess.engine import search
-from voiceguess.engine.game import Answer, Game, Said
+from voiceguess.engine.game import Answer, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Guess, Recheck, next_move
 from voiceguess.engine.queries import Query
@@ -23,24 +24,39 @@ def why(draft: Draft) -> None:
 
 
 def reason_for(state: State, game: Game, guess: Number) -> Text:
-    above, below = game.gap
-    last = game.leaning_on
-    if above is not None and below is not None and guess % 1:
-        return state.line("why_decimal", guess=guess, low=above, high=below)
-    if game.whole_numbers_left == 1:
-        return state.line("why_last", guess=guess)
-    if game.despite_a_fib and game.whole_ends:
-        return state.line("why_fib", guess=guess, low=game.whole_ends[0], high=game.whole_ends[1])
-    bounded = game.range and above is not None and below is not None
-    even = search.midpoint(above or 0, below or 0) if bounded else search.likeliest(above, below)
-    if game.mixing and above is not None and below is not None and guess != even:
-        return state.line("why_mixed", guess=guess, low=above + 1, high=below - 1)
-    if last and last.degree and guess != even:
-        said = state.line(last.degree.name.lower(), said=state.word(last.said.value))
+    if game.floor and game.ceiling and guess % 1:
+        return state.line("why_decimal", guess=guess, low=game.floor.edge, high=game.ceiling.edge)
+    lean = game.leaning_on
+    if lean and lean.degree and guess != _without_degree(game, lean).next_guess:
+        said = state.line(lean.degree.name.lower(), said=state.word(lean.said.value))
         return state.line("why_leaning", guess=guess, said=said)
-    if game.range and above is not None and below is not None:
-        return state.line("why_middle", guess=guess, low=above + 1, high=below - 1)
-    return state.line("why_likely", guess=guess)
+    if not game.whole_ends:
+        return state.line("why_likely" if guess and not guess % 10 else "why_near", guess=guess)
+    first, last = game.whole_ends
+    if first == last:
+        key = "why_last_whole" if game.allows_fractions else "why_last"
+    elif game.despite_a_fib:
+        key = "why_fib"
+    elif last - first == 1:
+        key = "why_two"
+    elif 2 * guess - first - last in (-1, 0, 1):
+        key = "why_middle"
+    else:
+        key = "why_mixed" if game.mixing else "why_no_range"
+    return state.line(key, guess=guess, low=first, high=last)
+
+
+def _without_degree(game: Game, last: Answer) -> Game:
+    return game.undone().after(replace(last, degree=None))
+
+
+def advise(draft: Draft, game: Hidden) -> None:
+    (first, last), best = game.left, game.good_guesses()[0]
+    if first == last:
+        draft.say("only_one_left", number=first)
+    else:
+        is_middle = best == (first + last) // 2 != first
+        draft.say("advice" if is_middle else "advice_try", low=first, high=last, middle=best)
 
 
 def recap(draft: Draft) -> None:
@@ -59,7 +75,7 @@ def recap(draft: Draft) -> None:
 
 def offer_halving(draft: Draft, game: Hidden) -> None:
     """Once in a game, to a player who has begun to count by ones."""
-    if game.counting_from == len(game.log):
+    if game.counting_from == len(game.log) and not game.queries:
         draft.lead_with("try_halving", middle=game.good_guesses()[0])
 
 
@@ -82,8 +98,7 @@ def _steps(state: State, game: Game | Hidden) -> list[Text]:
 def computers_step(state: State, answer: Answer) -> Text:
     if answer.offered:
         return state.line("recap_step", guess=answer.guess, said=state.word(answer.said.value))
-    bounds = (answer.guess, None) if answer.said is Said.HIGHER else (None, answer.guess)
-    return state.line("recap_clue", clue=describe_bounds(state, *bounds))
+    return state.line("recap_clue", clue=quote(state, answer))
 
 
 def players_step(state: State, game: Hidden, entry: int | Query) -> Text:

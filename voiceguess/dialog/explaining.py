@@ -1,6 +1,7 @@
 """For the classroom: the shrinking range, and why this guess. Shown, not spoken."""
 
 from voiceguess.dialog import coaching
+from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine import spans
 from voiceguess.engine.game import Game
@@ -36,7 +37,7 @@ def explain_guess(draft: Draft) -> None:
         return
     if isinstance(game, Hidden):
         _draw(draft, game, None)
-        draft.show(state.line("explain_left", low=game.left[0], high=game.left[1]).shown)
+        draft.show(describe_left(state, game).shown)
     elif isinstance(move := next_move(game), Guess):
         _draw(draft, game, move.number)
         draft.show(reason(state, game, move.number).shown)
@@ -44,7 +45,7 @@ def explain_guess(draft: Draft) -> None:
 
 def reason(state: State, game: Game, guess: Number) -> Text:
     text, left = coaching.reason_for(state, game, guess), spans.left(game, step=1)
-    if not left or guess % 1 or left.width == 1 or game.despite_a_fib:
+    if not left or guess % 1 or left.width < 3 or game.despite_a_fib or game.allows_fractions:
         return text
     if game.range and guess == (left.first + left.last) // 2:
         sides = {"below": guess - left.first, "above": left.last - guess}

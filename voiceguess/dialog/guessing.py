@@ -1,7 +1,9 @@
 """The computer guesses: taking answers, and talking its way out of a contradiction."""
 
+from dataclasses import replace
+
 from voiceguess.dialog import explaining, results
-from voiceguess.dialog.describing import describe_bounds, quote
+from voiceguess.dialog.describing import bounds_of, describe_clue, quote
 from voiceguess.dialog.state import Confirming, Draft
 from voiceguess.engine import moves
 from voiceguess.engine.game import Answer, Clue, Degree, Escape, Game, Ruling, Said
@@ -46,20 +48,24 @@ def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
 
 def _clue(reply: Reply, guess: Number, game: Game) -> Answer | Clue:
     """A guess that the bounds rule out has been answered, and counts. Any other is withdrawn."""
-    (above, below), trust = reply.bounds, reply.confidence
-    if Escape.BEYOND in game.barred and game.range:  # so that no number outside it is asked about
-        above = None if above is None else min(above, game.range[1])
-        below = None if below is None else max(below, game.range[0])
+    bounds = bounds_of(reply)
+    if Escape.BEYOND in game.barred and game.range:
+        bounds = [_within(bound, *game.range) for bound in bounds]
     said = ANSWERS.get(reply.besides) if reply.besides else None
-    if above is not None and guess <= above:
-        said = said or Said.HIGHER
-    elif below is not None and guess >= below:
-        said = said or Said.LOWER
-    answers = [Answer(guess, said, trust)] if said else []
-    for bound, side in ((above, Said.HIGHER), (below, Said.LOWER)):
-        if bound is not None and (bound, side) != (guess, said):
-            answers.append(Answer(bound, side, trust, offered=False))
-    return answers[0] if len(answers) == 1 and said else Clue(tuple(answers))
+    said = said or next((bound.said for bound in bounds if not bound.allows(guess)), None)
+    if not said:
+        return Clue(tuple(bounds))
+    same = [bound for bound in bounds if (bound.guess, bound.said) == (guess, said)]
+    answer = replace(same[0], offered=True) if same else Answer(guess, said, reply.confidence)
+    others = [bound for bound in bounds if bound not in same]
+    return Clue((answer, *others)) if others else answer
+
+
+def _within(bound: Answer, low: int, high: int) -> Answer:
+    """Checking "over 500" would offer a number outside the range, so its end is checked."""
+    if bound.allows(low) or bound.allows(high):
+        return bound
+    return replace(bound, guess=high if bound.said is Said.HIGHER else low, closed=False)
 
 
 def _take_ruling(draft: Draft, game: Game, move: Ask, granted: bool) -> None:
@@ -84,7 +90,7 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
             results.finish(draft, "cheated")
         case OutOfReach():
             if game.floor and game.ceiling:
-                low, high = game.floor.guess, game.ceiling.guess
+                low, high = game.floor.edge, game.ceiling.edge
                 draft.say("too_fine", low=low, high=high, places=MAX_PLACES)
             else:
                 draft.say("too_big", digits=MAX_DIGITS)
@@ -106,9 +112,8 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
             )
             draft.lead_with("echo", said=said, Said=said.capitalize())
         case Guess() if isinstance(last, Clue):
-            sides = {answer.said: answer.guess for answer in last.answers if not answer.offered}
-            clue = describe_bounds(draft.state, sides.get(Said.HIGHER), sides.get(Said.LOWER))
-            draft.lead_with("echo_clue", clue=clue)
+            bounds = [answer for answer in last.answers if not answer.offered]
+            draft.lead_with("echo_clue", clue=describe_clue(draft.state, bounds))
     doubts = isinstance(move, Guess) and not all(a.allows(move.number) for a in game.answers)
     if doubts and game.despite_a_fib:
         draft.lead_with("just_in_case")  # or it would sound as if it had misheard
@@ -117,7 +122,8 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
 
 def _own_conflict(draft: Draft, game: Game) -> None:
     if game.floor and game.ceiling:
-        key = "conflict_decimal" if game.allows_fractions else "conflict"
+        too_fine = game.allows_fractions and game.has_room_for_a_fraction
+        key = "conflict_decimal" if too_fine else "conflict"
     else:
         key = "conflict_edge" if game.range else "conflict_limit"
     draft.say(key, **_quotes(draft, game))

@@ -9,24 +9,21 @@ from voiceguess.language.replies import Channel, Meaning, Reply, Tone
 
 
 def take_guess(draft: Draft, game: Hidden, reply: Reply) -> None:
-    first, last = game.left
     spoken, asked = reply.channel is Channel.VOICE, (*reply.numbers, reply.query)[0]
     if Tone.AMENDS in reply.tone and game.log and asked not in (None, game.log[-1]):
         game = take_back(draft, game)
     if reply.meaning is Meaning.NUMBER:
         draft.set(keys=None)
         _judge(draft, game.after(reply.numbers[0], spoken))
-    elif reply.meaning is Meaning.QUESTION and reply.query:
+    elif reply.meaning is Meaning.QUESTION and reply.query and game.can_answer(reply.query):
         _go_on(draft, game.after(reply.query, spoken))
     elif reply.meaning is Meaning.QUESTION:
-        draft.say("cannot_answer")
+        draft.say("too_big_for_primes" if reply.query else "cannot_answer")
     elif reply.meaning is Meaning.GIVE_UP:
         draft.say("reveal", number=game.secret)
         results.finish(draft, "ended")
-    elif reply.meaning is Meaning.HINT and first == last:
-        draft.say("only_one_left", number=first)
     elif reply.meaning is Meaning.HINT:
-        draft.say("advice", low=first, high=last, middle=game.good_guesses()[0])
+        coaching.advise(draft, game)
 
 
 def take_back(draft: Draft, game: Hidden) -> Hidden:

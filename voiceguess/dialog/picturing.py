@@ -141,7 +141,7 @@ def _rows(state: State, game: AnyGame) -> list[Row]:
         if found and guess is not None:
             after = Span(guess, guess, 0 if guess % 1 else 1)
         count = ""
-        if after and after.step and not found and not (isinstance(later, Hidden) and later.queries):
+        if after and after.step and not found and later.all_between_are_left:
             count = state.line("picture_left", count=after.width).shown
         bars = (_stretch(scale, span) if scale and span else None for span in (before, after))
         point = _point(scale, guess) if scale else None

@@ -65,7 +65,8 @@ def opening(state: State, in_full: bool) -> tuple[Text, Text]:
             "fib_promise" if in_full else "fib_briefly", guesses=counted(at_most, "guess")
         )
     elif in_full:
-        first, second = ("picked", "challenge") if state.you_guess else ("think_range", "promise")
+        promise = "promise_if_whole" if state.rules.fractions else "promise"
+        first, second = ("picked", "challenge") if state.you_guess else ("think_range", promise)
         text = state.line(first, low=low, high=high)
         text += state.line(second, guesses=counted(at_most, "guess"))
     else:

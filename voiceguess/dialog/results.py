@@ -103,6 +103,8 @@ def _reaction(state: State, game: Game | Hidden, number: Number) -> str:
         if game.retaken:
             return "you_won"
         return "you_in_one" if in_one else "your_best" if new_best else "you_won"
+    if number % 1:
+        return "brag"  # the promise was for whole numbers
     if promised is not None and took > promised:
         return "own_up"
     if notable and state.found[-1:] == (number,):

@@ -46,6 +46,7 @@ class Answer:
     trust: float = 1.0
     degree: Degree | None = None
     offered: bool = True  # False for a bound that the player volunteered
+    closed: bool = False  # "at least 30" is higher than 29, and rules out 29.5 as well
 
     @property
     def doubtful(self) -> bool:
@@ -56,13 +57,18 @@ class Answer:
         """As a clue has them."""
         return (self,)
 
+    @property
+    def edge(self) -> Number:
+        """The number that the player named."""
+        return self.guess + self.closed * (1 if self.said is Said.HIGHER else -1)
+
     def allows(self, number: Number) -> bool:
-        return self.said is true_answer(number, self.guess)
+        return self.said is true_answer(number, self.edge) or (self.closed and number == self.edge)
 
     def rules_out(self, earlier: Answer) -> bool:
         """Whether this answer takes the place of an earlier one, by repeating or denying it."""
         if self.guess == earlier.guess:
-            return True
+            return not earlier.closed or self.said is not earlier.said
         if self.guess < earlier.guess:
             return self.said is not Said.HIGHER and earlier.said is Said.HIGHER
         return self.said is not Said.LOWER and earlier.said is Said.LOWER
@@ -125,14 +131,14 @@ class Game:
     def floor(self) -> Answer | None:
         """The answer that the number must be higher than."""
         higher = (answer for answer in self.standing if answer.said is Said.HIGHER)
-        floor = max(higher, key=lambda answer: answer.guess, default=None)
+        floor = max(higher, key=lambda answer: (answer.edge, not answer.closed), default=None)
         return None if floor and self.range and floor.guess < self.range[0] else floor
 
     @cached_property
     def ceiling(self) -> Answer | None:
         """The answer that the number must be lower than."""
         lower = (answer for answer in self.standing if answer.said is Said.LOWER)
-        ceiling = min(lower, key=lambda answer: answer.guess, default=None)
+        ceiling = min(lower, key=lambda answer: (answer.edge, answer.closed), default=None)
         return None if ceiling and self.range and ceiling.guess > self.range[1] else ceiling
 
     @property
@@ -221,6 +227,15 @@ class Game:
         return max(0, self.whole_ends[1] - self.whole_ends[0] + 1) if self.whole_ends else None
 
     @property
+    def all_between_are_left(self) -> bool:
+        """Whether counting the whole numbers from end to end gives how many are left."""
+        return not self.despite_a_fib and not self.allows_fractions
+
+    @property
+    def has_room_for_a_fraction(self) -> bool:
+        return bool(self.floor and self.ceiling and self.floor.edge < self.ceiling.edge)
+
+    @property
     def allows_fractions(self) -> bool:
         return self.rules.fractions or bool(self.ruling(Escape.FRACTION))
 
@@ -237,7 +252,7 @@ class Game:
             return fibbing.guess(self.despite_a_fib, to_go=(self.at_most or 0) - asked)
         if self.whole_numbers_left == 0:
             if self.allows_fractions and self.floor and self.ceiling:
-                return search.shortest_decimal(self.floor.guess, self.ceiling.guess)
+                return search.shortest_decimal(self.floor.edge, self.ceiling.edge)
             return None
         share = Fraction(1, 2)
         if (last := self.leaning_on) and last.degree:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise, tee
 
 from voiceguess.engine.game import Said, true_answer
-from voiceguess.engine.queries import Query, Within
+from voiceguess.engine.queries import Not, Prime, Query, Within
 from voiceguess.engine.rules import most_guesses
 
-_NEARBY = 30  # how far to look for a number that fits the answers to the player's questions
+_NEARBY = 500  # how far to look for a number that fits the answers to the player's questions
 _COUNTING_RUN = 3  # guesses, each one on from the last
 _WORTH_HALVING = 4  # numbers left
 
@@ -63,36 +63,34 @@ class Hidden:
         """What has cost a guess: each different number, and every question."""
         return [*set(self.guesses), *self.queries]
 
-    @cached_property
-    def left(self) -> tuple[int, int]:
-        """The first and last number that the player has not ruled out."""
-        first = max([self.low, *(guess + 1 for guess in self.guesses if guess < self.secret)])
-        last = min([self.high, *(guess - 1 for guess in self.guesses if guess > self.secret)])
-        for query in self.queries * 2:  # one answer may bring an end within another's span
-            if isinstance(query, Within):
-                start = self.low if query.above is None else query.above + 1
-                stop = self.high if query.below is None else query.below - 1
-                if query.holds(self.secret):
-                    first, last = max(first, start), min(last, stop)
-                else:
-                    first = stop + 1 if query.holds(first) else first
-                    last = start - 1 if query.holds(last) else last
-        inwards = range(first, first + _NEARBY), range(last, last - _NEARBY, -1)
-        return self._first_to_fit(inwards[0], first), self._first_to_fit(inwards[1], last)
+    def can_answer(self, query: Query) -> bool:
+        """It goes by the range, so that declining gives nothing away."""
+        asked = query.query if isinstance(query, Not) else query
+        return not isinstance(asked, Prime) or self.high <= Prime.LARGEST
 
     def fits(self, number: int) -> bool:
         """Whether the player's questions would have had the same answers."""
-        return all(query.holds(number) == query.holds(self.secret) for query in self.queries)
+        return all(query.holds(number) == holds for query, holds in self._answers.items())
+
+    @cached_property
+    def left(self) -> tuple[int, int]:
+        """The first and last number that the player has not ruled out."""
+        first, last = self._places
+        return self._at(first), self._at(last)
+
+    @property
+    def all_between_are_left(self) -> bool:
+        return not self.queries
 
     def good_guesses(self) -> list[int]:
         """The middle of what is left, then of each half, then the ends if few are left."""
-        first, last = self.left
+        first, last = self._places
         middle = (first + last) // 2
-        aims = [middle, (first + middle - 1) // 2, (middle + 1 + last) // 2]
+        aims = [middle, max((first + middle - 1) // 2, first), (middle + 1 + last) // 2]
         aims += range(first, last + 1) if last - first < 2 * _WORTH_HALVING - 2 else ()
-        near = ([aim + way * step for step in range(_NEARBY) for way in (1, -1)] for aim in aims)
-        inside = ([number for number in each if first <= number <= last] for each in near)
-        return list(dict.fromkeys(self._first_to_fit(each, first) for each in inside))
+        near = ((aim + way * step for step in range(_NEARBY) for way in (1, -1)) for aim in aims)
+        inside = ((place for place in each if first <= place <= last) for each in near)
+        return list(dict.fromkeys(self._at(self._first_to_fit(each)) for each in inside))
 
     @cached_property
     def halved(self) -> Hidden:
@@ -118,5 +116,41 @@ class Hidden:
                 return end if last - first >= _WORTH_HALVING else None
         return None
 
-    def _first_to_fit(self, numbers: Iterable[int], otherwise: int) -> int:
-        return next(filter(self.fits, numbers), otherwise)
+    @cached_property
+    def _answers(self) -> dict[Query, bool]:
+        return {query: query.holds(self.secret) for query in self.queries}
+
+    @cached_property
+    def _stretches(self) -> list[tuple[int, int]]:
+        """The start and size of each that the guesses and bounds leave, between the holes."""
+        first = max([self.low, *(guess + 1 for guess in self.guesses if guess < self.secret)])
+        last = min([self.high, *(guess - 1 for guess in self.guesses if guess > self.secret)])
+        asked = (query.query if isinstance(query, Not) else query for query in self._answers)
+        spans = [query for query in asked if isinstance(query, Within)]
+        cuts = {first, last + 1, *(span.below for span in spans)}
+        cuts |= {span.above + 1 for span in spans if span.above is not None}
+        starts = sorted(cut for cut in cuts if cut is not None and first <= cut <= last + 1)
+        return [
+            (start, stop - start)
+            for start, stop in pairwise(starts)
+            if all(span.holds(start) == span.holds(self.secret) for span in spans)
+        ]
+
+    @cached_property
+    def _places(self) -> tuple[int, int]:
+        """Those of the first and last to fit, counting along the stretches from 0."""
+        count = sum(size for _, size in self._stretches)
+        inwards = range(count)[:_NEARBY], range(count)[::-1][:_NEARBY]
+        return self._first_to_fit(inwards[0]), self._first_to_fit(inwards[1])
+
+    def _at(self, place: int) -> int:
+        for start, size in self._stretches:
+            if place < size:
+                return start + place
+            place -= size
+        raise AssertionError("there is no such place")
+
+    def _first_to_fit(self, places: Iterable[int]) -> int:
+        """Or else the first of them all."""
+        tried, afresh = tee(places)
+        return next(chain((place for place in tried if self.fits(self._at(place))), afresh))

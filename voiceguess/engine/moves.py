@@ -89,6 +89,8 @@ def _repair(game: Game) -> Move:
         first = min(suspects, key=lambda answer: answer.trust if answer.doubtful else 1)
         return Recheck(first, Why.NOTHING_LEFT)
     escape = Escape.FRACTION if len(bounds) == 2 else Escape.BEYOND
+    if escape is Escape.FRACTION and not game.has_room_for_a_fraction:
+        return Caught()
     if game.allows_fractions if escape is Escape.FRACTION else game.range is None:
         return OutOfReach()
     if game.rules.strict or game.ruling(escape) is False:

@@ -1,9 +1,9 @@
 """The yes-or-no questions that a player may ask about the computer's number."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
-# With these as its witnesses, the Miller-Rabin test is exact up to 24 digits. Past that it errs
-# only on numbers that were built to fool it.
+# With these as its witnesses, the Miller-Rabin test is exact up to 24 digits.
 _SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 
 
@@ -32,6 +32,8 @@ class Leaves:
 
 @dataclass(frozen=True)
 class Prime:
+    LARGEST: ClassVar[int] = 10**24  # past this the test is unsure, and then slow
+
     def holds(self, number: int) -> bool:
         if number < 2 or any(number % prime == 0 for prime in _SMALL_PRIMES):
             return number in _SMALL_PRIMES

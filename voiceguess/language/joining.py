@@ -160,7 +160,8 @@ def _added_up(replies: list[Reply]) -> Reply:
         if both := _overlap([Within(*clue.bounds) for clue in clues]):
             clue = min(clues, key=lambda clue: clue.confidence)
             besides = next(iter(last.keys() - {M.CLUE}), None)
-            return replace(clue, bounds=(both.above, both.below), besides=besides)
+            closed = frozenset[int]().union(*(each.closed for each in clues))
+            return replace(clue, bounds=(both.above, both.below), closed=closed, besides=besides)
     spans = [reply.query for reply in replies if isinstance(reply.query, Within)]
     if last.keys() == {M.QUESTION} and len(spans) == len(replies) and (both := _overlap(spans)):
         return replace(last[M.QUESTION], query=both)

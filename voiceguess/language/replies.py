@@ -107,6 +107,7 @@ class Reply:
     overheard: bool = False  # probably not meant for the game at all
     tone: Tone = Tone.PLAIN
     bounds: tuple[int | None, ...] = ()  # a clue: above the first and below the second
+    closed: frozenset[int] = frozenset()  # of those: 29, for "at least 30", which denies 29.5
     query: Query | None = None  # what a question asks, if the game can answer it
     besides: Meaning | None = None  # the direction given with a clue, or the game with a range
     pattern: str = ""  # the names of those in grammars/ that matched

@@ -50,7 +50,9 @@ def stated(clause: Clause, where: frozenset[str], negated: bool = False) -> Stat
         if meaning is not Meaning.CLUE:
             reply = replace(reply, query=query)
         elif isinstance(query, Within):
-            reply = replace(reply, bounds=(query.above, query.below))
+            bounds = query.above, query.below
+            closed = frozenset(b for b in bounds if b is not None and b not in numbers)
+            reply = replace(reply, bounds=bounds, closed=closed)
         else:  # "not between 30 and 40" is not one stretch of numbers
             reply = replace(reply, meaning=Meaning.UNCLEAR)
     return Statement(reply, frozenset(tags))
