@@ -61,6 +61,7 @@ class Chat:
 
     def says(self, words, confidence=0.99):
         reply = self.prompt.grammar.understand(words_of(words))
+        confidence = min(confidence, reply.confidence)  # as the listener has it
         return self.give(replace(reply, confidence=confidence, channel=Channel.VOICE))
 
     def follows(self, script):

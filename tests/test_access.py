@@ -181,3 +181,10 @@ def test_higher_lower_yes_and_no_are_enough():
     assert f"than {wrong}" in from_the_menu(chat, "done")
     from_the_menu(chat, "end")
     assert chat.says("yes").left
+
+
+def test_a_switch_hears_ready_once_and_again_after_a_few_commands():
+    chat = Chat(channel=Channel.SWITCH)
+    pick(chat, "ready", "yes", "let me guess")
+    heard = [chat.prompt.text.shown, *labels(chat)]
+    assert [at for at, each in enumerate(heard) if "ready" in each.lower()] == [1, 5]

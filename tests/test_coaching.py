@@ -53,9 +53,9 @@ def test_recap_goes_through_the_game_during_and_after_it():
 @pytest.mark.parametrize(
     ("guesses", "sentence"),
     [
-        ("40 37", "You beat halving, which takes 3 for that number and at most 7 guesses."),
-        ("50 25 37", "Halving takes just as many"),
-        ("90 10 80 37", "Halving, by always trying the middle, takes 3"),
+        ("40 37", "You beat halving, which would have taken 3 guesses."),
+        ("50 25 37", "Halving would have taken just as many"),
+        ("90 10 80 37", "Halving, by always trying the middle, would have taken 3"),
         ("33 34 35 36 37", "Counting by ones is slow"),
     ],
 )
@@ -92,3 +92,11 @@ def test_a_child_gets_no_logarithm():
     said = " ".join(event.text.shown for event in chat.events if isinstance(event, Say))
     assert "The pile gets small very fast: 20, 10, 5, 2, 1." in said
     assert not re.search("log|floor|halvings|likel", said)
+
+
+def test_the_same_comparison_is_not_made_twice_running():
+    chat, said = Chat(you_guess=True), []
+    for guesses in ("40 37", "41 37", "50 25 37"):
+        said.append("alving" in with_secret(37, chat).types(*guesses.split()).said)
+        chat.types("yes")
+    assert said == [True, False, True]

@@ -254,6 +254,7 @@ def test_a_typed_game_says_type_and_lists_the_letters():
     greeting = Chat(channel=Channel.KEYBOARD).said
     assert "Type ready" in greeting
     assert "h or g (higher), l (lower), y, c or e (correct)" in greeting
+    assert "(higher)" not in Chat(channel=Channel.KEYBOARD, you_guess=True).said
 
 
 def test_a_yes_that_has_been_vouched_for_still_cannot_end_a_game_on_a_doubtful_hearing():

@@ -108,4 +108,4 @@ def truthful(chat, secret):
         return str(game.secret) if isinstance(game, Hidden) else "3"
     if prompt.asking == "yes-no":
         return "yes" if prompt.about in ("again", "beyond") else "no"
-    return "ready"
+    return "repeat" if prompt.asking == "small-talk" else "ready"

@@ -14,7 +14,7 @@ from tests.helpers import spell_out
 from voiceguess import dialog
 from voiceguess.language import jsgf, lines, numerals
 from voiceguess.language.grammar import KINDS, grammar
-from voiceguess.language.replies import Meaning, Verdict
+from voiceguess.language.replies import Meaning, Topic, Verdict
 from voiceguess.recognition.sphinx.decoder import _for_any_path
 from voiceguess.recognition.sphinx.word_graph import compiled
 
@@ -59,7 +59,7 @@ def test_signs_are_directions_alone_and_bounds_before_a_number():
     assert ANSWER.read("no - higher").meaning is ANSWER.read("+ higher!").meaning is Meaning.HIGHER
 
 
-@pytest.mark.parametrize("line", ["", "hello", "not higher", "higher lower", "yes no", "hi", "\0"])
+@pytest.mark.parametrize("line", ["", "hollow", "not higher", "higher lower", "yes no", "\0"])
 def test_anything_else_means_nothing(line):
     assert ANSWER.read(line).verdict is Verdict.NOTHING
 
@@ -235,7 +235,8 @@ def test_every_line_is_used_and_every_wording_has_the_same_blanks():
     source = "".join(
         path.read_text() for path in Path(dialog.__file__).parents[1].glob("[dr]*/*.py")
     )
-    by_meaning = {meaning.value for meaning in Meaning} | {"fraction", "beyond", "much", "little"}
+    by_meaning = {each.value for each in (*Meaning, *Topic)}
+    by_meaning |= {"fraction", "beyond", "much", "little"}
     for key, wordings in lines.LINES.items():
         assert f'"{key.removesuffix("_terse")}"' in source or key in by_meaning, key
         if not isinstance(wordings, str):

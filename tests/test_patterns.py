@@ -71,6 +71,7 @@ def test_a_negated_sentence_never_keeps_its_meaning(question, negation):
         for negated in both_ways(question, (*negation.split(), *words))
         if negated.sense == reply.sense and negated.verdict is Verdict.SURE
         if not (negation == "not" and words[0] == "quite")  # "not quite, too high" is a reply
+        if negated.pattern != "not not_much"  # and "not too much lower" is a little lower
     ]
     assert kept == []
 

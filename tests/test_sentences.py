@@ -49,7 +49,7 @@ MEANT = {
     ("answer", None): """
         we need a bigger table | calm down | pick up your socks | the shelf is too high
         why is it so dark | that doesn't match the curtains | is it even raining
-        I wish that was right | if that's right | stop teasing the cat | hi there
+        I wish that was right | if that's right | stop teasing the cat
         let's do one to twenty
     """,
     ("answer", "dont_know"): "I really couldn't say | maybe higher | no clue | it could be either",
@@ -264,7 +264,7 @@ def test_signs_and_chat_spellings_are_acted_on(meaning, lines):
 
 
 @pytest.mark.parametrize(
-    "line", ["hello", "hi", "calm down", "👍👎↑↓", "not hihger", "banana split"]
+    "line", ["hello Grandma", "calm down", "👍👎↑↓", "not hihger", "banana split"]
 )
 def test_mending_makes_nothing_of_other_talk(line):
     assert ANSWER.read(line).verdict is Verdict.NOTHING
@@ -281,7 +281,8 @@ def test_a_slip_that_is_as_near_to_two_meanings_is_not_guessed_at():
     [
         ("yes <3", (Meaning.YES, ()), Verdict.SURE),
         ("Higher! <3 🙂", (Meaning.HIGHER, ()), Verdict.SURE),
-        ("thanks <3", (Meaning.CLUE, (None, 3)), Verdict.UNSURE),
+        ("thanks <3", (Meaning.CHAT, ()), Verdict.SURE),
+        ("well <3", (Meaning.CLUE, (None, 3)), Verdict.UNSURE),
         ("it's >0 and <3", (Meaning.CLUE, (0, 3)), Verdict.UNSURE),
         ("<3", (Meaning.CLUE, (None, 3)), Verdict.SURE),
         ("no, <30", (Meaning.CLUE, (None, 30)), Verdict.SURE),

@@ -7,11 +7,15 @@ from fractions import Fraction
 
 from voiceguess.dialog.conversation import Step, Typed, begin, step
 from voiceguess.dialog.events import Heard, Prompt, Result, Retracted, Say
-from voiceguess.dialog.state import State, Style
+from voiceguess.dialog.state import State, Style, usual_range
 from voiceguess.engine.rules import Rules
-from voiceguess.language.replies import Channel, Verdict
+from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
 
 __all__ = ["Conversation", "Question", "Result", "play"]
+
+
+class _Usual(int):
+    """The top of the range where none is given, which for a child is lower."""
 
 
 @dataclass(frozen=True)
@@ -34,18 +38,23 @@ class Conversation:
     def __init__(
         self,
         low: int | None = 1,
-        high: int | None = 1024,
+        high: int | None = _Usual(1024),
         *,
         fractions: bool = False,
         strict: bool = False,
         you_guess: bool = False,
         seed: int | None = None,
+        kids: bool = False,
+        explain: bool = False,
     ) -> None:
         """Raises ValueError for a range that is empty, too large, or missing with `you_guess`."""
+        if kids and strict:
+            raise ValueError("kids and strict cannot go together: a child is never scolded")
+        high = usual_range(kids)[1] if isinstance(high, _Usual) else high
         rules = Rules(low, high, fractions, strict)
         if you_guess and rules.at_most is None:
             raise ValueError("with you_guess the computer needs a range; give low and high")
-        style = Style(channel=Channel.KEYBOARD, aloud=False)
+        style = Style(kids=kids, explain=explain, channel=Channel.KEYBOARD, aloud=False)
         self.result = None
         self._earlier_result: Result | None = None
         self._note(
@@ -71,7 +80,7 @@ class Conversation:
                     self._earlier_result, self.result = self.result, event
                 case Retracted():
                     self.result = self._earlier_result
-                case Heard(verdict=Verdict.NOTHING | Verdict.UNSURE):
+                case Heard(verdict=Verdict.NOTHING | Verdict.UNSURE) | Heard(Reply(Meaning.CHAT)):
                     self._understood = False
 
 

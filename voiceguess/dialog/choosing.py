@@ -2,7 +2,16 @@
 
 from dataclasses import replace
 
-from voiceguess.dialog import commands, explaining, guessing, hiding, questions, results, rivalry
+from voiceguess.dialog import (
+    chatting,
+    commands,
+    explaining,
+    guessing,
+    hiding,
+    questions,
+    results,
+    rivalry,
+)
 from voiceguess.dialog.state import Draft, EnteringRange, Leaving, State, usual_range
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.match import Match
@@ -36,7 +45,7 @@ def between_games(draft: Draft, reply: Reply) -> None:
             assert isinstance(draft.state.game, Hidden)
             hiding.take_guess(draft, draft.state.game, reply)
         case Meaning.NUMBER if state.game is None:
-            draft.say("keep_it_secret")
+            chatting.take_blurt(draft, reply.numbers[0])
             draft.core = state.line("ready_short")
         case Meaning.HIGHER | Meaning.LOWER:
             _correct_the_ending(draft, reply)

@@ -8,19 +8,43 @@ from voiceguess.engine.game import Answer, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Guess, Recheck, next_move
 from voiceguess.engine.queries import Query
-from voiceguess.engine.rules import Number, most_guesses
+from voiceguess.engine.rules import Number
 from voiceguess.language.text import Text, counted
 
 _LONGEST_RECAP = 12  # steps; a game with no range may have hundreds
 
 
 def why(draft: Draft) -> None:
-    game = draft.state.game
-    move = next_move(game) if isinstance(game, Game) and not draft.state.result else None
-    if isinstance(game, Game) and isinstance(move, Guess):
-        draft.tell(reason_for(draft.state, game, move.number))
-    elif isinstance(move, Recheck):
-        draft.say("why_again")
+    state, game = draft.state, draft.state.game
+    if not game or state.result:
+        draft.say(_method(state.latest_game))
+    elif isinstance(game, Hidden):
+        _why_so_far(draft, game)
+    elif isinstance(move := next_move(game), Guess):
+        draft.tell(reason_for(state, game, move.number))
+    else:
+        draft.say("why_again" if isinstance(move, Recheck) else "status_nothing")
+
+
+def _method(game: Game | Hidden | None) -> str:
+    if not isinstance(game, Game):
+        return "how_picked" if game else "how_it_will_go"
+    if game.may_fib:
+        return "how_fib"
+    uneven = any(answer.degree or answer.guess % 1 for answer in game.answers)
+    return "how_halved" if game.range and not game.mixing and not uneven else "how_narrowed"
+
+
+def _why_so_far(draft: Draft, game: Hidden) -> None:
+    if not game.log:
+        draft.say("why_start", middle=game.good_guesses()[0])
+        return
+    state, last, (low, high) = draft.state, game.log[-1], game.left
+    if isinstance(last, int):
+        fact = quote(state, Answer(last, game.judge(last)))
+    else:
+        fact = describe_fact(state, last, last.holds(game.secret))
+    draft.say("why_one_left" if low == high else "why_look", fact=fact, low=low, high=high)
 
 
 def reason_for(state: State, game: Game, guess: Number) -> Text:
@@ -80,13 +104,16 @@ def offer_halving(draft: Draft, game: Hidden) -> None:
 
 
 def compare_with_halving(draft: Draft, game: Hidden) -> None:
+    """Only when there is news: the same verdict is not given twice running."""
     took, halving = len(game.tried), game.by_halving
-    most = counted(most_guesses(game.high - game.low + 1), "guess")
-    if game.counting_from and took > halving:
-        draft.say("you_counted", most=most)
+    if took > halving:
+        key = "you_counted" if game.counting_from else "lost_to_halving"
     else:
-        key = "beat_halving" if took < halving else "lost_to_halving"
-        draft.say("matched_halving" if took == halving else key, halving=halving, most=most)
+        key = "beat_halving" if took < halving else "matched_halving"
+    # In a match the round is the comparison, and only the tip is worth the time.
+    if key != draft.state.compared and (key == "you_counted" or not draft.state.match):
+        draft.say(key, halving=counted(halving, "guess"), most=counted(game.at_most, "guess"))
+    draft.set(compared=key)
 
 
 def _steps(state: State, game: Game | Hidden) -> list[Text]:

@@ -2,10 +2,20 @@
 
 from dataclasses import replace
 
-from voiceguess.dialog import coaching, explaining, hiding, prompting, results, rivalry, scoring
+from voiceguess.dialog import (
+    chatting,
+    coaching,
+    explaining,
+    hiding,
+    prompting,
+    results,
+    rivalry,
+    scoring,
+)
 from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.events import Adjusted, Left
-from voiceguess.dialog.state import LIMITS, Draft, EnteringRange, Leaving, Paused
+from voiceguess.dialog.state import LIMITS, Chatting, Draft, EnteringRange, Leaving, Paused
+from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
 from voiceguess.language.text import counted
@@ -25,6 +35,8 @@ def obey(draft: Draft, reply: Reply) -> bool:
             leave(draft)
         case Meaning.END:
             draft.open(Leaving())
+        case Meaning.UNDO if Tone.CONFESSES in reply.tone:
+            _take_confession(draft)
         case Meaning.UNDO:
             _undo(draft)
         case Meaning.REPEAT:
@@ -42,6 +54,12 @@ def obey(draft: Draft, reply: Reply) -> bool:
         case Meaning.WHY:
             coaching.why(draft)
             prompting.ask_briefly(draft)
+        case Meaning.CHAT:
+            chatting.chat(draft, reply)
+        case Meaning.COMPARE:
+            chatting.compare(draft, reply)
+        case Meaning.SMALL_TALK:
+            draft.open(Chatting())
         case Meaning.SCORES:
             _scores(draft)
         case Meaning.EASIER | Meaning.HARDER:
@@ -85,6 +103,16 @@ def _restart(draft: Draft) -> None:
     results.abandon(draft)
     draft.say("restarting")
     results.clear_the_table(draft)
+
+
+def _take_confession(draft: Draft) -> None:
+    game = draft.state.latest_game
+    if isinstance(game, Game) and game.log and not game.may_fib:
+        draft.say("thanks_for_telling")
+        _undo(draft)
+    else:
+        draft.say("fib_is_allowed" if draft.state.may_fib else "no_harm_done")
+        prompting.ask_briefly(draft)
 
 
 def _undo(draft: Draft) -> None:

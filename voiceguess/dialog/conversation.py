@@ -5,13 +5,22 @@ from dataclasses import dataclass, replace
 from voiceguess.dialog import choosing, commands, explaining, guessing, hiding, prompting
 from voiceguess.dialog.events import Event, Heard, Left, Prompt, Say
 from voiceguess.dialog.questions import behind, menu_items, question
-from voiceguess.dialog.state import Confirming, Draft, EnteringRange, Leaving, Menu, Paused, State
+from voiceguess.dialog.state import (
+    Chatting,
+    Confirming,
+    Draft,
+    EnteringRange,
+    Leaving,
+    Menu,
+    Paused,
+    State,
+)
 from voiceguess.engine.game import CLEARLY_HEARD, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Recheck, next_move
 from voiceguess.engine.rules import MAX_DIGITS
 from voiceguess.language.numerals import TooManyDigits
-from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict
+from voiceguess.language.replies import DOUBTFUL, Channel, Meaning, Reply, Tone, Verdict
 from voiceguess.language.text import Text
 
 _FEW_NUMBERS = 8  # with more than this left, a "yes" is a surprise
@@ -19,7 +28,10 @@ _HEARD_OVER_ECHO = 0.985  # what a winning "yes" needs if the game was still spe
 _VOUCHED_ENOUGH = 2
 _LIKELY_REPLIES = 3
 _BRAILLE_LINE = 40  # characters
-_CHANGE_NOTHING = (Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.SCORES, Meaning.DONT_KNOW)
+_CHANGE_NOTHING = (
+    *(Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.SCORES, Meaning.DONT_KNOW),
+    *(Meaning.CHAT, Meaning.COMPARE),
+)
 
 
 @dataclass(frozen=True)
@@ -61,7 +73,7 @@ def _greet(draft: Draft) -> None:
     state = draft.state
     draft.say("how_to_guess" if state.you_guess else "how_to_answer")
     if state.style.channel is Channel.KEYBOARD:
-        draft.show(state.line("letters").shown)
+        draft.show(state.line("letters_to_guess" if state.you_guess else "letters").shown)
     elif state.style.channel is Channel.SWITCH:
         draft.say("how_to_switch")
     draft.say("help_menu" if state.style.menu else "how_to_leave")
@@ -130,13 +142,18 @@ def _verdict(state: State, reply: Reply) -> Verdict:
     verdict = reply.verdict
     if verdict is Verdict.NOTHING:
         return verdict
+    on_hold = state.aside in (Paused("paused"), Paused("holding_on"))
+    if on_hold and reply.meaning is Meaning.CHAT and reply.channel is Channel.VOICE:
+        return Verdict.NOTHING  # this "hello" is for whoever was at the door
+    if isinstance(state.aside, Chatting):
+        state = replace(state, asides=state.asides[:-1])
     overlaps = Tone.OVERLAPS in reply.tone
     if overlaps and reply.meaning is Meaning.YES and question(state).guess is not None:
         return verdict if reply.confidence >= _HEARD_OVER_ECHO else Verdict.UNSURE
     if reply.confidence >= CLEARLY_HEARD:
         return verdict
     if overlaps:  # the echo may have hidden the "too" of "too high"
-        verdict = Verdict.UNSURE
+        verdict = replace(reply, confidence=DOUBTFUL).verdict
     if isinstance(state.aside, Paused) and verdict is not Verdict.SURE:
         return Verdict.NOTHING
     if state.aside == Paused("holding_on"):
@@ -153,7 +170,7 @@ def _verdict(state: State, reply: Reply) -> Verdict:
         left = state.game.whole_numbers_left
         if reply.meaning is Meaning.YES and (left is None or left > _FEW_NUMBERS):
             return Verdict.UNSURE  # a false "yes" is the one mistake that ends a game
-        if isinstance(next_move(state.game), Recheck):
+        if isinstance(next_move(state.game), Recheck) and reply.meaning is not Meaning.CHAT:
             return Verdict.UNSURE  # no one is called a cheat on a doubtful word
     return Verdict.SURE if trusted and not isinstance(state.aside, Leaving) else verdict
 
@@ -166,6 +183,9 @@ def _act(draft: Draft, reply: Reply) -> None:
             _settle_leaving(draft, reply)
         case Menu(at):
             _work_menu(draft, at, reply)
+        case Chatting():
+            draft.close()
+            _act(draft, reply)
         case Paused("holding_on") if reply.meaning in behind(draft.state).grammar.on_offer:
             draft.close()
             _act(draft, reply)
@@ -246,14 +266,14 @@ def _work_menu(draft: Draft, at: int, reply: Reply) -> None:
         return
     picked = replace(items[at].reply, channel=Channel.VOICE)
     _act(draft, picked if reply.meaning is Meaning.YES else reply)
-    keying = (Meaning.KEY, Meaning.OTHER_NUMBER, Meaning.OTHER_RANGE)
+    keying = (Meaning.KEY, Meaning.OTHER_NUMBER, Meaning.OTHER_RANGE, Meaning.SMALL_TALK)
     if picked.meaning in keying and reply.meaning is Meaning.YES:
         _offer_next_key(draft)
 
 
 def _offer_next_key(draft: Draft) -> None:
-    """Half-way through a number, the menu stays open."""
-    if draft.state.keys is not None or isinstance(draft.state.aside, EnteringRange):
+    """Half-way through a choice, the menu stays open."""
+    if draft.state.keys is not None or isinstance(draft.state.aside, EnteringRange | Chatting):
         draft.events.append(Say(question(draft.state).core))
         draft.open(Menu())
 

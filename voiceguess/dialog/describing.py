@@ -18,6 +18,8 @@ def describe(state: State, reply: Reply) -> Text:
             return fill(LABELS["up_to"], high=high)
         case Meaning.RANGE, [low, high]:
             return fill(LABELS["between"], low=low, high=high)
+        case Meaning.COMPARE, [_, *_]:
+            return listed([fill("{number}", number=number) for number in reply.numbers], "and")
         case Meaning.CLUE, _:
             return describe_clue(state, bounds_of(reply))
         case Meaning.QUESTION, _ if reply.query:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from voiceguess.dialog import explaining, results
+from voiceguess.dialog import chatting, explaining, results
 from voiceguess.dialog.describing import bounds_of, describe_clue, quote
 from voiceguess.dialog.state import Confirming, Draft
 from voiceguess.engine import moves
@@ -29,7 +29,7 @@ def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
     assert isinstance(move, Guess | Recheck)
     guess = move.number if isinstance(move, Guess) else move.answer.guess
     if reply.numbers not in ((), (guess,)):
-        draft.say("keep_it_secret")
+        chatting.take_blurt(draft, reply.numbers[0], guess)
     elif reply.meaning is Meaning.NUMBER or (amends and reply.meaning is Meaning.YES):
         # They may only be turning the guess over, or mean yes to the newer one.
         draft.open(Confirming(Reply(Meaning.YES, channel=reply.channel)))

@@ -14,9 +14,12 @@ def offers(state: State, prompt: Prompt) -> tuple[Choice, ...]:
     commands = [choice for choice in prompt.commands if choice.reply.meaning not in useless]
     if state.last_of_the_computers and not state.asides:  # the winning press may have been a slip
         first += tuple(choice for choice in commands if choice.reply.meaning is Meaning.UNDO)
+    rest = tuple(choice for choice in commands if choice not in first)
+    if len(first) > _SHORT_LIST:
+        return first + rest
     # The answers come round twice, so that missing one does not cost a tour of the commands.
-    rounds = 2 if len(first) <= _SHORT_LIST else 1
-    return first * rounds + tuple(choice for choice in commands if choice not in first)
+    between = _SHORT_LIST - 1 if len(first) == 1 else 0  # a lone one would sound like a stutter
+    return first + rest[:between] + first + rest[between:]
 
 
 def _useless(state: State) -> list[Meaning]:

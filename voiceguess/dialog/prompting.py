@@ -3,7 +3,7 @@
 from voiceguess.dialog import hiding
 from voiceguess.dialog.events import Prompt
 from voiceguess.dialog.questions import COMMANDS, question
-from voiceguess.dialog.state import Draft, Menu, Paused
+from voiceguess.dialog.state import Chatting, Draft, Menu, Paused
 from voiceguess.engine.hidden import Hidden
 from voiceguess.language.lines import LABELS
 from voiceguess.language.replies import Channel, Meaning, Reply
@@ -40,7 +40,7 @@ def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
 
 def silence(draft: Draft, final: bool) -> None:
     draft.set(silences=draft.state.silences + 1)
-    if isinstance(draft.state.aside, Menu):
+    while isinstance(draft.state.aside, Menu | Chatting):
         draft.close()
     if final or draft.state.silences >= _SILENCES_BEFORE_REST:
         draft.open(Paused("resting"))
@@ -82,20 +82,32 @@ def full_help(draft: Draft) -> None:
         draft.say("help_number", low=game.low, high=game.high)
     else:
         draft.say("can_say", choices=_choices(prompt))
-    if any(choice.reply.meaning is Meaning.RANGE for choice in prompt.commands):
-        draft.say("help_ready")
-    others = [choice for choice in prompt.commands if choice.reply.meaning not in _UNLISTED]
-    commands = [choice.label for choice in others if choice.reply.meaning in _LISTED_FIRST]
-    draft.say("can_also_say", choices=listed(commands))
-    voice = [choice.label for choice in others if choice.reply.meaning not in _LISTED_FIRST]
-    if draft.state.style.channel is not Channel.KEYBOARD and not draft.state.style.kids:
-        draft.say("help_voice", choices=listed(voice))
+    labels = {choice.reply.meaning: choice.label for choice in prompt.commands}
+    if draft.state.style.kids:
+        first, second, *_ = (labels[meaning] for meaning in _FOR_A_CHILD if meaning in labels)
+        draft.say("can_also_say", choices=listed([first, second, labels[Meaning.END]]))
+    else:
+        _list_commands(draft, labels)
     if draft.state.style.menu:
         draft.say("help_menu")
     ask_briefly(draft)
 
 
-_UNLISTED = (Meaning.RANGE, Meaning.OTHER_RANGE, Meaning.HELP)
+def _list_commands(draft: Draft, labels: dict[Meaning | None, Text]) -> None:
+    if Meaning.RANGE in labels:
+        draft.say("help_ready")
+    commands = [label for meaning, label in labels.items() if meaning in _LISTED_FIRST]
+    draft.say("can_also_say", choices=listed(commands))
+    voice = [label for means, label in labels.items() if means not in (*_UNLISTED, *_LISTED_FIRST)]
+    if draft.state.style.channel is not Channel.KEYBOARD:
+        draft.say("help_voice", choices=listed(voice))
+
+
+_FOR_A_CHILD = (
+    *(Meaning.HINT, Meaning.GIVE_UP, Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES),
+    *(Meaning.MATCH, Meaning.UNDO, Meaning.REPEAT),
+)
+_UNLISTED = (Meaning.RANGE, Meaning.OTHER_RANGE, Meaning.HELP, Meaning.SMALL_TALK)
 _LISTED_FIRST = (
     *(Meaning.ANY_NUMBER, Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES),
     *(Meaning.MATCH, Meaning.FIB, Meaning.EASIER, Meaning.HARDER),

@@ -6,14 +6,23 @@ from functools import cache
 from voiceguess.dialog.describing import describe
 from voiceguess.dialog.events import Choice, Prompt
 from voiceguess.dialog.offering import offers
-from voiceguess.dialog.state import Confirming, EnteringRange, Leaving, Menu, Paused, State, Style
-from voiceguess.engine.game import Escape, Game
+from voiceguess.dialog.state import (
+    Chatting,
+    Confirming,
+    EnteringRange,
+    Leaving,
+    Menu,
+    Paused,
+    State,
+    Style,
+)
+from voiceguess.engine.game import Escape, Game, Said
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
 from voiceguess.engine.rules import Rules
 from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, Grammar, grammar
-from voiceguess.language.lines import LABELS
+from voiceguess.language.lines import LABELS, SMALL_TALK
 from voiceguess.language.replies import Channel, Meaning, Reply
 from voiceguess.language.text import Text, Value, counted, fill
 
@@ -31,6 +40,7 @@ def question(state: State) -> Prompt:
     prompt = _aside(state) if state.asides else _of_the_game(state)
     wording = Meaning.WORDY if state.style.terse else Meaning.TERSE
     commands = (*prompt.commands, *_choices(state, *COMMANDS, *_ADJUSTMENTS, wording))
+    commands += () if state.asides else _choices(state, Meaning.SMALL_TALK)
     moves = len(state.game.log) if state.game else None
     topic = (state.games_begun, moves, state.result, state.asides, state.keys, state.harder_offered)
     prompt = replace(prompt, commands=commands, topic=topic)
@@ -71,6 +81,8 @@ def opening(state: State, in_full: bool) -> tuple[Text, Text]:
         text += state.line(second, guesses=counted(at_most, "guess"))
     else:
         text = state.line("picked_briefly" if state.you_guess else "briefly", low=low, high=high)
+    if state.style.channel is Channel.SWITCH and (state.style.terse or not in_full):
+        return text, Text()  # "Ready?" is the first thing that it is offered
     return text, state.line(ready if in_full else "ready_briefly")
 
 
@@ -136,7 +148,7 @@ def _your_guess(state: State, game: Hidden) -> Prompt:
     last = game.log[-1] if game.log else None
     return replace(
         prompt,
-        commands=_choices(state, Meaning.HINT, Meaning.GIVE_UP),
+        commands=_choices(state, Meaning.HINT, Meaning.GIVE_UP, Meaning.WHY),
         hint=game.judge(last) if isinstance(last, int) else None,
     )
 
@@ -164,6 +176,9 @@ def _aside(state: State) -> Prompt:
             item = menu_items(behind(state))[at]
             core = state.line("menu_item", Label=item.label.capitalized())
             return replace(_yes_or_no(state, "menu", core), proposed=item.reply)
+        case Chatting():
+            listening, core = behind(state).grammar, state.line("small_talk")
+            return Prompt("small-talk", listening, core, choices=_small_talk(state, listening))
         case EnteringRange(low):
             return _number(state, state.line("lowest" if low is None else "highest"))
     raise AssertionError("there is no aside")
@@ -200,6 +215,17 @@ def _games(state: State) -> tuple[Choice, ...]:
         *_choices(state, Meaning.OTHER_RANGE, Meaning.ANY_NUMBER, other_way, Meaning.MATCH),
         no_fibs if state.may_fib else _choices(state, Meaning.FIB)[0],
         *_rivals(state),
+    )
+
+
+def _small_talk(state: State, listening: Grammar) -> tuple[Choice, ...]:
+    """Each means what it would if it were typed."""
+    phrases = [*SMALL_TALK, LABELS["ask_method" if state.result or state.previous else "not_sure"]]
+    phrases = [phrase.format(higher=state.word(Said.HIGHER.value)) for phrase in phrases]
+    choices = (Choice(fill(phrase), listening.read(phrase)) for phrase in phrases)
+    return (
+        *choices,
+        Choice(fill(LABELS["nothing"]), Reply(Meaning.REPEAT, words=LABELS["nothing"])),
     )
 
 

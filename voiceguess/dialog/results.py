@@ -127,4 +127,4 @@ def _report(draft: Draft, outcome: Outcome, guesses: int, number: Number | None)
     average, fib = float(tally.average) if tally.games else None, fibs[0].guess if fibs else None
     result = Result(outcome, guesses, number, average, fib)
     draft.events.append(result)
-    draft.set(result=result, keys=None)
+    draft.set(result=result, keys=None, has_blurted=False)

@@ -22,13 +22,15 @@ def count_win(draft: Draft, guesses: int, change: int) -> None:
 
 
 def tell_games(draft: Draft) -> None:
-    state, whose = draft.state, "your" if draft.state.you_guess else "my"
+    state = draft.state
     ranked = state.scores.tally(state.kind)
     tally = ranked + state.scores.tally(state.retaken_kind) if state.you_guess else ranked
     if not tally.games:
         draft.say("no_scores")
     elif ranked.games:
-        draft.say(f"{whose}_scores", **figures(tally), best=ranked.best)
+        draft.say(
+            "your_scores" if state.you_guess else "my_scores", **figures(tally), best=ranked.best
+        )
     else:
         draft.say("your_scores_no_best", **figures(tally))
 

@@ -75,8 +75,13 @@ class EnteringRange:
     low: int | None = None
 
 
+@dataclass(frozen=True)
+class Chatting:
+    """Small talk is being picked from a list."""
+
+
 # A question put in front of the game's own. Once it is settled, the one behind it returns.
-Aside = Confirming | Leaving | Paused | Menu | EnteringRange
+Aside = Confirming | Leaving | Paused | Menu | EnteringRange | Chatting
 
 
 @dataclass(frozen=True)
@@ -99,6 +104,8 @@ class State:
     games_begun: int = 0
     found: tuple[Number, ...] = ()  # the player's last two numbers
     conflicts: int = 0
+    has_blurted: bool = False  # the secret, in this game
+    compared: str = ""  # how the player's last game was said to compare with halving
     misses: int = 0  # replies in a row that were not understood
     silences: int = 0
     noes: int = 0

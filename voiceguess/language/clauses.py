@@ -12,7 +12,7 @@ from voiceguess.language.replies import Meaning
 from voiceguess.language.words import BREAK, spellings
 
 # Their public rules are the patterns. Between equals, the earlier wins.
-_FILES = ("directions", "numbers", "yes_no", "commands", "games", "joins")
+_FILES = ("directions", "numbers", "yes_no", "commands", "games", "chat", "joins")
 _SKIPPED = "skipped"
 _MOST_STARTS = 20  # places where a clause may begin. No reply has more, and each takes time.
 

@@ -21,7 +21,7 @@ KINDS = {
     "paused": ("paused",),
 }
 _MEANINGS = {
-    "answer": "higher lower yes no clue remark why number unclear",
+    "answer": "higher lower yes no clue remark number unclear",
     "ready": "ready yes no number",
     "games": "range any_number player_guesses computer_guesses match",
     "number": "number question hint give_up",
@@ -29,7 +29,7 @@ _MEANINGS = {
     "again": "ready higher lower",
     "paused": "continue ready",
     "commands": "end undo repeat help status recap pause restart dont_know scores "
-    "slower faster louder softer terse wordy easier harder fib",
+    "slower faster louder softer terse wordy easier harder fib why chat compare",
     "negation": "no",
 }
 _HALF_A_REPLY = {"answer": Meaning.NO, "games": Meaning.YES}

@@ -16,8 +16,8 @@ from dataclasses import replace
 
 from voiceguess.engine.queries import Within
 from voiceguess.language.clauses import Clause
+from voiceguess.language.replies import DOUBTFUL, Reply, Tone
 from voiceguess.language.replies import Meaning as M
-from voiceguess.language.replies import Reply, Tone
 from voiceguess.language.statements import OPPOSITE, Statement, stated
 
 _UNCLEAR = Reply(M.UNCLEAR)
@@ -51,11 +51,15 @@ def join(clauses: list[Clause], where: frozenset[str], on_offer: Set[M]) -> Repl
     at_first = list(_negated(clauses, where))
     said = _corrected(_cancelled(at_first))
     replies = [each.reply for each in said if each.meaning]
+    amid_chat = any(reply.meaning is M.CHAT for reply in replies)
     replies = [r for r in replies if r.meaning in on_offer or r.meaning not in _GO_AHEADS]
+    replies = [reply for reply in replies if reply.meaning is not M.CHAT]
     retracts = any("cancels" in each.tags for each in said)
     if not replies:
-        return Reply(M.UNCLEAR, tone=Tone.RETRACTS) if retracts else Reply(None)
+        return Reply(M.UNCLEAR, tone=Tone.RETRACTS) if retracts else _chat(said)
     reply = _added_up(_highest(replies))
+    if amid_chat and reply.meaning is M.YES:  # "Hello? Yes" is how a telephone is answered
+        reply = replace(reply, confidence=DOUBTFUL)
     if reply.meaning is M.NUMBER and any(each.meaning in _BOUNDS for each in at_first):
         return _UNCLEAR  # "under 40, I mean 30" is hardly the number 30
     if reply.meaning not in on_offer:
@@ -70,6 +74,12 @@ def join(clauses: list[Clause], where: frozenset[str], on_offer: Set[M]) -> Repl
         elif each.meaning is M.UNDO and reply.meaning in _ANSWERS:
             tone |= Tone.AMENDS
     return replace(reply, tone=tone, pattern=" + ".join(dict.fromkeys(r.pattern for r in replies)))
+
+
+def _chat(said: list[Statement]) -> Reply:
+    """A line that says nothing else is about its last topic. Even "thanks" has one."""
+    about = sorted((each.reply for each in said if each.reply.topic), key=lambda r: bool(r.meaning))
+    return replace(about[-1], meaning=M.CHAT) if about else Reply(None)
 
 
 def _negated(clauses: list[Clause], where: frozenset[str]) -> Iterator[Statement]:

@@ -15,6 +15,7 @@ LINES: dict[str, Wordings] = {
         "Letters work too: h or g (higher), l (lower), y, c or e (correct), "
         "n (no), r (ready), q (quit)."
     ),
+    "letters_to_guess": "Letters work too: r (ready), q (quit).",
     "think_range": "Think of a number between {low} and {high}.",
     "think_any": "Think of any number at all, as big as you like, or below zero.",
     "promise": "I will need at most {guesses}.",
@@ -191,7 +192,7 @@ LINES: dict[str, Wordings] = {
     "new_rival": "From my next turn I am {rival}.",
     "gentlest": "I am already as gentle as I can be.",
     "sharpest": "I am already as sharp as I can be.",
-    "easier_game": "In a match I will be {rival}. For a smaller game, {say} up to ten.",
+    "easier_game": "For a smaller game, {say} up to ten. In a match I will be {rival}.",
     "harder_game": "In a match I will be {rival}. To have one, {say} best of three.",
     "does_not_count": "That game does not count, so let's play it again.",
     "match_off": "That match is off.",
@@ -223,6 +224,14 @@ LINES: dict[str, Wordings] = {
     "why_no_range": "With no range I favour round or small numbers, so I went for {guess}.",
     "why_decimal": "{guess} is the middle of the shortest decimals between {low} and {high}.",
     "why_again": "I am checking an earlier answer, in case I misheard it.",
+    "why_start": "You have not guessed yet, but the middle, {middle}, would tell you the most.",
+    "why_look": "Because my number is {fact}, so look from {low} to {high}.",
+    "why_one_left": "Because my number is {fact}, and only {low} is left.",
+    "how_halved": "I always guessed the middle of what was left, so each answer ruled out half.",
+    "how_narrowed": "Each answer ruled some numbers out, and I guessed among the rest.",
+    "how_fib": "I ruled a number out only when two of your answers were against it.",
+    "how_picked": "I picked my number by chance before you began, and told you only the truth.",
+    "how_it_will_go": "Each answer rules some numbers out, until the right one is found.",
     "my_recap": "Here are my guesses, and your answers.",
     "your_recap": "Here are your guesses, and my answers.",
     "recap_of_the_end": "Here are the last {steps} steps.",
@@ -231,12 +240,45 @@ LINES: dict[str, Wordings] = {
     "recap_fact": "I told you it is {fact}.",
     "nothing_to_recap": "No guess has been answered yet.",
     "try_halving": "Counting is slow! Try the middle, {middle}, and half the numbers go at once.",
-    "beat_halving": "You beat halving, which takes {halving} for that number and at most {most}.",
-    "matched_halving": "Halving takes just as many for that number, and at most {most}.",
-    "lost_to_halving": (
-        "Halving, by always trying the middle, takes {halving} for that number and at most {most}."
-    ),
+    "beat_halving": "You beat halving, which would have taken {halving}.",
+    "matched_halving": "Halving would have taken just as many.",
+    "lost_to_halving": "Halving, by always trying the middle, would have taken {halving}.",
     "you_counted": "Counting by ones is slow: always try the middle, and you need at most {most}.",
+    # Small talk
+    "small_talk": "What would you like to say?",
+    "hello": ("Hello!", "Hello to you too!"),
+    "wellbeing": "Very well, thank you. I have numbers to think about!",
+    "thanks": ("You are welcome!", "My pleasure!"),
+    "name": "I am Voiceguess, a computer that loves numbers.",
+    "age": "I am younger than you, but I can count further.",
+    "home": "I am only a voice in this computer. All I have is numbers, and you to play with!",
+    "favourite": "Numbers are my favourite thing, and zero most of all. It is so round!",
+    "joke": (
+        "What did zero say to eight? Nice belt!",
+        "Why is six afraid of seven? Because seven ate nine!",
+    ),
+    "teasing": ("Me? Only a little.", "Maybe, but I do know my numbers!"),
+    "praise": ("Thank you! I like playing with you.", "That is kind of you!"),
+    "fair_guess": "Never! I cannot see your number. I only go by your answers.",
+    "fair_pick": "Never! I pick my number before you guess, and I do not change it.",
+    "too_hard": "Let me help.",
+    "too_easy": "For more of a fight, {say} make it harder, or ask for bigger numbers.",
+    "no_problem": "That is OK.",
+    "forgot": "If you have forgotten your number, {say} restart.",
+    "thanks_for_telling": "Thank you for telling me.",
+    "no_harm_done": "No harm done.",
+    "fib_is_allowed": "One fib is allowed, and catching it is my job!",
+    "higher_means_yours": "Higher means that your number is bigger than my guess.",
+    "lower_means_yours": "Lower means that your number is smaller than my guess.",
+    "higher_means_mine": "Higher means that my number is bigger than your guess.",
+    "lower_means_mine": "Lower means that my number is smaller than your guess.",
+    "is_bigger": "{first} is bigger than {second}.",
+    "is_smaller": "{first} is smaller than {second}.",
+    "is_the_same": "{first} is the same as {second}.",
+    "yes_fact": "Yes, {fact}",
+    "no_fact": "No, {fact}",
+    "so_say": "So {say} {said}.",
+    "pick_again": "We are playing from {low} to {high}. {Say} restart, and pick one of those.",
     # Choosing a number key by key
     "lowest": "What is the lowest number?",
     "highest": "What is the highest number?",
@@ -319,7 +361,7 @@ LINES: dict[str, Wordings] = {
     "halvings_way": "Halving",
 }
 # These change their wording from move to move; the rest, from game to game.
-VARY_BY_MOVE = ("guess", "echo", "close", "next_try")
+VARY_BY_MOVE = ("guess", "echo", "close", "next_try", "joke", "teasing")
 
 # For a young child: plain words, and never any indignation.
 KIDS: dict[str, Wordings] = {
@@ -369,6 +411,13 @@ KIDS: dict[str, Wordings] = {
     "round_mine": "That one is mine. Good try!",
     "round_lost": "I win this round, but keep going! You can still find it.",
     "match_mine": "I win this time, {more} to {less}. You played well!",
+    "higher_means_yours": "Bigger, or higher, means your number comes after mine when you count.",
+    "lower_means_yours": "Smaller, or lower, means your number comes before mine when you count.",
+    "higher_means_mine": "Bigger, or higher, means my number comes after yours when you count.",
+    "lower_means_mine": "Smaller, or lower, means my number comes before yours when you count.",
+    "help_number": "Guess a number from {low} to {high}, and I will tell you bigger or smaller.",
+    "can_type": "I do not know that one. You can type {choices}.",
+    "how_halved": "I jumped to the middle each time, and threw half of the numbers away!",
     "why_middle": "{guess} is in the middle of {low} to {high}, so I can throw half of them away.",
     "why_likely": "Your number could be anywhere, so I am taking a big jump to {guess}.",
     "why_decimal": "{guess} is in between {low} and {high}.",
@@ -384,6 +433,12 @@ KIDS: dict[str, Wordings] = {
     "explain_middle": "{guess} is in the middle, so I can throw half of them away.",
 }
 KIDS_WORDS = {"higher": "bigger", "lower": "smaller"}
+
+# For a switch or a button to pick.
+SMALL_TALK = (
+    *("hello", "thank you", "what is your name", "you are silly", "are you cheating"),
+    *("this is too hard", "I forgot", "I lied", "what does {higher} mean"),
+)
 
 # Choices that have no phrase in grammars/, or whose phrase takes numbers.
 LABELS = {
@@ -403,6 +458,10 @@ LABELS = {
     "not": "not {fact}",
     "question": "a question about my number",
     "match": "best of three",
+    "small_talk": "small talk",
+    "ask_method": "how did you do that",
+    "not_sure": "I am not sure",
+    "nothing": "nothing",
     "fib": "let me fib",
     "no_fibs": "no fibs",
     "easier": "make it easier",

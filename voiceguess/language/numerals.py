@@ -120,7 +120,8 @@ def values(tags: Tags) -> tuple[int, ...] | None:
         elif tag.lstrip("-")[:1].isdigit():
             stack.append(int(tag) if tag.isdigit() else Fraction(tag))
             scale = 1
-    if len(stack) == 2 and scale >= 100 and scale < stack[0] * scale < stack[1]:
+    is_a_span = len(stack) == 2 and "compare" not in tags
+    if is_a_span and scale >= 100 and scale < stack[0] * scale < stack[1]:
         stack[0] *= scale  # "between seven and eight thousand"
     if any(not -LARGEST <= number <= LARGEST for number in stack):
         raise TooManyDigits

@@ -29,6 +29,8 @@ class Meaning(Enum):
     DONT_KNOW = "dont_know"
     QUESTION = "question"  # about the computer's number
     WHY = "why"
+    COMPARE = "compare"  # "is seven bigger than ten?"
+    CHAT = "chat"
 
     RANGE = "range"
     ANY_NUMBER = "any_number"
@@ -59,8 +61,30 @@ class Meaning(Enum):
     OTHER_RANGE = "other_range"
     OTHER_NUMBER = "other_number"
     KEY = "key"
+    SMALL_TALK = "small_talk"
 
     UNCLEAR = "unclear"  # meant for the game, but it could mean two things; never acted on
+
+
+class Topic(Enum):
+    """What chat is about."""
+
+    HELLO = "hello"
+    WELLBEING = "wellbeing"
+    THANKS = "thanks"
+    NAME = "name"
+    AGE = "age"
+    HOME = "home"
+    FAVOURITE = "favourite"
+    JOKE = "joke"
+    TEASING = "teasing"
+    PRAISE = "praise"
+    CHEATING = "cheating"
+    TOO_HARD = "too_hard"
+    TOO_EASY = "too_easy"
+    FORGOT = "forgot"
+    METHOD = "method"  # "how did you do that?"
+    DEFINITION = "definition"  # "what does higher mean?"
 
 
 class Tone(Flag):
@@ -75,6 +99,7 @@ class Tone(Flag):
     GUESSING = auto()  # a number that is a guess, not the player's secret
     OVERLAPS = auto()  # it was said over the game's own voice
     RETRACTS = auto()  # "no, wait", "never mind": it takes back an answer that was just given
+    CONFESSES = auto()  # an undo that is "I lied"
     IMPLIED = auto()  # the "higher" of "not lower", which is never enough to act on
 
 
@@ -109,7 +134,8 @@ class Reply:
     bounds: tuple[int | None, ...] = ()  # a clue: above the first and below the second
     closed: frozenset[int] = frozenset()  # of those: 29, for "at least 30", which denies 29.5
     query: Query | None = None  # what a question asks, if the game can answer it
-    besides: Meaning | None = None  # the direction given with a clue, or the game with a range
+    besides: Meaning | None = None  # the direction in a clue or a question; the game with a range
+    topic: Topic | None = None
     pattern: str = ""  # the names of those in grammars/ that matched
 
     @property
@@ -128,7 +154,10 @@ class Reply:
     def verdict(self) -> Verdict:
         if self.meaning in (None, Meaning.UNCLEAR) or self.confidence < WORTH_ASKING:
             return Verdict.NOTHING
-        return Verdict.SURE if self.confidence >= SURE else Verdict.UNSURE
+        if self.confidence >= SURE:
+            return Verdict.SURE
+        # "Did you say hello?" is not worth a turn, and it was probably said to someone else.
+        return Verdict.NOTHING if self.meaning is Meaning.CHAT else Verdict.UNSURE
 
 
 def second_thought(earlier: Meaning | None, reply: Reply) -> Reply | None:

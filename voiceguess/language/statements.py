@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Prime, Query, Within
 from voiceguess.language import numerals
 from voiceguess.language.clauses import Clause
-from voiceguess.language.replies import DOUBTFUL, Meaning, Reply, Tone
+from voiceguess.language.replies import DOUBTFUL, Meaning, Reply, Tone, Topic
 
 OPPOSITE = {Meaning.HIGHER: Meaning.LOWER, Meaning.LOWER: Meaning.HIGHER}
 _MEANINGS = {meaning.value: meaning for meaning in Meaning}
 _TONES = {name.lower(): tone for name, tone in Tone.__members__.items()}
+_TOPICS = {topic.value: topic for topic in Topic}
 _KINDS: dict[str, Query] = {"even": EVEN, "odd": ODD, "prime": Prime()}
 _NEGATED_QUERIES: dict[Query, Query] = {EVEN: ODD, ODD: EVEN}
 
@@ -40,11 +41,14 @@ def stated(clause: Clause, where: frozenset[str], negated: bool = False) -> Stat
     numbers = numerals.values(clause.tags) or ()
     reply = Reply(
         direction if meaning in OPPOSITE else meaning,
-        numbers if meaning is Meaning.RANGE or "number" in tags else (),
+        numbers if meaning in (Meaning.RANGE, Meaning.COMPARE) or "number" in tags else (),
         confidence=DOUBTFUL if "doubt" in tags else 1.0,
         tone=Tone(sum({_TONES[tag].value for tag in tags if tag in _TONES})),
+        topic=next((_TOPICS[tag] for tag in tags if tag in _TOPICS), None),
         pattern=clause.pattern,
     )
+    if meaning in (Meaning.COMPARE, Meaning.CHAT) and "either" not in tags:
+        reply = replace(reply, besides=Meaning.YES if "same" in tags else direction)
     if meaning in (Meaning.CLUE, Meaning.QUESTION, Meaning.REMARK):
         query = _query(tags, direction, numbers, bool(negations))
         if meaning is not Meaning.CLUE:

@@ -167,7 +167,7 @@ def _phrases(table: object) -> OwnPhrases:
     taken = {words: anywhere.understand(words).meaning for words in reserved}
     names = sorted(
         {meaning.value for meaning in anywhere.on_offer}
-        - {"number", "range", "clue", "question", "unclear"}
+        - {"number", "range", "clue", "question", "unclear", "chat", "compare"}
     )
     own = []
     for name, texts in table.items():

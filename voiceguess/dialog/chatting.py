@@ -1,0 +1,76 @@
+"""Company for a child: small talk, and help in comparing two numbers. Neither costs a guess."""
+
+from dataclasses import replace
+
+from voiceguess.dialog import coaching, prompting, rivalry
+from voiceguess.dialog.describing import describe_left
+from voiceguess.dialog.questions import question
+from voiceguess.dialog.state import Draft, State
+from voiceguess.engine.game import Game, Said, true_answer
+from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.rules import Number
+from voiceguess.language.replies import Meaning, Reply, Topic
+from voiceguess.language.text import Text
+
+
+def chat(draft: Draft, reply: Reply) -> None:
+    state = draft.state
+    game = None if state.result else state.game
+    match reply.topic:
+        case Topic.METHOD:
+            coaching.why(draft)
+        case Topic.DEFINITION:
+            if reply.besides is Meaning.LOWER:
+                draft.say("lower_means_mine" if state.you_guess else "lower_means_yours")
+            else:
+                draft.say("higher_means_mine" if state.you_guess else "higher_means_yours")
+        case Topic.CHEATING:
+            draft.say("fair_pick" if isinstance(state.latest_game, Hidden) else "fair_guess")
+        case Topic.TOO_HARD if game:
+            draft.say("too_hard")
+            prompting.explain_choice(draft)
+        case Topic.TOO_HARD:
+            rivalry.change_rival(draft, -1)
+        case Topic.FORGOT if isinstance(game, Hidden):
+            draft.tell(state.line("no_problem") + describe_left(state, game))
+        case Topic.FORGOT:
+            draft.tell(state.line("no_problem") + (state.line("forgot") if game else Text()))
+        case topic:
+            draft.say((topic or Topic.HELLO).value)
+    prompting.ask_briefly(draft)
+
+
+def compare(draft: Draft, reply: Reply) -> None:
+    """One number alone is compared with the guess."""
+    guess = question(replace(draft.state, asides=())).guess
+    match [*reply.numbers, *([] if guess is None else [guess])]:
+        case [first, second, *_]:
+            fact = _comparison(draft.state, first, second)
+            if reply.besides:
+                holds = true_answer(first, second).value == reply.besides.value
+                fact = draft.state.line("yes_fact" if holds else "no_fact", fact=fact)
+            draft.tell(fact)
+    prompting.ask_briefly(draft)
+
+
+def take_blurt(draft: Draft, number: int, guess: Number | None = None) -> None:
+    """The player has said their secret. A child who does so again may not know how to answer."""
+    state = draft.state
+    draft.set(has_blurted=True)
+    if not (
+        state.style.kids
+        and state.has_blurted
+        and isinstance(state.game, Game)
+        and guess is not None
+    ):
+        draft.say("keep_it_secret")
+    elif (ends := state.game.range) and not ends[0] <= number <= ends[1]:
+        draft.say("pick_again", low=ends[0], high=ends[1])
+    else:
+        said = state.word(true_answer(number, guess).value)
+        draft.tell(_comparison(state, number, guess) + state.line("so_say", said=said))
+
+
+def _comparison(state: State, first: Number, second: Number) -> Text:
+    keys = {Said.HIGHER: "is_bigger", Said.LOWER: "is_smaller", Said.YES: "is_the_same"}
+    return state.line(keys[true_answer(first, second)], first=first, second=second)
