@@ -74,9 +74,9 @@ def speaker(name: str, **manner: float) -> Callable[[str], Samples]:
     return say
 
 
-def spoken(folder: Path) -> Iterator[list[str]]:
+def spoken(folder: Path, lines: str) -> Iterator[list[str]]:
     """Writes each clip, and gives its row."""
-    with Path(__file__).with_name("phrases.tsv").open(encoding="utf-8") as table:
+    with Path(__file__).with_name(f"{lines}.tsv").open(encoding="utf-8") as table:
         phrases = list(csv.DictReader(table, delimiter="\t"))
     for name in VOICES:
         print(f"{name} is speaking", file=sys.stderr)
@@ -107,7 +107,11 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("folder", type=Path, help="a new or empty one")
-    folder = parser.parse_args().folder
+    parser.add_argument(
+        "--lines", choices=("phrases", "company"), default="phrases", help="which file in bench/"
+    )
+    options = parser.parse_args()
+    folder = options.folder
     if not natural_voice.is_installed():
         raise FileProblem("This needs piper-tts. Run it with `uv run --extra natural`.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -115,7 +119,7 @@ def main() -> None:
         raise FileProblem(f"{folder} is not empty. Name a new folder.")
     for model in VOICES.values():
         model.download()  # before anything is written, so that a failure leaves the folder empty
-    rows = [clips.COLUMNS, *spoken(folder)]
+    rows = [clips.COLUMNS, *spoken(folder, options.lines)]
     for name, samples in surroundings().items():
         soundfile.write(folder / name, samples / np.abs(samples).max() / 2, RATE)
     (folder / "clips.tsv").write_text("".join("\t".join(row) + "\n" for row in rows), "utf-8")

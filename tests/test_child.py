@@ -109,7 +109,7 @@ def test_the_reply_fits_whose_turn_it_is():
           the middle, 50, would tell you the most
         says: fifty
         says: why
-          Because my number is lower than 50, so look from 1 to 49.
+          My number is lower than 50, so try 25, near the middle
         says: are you cheating
           I pick my number before you guess
         says: what does higher mean

@@ -87,7 +87,7 @@ def test_answers_that_no_number_fits_get_no_accusation():
 def test_a_false_clue_is_one_fib(clue):
     chat = fibbing().types("ready", clue)
     assert chat.answer_truthfully(37) <= 11
-    assert (chat.results[0].number, "your fib was" in chat.said) == (37, True)
+    assert (chat.results[0].number, "And your fib?" in chat.said) == (37, True)
 
 
 def test_a_guess_that_an_answer_is_against_is_made_just_in_case():

@@ -75,7 +75,7 @@ def check_what_is_left(said, left):
         assert low < guess < high, said
     for low, high, middle in claims(r"# to #\. The middle of that is #", said):
         assert abs(middle - (low + high) / 2) < 1, said
-    for [guess] in (*claims("(?:that is|would try) #", said), *claims("(?:Is it|about) #", said)):
+    for [guess] in (*claims("(?:that is|try) #", said), *claims("(?:Is it|about) #", said)):
         assert guess in left or guess * 10 % 1, said
     for [guess] in claims("# is a round number", said):
         assert guess % 10 == 0, said

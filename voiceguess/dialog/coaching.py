@@ -39,12 +39,12 @@ def _why_so_far(draft: Draft, game: Hidden) -> None:
     if not game.log:
         draft.say("why_start", middle=game.good_guesses()[0])
         return
-    state, last, (low, high) = draft.state, game.log[-1], game.left
+    state, last = draft.state, game.log[-1]
     if isinstance(last, int):
         fact = quote(state, Answer(last, game.judge(last)))
     else:
         fact = describe_fact(state, last, last.holds(game.secret))
-    draft.say("why_one_left" if low == high else "why_look", fact=fact, low=low, high=high)
+    draft.say("why_so_far", fact=fact, middle=game.good_guesses()[0])
 
 
 def reason_for(state: State, game: Game, guess: Number) -> Text:

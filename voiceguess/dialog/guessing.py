@@ -81,7 +81,7 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
     draft.set(game=game)
     last = game.log[-1]
     stood_by = isinstance(before, Recheck) and isinstance(last, Answer) and game.stood_by(last)
-    match move := moves.next_move(game):
+    match moves.next_move(game):
         case Found(number):
             results.win(draft, number)
         case Caught():
@@ -114,10 +114,14 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
         case Guess() if isinstance(last, Clue):
             bounds = [answer for answer in last.answers if not answer.offered]
             draft.lead_with("echo_clue", clue=describe_clue(draft.state, bounds))
-    doubts = isinstance(move, Guess) and not all(a.allows(move.number) for a in game.answers)
-    if doubts and game.despite_a_fib:
+    if game.despite_a_fib and _defies_an_answer(game) and not _defies_an_answer(game.undone()):
         draft.lead_with("just_in_case")  # or it would sound as if it had misheard
     explaining.explain_guess(draft)
+
+
+def _defies_an_answer(game: Game) -> bool:
+    move = moves.next_move(game)
+    return isinstance(move, Guess) and not all(each.allows(move.number) for each in game.answers)
 
 
 def _own_conflict(draft: Draft, game: Game) -> None:

@@ -179,7 +179,8 @@ def _neighbours(proposal: Phrase, grammar: Grammar) -> list[Phrase]:
         ]
         swaps += [()] if is_number else [(), (words_in("not")[0], word)]
         phrases += [proposal[:at] + swap + proposal[at + 1 :] for swap in swaps]
-    if len(proposal) > 2 and not is_number:  # "go smaller" is two words from "too small"
+    # "Go smaller" is two words from "too small".
+    if len(proposal) > 2 and not set(proposal[-1:]) <= set(words_in("numeral")):
         phrases += [proposal[:-2] + end for end in grammar.short_replies if end[0] in families[-1]]
     # "Three eight" is not listened for, and would fit almost any word of two syllables.
     digits = set(words_in("digit"))
