@@ -1,4 +1,4 @@
-"""Guesses with no range, with degrees and by each rival, and what one wrong answer costs.
+"""Guesses with no range, with degrees, with a fib and by each rival, and the cost of a slip.
 
 uv run python -m bench.search
 """
@@ -6,11 +6,12 @@ uv run python -m bench.search
 from __future__ import annotations
 
 import random
+import time
 from collections.abc import Callable
 from statistics import mean
 
 import voiceguess
-from voiceguess.engine.game import Game
+from voiceguess.engine.game import Answer, Game, Said
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.match import Match
 from voiceguess.engine.rivals import Mixing, Rival
@@ -116,6 +117,36 @@ def rivals() -> None:
             print(f"{rival.value}, 1 to 20: a player wins {share:.0%} of matches by {name}")
 
 
+def primes() -> None:
+    """The slowest whole reply to each question, over 20 numbers."""
+    for digits in (24, 300, 1000):
+        slowest = dict.fromkeys(("is it bigger than 7", "is it prime", "hint"), 0.0)
+        for seed in range(20):
+            talk = voiceguess.Conversation(1, 10**digits - 1, you_guess=True, seed=seed)
+            talk.reply("ready")
+            for line in slowest:
+                start = time.perf_counter()
+                talk.reply(line)
+                slowest[line] = max(slowest[line], time.perf_counter() - start)
+        print(f"{digits} digits:", ", ".join(f"{k} {1000 * v:.0f} ms" for k, v in slowest.items()))
+
+
+def fibs(high: int) -> None:
+    """Every secret, with no fib and with each fib that could be told."""
+    asked: dict[bool, list[int]] = {False: [], True: []}
+    games = [Game(Rules(1, high), may_fib=True)]
+    promise = games[0].at_most
+    while games:
+        game = games.pop()
+        if game.despite_a_fib and (guess := game.next_guess) is not None:
+            asked[not all(a.allows(guess) for a in game.answers)].append(len(game.log) + 1)
+            games += (game.after(Answer(guess, said)) for said in (Said.HIGHER, Said.LOWER))
+    print(
+        f"a fib allowed, 1 to {high}: {mean(asked[False]):.2f} with none, "
+        f"{mean(asked[True]):.2f} with one, at worst {max(asked[True])} of {promise} promised"
+    )
+
+
 def main() -> None:
     rng = random.Random(0)
     print(f"any number, 1 to 100: {mean(len(questions(n, None, None)) for n in range(1, 101)):.2f}")
@@ -130,6 +161,9 @@ def main() -> None:
         print(f"1 to 1,024, {name} answers: {mean(took):.2f}, at worst {max(took)}")
     extra = repair_costs(1, 100)
     print(f"one slip, {len(extra)} games: {mean(extra):.2f} more questions, at worst {max(extra)}")
+    fibs(100)
+    fibs(1024)
+    primes()
     rivals()
 
 

@@ -169,6 +169,7 @@ def test_an_answer_outranks_small_talk_but_a_yes_beside_it_is_checked():
 
 
 def test_small_talk_is_never_asked_about_and_breaks_no_pause():
+    assert "Hello" in playing().says("hello", 0.7).said
     assert playing().says("hello", 0.5).last[0].verdict is Verdict.NOTHING
     for pause in "pause", "hang on":
         assert [type(event) for event in playing().says(pause).says("hello").last] == [Heard]

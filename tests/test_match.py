@@ -132,8 +132,9 @@ def test_undo_is_offered_to_a_guesser_only_when_it_is_free():
 
 def test_starting_again_is_no_way_out_of_a_bad_round():
     chat = be_found(a_match(), 3).types("ready")
-    chat.types(*misses(chat)[:2], "restart")
-    assert (chat.state.match.player, chat.state.match.computer) == (0, 1)
+    assert "cannot start again" in chat.types(*misses(chat)[:2], "restart").said
+    chat.types(str(chat.state.game.secret))
+    assert chat.state.match.took == (3, 3)
 
 
 @pytest.mark.parametrize("secret", [1, 37, 64, 100])

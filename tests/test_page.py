@@ -212,7 +212,7 @@ def test_choices_are_checked_and_remembered_by_that_browser_alone(host, visit, h
     page.keyboard.press("Enter")
     choose(page, "Best of three", "For kids")
     page = visit(server, page)
-    play(page, "Start: between 5 and 100", "Ready: bigger, smaller", "Yes: beat", "Ready: first")
+    play(page, "Start: between 5 and 100", "Ready: bigger, smaller", "Yes: draw", "Ready: first")
     play(page, "More: first", "Give up: That one is mine")
     expect(page.locator("#match")).to_have_text(re.compile(r"You 0\s+.\s+Me 1"))
     play(page, "Short questions: from now on")
@@ -225,6 +225,36 @@ def test_choices_are_checked_and_remembered_by_that_browser_alone(host, visit, h
     }
     play(visit(server), "Start: between 1 and 100")
     assert not home.exists()
+
+
+def test_a_match_is_added_to_the_scores_that_a_browser_kept_in_format_1(host, visit):
+    server, old = (
+        host(*BY_HAND),
+        {"choices": {"kind": "match"}, "scores": {"player 1..9": {"3": 2}}},
+    )
+    page = visit(server)
+    page.evaluate("kept => localStorage.voiceguess = kept", json.dumps({"format": 1, **old}))
+    page = visit(server, page)
+    play(page, "Start: Ready", "Make it easier: fair rival")
+    for _ in range(2):
+        play(page, "Ready: ?", "Yes: you can draw", "Ready: first")
+        write(page, "give up", "My number was")
+    write(page, "scores", "I have won 1. Your streak is 0.")
+    assert json.loads(page.evaluate("localStorage.voiceguess")) == {
+        "format": 2,
+        "choices": old["choices"],
+        "scores": old["scores"] | {"computer 1..100": {"1": 2}},
+        "matches": [{"player": 0, "computer": 2, "rival": "fair"}],
+    }
+    play(page := visit(server, page), "Start: Ready")
+    write(page, "who's winning?", "I have won 1.")
+
+
+def test_a_fib_and_small_talk_by_touch(host, visit):
+    page = visit(host("--max", "2", "--text"), **LOOKS["phone"])
+    choose(page, "you may fib")
+    play(page, "Start: You may fib once", "Ready: Is it 1?", "More: 1", "Small talk: like to say")
+    play(page, "Are you cheating: Never!", "Lower: Just in case", "Yes: You said lower than 1")
 
 
 def test_what_a_player_types_stays_text(host, visit):
@@ -278,12 +308,15 @@ def test_every_state_passes_axe_and_needs_no_sideways_scrolling(host, visit, loo
     play(page, "Higher: 68", "More: 68")
     write(page, "banana", "Please type")
     audit()
+    play(page, "Small talk: like to say")
+    audit()
+    play(page, "Hello: Hello")
     play(
         page,
         "Yes: Got it",
         "Best of three: Best of three",
-        "Ready: 50",
-        "Yes: beat",
+        "Ready: Is it",
+        "Yes: draw",
         "Ready: first",
     )
     write(page, "1", "than 1")
@@ -292,7 +325,8 @@ def test_every_state_passes_axe_and_needs_no_sideways_scrolling(host, visit, loo
     expect(page.locator("#ways h2")).to_have_text(["Your guesses", "Halving"])
     audit()
     write(page, "up to 1e60", "000")
-    play(page, "Ready: 500,000")
+    play(page, "Ready: ?")
+    expect(page.locator("#number")).to_have_text(re.compile(r"(,\d{3}){19}"))
     audit()
     choose(page, "One switch: any key")
     expect(page.locator("#offer")).not_to_be_empty()

@@ -57,7 +57,8 @@ def main(folder: Path) -> None:
                 soundfile.write(folder / name, np.pad(say(f"{said.capitalize()}."), 1600), 16_000)
                 kind = "others" if expect == "none" else "replies"
                 kind = "sentences" if phrases is SENTENCES else kind
-                rows.append("\t".join([name, kind, speaker, said, asking, expect, ""]))
+                tolerate = "chat" if said == "hello" else ""
+                rows.append("\t".join([name, kind, speaker, said, asking, expect, tolerate]))
     (folder / "clips.tsv").write_text("\n".join(rows) + "\n")
 
 

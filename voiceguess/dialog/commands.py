@@ -96,9 +96,7 @@ def leave(draft: Draft) -> None:
 def _restart(draft: Draft) -> None:
     game = draft.state.game
     if draft.state.match and isinstance(game, Hidden) and game.log and not draft.state.result:
-        draft.set(asides=())
-        draft.say("no_second_go")
-        hiding.take_guess(draft, game, Reply(Meaning.GIVE_UP))
+        draft.tell(draft.state.line("no_second_go") + describe_left(draft.state, game))
         return
     results.abandon(draft)
     draft.say("restarting")

@@ -12,7 +12,7 @@ from voiceguess.language.text import Value, counted
 
 def count_win(draft: Draft, guesses: int, change: int) -> None:
     state = draft.state
-    retaken = change > 0 and isinstance(state.game, Hidden) and state.game.retaken
+    retaken = isinstance(state.game, Hidden) and state.game.retaken
     kind = state.retaken_kind if retaken else state.kind
     draft.set(
         this_run=state.this_run.changed(state.kind, guesses, change),

@@ -154,10 +154,9 @@ class Reply:
     def verdict(self) -> Verdict:
         if self.meaning in (None, Meaning.UNCLEAR) or self.confidence < WORTH_ASKING:
             return Verdict.NOTHING
-        if self.confidence >= SURE:
-            return Verdict.SURE
-        # "Did you say hello?" is not worth a turn, and it was probably said to someone else.
-        return Verdict.NOTHING if self.meaning is Meaning.CHAT else Verdict.UNSURE
+        if self.meaning is Meaning.CHAT:  # answering it costs no more than "Did you say hello?"
+            return Verdict.SURE if self.confidence > DOUBTFUL else Verdict.NOTHING
+        return Verdict.SURE if self.confidence >= SURE else Verdict.UNSURE
 
 
 def second_thought(earlier: Meaning | None, reply: Reply) -> Reply | None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import Grammar
+from voiceguess.language.jsgf import words_in
 from voiceguess.language.replies import SURE
 from voiceguess.listening.utterance import ScoredWords, Utterance
 from voiceguess.recognition import confidence, fitted, high_voices
@@ -57,6 +58,8 @@ class English:
         heard = confidence.judge(self._basic, utterance, first)
         hopeless = heard.confidence < _HOPELESS_CHANCE and utterance.seconds < _ONE_WORD_SECS
         certain = _CERTAIN_CHANCE if len(heard.words) < 2 else _CERTAIN_SENTENCE_CHANCE
+        if not set(heard.words).isdisjoint(words_in("strange_to_whisper")):
+            certain = SURE
         if not self._whisper or hopeless or heard.confidence > certain:
             return heard
         second = self.ask_whisper(utterance, grammar, first)
