@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from voiceguess.dialog import coaching, prompting, rivalry
+from voiceguess.dialog import prompting, reasons, rivalry
 from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import Draft, State
@@ -18,7 +18,7 @@ def chat(draft: Draft, reply: Reply) -> None:
     game = None if state.result else state.game
     match reply.topic:
         case Topic.METHOD:
-            coaching.why(draft)
+            reasons.why(draft)
         case Topic.DEFINITION:
             if reply.besides is Meaning.LOWER:
                 draft.say("lower_means_mine" if state.you_guess else "lower_means_yours")

@@ -8,6 +8,7 @@ from voiceguess.dialog import (
     explaining,
     hiding,
     prompting,
+    reasons,
     results,
     rivalry,
     scoring,
@@ -52,7 +53,7 @@ def obey(draft: Draft, reply: Reply) -> bool:
         case Meaning.RECAP:
             coaching.recap(draft)
         case Meaning.WHY:
-            coaching.why(draft)
+            reasons.why(draft)
             prompting.ask_briefly(draft)
         case Meaning.CHAT:
             chatting.chat(draft, reply)

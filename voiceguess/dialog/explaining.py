@@ -1,6 +1,6 @@
 """For the classroom: the shrinking range, and why this guess. Shown, not spoken."""
 
-from voiceguess.dialog import coaching
+from voiceguess.dialog import reasons
 from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine import spans
@@ -44,7 +44,7 @@ def explain_guess(draft: Draft) -> None:
 
 
 def reason(state: State, game: Game, guess: Number) -> Text:
-    text, left = coaching.reason_for(state, game, guess), spans.left(game, step=1)
+    text, left = reasons.reason_for(state, game, guess), spans.left(game, step=1)
     if not left or guess % 1 or left.width < 3 or game.despite_a_fib or game.allows_fractions:
         return text
     if game.range and guess == (left.first + left.last) // 2:

@@ -1,8 +1,8 @@
 """The question that each state asks, with the choices that go with it."""
 
 from dataclasses import replace
-from functools import cache
 
+from voiceguess.dialog import choices
 from voiceguess.dialog.describing import describe
 from voiceguess.dialog.events import Choice, Prompt
 from voiceguess.dialog.offering import offers
@@ -14,20 +14,16 @@ from voiceguess.dialog.state import (
     Menu,
     Paused,
     State,
-    Style,
 )
-from voiceguess.engine.game import Escape, Game, Said
+from voiceguess.engine.game import Escape, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
-from voiceguess.engine.rules import Rules
 from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, Grammar, grammar
-from voiceguess.language.lines import LABELS, SMALL_TALK
 from voiceguess.language.replies import Channel, Meaning, Reply
-from voiceguess.language.text import Text, Value, counted, fill
+from voiceguess.language.text import Text, Value, counted
 
 _QUESTIONS_IN_FULL = 2  # at the start of a newcomer's first game
-_READY_MADE_RANGES = (10, 100, 1000)
 _KEYS = (*"1234567890", "minus", "delete", "done")
 COMMANDS = (
     *(Meaning.UNDO, Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.PAUSE, Meaning.END),
@@ -39,8 +35,8 @@ _ADJUSTMENTS = (Meaning.SLOWER, Meaning.FASTER, Meaning.LOUDER, Meaning.SOFTER)
 def question(state: State) -> Prompt:
     prompt = _aside(state) if state.asides else _of_the_game(state)
     wording = Meaning.WORDY if state.style.terse else Meaning.TERSE
-    commands = (*prompt.commands, *_choices(state, *COMMANDS, *_ADJUSTMENTS, wording))
-    commands += () if state.asides else _choices(state, Meaning.SMALL_TALK)
+    commands = (*prompt.commands, *choices.of(state, *COMMANDS, *_ADJUSTMENTS, wording))
+    commands += () if state.asides else choices.of(state, Meaning.SMALL_TALK)
     moves = len(state.game.log) if state.game else None
     topic = (state.games_begun, moves, state.result, state.asides, state.keys, state.harder_offered)
     prompt = replace(prompt, commands=commands, topic=topic)
@@ -92,7 +88,9 @@ def _of_the_game(state: State) -> Prompt:
     if state.result:
         core = state.line("rematch" if state.match else "again")
         core = state.line("offer_harder") if state.harder_offered else core
-        return replace(_yes_or_no(state, "again", core, "again", "games"), commands=_games(state))
+        return replace(
+            _yes_or_no(state, "again", core, "again", "games"), commands=choices.games(state)
+        )
     if isinstance(state.game, Hidden):
         return _your_guess(state, state.game)
     return _my_move(state, state.game)
@@ -110,15 +108,15 @@ def _ready(state: State) -> Prompt:
         _grammar(state, *topics),
         core=core,
         tail=tail,
-        choices=_choices(state, Meaning.READY),
-        commands=_rivals(state) if under_way else _games(state),
+        choices=choices.of(state, Meaning.READY),
+        commands=choices.rivals(state) if under_way else choices.games(state),
         at_most=state.next_game.at_most,
     )
 
 
 def _my_move(state: State, game: Game) -> Prompt:
-    answers = _choices(state, Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
-    listening, why = _grammar(state, *KINDS["answer"]), _choices(state, Meaning.WHY)
+    answers = choices.of(state, Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
+    listening, why = _grammar(state, *KINDS["answer"]), choices.of(state, Meaning.WHY)
     prompt = Prompt("answer", listening, Text(), choices=answers, commands=why)
     match next_move(game):
         case Guess(number):
@@ -144,11 +142,11 @@ def _your_guess(state: State, game: Hidden) -> Prompt:
     if state.keys is None:
         replies = (Reply(Meaning.NUMBER, (n,), numerals.shown(n)) for n in game.good_guesses())
         numbers = (Choice(describe(state, reply), reply) for reply in replies)
-        prompt = replace(prompt, choices=(*numbers, *_choices(state, Meaning.OTHER_NUMBER)))
+        prompt = replace(prompt, choices=(*numbers, *choices.of(state, Meaning.OTHER_NUMBER)))
     last = game.log[-1] if game.log else None
     return replace(
         prompt,
-        commands=_choices(state, Meaning.HINT, Meaning.GIVE_UP, Meaning.WHY),
+        commands=choices.of(state, Meaning.HINT, Meaning.GIVE_UP, Meaning.WHY),
         hint=game.judge(last) if isinstance(last, int) else None,
     )
 
@@ -170,24 +168,26 @@ def _aside(state: State) -> Prompt:
             core = state.line(kind)
             if state.style.menu:
                 core = state.line("paused_yes")
-            choices = _choices(state, Meaning.CONTINUE)
-            return Prompt("paused", _grammar(state, *topics), core, choices=choices)
+            wake = choices.of(state, Meaning.CONTINUE)
+            return Prompt("paused", _grammar(state, *topics), core, choices=wake)
         case Menu(at):
             item = menu_items(behind(state))[at]
             core = state.line("menu_item", Label=item.label.capitalized())
             return replace(_yes_or_no(state, "menu", core), proposed=item.reply)
         case Chatting():
             listening, core = behind(state).grammar, state.line("small_talk")
-            return Prompt("small-talk", listening, core, choices=_small_talk(state, listening))
+            return Prompt(
+                "small-talk", listening, core, choices=choices.small_talk(state, listening)
+            )
         case EnteringRange(low):
             return _number(state, state.line("lowest" if low is None else "highest"))
     raise AssertionError("there is no aside")
 
 
 def _yes_or_no(state: State, about: str, core: Text, *more_topics: str) -> Prompt:
-    choices = _choices(state, Meaning.YES, Meaning.NO)
+    both = choices.of(state, Meaning.YES, Meaning.NO)
     listening = _grammar(state, *KINDS["yes-no"], *more_topics)
-    return Prompt("yes-no", listening, core, choices=choices, about=about)
+    return Prompt("yes-no", listening, core, choices=both, about=about)
 
 
 def _number(state: State, core: Text) -> Prompt:
@@ -200,50 +200,8 @@ def _number(state: State, core: Text) -> Prompt:
     else:
         keys = tuple(key for key in _KEYS if key not in ("done", "delete"))
     replies = (Reply(Meaning.KEY, words=key) for key in keys)
-    choices = tuple(Choice(describe(state, reply), reply) for reply in replies)
-    return Prompt("number", _grammar(state, *KINDS["number"]), core, choices=choices)
-
-
-def _games(state: State) -> tuple[Choice, ...]:
-    ranges = (Reply(Meaning.RANGE, (high,), f"up to {high}") for high in _READY_MADE_RANGES)
-    other_way = Meaning.COMPUTER_GUESSES if state.you_guess else Meaning.PLAYER_GUESSES
-    no_fibs = Choice(
-        fill(LABELS["no_fibs"]), Reply(Meaning.COMPUTER_GUESSES, words=LABELS["no_fibs"])
-    )
-    return (
-        *(Choice(describe(state, reply), reply) for reply in ranges),
-        *_choices(state, Meaning.OTHER_RANGE, Meaning.ANY_NUMBER, other_way, Meaning.MATCH),
-        no_fibs if state.may_fib else _choices(state, Meaning.FIB)[0],
-        *_rivals(state),
-    )
-
-
-def _small_talk(state: State, listening: Grammar) -> tuple[Choice, ...]:
-    """Each means what it would if it were typed."""
-    phrases = [*SMALL_TALK, LABELS["ask_method" if state.result or state.previous else "not_sure"]]
-    phrases = [phrase.format(higher=state.word(Said.HIGHER.value)) for phrase in phrases]
-    choices = (Choice(fill(phrase), listening.read(phrase)) for phrase in phrases)
-    return (
-        *choices,
-        Choice(fill(LABELS["nothing"]), Reply(Meaning.REPEAT, words=LABELS["nothing"])),
-    )
-
-
-def _rivals(state: State) -> tuple[Choice, ...]:
-    steps = {Meaning.EASIER: -1, Meaning.HARDER: +1} if state.match else {}
-    return _choices(state, *(means for means, step in steps.items() if state.rival.stepped(step)))
-
-
-def _choices(state: State, *meanings: Meaning) -> tuple[Choice, ...]:
-    return _labelled(state.style.kids, meanings)
-
-
-@cache
-def _labelled(kids: bool, meanings: tuple[Meaning, ...]) -> tuple[Choice, ...]:
-    """Every question has some twenty of these, and only `kids` changes their words."""
-    state = State(Rules(), style=Style(kids=kids))
-    labels = {meaning: describe(state, Reply(meaning)) for meaning in meanings}
-    return tuple(Choice(label, Reply(means, words=label.shown)) for means, label in labels.items())
+    pad = tuple(Choice(describe(state, reply), reply) for reply in replies)
+    return Prompt("number", _grammar(state, *KINDS["number"]), core, choices=pad)
 
 
 def _grammar(state: State, *topics: str) -> Grammar:
