@@ -152,6 +152,13 @@ def test_a_false_answer_never_adds_to_the_guesses_to_beat(secret):
         assert chat.state.match.took[0] <= honest.results[0].guesses
 
 
+def test_nor_does_a_true_clue_that_dodges_a_right_guess():
+    chat = a_match().types("ready")
+    secret = chat.prompt.guess
+    chat.types("it's under 70").answer_truthfully(secret)
+    assert (chat.results[0].guesses > 1, chat.state.match.took) == (True, (1,))
+
+
 @pytest.mark.parametrize("secret", [50.5, 500])
 def test_a_number_that_the_rules_do_not_allow_wins_no_round(secret):
     chat = a_match()

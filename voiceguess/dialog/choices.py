@@ -4,10 +4,7 @@ from functools import cache
 
 from voiceguess.dialog.describing import describe
 from voiceguess.dialog.events import Choice
-from voiceguess.dialog.state import (
-    State,
-    Style,
-)
+from voiceguess.dialog.state import State, Style
 from voiceguess.engine.game import Said
 from voiceguess.engine.rules import Rules
 from voiceguess.language.grammar import Grammar
@@ -21,13 +18,12 @@ _READY_MADE_RANGES = (10, 100, 1000)
 def games(state: State) -> tuple[Choice, ...]:
     ranges = (Reply(Meaning.RANGE, (high,), f"up to {high}") for high in _READY_MADE_RANGES)
     other_way = Meaning.COMPUTER_GUESSES if state.you_guess else Meaning.PLAYER_GUESSES
-    no_fibs = Choice(
-        fill(LABELS["no_fibs"]), Reply(Meaning.COMPUTER_GUESSES, words=LABELS["no_fibs"])
-    )
     return (
         *(Choice(describe(state, reply), reply) for reply in ranges),
         *of(state, Meaning.OTHER_RANGE, Meaning.ANY_NUMBER, other_way, Meaning.MATCH),
-        no_fibs if state.may_fib else of(state, Meaning.FIB)[0],
+        _worded("no_fibs", Meaning.COMPUTER_GUESSES)
+        if state.may_fib
+        else of(state, Meaning.FIB)[0],
         *rivals(state),
     )
 
@@ -37,10 +33,7 @@ def small_talk(state: State, listening: Grammar) -> tuple[Choice, ...]:
     phrases = [*SMALL_TALK, LABELS["ask_method" if state.result or state.previous else "not_sure"]]
     phrases = [phrase.format(higher=state.word(Said.HIGHER.value)) for phrase in phrases]
     choices = (Choice(fill(phrase), listening.read(phrase)) for phrase in phrases)
-    return (
-        *choices,
-        Choice(fill(LABELS["nothing"]), Reply(Meaning.REPEAT, words=LABELS["nothing"])),
-    )
+    return (*choices, _worded("nothing", Meaning.REPEAT))
 
 
 def rivals(state: State) -> tuple[Choice, ...]:
@@ -50,6 +43,10 @@ def rivals(state: State) -> tuple[Choice, ...]:
 
 def of(state: State, *meanings: Meaning) -> tuple[Choice, ...]:
     return _labelled(state.style.kids, meanings)
+
+
+def _worded(key: str, meaning: Meaning) -> Choice:
+    return Choice(fill(LABELS[key]), Reply(meaning, words=LABELS[key]))
 
 
 @cache

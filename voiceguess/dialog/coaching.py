@@ -1,6 +1,5 @@
 """Coaching in halving: a hint, how the game went, and how a player's way compares."""
 
-
 from voiceguess.dialog.describing import describe_fact, quote
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Answer, Game

@@ -138,8 +138,7 @@ def _own_conflict(draft: Draft, game: Game) -> None:
 
 def _quotes(draft: Draft, game: Game) -> dict[str, Value]:
     """The answers that bound the gap, in the order they were given, and the range."""
-    bounds = [answer for answer in game.standing if answer in (game.floor, game.ceiling)]
     quotes: dict[str, Value] = dict(zip(("low", "high"), game.range or ()))
-    for name, answer in zip(("first", "second"), bounds):
+    for name, answer in zip(("first", "second"), game.bounds):
         quotes[name] = quote(draft.state, answer)
     return quotes

@@ -9,10 +9,10 @@ from voiceguess.language.text import counted
 
 
 def count_computers_game(draft: Draft, match: Match, game: Game) -> None:
-    """A wrong answer, meant or misheard, never adds to the guesses that the player has to beat."""
+    """No wrong answer, and no clue that dodges a right guess, adds to the guesses to beat."""
     assert game.found is not None and game.mixing
     took = len(game.tried)
-    if game.false_answers and (fair := len(game.if_answered_truly(game.found).tried)) < took:
+    if (fair := len(game.if_answered_truly(game.found).tried)) < took:
         took = fair
         draft.say("without_the_slip", guesses=counted(took, "guess"))
     draft.set(match=match.after(took, game.mixing.rival))

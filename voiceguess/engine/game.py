@@ -142,6 +142,11 @@ class Game:
         return None if ceiling and self.range and ceiling.guess > self.range[1] else ceiling
 
     @property
+    def bounds(self) -> list[Answer]:
+        """The floor and the ceiling, or those that there are, in the order they were given."""
+        return [each for each in dict.fromkeys(self.standing) if each in (self.floor, self.ceiling)]
+
+    @property
     def found(self) -> Number | None:
         last = self.answers[-1] if self.answers else None
         return last.guess if last and last.said is Said.YES else None

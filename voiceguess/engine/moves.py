@@ -4,6 +4,7 @@ If one answer was wrong and the rest true, then once nothing is left the wrong o
 two that bound the gap. Asking those again repairs the game, and every other answer is kept.
 """
 
+import math
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import takewhile
@@ -78,17 +79,16 @@ def ran_to_the_edge(game: Game) -> bool:
 def _repair(game: Game) -> Move:
     if suspect := _start_of_backwards_run(game):
         return Recheck(suspect, Why.BACKWARDS)
-    bounds = [answer for answer in game.standing if answer in (game.floor, game.ceiling)]
     suspects = [
         answer
-        for answer in bounds
+        for answer in game.bounds
         if not game.stood_by(answer) and (answer.doubtful or not game.rules.strict)
     ]
     if suspects:
         # Between equals the older goes first: its being wrong would explain more numbers.
         first = min(suspects, key=lambda answer: answer.trust if answer.doubtful else 1)
         return Recheck(first, Why.NOTHING_LEFT)
-    escape = Escape.FRACTION if len(bounds) == 2 else Escape.BEYOND
+    escape = Escape.FRACTION if len(game.bounds) == 2 else Escape.BEYOND
     if escape is Escape.FRACTION and not game.has_room_for_a_fraction:
         return Caught()
     if game.allows_fractions if escape is Escape.FRACTION else game.range is None:
@@ -104,7 +104,8 @@ def _start_of_backwards_run(game: Game) -> Answer | None:
     taken_back = sum(answer.guess == last.guess for answer in game.answers) > 1
     one_way = len(run) >= _RUN_TO_THE_EDGE - 1 and all(old.said is not last.said for old in run)
     if taken_back and one_way and not game.stood_by(last) and not any(map(game.stood_by, run)):
-        return next((answer for answer in run if answer.offered), None)
+        low, high = game.range or (-math.inf, math.inf)  # a clue may name a number outside it
+        return next((answer for answer in run if low <= answer.guess <= high), None)
     return None
 
 

@@ -162,7 +162,7 @@ LINES: dict[str, Wordings] = {
         "Mine is hidden. Try to beat {guesses}.",
     ),
     "to_equal": "Your turn. I needed only {guesses}, so you cannot win, but you can draw.",
-    "without_the_slip": "Without the mix-up I would have needed {guesses}, so that is what counts.",
+    "without_the_slip": "Without the detour I would have needed {guesses}, so that is what counts.",
     "draw_at_best": "You cannot win this round now, but get it next and we draw.",
     "round_lost": "The round is mine, but you can still find it, or give up.",
     "no_second_go": "In a match you cannot start again, but you can give up.",
