@@ -165,7 +165,8 @@ def test_an_abandoned_game_gives_up_its_threads_and_is_then_forgotten(host, tab)
     before = set(threading.enumerate())
     player = tab(server, opened=False, input="voice").open()
     while new := set(threading.enumerate()) - before:
-        for thread in new:
+        # One that is only starting cannot be joined yet, and comes round again.
+        for thread in [each for each in new if each.is_alive()]:
             thread.join(60)
             assert not thread.is_alive(), thread.name
     assert server.events("prompt")
