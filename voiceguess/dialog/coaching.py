@@ -35,7 +35,7 @@ def recap(draft: Draft) -> None:
 
 def offer_halving(draft: Draft, game: Hidden) -> None:
     """Once in a game, to a player who has begun to count by ones."""
-    if game.counting_from == len(game.log) and not game.queries:
+    if game.counting_from == len(game.log) and game.all_between_are_left:
         draft.lead_with("try_halving", middle=game.good_guesses()[0])
 
 

@@ -45,7 +45,7 @@ def explain_guess(draft: Draft) -> None:
 
 def reason(state: State, game: Game, guess: Number) -> Text:
     text, left = reasons.reason_for(state, game, guess), spans.left(game, step=1)
-    if not left or guess % 1 or left.width < 3 or game.despite_a_fib or game.allows_fractions:
+    if not left or guess % 1 or left.width < 3 or not game.all_between_are_left:
         return text
     if game.range and guess == (left.first + left.last) // 2:
         sides = {"below": guess - left.first, "above": left.last - guess}

@@ -144,7 +144,7 @@ class Game:
     @property
     def bounds(self) -> list[Answer]:
         """The floor and the ceiling, or those that there are, in the order they were given."""
-        return [each for each in dict.fromkeys(self.standing) if each in (self.floor, self.ceiling)]
+        return [*dict.fromkeys(a for a in self.standing if a in (self.floor, self.ceiling))]
 
     @property
     def found(self) -> Number | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, pairwise, tee
+from itertools import pairwise
 
 from voiceguess.engine.game import Said, true_answer
 from voiceguess.engine.queries import Not, Prime, Query, Within
@@ -90,7 +90,7 @@ class Hidden:
         aims += range(first, last + 1) if last - first < 2 * _WORTH_HALVING - 2 else ()
         near = ((aim + way * step for step in range(_NEARBY) for way in (1, -1)) for aim in aims)
         inside = ((place for place in each if first <= place <= last) for each in near)
-        return list(dict.fromkeys(self._at(self._first_to_fit(each)) for each in inside))
+        return list(dict.fromkeys(map(self._at, map(self._first_to_fit, inside, aims))))
 
     @cached_property
     def halved(self) -> Hidden:
@@ -141,7 +141,7 @@ class Hidden:
         """Those of the first and last to fit, counting along the stretches from 0."""
         count = sum(size for _, size in self._stretches)
         inwards = range(count)[:_NEARBY], range(count)[::-1][:_NEARBY]
-        return self._first_to_fit(inwards[0]), self._first_to_fit(inwards[1])
+        return self._first_to_fit(inwards[0], 0), self._first_to_fit(inwards[1], count - 1)
 
     def _at(self, place: int) -> int:
         for start, size in self._stretches:
@@ -150,7 +150,5 @@ class Hidden:
             place -= size
         raise AssertionError("there is no such place")
 
-    def _first_to_fit(self, places: Iterable[int]) -> int:
-        """Or else the first of them all."""
-        tried, afresh = tee(places)
-        return next(chain((place for place in tried if self.fits(self._at(place))), afresh))
+    def _first_to_fit(self, places: Iterable[int], otherwise: int) -> int:
+        return next((place for place in places if self.fits(self._at(place))), otherwise)
