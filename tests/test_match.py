@@ -157,6 +157,7 @@ def test_nor_does_a_true_clue_that_dodges_a_right_guess():
     secret = chat.prompt.guess
     chat.types("it's under 70").answer_truthfully(secret)
     assert (chat.results[0].guesses > 1, chat.state.match.took) == (True, (1,))
+    assert "My score in this round is 1 guess." in chat.types("ready", "status").said
 
 
 @pytest.mark.parametrize("secret", [50.5, 500])

@@ -151,7 +151,7 @@ def _status(draft: Draft) -> None:
             key = "you_used" if isinstance(game, Hidden) else "i_used"
             draft.say(key, guesses=counted(len(game.tried), "guess"))
         if match and match.players_turn:
-            draft.say("i_took", guesses=counted(int(match.took[-1]), "guess"))
+            draft.say("my_round_score", guesses=counted(int(match.took[-1]), "guess"))
     elif not match:
         draft.say("status_idle")
 

@@ -166,7 +166,7 @@ LINES: dict[str, Wordings] = {
     "draw_at_best": "You cannot win this round now, but get it next and we draw.",
     "round_lost": "The round is mine, but you can still find it, or give up.",
     "no_second_go": "In a match you cannot start again, but you can give up.",
-    "i_took": "I took {guesses}.",
+    "my_round_score": "My score in this round is {guesses}.",
     "next_round": "Round {round}. Think of a number.",
     "round_yours": ("Your round. Well played!", "Your round. I did not see that coming.", "Yours!"),
     "round_mine": ("My round!", "That one is mine.", "My round, naturally."),
