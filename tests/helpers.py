@@ -60,9 +60,12 @@ class Chat:
         return self
 
     def says(self, words, confidence=0.99):
+        return self.give(self.hears(words, confidence))
+
+    def hears(self, words, confidence, **more):
+        """The reply, as the listener would make it."""
         reply = self.prompt.grammar.understand(words_of(words))
-        confidence = min(confidence, reply.confidence)  # as the listener has it
-        return self.give(replace(reply, confidence=confidence, channel=Channel.VOICE))
+        return replace(reply.heard_with(confidence), **more)
 
     def follows(self, script):
         """Lines are `types: …`, `says: …`, `mutters: …`, `mumbles: …`, `silence`, `noise`,

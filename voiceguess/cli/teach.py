@@ -10,7 +10,7 @@ import numpy as np
 
 from voiceguess.cli import flags
 from voiceguess.devices import soundfiles, terminal
-from voiceguess.language.replies import WORTH_ASKING, Meaning
+from voiceguess.language.replies import WORTH_ASKING, Example, Meaning
 from voiceguess.listening.listener import utterances
 from voiceguess.listening.utterance import Collector
 from voiceguess.problems import AudioProblem, FileProblem, UsageProblem
@@ -18,7 +18,7 @@ from voiceguess.recognition.taught.matching import Taught, example_of
 from voiceguess.runtime.interview import Interview
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
 from voiceguess.storage import profiles
-from voiceguess.storage.profiles import MOST_EXAMPLES, TEACHABLE, Example, Profile
+from voiceguess.storage.profiles import MOST_EXAMPLES, TEACHABLE, Profile
 from voiceguess.storage.settings import Settings
 
 _NEEDED = TEACHABLE[:4]

@@ -15,7 +15,7 @@ from voiceguess.dialog import (
 )
 from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.events import Adjusted, Left
-from voiceguess.dialog.state import LIMITS, Chatting, Draft, EnteringRange, Leaving, Paused
+from voiceguess.dialog.state import LIMITS, Chatting, Draft, EnteringRange, Keeping, Leaving, Paused
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
@@ -89,6 +89,13 @@ def obey(draft: Draft, reply: Reply) -> bool:
 
 
 def leave(draft: Draft) -> None:
+    if draft.state.habits.examples and Keeping() not in draft.state.asides:
+        draft.set(asides=(Keeping(),))
+    else:
+        say_goodbye(draft)
+
+
+def say_goodbye(draft: Draft) -> None:
     results.abandon(draft)
     draft.say("goodbye")
     draft.events.append(Left())

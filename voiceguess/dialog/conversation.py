@@ -1,31 +1,27 @@
-"""One step of the conversation: how far to trust a reply, and who deals with it."""
+"""One step of the conversation: who deals with a reply, and what is asked next."""
 
 from dataclasses import dataclass, replace
 
-from voiceguess.dialog import choosing, commands, explaining, guessing, hiding, prompting
-from voiceguess.dialog.events import Event, Heard, Left, Prompt, Say
+from voiceguess.dialog import choosing, commands, explaining, guessing, hiding, prompting, trusting
+from voiceguess.dialog.events import Event, Heard, Learnt, Left, Prompt, Say
 from voiceguess.dialog.questions import behind, menu_items, question
 from voiceguess.dialog.state import (
     Chatting,
     Confirming,
     Draft,
     EnteringRange,
+    Keeping,
     Leaving,
     Menu,
     Paused,
     State,
 )
-from voiceguess.engine.game import CLEARLY_HEARD, Game
 from voiceguess.engine.hidden import Hidden
-from voiceguess.engine.moves import Recheck, next_move
 from voiceguess.engine.rules import MAX_DIGITS
 from voiceguess.language.numerals import TooManyDigits
-from voiceguess.language.replies import DOUBTFUL, Channel, Meaning, Reply, Tone, Verdict
+from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict
 from voiceguess.language.text import Text
 
-_FEW_NUMBERS = 8  # with more than this left, a "yes" is a surprise
-_HEARD_OVER_ECHO = 0.985  # what a winning "yes" needs if the game was still speaking
-_VOUCHED_ENOUGH = 2
 _LIKELY_REPLIES = 3
 _BRAILLE_LINE = 40  # characters
 _CHANGE_NOTHING = (
@@ -83,7 +79,7 @@ def step(state: State, happened: Input) -> Step:
     draft = Draft(state)
     match happened:
         case Gone():
-            commands.leave(draft)
+            commands.say_goodbye(draft)
         case Silence(final):
             if isinstance(state.aside, Paused):
                 return state, []
@@ -115,7 +111,7 @@ def _ask(draft: Draft) -> Step:
 def _receive(draft: Draft, reply: Reply) -> bool:
     """Deal with a reply. False if it is best passed over in silence."""
     prompt = question(draft.state)
-    verdict = _verdict(draft.state, reply)
+    reply, verdict = trusting.judge(draft.state, reply)
     draft.events.append(Heard(reply, verdict))
     if verdict is Verdict.NOTHING:
         return prompting.not_understood(draft, prompt, reply)
@@ -126,7 +122,7 @@ def _receive(draft: Draft, reply: Reply) -> bool:
     harmless = prompt.asking == "answer" and reply.meaning in (Meaning.NO, Meaning.REMARK)
     if verdict is Verdict.SURE or harmless:
         _act(draft, reply)
-    elif isinstance(draft.state.aside, Confirming | Leaving | Menu):
+    elif isinstance(draft.state.aside, Confirming | Leaving | Keeping | Menu):
         draft.lead_with("yes_or_no")  # a confirmation is never itself confirmed
     elif reply.meaning is Meaning.END:
         draft.open(Leaving())
@@ -137,50 +133,14 @@ def _receive(draft: Draft, reply: Reply) -> bool:
     return True
 
 
-def _verdict(state: State, reply: Reply) -> Verdict:
-    """The recogniser's verdict, weighed against what a mistake would cost just now."""
-    verdict = reply.verdict
-    if verdict is Verdict.NOTHING:
-        return verdict
-    on_hold = state.aside in (Paused("paused"), Paused("holding_on"))
-    if on_hold and reply.meaning is Meaning.CHAT and reply.channel is Channel.VOICE:
-        return Verdict.NOTHING  # this "hello" is for whoever was at the door
-    if isinstance(state.aside, Chatting):
-        state = replace(state, asides=state.asides[:-1])
-    overlaps = Tone.OVERLAPS in reply.tone
-    if overlaps and reply.meaning is Meaning.YES and question(state).guess is not None:
-        return verdict if reply.confidence >= _HEARD_OVER_ECHO else Verdict.UNSURE
-    if reply.confidence >= CLEARLY_HEARD:
-        return verdict
-    if overlaps:  # the echo may have hidden the "too" of "too high"
-        verdict = replace(reply, confidence=DOUBTFUL).verdict
-    if isinstance(state.aside, Paused) and verdict is not Verdict.SURE:
-        return Verdict.NOTHING
-    if state.aside == Paused("holding_on"):
-        state = replace(state, asides=state.asides[:-1])
-    elif isinstance(state.aside, Paused):
-        return verdict
-    assert reply.meaning
-    vouched = state.vouched.get(reply.meaning, 0) >= _VOUCHED_ENOUGH
-    trusted = vouched and reply.channel is Channel.VOICE and not reply.sense[1]
-    blurted = reply.meaning is Meaning.NUMBER and not state.you_guess and not state.asides
-    if blurted and verdict is Verdict.UNSURE:
-        return Verdict.NOTHING  # reading it back would give the secret away
-    if isinstance(state.game, Game) and not state.result and not state.asides:
-        left = state.game.whole_numbers_left
-        if reply.meaning is Meaning.YES and (left is None or left > _FEW_NUMBERS):
-            return Verdict.UNSURE  # a false "yes" is the one mistake that ends a game
-        if isinstance(next_move(state.game), Recheck) and reply.meaning is not Meaning.CHAT:
-            return Verdict.UNSURE  # no one is called a cheat on a doubtful word
-    return Verdict.SURE if trusted and not isinstance(state.aside, Leaving) else verdict
-
-
 def _act(draft: Draft, reply: Reply) -> None:
     match draft.state.aside:
         case Confirming(doubted):
             _settle_doubt(draft, doubted, reply)
         case Leaving():
             _settle_leaving(draft, reply)
+        case Keeping():
+            _settle_keeping(draft, reply)
         case Menu(at):
             _work_menu(draft, at, reply)
         case Chatting():
@@ -196,6 +156,7 @@ def _act(draft: Draft, reply: Reply) -> None:
             if not commands.obey(draft, reply) and not isinstance(draft.state.aside, Paused):
                 draft.lead_with("carry_on")
         case _:
+            draft.set(habits=draft.state.habits.after_acting_on(reply))
             if not commands.obey(draft, reply):
                 _play(draft, reply)
 
@@ -218,7 +179,6 @@ def _play(draft: Draft, reply: Reply) -> None:
 
 
 def _settle_doubt(draft: Draft, doubted: Reply, reply: Reply) -> None:
-    assert doubted.meaning
     same = reply.sense == doubted.sense
     if reply.meaning in _CHANGE_NOTHING and not same:
         commands.obey(draft, reply)
@@ -226,9 +186,8 @@ def _settle_doubt(draft: Draft, doubted: Reply, reply: Reply) -> None:
     draft.close()
     # To "Did you say no?", the word "no" may agree or deny; the safe reading is to ask afresh.
     agreed = reply.meaning is Meaning.YES or (same and reply.meaning is not Meaning.NO)
-    if doubted.channel is Channel.VOICE:  # a typo says nothing of how well a word is heard
-        times = draft.state.vouched.get(doubted.meaning, 0) + 1 if agreed else 0
-        draft.set(vouched={**draft.state.vouched, doubted.meaning: times})
+    habits = draft.state.habits
+    draft.set(habits=habits.after_confirming(doubted) if agreed else habits.after_denial(doubted))
     if agreed:
         draft.set(noes=int(doubted.meaning is Meaning.NO))
         _act(draft, replace(doubted, confidence=1.0))
@@ -249,6 +208,19 @@ def _settle_leaving(draft: Draft, reply: Reply) -> None:
             draft.lead_with("carry_on")
     else:
         commands.obey(draft, reply)
+
+
+def _settle_keeping(draft: Draft, reply: Reply) -> None:
+    if reply.meaning is Meaning.YES:
+        learnt = draft.state.habits.examples
+        draft.events.append(
+            Learnt(tuple((r.meaning, r.example) for r in learnt if r.meaning and r.example))
+        )
+        draft.say("kept")
+    if reply.meaning in (Meaning.YES, Meaning.NO, Meaning.END):
+        commands.say_goodbye(draft)
+    else:
+        _settle_leaving(draft, reply)
 
 
 def _work_menu(draft: Draft, at: int, reply: Reply) -> None:

@@ -6,9 +6,9 @@ from typing import Literal
 
 from voiceguess.engine.game import Said
 from voiceguess.engine.match import MatchOver
-from voiceguess.engine.rules import Number
+from voiceguess.engine.rules import Number, Span
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.replies import Reply, Verdict
+from voiceguess.language.replies import Example, Meaning, Reply, Verdict
 from voiceguess.language.text import Text
 
 Outcome = Literal["won", "cheated", "ended"]
@@ -44,6 +44,7 @@ class Prompt:
     guess: Number | None = None
     at_most: int | None = None
     hint: Said | None = None
+    possible: Span | None = None  # the numbers that are worth naming, where that is known
     proposed: Reply | None = None  # the reply that a "yes" would stand for
 
     @property
@@ -91,8 +92,15 @@ class Adjusted:
 
 
 @dataclass(frozen=True)
+class Learnt:
+    """More examples of the player's taught words, which they have agreed to keep."""
+
+    examples: tuple[tuple[Meaning, Example], ...]
+
+
+@dataclass(frozen=True)
 class Left:
     """The player has gone; nothing follows."""
 
 
-Event = Say | Prompt | Heard | Result | Retracted | MatchOver | Scored | Adjusted | Left
+Event = Say | Prompt | Heard | Result | Retracted | MatchOver | Scored | Adjusted | Learnt | Left

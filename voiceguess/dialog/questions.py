@@ -10,6 +10,7 @@ from voiceguess.dialog.state import (
     Chatting,
     Confirming,
     EnteringRange,
+    Keeping,
     Leaving,
     Menu,
     Paused,
@@ -18,6 +19,7 @@ from voiceguess.dialog.state import (
 from voiceguess.engine.game import Escape, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
+from voiceguess.engine.rules import Span
 from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.replies import Channel, Meaning, Reply
@@ -39,7 +41,7 @@ def question(state: State) -> Prompt:
     commands += () if state.asides else choices.of(state, Meaning.SMALL_TALK)
     moves = len(state.game.log) if state.game else None
     topic = (state.games_begun, moves, state.result, state.asides, state.keys, state.harder_offered)
-    prompt = replace(prompt, commands=commands, topic=topic)
+    prompt = replace(prompt, commands=commands, topic=topic, possible=_possible(state))
     return replace(prompt, offers=offers(state, prompt))
 
 
@@ -80,6 +82,16 @@ def opening(state: State, in_full: bool) -> tuple[Text, Text]:
     if state.style.channel is Channel.SWITCH and (state.style.terse or not in_full):
         return text, Text()  # "Ready?" is the first thing that it is offered
     return text, state.line(ready if in_full else "ready_briefly")
+
+
+def _possible(state: State) -> Span | None:
+    game = state.game
+    if state.result or state.is_keying:
+        return None
+    if game:
+        return game.left if isinstance(game, Hidden) else game.whole_ends
+    low, high = state.rules.low, state.rules.high
+    return None if low is None or high is None else (low, high)
 
 
 def _of_the_game(state: State) -> Prompt:
@@ -163,6 +175,8 @@ def _aside(state: State) -> Prompt:
             return replace(prompt, proposed=reply)
         case Leaving():
             return _yes_or_no(state, "end", state.line("end"))
+        case Keeping():
+            return _yes_or_no(state, "keep", state.line("keep"))
         case Paused(kind):
             topics = KINDS["paused"] + (() if kind == "paused" else behind(state).grammar.topics)
             core = state.line(kind)

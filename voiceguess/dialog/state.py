@@ -1,11 +1,11 @@
 """Where the conversation stands, and the draft of what will be said next."""
 
 import random
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from voiceguess.dialog.events import Event, Result, Say
+from voiceguess.dialog.habits import Habits
 from voiceguess.engine.game import Escape, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.match import Match
@@ -14,7 +14,7 @@ from voiceguess.engine.rules import Number, Rules
 from voiceguess.engine.tally import Record
 from voiceguess.language import lines, numerals
 from voiceguess.language.clauses import OwnPhrases
-from voiceguess.language.replies import Channel, Meaning, Reply
+from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text, Value, fill
 from voiceguess.language.words import words_of
 
@@ -60,6 +60,11 @@ class Leaving:
 
 
 @dataclass(frozen=True)
+class Keeping:
+    """The player is leaving, and their profile could keep what was learnt."""
+
+
+@dataclass(frozen=True)
 class Paused:
     # Asked for; or after "hang on", which any answer ends; or by the game, after a long silence.
     kind: Literal["paused", "holding_on", "resting"] = "paused"
@@ -81,7 +86,7 @@ class Chatting:
 
 
 # A question put in front of the game's own. Once it is settled, the one behind it returns.
-Aside = Confirming | Leaving | Paused | Menu | EnteringRange | Chatting
+Aside = Confirming | Leaving | Keeping | Paused | Menu | EnteringRange | Chatting
 
 
 @dataclass(frozen=True)
@@ -109,7 +114,7 @@ class State:
     misses: int = 0  # replies in a row that were not understood
     silences: int = 0
     noes: int = 0
-    vouched: Mapping[Meaning, int] = field(default_factory=dict)  # doubts the player confirmed
+    habits: Habits = field(default_factory=Habits)
 
     this_run: Record = Record()
     scores: Record = Record()

@@ -290,6 +290,8 @@ LINES: dict[str, Wordings] = {
     "yes_or_no": "Yes or no?",
     "my_mistake": "My mistake.",
     "end": "Do you want to stop playing?",
+    "keep": "I learnt a little more of how you sound. Shall I keep it for next time?",
+    "kept": "I will remember.",
     "carry_on": "Let's carry on.",
     "undone": "I took that back.",
     "retracted": "I spoke too soon!",

@@ -1,6 +1,8 @@
 """What a player can mean, and how sure we must be to act on it."""
 
-from dataclasses import dataclass, replace
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto
 
 from voiceguess.engine.queries import Query
@@ -101,6 +103,7 @@ class Tone(Flag):
     RETRACTS = auto()  # "no, wait", "never mind": it takes back an answer that was just given
     CONFESSES = auto()  # an undo that is "I lied"
     IMPLIED = auto()  # the "higher" of "not lower", which is never enough to act on
+    IN_DOUBT = auto()  # however well the words were heard: they may not be all that was said
 
 
 class Verdict(Enum):
@@ -118,6 +121,7 @@ class Channel(Enum):
 
 # Replies of one sense say the same thing.
 Sense = tuple[Meaning | None, tuple[int | Query | None, ...]]
+Example = list[list[float]]  # of a taught word: decibels in each mel band, one row to every 10 ms
 
 
 @dataclass(frozen=True)
@@ -137,6 +141,8 @@ class Reply:
     besides: Meaning | None = None  # the direction in a clue or a question; the game with a range
     topic: Topic | None = None
     pattern: str = ""  # the names of those in grammars/ that matched
+    rivals: tuple[Reply, ...] = field(default=(), repr=False)  # what else the sound may have been
+    example: Example | None = field(default=None, repr=False, compare=False)
 
     @property
     def sense(self) -> Sense:
@@ -157,6 +163,16 @@ class Reply:
         if self.meaning is Meaning.CHAT:  # answering it costs no more than "Did you say hello?"
             return Verdict.SURE if self.confidence > DOUBTFUL else Verdict.NOTHING
         return Verdict.SURE if self.confidence >= SURE else Verdict.UNSURE
+
+    def in_doubt(self) -> Reply:
+        """The same, to be asked about at most."""
+        confidence = min(self.confidence, DOUBTFUL)
+        return replace(self, confidence=confidence, tone=self.tone | Tone.IN_DOUBT)
+
+    def heard_with(self, chance: float) -> Reply:
+        """The same, given the chance that its words were heard rightly."""
+        reply = self.in_doubt() if self.confidence < 1 else self
+        return replace(reply, confidence=min(reply.confidence, chance))
 
 
 def second_thought(earlier: Meaning | None, reply: Reply) -> Reply | None:

@@ -84,8 +84,9 @@ def assemble(plan: Plan, place: Place, earlier: State | None = None) -> Iterator
     talking = Talking(settings.patience, settings.push_to_talk)
     turns = Scanning(settings.pace, settings.patience) if settings.input == "switch" else talking
     with contextlib.closing(_audio(settings, place)) as audio:
+        state = replace(state, style=style)
         yield Session(
-            replace(state, style=style), turns, place.screen, audio, place.keeper, place.inbox
+            state, turns, place.screen, audio, place.keeper, place.inbox, settings.profile
         )
 
 

@@ -10,16 +10,27 @@ from typing import Protocol
 
 from voiceguess.dialog import conversation
 from voiceguess.dialog.conversation import Gone, Input
-from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Left, Prompt, Say, Scored
+from voiceguess.dialog.events import (
+    Adjusted,
+    Choice,
+    Event,
+    Heard,
+    Learnt,
+    Left,
+    Prompt,
+    Say,
+    Scored,
+)
 from voiceguess.dialog.state import State
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.tally import Record
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.text import Text
-from voiceguess.problems import AudioProblem
+from voiceguess.problems import AudioProblem, Problem
 from voiceguess.runtime.inbox import Halt, Inbox, KeyboardClosed, News, Notice, Woke
 from voiceguess.speaking.script import Cue, Item
+from voiceguess.storage import profiles
 from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.signals import Action, Deliver, Do, Doing, Line, Offer, Played, Point, Pressed
 from voiceguess.turns.talking import Talking
@@ -85,7 +96,9 @@ class Session:
         audio: Audio,
         keeper: Keeper,
         inbox: Inbox,
+        profile: str,
     ) -> None:
+        self._profile = profile
         self._state, self._turns, self._screen = state, turns, screen
         self._audio, self._keeper, self._inbox = audio, keeper, inbox
         self._by_voice = state.style.channel is Channel.VOICE
@@ -206,6 +219,11 @@ class Session:
             logging.info("%s: %s %r, pattern: %s", *facts)
         elif isinstance(event, Scored | MatchOver | Adjusted):
             self._keeper.keep(event)
+        elif isinstance(event, Learnt):
+            try:
+                profiles.extend(self._profile, event.examples)
+            except Problem as problem:
+                self._screen.notice(f"{problem} The profile is as it was.")
 
     def _follow_devices(self, now: float) -> None:
         talking = self._turns if isinstance(self._turns, Talking) else None

@@ -2,9 +2,10 @@
 
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
-from voiceguess.language.replies import Meaning
+from voiceguess.language.replies import Example, Meaning
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import files
 
@@ -12,12 +13,12 @@ FORMAT = 1
 BANDS = 25
 MOST_EXAMPLES = 20  # of one meaning
 MOST_FRAMES = 1300
+_LASTING_EXAMPLES = 10  # these were given to `teach`, or soon after
 TEACHABLE = (
     *(Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.NO, Meaning.END, Meaning.READY),
     *(Meaning.UNDO, Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.PAUSE, Meaning.CONTINUE),
 )
 
-Example = list[list[float]]  # decibels in each mel band, one row to every 10 ms
 Profile = dict[Meaning, list[Example]]
 
 _NAME = re.compile(r"[^\W_][\w -]{0,39}(?<! )")
@@ -63,9 +64,20 @@ def update(name: str, taught: Profile) -> Path | None:
             profile, aside = _read(name), None
         except files.Damaged:
             profile, aside = {}, files.set_aside(path(name))
-        words = {meaning.value: examples for meaning, examples in (profile | taught).items()}
-        files.write(path(name), json.dumps({"format": FORMAT, "words": words}).encode() + b"\n")
+        _write(name, profile | taught)
     return aside
+
+
+def extend(name: str, learnt: Iterable[tuple[Meaning, Example]]) -> None:
+    """Add examples to words that it has. The first few stay, and of the rest the newest."""
+    with files.changing(path(name)):
+        profile = load(name)
+        for word, example in learnt:
+            if examples := profile.get(word):
+                examples.append(example)
+                if len(examples) > MOST_EXAMPLES:
+                    del examples[_LASTING_EXAMPLES]
+        _write(name, profile)
 
 
 def delete(name: str) -> None:
@@ -95,6 +107,11 @@ def _read(name: str) -> Profile:
     ):
         raise files.Damaged(f"{path(name)} is damaged.")
     return {Meaning(word): examples for word, examples in words.items()}
+
+
+def _write(name: str, profile: Profile) -> None:
+    words = {meaning.value: examples for meaning, examples in profile.items()}
+    files.write(path(name), json.dumps({"format": FORMAT, "words": words}).encode() + b"\n")
 
 
 def _is_example(frames: list[list[float]]) -> bool:

@@ -10,13 +10,11 @@ import numpy as np
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.replies import WORTH_ASKING, Meaning
+from voiceguess.language.replies import WORTH_ASKING, Example, Meaning
 from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.taught import warping
 from voiceguess.recognition.taught.denoising import denoised
-
-Example = list[list[float]]
 
 
 @dataclass(frozen=True)

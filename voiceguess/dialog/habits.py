@@ -1,0 +1,133 @@
+"""What the game knows of this player, and how that changes the odds of what it has just heard.
+
+A recogniser takes every player for a stranger, and every number for as likely as the next. This is
+the one place where the game knows better. docs/hearing.md gives the rules in words.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from voiceguess.engine.game import CLEARLY_HEARD
+from voiceguess.engine.queries import Within
+from voiceguess.engine.rules import Span
+from voiceguess.language.jsgf import words_in
+from voiceguess.language.replies import (
+    DOUBTFUL,
+    SURE,
+    WORTH_ASKING,
+    Channel,
+    Meaning,
+    Reply,
+    Tone,
+    Verdict,
+)
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Each multiplies the odds of a reading."""
+
+    said_times: float = 2.0  # a direction in words that they have used before
+    confirmed_times: float = 3.5  # at each "yes" to "Did you say…?"
+    most_times: float = 12.0  # enough to act on anything that was worth asking about
+    mistaken_times: float = 1 / 3  # denied, or undone at once
+    out_of_character_times: float = 1 / 4  # "up", from someone who says "higher"
+    impossible_times: float = 1 / 8  # not zero, since players lose track of what is left
+    habit_replies: int = 3  # directions in safe words, after which a risky one is out of character
+
+
+_ODDS = Odds()
+_DIRECTIONS = (Meaning.HIGHER, Meaning.LOWER)
+_NEVER_CLEAR = CLEARLY_HEARD - 0.001  # what a habit can lift a reply to
+
+
+@dataclass(frozen=True)
+class Habits:
+    odds: Mapping[str, float] = field(default_factory=dict)  # of each phrase that has been met
+    safe_directions: int = 0  # how many were given in words that are hard to mishear
+    last: Reply | None = None  # the latest reply to be acted on, if it was spoken
+    examples: tuple[Reply, ...] = ()  # those confirmed whose sound a profile could keep
+
+    def after_acting_on(self, reply: Reply) -> Habits:
+        takes_back = reply.meaning is Meaning.UNDO or Tone.AMENDS in reply.tone
+        habits = self.after_denial(self.last) if takes_back and self.last else self
+        if not _was_heard(reply):
+            return replace(habits, last=None)
+        if reply.meaning in _DIRECTIONS and _is_risky(reply):
+            habits = habits._with(reply, max(habits._of(reply), 1))
+        elif reply.meaning in _DIRECTIONS:
+            habits = habits._with(reply, max(habits._of(reply), _ODDS.said_times))
+            habits = replace(habits, safe_directions=habits.safe_directions + 1)
+        elif habits._of(reply) < 1:
+            habits = habits._with(reply, 1)
+        return replace(habits, last=None if reply.meaning is Meaning.UNDO else reply)
+
+    def after_confirming(self, reply: Reply) -> Habits:
+        # A risky word that was asked about only for being new has no need of better odds.
+        times = 1 if self._is_out_of_character(reply) else _ODDS.confirmed_times
+        habits = self._with(reply, min(max(self._of(reply), 1) * times, _ODDS.most_times))
+        return replace(habits, examples=self.examples + (reply,) * bool(reply.example))
+
+    def after_denial(self, reply: Reply) -> Habits:
+        others = tuple(each for each in self.examples if each.example is not reply.example)
+        return replace(self._with(reply, _ODDS.mistaken_times), examples=others)
+
+    def weighed(self, reply: Reply, possible: Span | None) -> Reply:
+        """The likeliest of this reading and its rivals, with its chance for this player."""
+        if not _was_heard(reply) or reply.verdict is Verdict.NOTHING:
+            return reply
+        readings = [reply, *reply.rivals]
+        odds = [each.confidence * self._times(each, possible) for each in readings]
+        total = sum(odds) + max(1 - sum(each.confidence for each in readings), 0)
+        if max(odds) > odds[0] and reply.confidence < SURE:
+            # The ear chose otherwise, so the player has the last word.
+            rival = readings[odds.index(max(odds))]
+            chance = min(max(max(odds) / total, WORTH_ASKING), DOUBTFUL)
+            if (rival := replace(rival, confidence=chance)).verdict is not Verdict.NOTHING:
+                return replace(rival, tone=rival.tone | reply.tone & Tone.OVERLAPS)
+        chance = min(max(odds[0] / total, WORTH_ASKING), max(reply.confidence, _NEVER_CLEAR))
+        if Tone.IN_DOUBT in reply.tone:
+            chance = min(chance, reply.confidence)
+        weighed = replace(reply, confidence=chance)
+        return weighed.in_doubt() if self._is_out_of_character(reply) else weighed
+
+    def _times(self, reply: Reply, possible: Span | None) -> float:
+        if self._is_out_of_character(reply):
+            return _ODDS.out_of_character_times
+        if possible and reply.confidence < CLEARLY_HEARD and _is_ruled_out(reply, possible):
+            return _ODDS.impossible_times
+        return self._of(reply)
+
+    def _is_out_of_character(self, reply: Reply) -> bool:
+        is_new = self.odds.get(reply.words, 0) < 1
+        return _is_risky(reply) and is_new and self.safe_directions >= _ODDS.habit_replies
+
+    def _of(self, reply: Reply) -> float:
+        return self.odds.get(reply.words, 1)
+
+    def _with(self, reply: Reply, times: float) -> Habits:
+        """A typo says nothing of how well a word is heard, nor one number of the next."""
+        if not _was_heard(reply) or reply.sense[1]:
+            return self
+        return replace(self, odds={**self.odds, reply.words: times})
+
+
+def _was_heard(reply: Reply) -> bool:
+    return reply.channel is Channel.VOICE and bool(reply.words)
+
+
+def _is_risky(reply: Reply) -> bool:
+    return reply.meaning in _DIRECTIONS and reply.words in words_in("easily_misheard")
+
+
+def _is_ruled_out(reply: Reply, possible: Span) -> bool:
+    """A guess or a secret that cannot be the number, or a bound that is nowhere near it."""
+    low, high = possible
+    if reply.meaning is Meaning.NUMBER:
+        return not low <= reply.numbers[0] <= high
+    query = reply.query
+    bounds = (query.above, query.below) if isinstance(query, Within) else reply.bounds
+    named = [bound for bound in bounds if bound is not None]
+    return bool(named) and not any(low - 1 <= bound <= high + 1 for bound in named)
