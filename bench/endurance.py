@@ -22,7 +22,8 @@ from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.listening.echo import EchoGuard
-from voiceguess.listening.listener import Hearing, Listener
+from voiceguess.listening.listener import Listener
+from voiceguess.listening.utterance import Hearing
 
 
 def usage(processes: list[psutil.Process]) -> str:

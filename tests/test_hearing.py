@@ -18,7 +18,8 @@ from voiceguess.devices.samples import RATE, silence
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.listening import endpoints
-from voiceguess.listening.listener import Hearing, Listener
+from voiceguess.listening.listener import Listener
+from voiceguess.listening.utterance import Hearing
 from voiceguess.models import WHISPER
 from voiceguess.recognition.high_voices import grown_up
 from voiceguess.recognition.lexicon import Lexicon

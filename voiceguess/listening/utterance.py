@@ -12,6 +12,7 @@ import numpy as np
 from voiceguess.devices.samples import RATE, Samples, level
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import Phrase
+from voiceguess.language.replies import Reply
 
 CHUNK = 512  # samples; the voice detector takes no other size
 CHUNK_SECONDS = CHUNK / RATE
@@ -72,6 +73,12 @@ class Utterance:
         )
         before = replace(self, samples=head, seconds=self.seconds - seconds)
         return before, replace(self, samples=tail, seconds=seconds)
+
+
+@dataclass(frozen=True)
+class Hearing:
+    reply: Reply
+    utterance: Utterance
 
 
 @dataclass(frozen=True)

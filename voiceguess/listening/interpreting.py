@@ -1,0 +1,91 @@
+"""From the sound of a turn to a reply, with the doubts that a recogniser cannot have."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from voiceguess.language.grammar import Grammar, grammar
+from voiceguess.language.replies import DOUBTFUL, WORTH_ASKING, Channel, Meaning, Reply, Verdict
+from voiceguess.listening.pauses import PAUSES
+from voiceguess.listening.utterance import Gatherer, Hearing, Recogniser, Utterance
+
+
+@dataclass(frozen=True)
+class Doubts:
+    clink_chance: float = 0.6  # a fragment no more like a voice than this is not worth recognising
+    most_false_starts: int = 3  # more short bursts than this are a sentence
+    stands_alone_chance: float = 0.9  # what a last word needs to outweigh all before it
+    negation_chance: float = 0.02  # even this much of a "not" before it is too much
+    for_the_game_chance: float = 0.1  # a long sentence that came this near gets a "Sorry?"
+    plainly_a_voice_chance: float = 0.9  # below this it may be clatter, and gets no "Sorry?"
+
+
+_DOUBTS = Doubts()
+_NEGATION = grammar(("negation",))
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    _recogniser: Recogniser
+    _grammar: Callable[[float], Grammar]
+    _patience: float
+    _is_echo: Callable[[Utterance], bool]
+
+    def interpret(self, turn: Gatherer) -> Hearing:
+        whole = turn.utterance()
+        faint = whole.seconds < PAUSES.fragment_secs and whole.voice < _DOUBTS.clink_chance
+        if not whole.complete or (faint and not self._recogniser.any_sound) or self._is_echo(whole):
+            return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)
+        hearing = self._hear(whole)
+        return (
+            hearing
+            if hearing.reply.verdict is Verdict.SURE
+            else self._past_a_stumble(turn, hearing)
+        )
+
+    def _past_a_stumble(self, turn: Gatherer, hearing: Hearing) -> Hearing:
+        """The last word alone, if what came before it was only a cough or a stammer."""
+        whole, words = hearing.reply, hearing.reply.words.split()
+        if hearing.utterance.seconds > PAUSES.stumbling_secs * self._patience:
+            return hearing
+        before, false_start = turn.bursts[:-1], PAUSES.false_start_secs
+        longest = max((burst.seconds for burst in before), default=0) / self._patience
+        doubled = len(words) == 2 and words[0] == words[1]
+        if 0 < len(before) <= _DOUBTS.most_false_starts and longest <= 2 * false_start:
+            head, tail = turn.utterance(slice(-1)), turn.utterance(slice(-1, None))
+        elif (doubled or (len(words) == 1 and whole.verdict is Verdict.UNSURE)) and (
+            halves := hearing.utterance.at_last_word()
+        ):
+            head, tail = halves
+        else:
+            return hearing
+        last = self._hear(tail).reply
+        agrees = last.sense == whole.sense and last.confidence > whole.confidence
+        stands_alone = 0 < longest <= false_start and last.confidence >= _DOUBTS.stands_alone_chance
+        # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
+        if not last.meaning or last.sense[1] or not (agrees or stands_alone):
+            return hearing
+        may_be_a_sentence = not agrees and whole.verdict is Verdict.UNSURE
+        may_be_a_word = head.seconds >= PAUSES.fragment_secs
+        if may_be_a_word and (may_be_a_sentence or self._may_be_a_negation(head)):
+            return hearing
+        if last.meaning is Meaning.YES and not doubled:  # too much hangs on it
+            last = replace(last, confidence=min(last.confidence, max(DOUBTFUL, whole.confidence)))
+        return Hearing(last, tail)
+
+    def _may_be_a_negation(self, utterance: Utterance) -> bool:
+        heard = self._recogniser.recognise(utterance, _NEGATION)
+        is_negation = _NEGATION.understand(heard.words).meaning is Meaning.NO
+        return is_negation and heard.confidence > _DOUBTS.negation_chance
+
+    def _hear(self, utterance: Utterance) -> Hearing:
+        grammar = self._grammar(utterance.began)
+        heard = self._recogniser.recognise(utterance, grammar)
+        reply = grammar.understand(heard.words)
+        reply = replace(reply, confidence=min(reply.confidence, heard.confidence))
+        if reply.meaning is Meaning.UNCLEAR and reply.confidence < WORTH_ASKING:
+            reply = replace(reply, meaning=None)
+        is_long = utterance.seconds > PAUSES.chat_secs * self._patience
+        is_chat = is_long and reply.confidence < _DOUBTS.for_the_game_chance
+        unlike_a_reply = is_chat or utterance.voice < _DOUBTS.plainly_a_voice_chance
+        overheard = reply.verdict is Verdict.NOTHING and unlike_a_reply
+        return Hearing(replace(reply, overheard=overheard), utterance)
