@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from voiceguess.engine.rules import LARGEST, MAX_DIGITS, MAX_PLACES, Number
+from voiceguess.engine.rules import LARGEST, MAX_DIGITS, MAX_PLACES, Number, Span
 from voiceguess.language import jsgf
 from voiceguess.language.jsgf import Phrase, Tags, words_in
 from voiceguess.language.matching import Matcher
@@ -88,6 +88,21 @@ def read(words: Phrase) -> int | None:
     found = matcher(words).matches(jsgf.rules()["numeral"], 0)
     numbers = next((values(tags) for end, tags in found if end == len(words)), None)
     return numbers[0] if numbers else None
+
+
+def continuations(words: Phrase) -> list[Span]:
+    """What the number that ends these words could become with more: 401 to 499, from 400."""
+    if not words or not is_number_word(words[-1]):
+        return []
+    number = next(filter(None, (read(words[at:]) for at in range(len(words)))), 0)
+    if number <= 0:
+        return []
+    room, rest = 10 ** (len(str(number)) - len(str(number).rstrip("0"))), number % 1000
+    spans = [(number + 1, number + room - 1)] if room > 1 and rest != 10 else []
+    for size, most in (100, 20), (1000, 999):  # "ten twenty four"; "twelve thousand"
+        if 0 < rest <= most:
+            spans.append((number - rest + rest * size, number - rest + (rest + 1) * size - 1))
+    return spans
 
 
 def matcher(words: Phrase) -> Matcher:

@@ -1,5 +1,6 @@
 """Keeping the game's own voice out of what it hears."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
@@ -28,6 +29,8 @@ class Echo:
     most_leakage_secs: float = 3.0  # a hiccup of the sound card lets less than this through
     forgiven_share: float = 0.1  # of the time since, so that rare hiccups do not add up
     turns_secs: float = 30.0  # of taking turns, before cancelling is tried again
+    beside_secs: tuple[float, float] = (0.05, 0.25)  # from an utterance, where a lost word would be
+    word_share: float = 0.25  # of the utterance's level; a sound this loud may have been one
 
 
 _ECHO = Echo()
@@ -51,6 +54,7 @@ class EchoGuard:
         self._noise = np.random.default_rng(0)
         self._echo_frames = _ECHO.usual_delay_frames + _ECHO.ring_frames  # after the speaker stops
         self._leakage = self._last_leak = self._turns_until = 0.0  # seconds
+        self._gap_at = -math.inf
 
     @property
     def cancelling(self) -> bool:
@@ -99,6 +103,26 @@ class EchoGuard:
         if self._leakage >= _ECHO.most_leakage_secs:
             self._turns_until = ended + _ECHO.turns_secs
         return True
+
+    def note_a_gap(self) -> None:
+        """Some sound has been dropped, between the last that was cleaned and the next."""
+        self._gap_at = self._written / RATE
+
+    def lacks_part_of(self, utterance: Utterance) -> bool:
+        """Whether a word may have been lost beside it, in a gap or while turns were being taken."""
+        (near, far), now = _ECHO.beside_secs, self._written / RATE
+        began, ended = min(utterance.began, utterance.ended - utterance.seconds), utterance.ended
+        if began - far < self._gap_at < ended + far:
+            return True
+        least = _ECHO.word_share * spread(utterance.samples)
+        for start, stop in (
+            (began - far, began - near),
+            (min(ended, now - near), min(ended + far, now)),
+        ):
+            heard, kept = (spread(self._recall(at, start, stop)) for at in (_HEARD, _UNDIMMED))
+            if not self.cancelling and heard > least and kept < _ECHO.word_share * heard:
+                return True
+        return False
 
     def _pass_through(self, heard: Samples) -> Samples:
         """Most of the time there is no echo, and this is all that is done."""

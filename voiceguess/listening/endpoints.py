@@ -4,14 +4,13 @@ Two stages: SpeechRecognition's listen() lets through whatever stands out from t
 costs next to nothing, and Silero's detector then tells a voice from clatter.
 """
 
-import math
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from voiceguess.devices.samples import RATE, Samples, level, silence
+from voiceguess.devices.samples import RATE, Samples, level, silence, spread
 from voiceguess.listening.recent import Recent
 from voiceguess.listening.silero import Silero
 from voiceguess.listening.utterance import CHUNK, CHUNK_SECONDS, Chunk
@@ -21,6 +20,7 @@ with warnings.catch_warnings():
     import speech_recognition
 
 _FULL_SCALE = 2**30  # 32-bit samples lose nothing of a very quiet microphone
+_EDGE = 320  # samples
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,10 @@ class Source(speech_recognition.AudioSource):  # type: ignore[misc]
         self.chunks_read = 0
         self.ended = False
         self.usual_level = 0.0
+        self.edges: dict[int, float] = {}  # the level at each end of the stream, by its chunk
         self._blocks = iter(blocks)
         self._gate = gate
-        self._pending = silence(0)
+        self._pending = self._latest = silence(0)
         self._tail = 3 * CHUNK  # of silence after a recording, which may end on its last sound
         self._offset: float | None = None
         self._levels = Recent(_GATE.room_chunks, zeros=8)
@@ -60,15 +61,19 @@ class Source(speech_recognition.AudioSource):  # type: ignore[misc]
         while len(self._pending) < size:
             block = next(self._blocks, None)
             if block is None and self._tail:
+                if len(self._latest):
+                    self.edges[self.chunks_read + bool(len(self._pending))] = spread(self._latest)
                 block, self._tail = np.full(self._tail, self._offset or 0, np.float32), 0
             if block is None:
                 self.ended = True
                 return b""
             self._pending = np.concatenate([self._pending, block])
+            self._latest = block[-_EDGE:] if len(block) else self._latest
         chunk, self._pending = self._pending[:size], self._pending[size:]
+        if not self.chunks_read:
+            self.edges[1] = spread(chunk[:_EDGE])
         mean = float(chunk.sum()) / size
-        spread = math.sqrt(max(level(chunk) ** 2 - mean**2, 0))
-        jumped = self._offset is None or abs(mean - self._offset) > spread
+        jumped = self._offset is None or abs(mean - self._offset) > spread(chunk)
         self._offset = mean if self._offset is None or jumped else 0.9 * self._offset + 0.1 * mean
         chunk = chunk - np.float32(self._offset)
 
@@ -96,9 +101,11 @@ def chunks(blocks: Iterable[Samples], longest_pause: float) -> Iterator[Chunk | 
             samples = np.frombuffer(audio.get_raw_data(), np.int32).astype(np.float32)
             rows = samples.reshape(-1, CHUNK) / _FULL_SCALE
             for behind, row in zip(reversed(range(len(rows))), rows):
-                end = (source.chunks_read - behind) * CHUNK_SECONDS
+                count = source.chunks_read - behind
+                end, edge = count * CHUNK_SECONDS, source.edges.get(count, 0.0)
                 room = max(source.usual_level, 10 * _GATE.faintest_level)
-                yield Chunk(row, end, detector(row, end), level(row) > _GATE.loud_times * room)
+                is_loud = level(row) > _GATE.loud_times * room
+                yield Chunk(row, end, detector(row, end), is_loud, edge)
         yield None
 
 

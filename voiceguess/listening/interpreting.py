@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from voiceguess.language.grammar import Grammar, grammar
-from voiceguess.language.replies import DOUBTFUL, WORTH_ASKING, Channel, Meaning, Reply, Verdict
-from voiceguess.listening.pauses import PAUSES
+from voiceguess.language.replies import WORTH_ASKING, Channel, Meaning, Reply, Tone, Verdict
+from voiceguess.listening.pauses import FRAGMENT_SECS, PAUSES
 from voiceguess.listening.utterance import Gatherer, Hearing, Recogniser, Utterance
 
 
 @dataclass(frozen=True)
 class Doubts:
+    false_start_secs: float = 0.5  # a sound this short may be a cough or a stammer
     clink_chance: float = 0.6  # a fragment no more like a voice than this is not worth recognising
     most_false_starts: int = 3  # more short bursts than this are a sentence
     stands_alone_chance: float = 0.9  # what a last word needs to outweigh all before it
@@ -21,6 +24,13 @@ class Doubts:
 
 _DOUBTS = Doubts()
 _NEGATION = grammar(("negation",))
+_MARGIN = 3000  # samples
+# A lost "not" or "don't" turns these round, and a lost figure changes a number.
+_REVERSIBLE = (
+    *(Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.READY, Meaning.CONTINUE),
+    *(Meaning.NUMBER, Meaning.CLUE, Meaning.QUESTION, Meaning.RANGE),
+    *(Meaning.UNDO, Meaning.RESTART, Meaning.GIVE_UP),
+)
 
 
 @dataclass(frozen=True)
@@ -29,25 +39,29 @@ class Interpreter:
     _grammar: Callable[[float], Grammar]
     _patience: float
     _is_echo: Callable[[Utterance], bool]
+    _is_cut: Callable[[Utterance], bool]
 
-    def interpret(self, turn: Gatherer) -> Hearing:
+    def interpret(self, turn: Gatherer, in_haste: bool = False) -> Hearing:
+        """In haste, no second try is made."""
         whole = turn.utterance()
-        faint = whole.seconds < PAUSES.fragment_secs and whole.voice < _DOUBTS.clink_chance
+        faint = whole.seconds < FRAGMENT_SECS and whole.voice < _DOUBTS.clink_chance
         if not whole.complete or (faint and not self._recogniser.any_sound) or self._is_echo(whole):
             return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)
+        if whole.is_cut:  # the recognisers expect some silence around a word
+            whole = replace(whole, samples=np.pad(whole.samples, _MARGIN))
         hearing = self._hear(whole)
-        return (
-            hearing
-            if hearing.reply.verdict is Verdict.SURE
-            else self._past_a_stumble(turn, hearing)
-        )
+        if hearing.reply.verdict is not Verdict.SURE and not in_haste:
+            hearing = self._past_a_stumble(turn, hearing)
+        if hearing.reply.meaning in _REVERSIBLE and (whole.is_cut or self._is_cut(whole)):
+            return replace(hearing, reply=hearing.reply.in_doubt())
+        return hearing
 
     def _past_a_stumble(self, turn: Gatherer, hearing: Hearing) -> Hearing:
         """The last word alone, if what came before it was only a cough or a stammer."""
         whole, words = hearing.reply, hearing.reply.words.split()
         if hearing.utterance.seconds > PAUSES.stumbling_secs * self._patience:
             return hearing
-        before, false_start = turn.bursts[:-1], PAUSES.false_start_secs
+        before, false_start = turn.bursts[:-1], _DOUBTS.false_start_secs
         longest = max((burst.seconds for burst in before), default=0) / self._patience
         doubled = len(words) == 2 and words[0] == words[1]
         if 0 < len(before) <= _DOUBTS.most_false_starts and longest <= 2 * false_start:
@@ -62,14 +76,15 @@ class Interpreter:
         agrees = last.sense == whole.sense and last.confidence > whole.confidence
         stands_alone = 0 < longest <= false_start and last.confidence >= _DOUBTS.stands_alone_chance
         # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
+        agrees &= Tone.IN_DOUBT not in whole.tone  # or the whole was heard as only its last word
         if not last.meaning or last.sense[1] or not (agrees or stands_alone):
             return hearing
         may_be_a_sentence = not agrees and whole.verdict is Verdict.UNSURE
-        may_be_a_word = head.seconds >= PAUSES.fragment_secs
+        may_be_a_word = head.seconds >= FRAGMENT_SECS
         if may_be_a_word and (may_be_a_sentence or self._may_be_a_negation(head)):
             return hearing
         if last.meaning is Meaning.YES and not doubled:  # too much hangs on it
-            last = replace(last, confidence=min(last.confidence, max(DOUBTFUL, whole.confidence)))
+            last = last.in_doubt()
         return Hearing(last, tail)
 
     def _may_be_a_negation(self, utterance: Utterance) -> bool:
@@ -80,8 +95,12 @@ class Interpreter:
     def _hear(self, utterance: Utterance) -> Hearing:
         grammar = self._grammar(utterance.began)
         heard = self._recogniser.recognise(utterance, grammar)
-        reply = grammar.understand(heard.words)
-        reply = replace(reply, confidence=min(reply.confidence, heard.confidence))
+        reply, *rivals = (
+            grammar.understand(each.words).heard_with(each.confidence)
+            for each in (heard, *heard.rivals)
+        )
+        reply = replace(reply, rivals=tuple(rivals), example=heard.example)
+        reply = reply.in_doubt() if heard.in_doubt else reply
         if reply.meaning is Meaning.UNCLEAR and reply.confidence < WORTH_ASKING:
             reply = replace(reply, meaning=None)
         is_long = utterance.seconds > PAUSES.chat_secs * self._patience

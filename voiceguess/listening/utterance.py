@@ -12,7 +12,7 @@ import numpy as np
 from voiceguess.devices.samples import RATE, Samples, level
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import Phrase
-from voiceguess.language.replies import Reply
+from voiceguess.language.replies import DOUBTFUL, Example, Reply
 
 CHUNK = 512  # samples; the voice detector takes no other size
 CHUNK_SECONDS = CHUNK / RATE
@@ -28,6 +28,8 @@ class Gathering:
     faint_energy_share: float = 0.04  # of the strongest burst's: a clink, or a scrap of echo
     gap_level_share: float = 0.12  # of the peak: the dip between two words that run together
     shortest_word_frames: int = 18  # a clipped "up"
+    faded_share: float = 0.1  # of the peak, in both level and hiss: the room may ring, but no more
+    edge_share: float = 0.05  # of the peak: a sound this loud at the stream's edge has been cut
 
 
 _RULES = Gathering()
@@ -39,6 +41,7 @@ class Chunk:
     end: float  # seconds into the stream
     voice: float  # the chance that it holds one
     loud: bool  # whether it holds any clear sound: a hum or a click will do
+    edge: float = 0.0  # the level at the very start or end of the stream, if that is here
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class Utterance:
     seconds: float  # of voice
     voice: float  # the detector's highest chance
     complete: bool = True  # False if it went on too long to keep
+    has_a_pause: bool = False
+    is_cut: bool = False  # it runs into the start or the end of the stream
 
     @property
     def has_a_voice(self) -> bool:
@@ -85,6 +90,12 @@ class Hearing:
 class ScoredWords:
     words: Phrase = ()
     confidence: float = 0.0  # the chance that they mean what the player meant
+    rivals: tuple[ScoredWords, ...] = ()  # the next likeliest, each with another meaning
+    in_doubt: bool = False  # however well they fit: the sound may be no voice, or hold more words
+    example: Example | None = None  # the sound of a taught word, as a profile would keep it
+
+    def doubted(self) -> ScoredWords:
+        return replace(self, confidence=min(self.confidence, DOUBTFUL), in_doubt=True)
 
 
 class Recogniser(Protocol):
@@ -130,6 +141,8 @@ class Gatherer:
     def __init__(self, longest: float, any_sound: bool) -> None:
         self.bursts: list[Burst] = []
         self.began = self.ended = 0.0
+        self.faded_secs = 0.0  # for which the sound has been far below its peak
+        self._peaks = self._ringing = np.zeros(2)  # of this turn and the last: level, and hiss
         self._overlong = False
         self._longest = longest
         self._any_sound = any_sound
@@ -143,7 +156,8 @@ class Gatherer:
         """Whether the chunk holds a voice."""
         going_on = bool(self.bursts) and not new_burst
         threshold = _RULES.goes_on_chance if going_on else _RULES.begins_chance
-        if chunk.voice < threshold and not (self._any_sound and chunk.loud):
+        is_voiced = chunk.voice >= threshold or (self._any_sound and chunk.loud)
+        if not self._follow_level(chunk, is_voiced):
             quiet_chunks = round((chunk.end - self.ended) / CHUNK_SECONDS)
             in_margin = self.bursts and quiet_chunks <= _RULES.after_chunks
             (self.bursts[-1].chunks if in_margin else self._recent).append(chunk)
@@ -159,6 +173,24 @@ class Gatherer:
             self._overlong = True  # no reply is this long, so there is no need to keep it
             self.bursts = [Burst([chunk], self.began, chunk.end)]
         return True
+
+    def _follow_level(self, chunk: Chunk, is_voiced: bool) -> bool:
+        """Whether it is a voice, and not just the room still ringing with the last turn."""
+        if not is_voiced and not self.bursts:
+            self._ringing = np.zeros(2)
+            return False
+        levels = np.array([level(chunk.samples), level(np.diff(chunk.samples))])
+        if not self.bursts and all(levels < self._ringing):
+            return False
+        self._peaks = np.maximum(self._peaks, levels)
+        has_faded = all(levels < _RULES.faded_share * self._peaks)
+        self.faded_secs = self.faded_secs + CHUNK_SECONDS if has_faded else 0.0
+        return is_voiced
+
+    def next(self) -> Gatherer:
+        following = Gatherer(self._longest, self._any_sound)
+        following._ringing = _RULES.faded_share * self._peaks
+        return following
 
     def afresh(self) -> Gatherer:
         """One to which all that has been gathered is only the margin before a voice."""
@@ -178,4 +210,6 @@ class Gatherer:
             seconds=sum(burst.seconds for burst in bursts),
             voice=max(chunk.voice for chunk in chunks),
             complete=not self._overlong,
+            has_a_pause=len(bursts) > 1,
+            is_cut=max(chunk.edge for chunk in chunks) > _RULES.edge_share * self._peaks[0],
         )

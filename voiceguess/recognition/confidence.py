@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import difflib
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from voiceguess.devices.samples import Array
 from voiceguess.language.jsgf import words_in
-from voiceguess.language.replies import DOUBTFUL
 from voiceguess.listening.utterance import ScoredWords, Utterance
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.sphinx.scoring import Reading, SphinxScores
@@ -91,9 +91,11 @@ def judge(
     rows = np.array([evidence(reading, utterance, first, second) for reading in readings])
     bonus = [_SENTENCE_NATS * _is_whispers_sentence(reading, second) for reading in readings]
     chances = shares(network(rows)[:, 0] + bonus)
-    best = int(chances.argmax())
-    most = 1.0 if utterance.voice >= _SURELY_A_VOICE_CHANCE else DOUBTFUL
-    return ScoredWords(readings[best].words, min(float(chances[best]), most))
+    best, *rivals = (
+        ScoredWords(readings[at].words, float(chances[at])) for at in np.argsort(-chances)
+    )
+    best = replace(best, rivals=tuple(rivals))
+    return best if utterance.voice >= _SURELY_A_VOICE_CHANCE else best.doubted()
 
 
 def _is_whispers_sentence(reading: Reading, second: WhisperScores | None) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import words_in
-from voiceguess.language.replies import SURE
+from voiceguess.language.replies import SURE, WORTH_ASKING
 from voiceguess.listening.utterance import ScoredWords, Utterance
 from voiceguess.recognition import confidence, fitted, high_voices
 from voiceguess.recognition.fitted import Network
@@ -24,6 +24,7 @@ _CERTAIN_SENTENCE_CHANCE = 0.997  # other talk is easily forced into one: "calm 
 _LONGEST_RETRY_SECS = 1.5  # hearing a longer utterance twice would keep the player waiting
 _MOST_NEWS = 4  # of whisper's readings, for pocketsphinx to score
 _ONE_WORD_SECS = 0.6  # anything longer may be a sentence that pocketsphinx does not listen for
+_LEFT_OVER_SECS = 0.25  # of vowels: enough for the "I can't say" before a "yes"
 
 
 class English:
@@ -55,15 +56,24 @@ class English:
 
     def _as_it_is(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
         first = self.sphinx.hear(utterance.samples, grammar)
-        heard = confidence.judge(self._basic, utterance, first)
+        heard = self._judge(utterance, first)
         hopeless = heard.confidence < _HOPELESS_CHANCE and utterance.seconds < _ONE_WORD_SECS
         certain = _CERTAIN_CHANCE if len(heard.words) < 2 else _CERTAIN_SENTENCE_CHANCE
         if not set(heard.words).isdisjoint(words_in("strange_to_whisper")):
             certain = SURE
-        if not self._whisper or hopeless or heard.confidence > certain:
+        if self._whisper and not hopeless and heard.confidence <= certain:
+            return self._judge(utterance, first, self.ask_whisper(utterance, grammar, first))
+        return heard
+
+    def _judge(
+        self, utterance: Utterance, first: SphinxScores, second: WhisperScores | None = None
+    ) -> ScoredWords:
+        heard = confidence.judge(self._best if second else self._basic, utterance, first, second)
+        if heard.confidence < WORTH_ASKING or utterance.seconds < _ONE_WORD_SECS:
             return heard
-        second = self.ask_whisper(utterance, grammar, first)
-        return confidence.judge(self._best, utterance, first, second)
+        reading = next(each for each in first.readings.values() if each.words == heard.words)
+        is_whole = self.sphinx.left_over(first, reading) < _LEFT_OVER_SECS
+        return heard if is_whole else heard.doubted()
 
     def ask_whisper(
         self, utterance: Utterance, grammar: Grammar, first: SphinxScores

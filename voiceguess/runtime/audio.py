@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from voiceguess.devices.card import Block, Card, Status, Wiring
+from voiceguess.engine.rules import Span
 from voiceguess.language.grammar import Grammar
 from voiceguess.runtime.ears import Ears
 from voiceguess.runtime.inbox import Inbox, Notice, Woke
@@ -60,9 +61,9 @@ class LiveAudio(Audio):
     def hold(self, held: bool) -> None:
         self.card.hold(held)
 
-    def expect(self, grammar: Grammar) -> None:
+    def expect(self, grammar: Grammar, possible: Span | None = None) -> None:
         if self._ears:
-            self._ears.expect(grammar)
+            self._ears.expect(grammar, possible)
 
     def invite(self) -> None:
         if self._ears:

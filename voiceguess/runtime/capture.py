@@ -11,6 +11,7 @@ import numpy as np
 from voiceguess.devices import libraries
 from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples
+from voiceguess.engine.rules import Span
 from voiceguess.language.grammar import Grammar
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.other_talk import OtherTalk
@@ -28,6 +29,13 @@ _AT_ONCE = nullcontext()
 @dataclass(frozen=True)
 class Recorded(Uttered):
     utterance: Utterance
+
+
+@dataclass(frozen=True)
+class _Question:
+    asked: float
+    grammar: Grammar
+    possible: Span | None
 
 
 class Capture:
@@ -48,7 +56,7 @@ class Capture:
         self._guard = EchoGuard(cancel=self._speaks and settings.interrupt and bool(load))
         self._deaf, self._urgent = False, True
         self._other_talk = OtherTalk(settings.patience)
-        self._questions: deque[tuple[float, Grammar]] = deque(maxlen=50)
+        self._questions: deque[_Question] = deque(maxlen=50)
         self._start = 0.0  # the moment at which the stream would have begun, had it no gaps
         self._received = self._fed = 0  # samples, since a card's blocks may be of any size
         self._listener = inbox.hire("listener", self._listen)
@@ -63,8 +71,8 @@ class Capture:
         self._received += len(block.heard)
         self._canceller.jobs.put(block)
 
-    def expect(self, grammar: Grammar) -> None:
-        self._questions.append((self._inbox.now(), grammar))
+    def expect(self, grammar: Grammar, possible: Span | None = None) -> None:
+        self._questions.append(_Question(self._inbox.now(), grammar, possible))
 
     def invite(self) -> None:
         self._other_talk.invite(self._inbox.now() - self._start)
@@ -88,6 +96,7 @@ class Capture:
                 continue
             if dropped:
                 logging.info("dropped %.1f s of sound", dropped / RATE)
+                self._guard.note_a_gap()
             dropped = 0
             # A game that only chimes has no voice to guard against.
             played = block.played if self._speaks else np.zeros_like(block.played)
@@ -111,7 +120,12 @@ class Capture:
                 self._inbox.put(Pressed())
             return
         hearer = listener.Listener(
-            recogniser, self._grammar_at, self._settings.patience, self._guard.resembles_own_voice
+            recogniser,
+            lambda seconds: self._question_at(seconds).grammar,
+            self._settings.patience,
+            lambda seconds: self._question_at(seconds).possible,
+            self._guard.resembles_own_voice,
+            self._guard.lacks_part_of,
         )
         was_cancelling, self._urgent = self._guard.cancelling, False
         for event in hearer.listen(self._stream(blocks), self._guard.undimmed, self._other_talk):
@@ -135,8 +149,8 @@ class Capture:
             self._start = block.at - self._fed / RATE
             yield block.heard
 
-    def _grammar_at(self, seconds: float) -> Grammar:
-        """The grammar of the question that was open this far into the stream."""
+    def _question_at(self, seconds: float) -> _Question:
+        """The one that was open this far into the stream."""
         questions = list(self._questions)
-        earlier = [grammar for asked, grammar in questions if asked <= self._start + seconds]
-        return earlier[-1] if earlier else questions[0][1]
+        earlier = [each for each in questions if each.asked <= self._start + seconds]
+        return earlier[-1] if earlier else questions[0]

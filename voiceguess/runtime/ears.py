@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from voiceguess.devices.card import Block
+from voiceguess.engine.rules import Span
 from voiceguess.language.grammar import Grammar
 
 
@@ -23,7 +24,7 @@ class Ears(Protocol):
 
     def hear(self, block: Block) -> None: ...
 
-    def expect(self, grammar: Grammar) -> None:
+    def expect(self, grammar: Grammar, possible: Span | None = None) -> None:
         """A question has just been asked."""
 
     def invite(self) -> None:

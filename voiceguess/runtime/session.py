@@ -23,6 +23,7 @@ from voiceguess.dialog.events import (
 )
 from voiceguess.dialog.state import State
 from voiceguess.engine.match import MatchOver
+from voiceguess.engine.rules import Span
 from voiceguess.engine.tally import Record
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Channel, Verdict
@@ -81,7 +82,7 @@ class Audio:
 
     def prepare(self, lines: Iterable[str]) -> None: ...
     def hold(self, held: bool) -> None: ...
-    def expect(self, grammar: Grammar) -> None: ...
+    def expect(self, grammar: Grammar, possible: Span | None = None) -> None: ...
     def invite(self) -> None: ...
     def watch(self, waiting_since: float) -> None: ...
     def close(self) -> None: ...
@@ -181,7 +182,7 @@ class Session:
         if isinstance(last, Prompt):
             self._prompt = last
             self._turns.asked(last, self._inbox.now())
-            self._audio.expect(last.grammar)
+            self._audio.expect(last.grammar, last.possible)
             self._say(*self._script(events))
             self._audio.prepare(_likely_lines(self._state, last))
         elif isinstance(last, Left):

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from voiceguess.devices import worker
 from voiceguess.devices.card import Block
 from voiceguess.devices.child import ENDED, Child
+from voiceguess.engine.rules import Span
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.page import MESSAGES
 from voiceguess.runtime.ears import Condition, Ears
@@ -83,8 +84,8 @@ class _Relay:
     def hear(self, block: Block) -> None:
         self._send("hear", block)
 
-    def expect(self, grammar: Grammar) -> None:
-        self._send("expect", (grammar.topics, grammar.own))
+    def expect(self, grammar: Grammar, possible: Span | None = None) -> None:
+        self._send("expect", (grammar.topics, grammar.own, possible))
 
     def invite(self) -> None:
         self._send("invite")

@@ -40,8 +40,8 @@ class _Game(Inbox):
         match verb, what:
             case "hear", Block() as block:
                 self.ears.hear(block)
-            case "expect", (tuple(topics), tuple(own)):
-                self.ears.expect(grammar(topics, own))
+            case "expect", (tuple(topics), tuple(own), tuple() | None as possible):
+                self.ears.expect(grammar(topics, own), possible)
             case "invite", _:
                 self.ears.invite()
         if (condition := self.ears.condition) != self._told:

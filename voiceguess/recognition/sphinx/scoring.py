@@ -20,6 +20,9 @@ from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
 
 RIVALS = Path(__file__).with_name("rivals.txt")
 SCALE = 0.15  # frames are far from independent, so their summed log likelihoods overstate
+_LOUD_SHARE = 0.1  # of the peak's power
+_VOWEL_BANDS = 10  # up to some 1,400 Hz, which is below most clatter
+_NUDGE = 0.01  # too small a cost to change the path
 
 
 @dataclass(frozen=True)
@@ -44,13 +47,17 @@ class Reading:
 
     reply: Reply
     score: float
-    sound: Sound
+    sounds: tuple[Sound, ...]  # of each word
     familiarity: int  # one for being a short reply, and one for being in usual words
     rarity: float  # in everyday English, which whisper expects and a game is not
 
     @property
     def words(self) -> Phrase:
         return tuple(self.reply.words.split())
+
+    @property
+    def sound(self) -> Sound:
+        return sum(self.sounds, ())
 
 
 @dataclass
@@ -61,6 +68,7 @@ class SphinxScores:
     silence: float  # and of no words at all
     clarity: float  # decibels of the speech above the noise
     fits: Array
+    is_loud: Array  # for each frame: whether it is as loud as a vowel
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,7 @@ class SphinxScorer:
         features = spectrum.features(spectrum.cepstra(bands))
         fits = self.acoustics.scores(features + self.adapter(spectrum.in_context(features)))
         chained = self._rival_trellis.scores(fits, rival_costs + _COSTS.chain_nats / SCALE)
+        vowels = bands[:, :_VOWEL_BANDS].sum(axis=1)
         loudness = np.quantile(bands.sum(axis=1), 0.9) / spectrum.noise_in(bands).sum()
         found = SphinxScores(
             readings={},
@@ -110,6 +119,7 @@ class SphinxScorer:
             silence=SCALE * float(fits[:, self.acoustics.silent_states].max(axis=1).sum()),
             clarity=float(10 * np.log10(loudness)),
             fits=fits,
+            is_loud=vowels > _LOUD_SHARE * np.quantile(vowels, 0.95),
         )
         self._add(found, grammar, paths, trellis)
         if proposal and proposal not in grammar.short_replies:
@@ -130,6 +140,12 @@ class SphinxScorer:
         if paths:
             self._add(found, grammar, paths, self._trellis(paths))
 
+    def left_over(self, found: SphinxScores, reading: Reading) -> float:
+        """The seconds of loud sound that this reading has to take for silence."""
+        trellis = Trellis(self.acoustics, [reading.sounds])
+        free, nudged = (trellis.scores(found.fits, None, c * found.is_loud) for c in (0, _NUDGE))
+        return float(free[0] - nudged[0]) / _NUDGE / 100
+
     def _add(
         self, found: SphinxScores, grammar: Grammar, paths: list[_Path], trellis: Trellis
     ) -> None:
@@ -143,10 +159,11 @@ class SphinxScorer:
                 reply = replace(reply, meaning=Meaning.UNCLEAR)
             known = found.readings.get(reply.sense)
             if reply.meaning and (not known or score > known.score):
-                sound, listed = sum(path.sounds, ()), path.words in grammar.short_replies
-                familiarity = listed + grammar.is_usual(path.words)
+                familiarity = (path.words in grammar.short_replies) + grammar.is_usual(path.words)
                 rarity = max(self._rarities.get(word, _COSTS.rare_nats) for word in path.words)
-                found.readings[reply.sense] = Reading(reply, score, sound, familiarity, rarity)
+                found.readings[reply.sense] = Reading(
+                    reply, score, path.sounds, familiarity, rarity
+                )
 
     def _trellis(self, paths: list[_Path]) -> Trellis:
         return Trellis(self.acoustics, [path.sounds for path in paths])

@@ -36,12 +36,15 @@ class Trellis:
         self.enter = leave[self.parents]
         self._pauses = 3 * (np.flatnonzero(pauses) + 1)
 
-    def scores(self, fits: Array, chain_costs: Array | None = None) -> Array:
+    def scores(
+        self, fits: Array, chain_costs: Array | None = None, silence_costs: Array | float = 0.0
+    ) -> Array:
         """The log likelihood of each phrase, with any silence before, within and after it.
 
         With `chain_costs`, a phrase may follow any run of the others, each at its cost.
+        `silence_costs` are for taking each frame for silence.
         """
-        silence = fits[:, self.silent_states].max(axis=1)
+        silence = fits[:, self.silent_states].max(axis=1) - silence_costs
         best = np.full(len(self.states), IMPOSSIBLE)
         best[0] = 0
         finished = np.full(len(self.ends), IMPOSSIBLE)

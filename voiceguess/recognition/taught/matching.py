@@ -137,7 +137,8 @@ class Personal:
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
         meaning, confidence = self._taught.match(utterance.samples)
         if confidence >= WORTH_ASKING:
-            return ScoredWords(grammar.phrase_for(meaning), confidence)
+            example = example_of(utterance.samples)
+            return ScoredWords(grammar.phrase_for(meaning), confidence, example=example)
         if not utterance.has_a_voice:  # clatter is slow to refuse as English
             return ScoredWords()
         usual = self._english.recognise(utterance, grammar)
