@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import Grammar
@@ -24,7 +24,18 @@ _CERTAIN_SENTENCE_CHANCE = 0.997  # other talk is easily forced into one: "calm 
 _LONGEST_RETRY_SECS = 1.5  # hearing a longer utterance twice would keep the player waiting
 _MOST_NEWS = 4  # of whisper's readings, for pocketsphinx to score
 _ONE_WORD_SECS = 0.6  # anything longer may be a sentence that pocketsphinx does not listen for
-_LEFT_OVER_SECS = 0.25  # of vowels: enough for the "I can't say" before a "yes"
+
+
+@dataclass(frozen=True)
+class Partial:
+    """When words are too few for the sound, as "yes" is for "I can't say yes". All must hold."""
+
+    least_secs: float = 0.9  # a word and a ringing room take no longer
+    phone_secs: float = 0.25  # three times the usual pace
+    left_over_secs: float = 0.15  # of loud sound outside the words; a drawled vowel leaves none
+
+
+_PARTIAL = Partial()
 
 
 class English:
@@ -69,11 +80,16 @@ class English:
         self, utterance: Utterance, first: SphinxScores, second: WhisperScores | None = None
     ) -> ScoredWords:
         heard = confidence.judge(self._best if second else self._basic, utterance, first, second)
-        if heard.confidence < WORTH_ASKING or utterance.seconds < _ONE_WORD_SECS:
+        if heard.confidence < WORTH_ASKING or utterance.seconds < _PARTIAL.least_secs:
             return heard
         reading = next(each for each in first.readings.values() if each.words == heard.words)
-        is_whole = self.sphinx.left_over(first, reading) < _LEFT_OVER_SECS
-        return heard if is_whole else heard.doubted()
+        fuller = second and second.replies.get(reading.reply.sense)
+        is_partial = (
+            not (fuller and len(fuller.words.split()) > len(reading.words))
+            and utterance.seconds > _PARTIAL.phone_secs * len(reading.sound)
+            and self.sphinx.left_over(first, reading) > _PARTIAL.left_over_secs
+        )
+        return heard.doubted() if is_partial else heard
 
     def ask_whisper(
         self, utterance: Utterance, grammar: Grammar, first: SphinxScores
