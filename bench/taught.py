@@ -1,4 +1,4 @@
-"""Taught words, in quiet and in noise, through the whole listening path at `best`.
+"""Taught words, in quiet and in noise, through the whole listening path.
 
     uv run python -m bench.taught CLIPS [NOISE ...]
 
@@ -22,7 +22,7 @@ import numpy as np
 
 from bench import clips, conditions
 from bench.clips import Clip
-from bench.methods import english
+from bench.methods import LEVELS, english
 from voiceguess.cli.teach import from_folder
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.replies import Reply
@@ -32,11 +32,12 @@ from voiceguess.recognition.taught.matching import Personal, Taught
 
 
 def heard(
-    noises: Mapping[str, Samples], examples: Path, own: list[Clip]
+    level: str, noises: Mapping[str, Samples], examples: Path, own: list[Clip]
 ) -> dict[str, list[tuple[Clip, Reply]]]:
     """What is made of one speaker's clips, in each room."""
     rng = np.random.default_rng(0)
-    ours = Personal(Taught(from_folder(examples, [])), english("best"))
+    usual = english(level)
+    ours = Personal(Taught(from_folder(examples, []), usual.encoder), usual)
 
     def reply(clip: Clip, room: str) -> Reply:
         samples = clip.samples()
@@ -53,6 +54,7 @@ def main() -> None:
     )
     parser.add_argument("clips", type=Path)
     parser.add_argument("noises", type=Path, nargs="*")
+    parser.add_argument("--hearing", choices=LEVELS, default="best")
     options = parser.parse_args()
     tests = [clip for clip in clips.read(options.clips) if clip.needs_a_profile]
     examples = {folder.name: folder for folder in options.clips.rglob("teach/*")}
@@ -63,7 +65,7 @@ def main() -> None:
     noises = noises or {"kitchen": clips.sound(options.clips, "kitchen.flac")}
     jobs = [(examples[name], [clip for clip in tests if clip.speaker == name]) for name in speakers]
     with multiprocessing.get_context("spawn").Pool(2) as pool:
-        each = pool.starmap(partial(heard, noises), jobs, chunksize=1)
+        each = pool.starmap(partial(heard, options.hearing, noises), jobs, chunksize=1)
     rooms = {room: sum((own[room] for own in each), []) for room in each[0]}
     print(clips.table({room: clips.count(results) for room, results in rooms.items()}))
 

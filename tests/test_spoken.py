@@ -9,12 +9,13 @@ import pytest
 from bench.conditions import convolve, room_response
 from bench.room import play_aloud
 from tests.helpers import Chat, ClipVoice, clip, sound, television
-from tests.test_taught import HUMS, hum
+from tests.test_taught import HUMS, hum, teach
 from voiceguess.devices.samples import silence
 from voiceguess.language.replies import Meaning
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.problems import AudioProblem
 from voiceguess.recognition.english import English
+from voiceguess.recognition.taught.matching import Taught
 from voiceguess.storage import profiles
 from voiceguess.turns.signals import Pressed
 
@@ -359,3 +360,33 @@ def test_teach_asks_aloud_and_tries_the_result(simulated, tmp_path):
     assert "I heard higher." in converse(room, reply)
     assert room.status == 0
     assert len(profiles.load("mine")[Meaning.HIGHER]) == 5
+
+
+def test_teach_asks_for_more_of_two_words_that_are_too_alike(simulated, tmp_path):
+    teach(tmp_path / "examples", {"yes": HUMS["yes"], "higher": HUMS["higher"]})
+    takes = (hum(tmp_path / f"{take}.wav", HUMS["yes"], 50 + take) for take in range(12))
+
+    def reply(line):
+        return next(takes) if line.startswith(("Make", "Again", "Once", "Say your")) else None
+
+    output = converse(simulated().start("teach", "--profile", "mine", "--word", "no"), reply)
+    assert "Your yes and your no sound too alike to me. Please give me 3 more of each" in output
+    assert "choose another sound" in output  # they were, after all, the same sound
+    assert [len(examples) for examples in profiles.load("mine").values()] == [5, 8, 8]
+
+
+@pytest.mark.parametrize(("answer", "examples"), [("yes", 6), ("no", 5)])
+def test_a_profile_keeps_a_confirmed_sound_if_the_player_agrees(
+    simulated, tmp_path, monkeypatch, answer, examples
+):
+    teach(tmp_path / "examples", HUMS)
+    monkeypatch.setattr(Taught, "match", lambda *_: (Meaning.HIGHER, 0.5))
+    room = at_first_guess(simulated(), "--profile", "mine")
+    room.until("listening")
+    room.wait(0.5)
+    room.say(hum(tmp_path / "doubtful.wav", HUMS["higher"], 99))
+    assert room.until("prompt")["about"] == "heard"
+    for line in ("yes", "end", answer):
+        room.type(line)
+    assert room.events("prompt")[-1]["about"] == "keep"
+    assert len(profiles.load("mine")[Meaning.HIGHER]) == examples

@@ -8,11 +8,12 @@ import soundfile
 
 from tests.helpers import clip, events_of
 from tests.recognisers import call
+from voiceguess.cli.teach import from_folder
 from voiceguess.devices.samples import RATE
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning
 from voiceguess.listening.utterance import ScoredWords, Utterance
-from voiceguess.recognition.taught.matching import Personal
+from voiceguess.recognition.taught.matching import Personal, Taught
 from voiceguess.storage import profiles
 
 # Where each hum's resonance starts and ends, in hertz.
@@ -43,16 +44,45 @@ def teach(folder, hums, *flags):
     return call("teach", "--profile", "mine", "--from", folder, *flags)
 
 
-def heard(*files):
-    lines = events_of(call("hear", "--json", "--profile", "mine", *files))
+def heard(*files, level="basic"):
+    lines = events_of(call("hear", "--json", "--hearing", level, "--profile", "mine", *files))
     return [line["meaning"] if line["verdict"] == "sure" else None for line in lines]
 
 
-def test_any_sounds_can_be_taught_and_others_are_refused(tmp_path):
+def test_any_sounds_can_be_taught_and_others_are_refused(tmp_path, level):
     assert "too alike" not in teach(tmp_path / "examples", HUMS).stdout
     fresh = [hum(tmp_path / f"{word}.wav", glide, 99) for word, glide in HUMS.items()]
     other = hum(tmp_path / "other.wav", (3500, 1100), 99)
-    assert heard(*fresh, other, clip("banana"), clip("help", "cori")) == [*HUMS, None, None, "help"]
+    english = clip("banana"), clip("help", "cori")
+    assert heard(*fresh, other, *english, level=level) == [*HUMS, None, None, "help"]
+
+
+def test_a_taught_sound_needs_no_silence_around_it(tmp_path):
+    teach(tmp_path / "examples", HUMS)
+    file = hum(tmp_path / "trimmed.wav", HUMS["yes"], 99)
+    soundfile.write(file, soundfile.read(file)[0][2000:-2000], RATE)
+    assert heard(file) == ["yes"]
+
+
+def test_a_player_whose_words_are_close_must_come_closer_to_one(tmp_path):
+    def leeway(folder, hums):
+        write_examples(folder, hums)
+        taught = Taught(from_folder(folder, []))
+        return taught._views[0][1]
+
+    close = {"higher": (700, 700), "lower": (800, 800), "yes": (920, 920), "no": (1050, 1050)}
+    assert leeway(tmp_path / "close", close) < leeway(tmp_path / "apart", HUMS) - 1
+    assert leeway(tmp_path / "two", {"yes": HUMS["yes"], "no": HUMS["no"]}) == 0
+
+
+def test_a_profile_that_grows_keeps_its_first_examples_and_its_newest():
+    def takes(numbers):
+        return [[[float(number)] * profiles.BANDS] for number in numbers]
+
+    profiles.update("mine", {Meaning.YES: takes(range(5))})
+    profiles.extend("mine", [(Meaning.YES, each) for each in takes(range(5, 30))])
+    profiles.extend("mine", [(Meaning.NO, takes([0])[0])])  # one example does not make a word
+    assert profiles.load("mine") == {Meaning.YES: takes([*range(10), *range(20, 30)])}
 
 
 def clatter(seconds, seed):
@@ -72,7 +102,7 @@ def amid_clatter(file, seed):
 
 
 @pytest.mark.slow
-def test_amid_clatter_most_taught_sounds_are_heard_and_nothing_else_is(tmp_path):
+def test_amid_clatter_most_taught_sounds_are_heard_and_nothing_else_is(tmp_path, level):
     teach(tmp_path / "examples", HUMS)
     said = [*HUMS, None] * 3
     noisy = [
@@ -80,7 +110,7 @@ def test_amid_clatter_most_taught_sounds_are_heard_and_nothing_else_is(tmp_path)
         for seed, word in enumerate(said)
     ]
     soundfile.write(alone := tmp_path / "alone.wav", clatter(20, 0), RATE)
-    acted = [pair for pair in zip([*said, None], heard(*noisy, alone)) if pair[1]]
+    acted = [pair for pair in zip([*said, None], heard(*noisy, alone, level=level)) if pair[1]]
     assert all(word == meaning for word, meaning in acted)
     assert len(acted) >= 8
 
@@ -91,6 +121,14 @@ def test_only_a_voice_is_passed_on_to_the_english_recogniser(voice, words):
     english = SimpleNamespace(recognise=lambda *given: ScoredWords(("help",), 1.0))
     sound = Utterance(clatter(1, 0), began=0, ended=1, seconds=1, voice=voice)
     assert Personal(no_match, english).recognise(sound, grammar(KINDS["answer"])).words == words
+
+
+def test_only_a_sound_made_in_quiet_may_be_kept(tmp_path):
+    write_examples(tmp_path, HUMS)
+    taught = Taught(from_folder(tmp_path, []))
+    sound = soundfile.read(hum(tmp_path / "yes.wav", HUMS["yes"], 99), dtype="float32")[0]
+    assert taught.is_fit_to_keep(sound)
+    assert not taught.is_fit_to_keep(sound + 3 * clatter(len(sound) / RATE, 0))
 
 
 def test_the_taught_meaning_beats_the_english_one(tmp_path):

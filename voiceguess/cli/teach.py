@@ -24,6 +24,8 @@ from voiceguess.storage.settings import Settings
 _NEEDED = TEACHABLE[:4]
 _EXAMPLES = 5
 _FEWEST_EXAMPLES = 2
+_MORE_EXAMPLES = 3  # of each of two words that are too alike
+_MOST_PAIRS = 2  # of those; with more, the sounds themselves must change
 _WAIT_SECS = 8.0  # for each
 _MOST_MISSES = 3
 # What file managers and archivers leave behind.
@@ -55,6 +57,8 @@ def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> No
     )
     for word in words:
         _save(settings.profile, {word: _ask_for(interview, word)})  # word by word, so none is lost
+    for pair in [*Taught(profiles.load(settings.profile)).too_alike()][:_MOST_PAIRS]:
+        _ask_for_more(interview, settings.profile, pair)
     _review(settings.profile, interview.say, interview.machine.show)
     interview.say("Now let's try it out.")
     taught = Taught(profiles.load(settings.profile))
@@ -69,14 +73,24 @@ def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> No
     interview.say("All done.")
 
 
-def _ask_for(interview: Interview, word: Meaning) -> list[Example]:
+def _ask_for_more(interview: Interview, name: str, pair: tuple[Meaning, Meaning]) -> None:
+    one, other = (word.value for word in pair)
+    interview.say(
+        f"Your {one} and your {other} sound too alike to me. "
+        f"Please give me {_MORE_EXAMPLES} more of each, as clearly as you can."
+    )
+    for word in pair:
+        profiles.extend(name, [(word, each) for each in _ask_for(interview, word, _MORE_EXAMPLES)])
+
+
+def _ask_for(interview: Interview, word: Meaning, count: int = _EXAMPLES) -> list[Example]:
     examples: list[Example] = []
     misses, line = 0, f"Make your sound for {word.value}."
-    while len(examples) < _EXAMPLES:
+    while len(examples) < count:
         hearing = interview.ask(line, _WAIT_SECS)
         if hearing and hearing.utterance.complete:
             examples.append(example_of(hearing.utterance.samples))
-            misses, line = 0, "Once more." if len(examples) == _EXAMPLES - 1 else "Again."
+            misses, line = 0, "Once more." if len(examples) == count - 1 else "Again."
             continue
         misses += 1
         if misses == _MOST_MISSES:
@@ -142,7 +156,7 @@ def _review(name: str, tell: Callable[[str], None], show: Callable[[str], None])
     for one, other in Taught(profile).too_alike():
         tell(
             f"Warning: your {one.value} and your {other.value} sound too alike. "
-            "Choose another sound for one."
+            "Give more examples of both, or choose another sound for one."
         )
         show(_redo(name, other))
     if missing := [word.value for word in _NEEDED if word not in profile]:

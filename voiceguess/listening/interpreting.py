@@ -47,13 +47,14 @@ class Interpreter:
         faint = whole.seconds < FRAGMENT_SECS and whole.voice < _DOUBTS.clink_chance
         if not whole.complete or (faint and not self._recogniser.any_sound) or self._is_echo(whole):
             return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)
-        if whole.is_cut and not self._recogniser.any_sound:  # pocketsphinx expects some silence
+        # With a profile a sound is matched whole, and has no "not" to lose.
+        may_be_cut = not self._recogniser.any_sound
+        if may_be_cut and whole.is_cut:  # pocketsphinx expects some silence
             whole = replace(whole, samples=np.pad(whole.samples, _MARGIN))
         hearing = self._hear(whole)
         if hearing.reply.verdict is not Verdict.SURE and not in_haste:
             hearing = self._past_a_stumble(turn, hearing)
-        # A taught sound is matched whole, and has no "not" to lose.
-        is_reversible = hearing.reply.meaning in _REVERSIBLE and not hearing.reply.example
+        is_reversible = may_be_cut and hearing.reply.meaning in _REVERSIBLE
         if is_reversible and (whole.is_cut or self._is_cut(whole)):
             return replace(hearing, reply=hearing.reply.in_doubt())
         return hearing

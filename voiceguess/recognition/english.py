@@ -51,6 +51,7 @@ class English:
         networks = networks or fitted.load()
         self.sphinx, self._whisper = SphinxScorer(lexicon, networks["adapter"]), whisper
         self._basic, self._best = networks["basic"], networks["best"]
+        self.encoder = whisper.whisper if whisper else None  # taught words borrow it
 
     def prepare(self, grammar: Grammar) -> None:
         self.sphinx.prepare(grammar)

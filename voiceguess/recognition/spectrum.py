@@ -11,6 +11,7 @@ _WINDOW, _HOP, _FFT = 410, 160, 512
 _BANDS, _LOWEST, _HIGHEST = 25, 130, 6800
 _COEFFICIENTS, _LIFTER = 13, 22
 
+EMPHASIS = 0.97  # of each sample is taken from the next, which lifts the high pitches
 _PEAK = 16_000
 _DITHER = 15  # the model has never met digital silence
 _NOISE_SHARE = 0.2  # of the frames, the quietest, that are taken to be noise alone
@@ -31,7 +32,7 @@ def levelled(samples: Samples) -> Array:
 
 def bands(levelled: Array) -> Array:
     """Power in each mel band of each frame."""
-    emphasised = np.append(levelled[0], levelled[1:] - 0.97 * levelled[:-1])
+    emphasised = np.append(levelled[0], levelled[1:] - EMPHASIS * levelled[:-1])
     frames = sliding_window_view(emphasised, _WINDOW)[::_HOP] * np.hamming(_WINDOW)
     return np.asarray(np.abs(np.fft.rfft(frames, _FFT)) ** 2 @ _filters())
 
@@ -72,11 +73,15 @@ def triangles(edges: Array, frequencies: Array) -> Array:
     return np.asarray(np.maximum(0, np.minimum(rising, falling)) * 2 / (high - low))
 
 
+def band_edges() -> Array:
+    """In hertz."""
+    return np.asarray(np.geomspace(700 + _LOWEST, 700 + _HIGHEST, _BANDS + 2) - 700)
+
+
 @lru_cache
 def _filters() -> Array:
-    edges = np.geomspace(700 + _LOWEST, 700 + _HIGHEST, _BANDS + 2) - 700
     step = RATE / _FFT
-    return triangles(np.round(edges / step) * step, np.arange(_FFT // 2 + 1) * step)
+    return triangles(np.round(band_edges() / step) * step, np.arange(_FFT // 2 + 1) * step)
 
 
 @lru_cache

@@ -15,6 +15,7 @@ from voiceguess.storage import profiles
 from voiceguess.storage.settings import Settings
 
 if TYPE_CHECKING:
+    from voiceguess.recognition.english import English
     from voiceguess.recognition.whisper.scoring import WhisperScorer
 
 
@@ -29,14 +30,14 @@ def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], Re
         from voiceguess.recognition.taught.matching import Personal, Taught
 
         english = _english(settings, lexicon, report)
-        return Personal(Taught(profile), english) if profile else english
+        return Personal(Taught(profile, english.encoder), english) if profile else english
 
     return load
 
 
 def _english(
     settings: Settings, lexicon: Callable[[], Lexicon], report: Callable[[str], None]
-) -> Recogniser:
+) -> English:
     from voiceguess.recognition.english import English
 
     whisper = None if settings.hearing == "basic" else _whisper(settings, lexicon(), report)

@@ -65,7 +65,7 @@ class _Path:
 
 class WhisperScorer:
     def __init__(self, folder: Path, lexicon: Lexicon, tuning: Tuning | None = None) -> None:
-        self._whisper = Whisper(folder / "model.safetensors", tuning or _shipped_tuning())
+        self.whisper = Whisper(folder / "model.safetensors", tuning or _shipped_tuning())
         self._vocabulary = vocabulary = Vocabulary(folder / "vocab.json")
         self._lexicon = lexicon
         sayable = {word: sounds[0] for word in known_words() if (sounds := lexicon.sounds(word))}
@@ -77,7 +77,7 @@ class WhisperScorer:
         usual = {*range(_SEARCH.common_tokens), END, *self._ours, *vocabulary.digits()}
         self._usual = usual
         self._scored = np.array([*sorted(usual), *sorted({*vocabulary.capitalised()} - usual)])
-        self._embeddings = self._whisper.copy_embeddings(self._scored)
+        self._embeddings = self.whisper.copy_embeddings(self._scored)
         self._prepared: dict[Grammar, tuple[_Tree, dict[Sound, Phrase]]] = {}
 
     def prepare(self, grammar: Grammar) -> None:
@@ -91,9 +91,9 @@ class WhisperScorer:
         self.prepare(grammar)
         tree, by_sound = self._prepared[grammar]
         samples = framed(utterance.samples)
-        heard = self._whisper.encode(samples, len(samples) / RATE)
+        heard = self.whisper.encode(samples, len(samples) / RATE)
         is_long = utterance.seconds > _SEARCH.one_clause_secs
-        paths = self._search(Decoding(self._whisper, heard), tree, self._tree(suggested), is_long)
+        paths = self._search(Decoding(self.whisper, heard), tree, self._tree(suggested), is_long)
 
         chances: dict[Sense, float] = {}
         replies: dict[Sense, Reply] = {}
@@ -172,7 +172,7 @@ class WhisperScorer:
         count = len(self._usual) if begun else len(self._scored)
         rare = np.array([t for t in wanted - self._usual if t not in self._scored[:count]], int)
         tokens = np.append(self._scored[:count], rare)
-        parts = self._embeddings[:count], self._whisper.embeddings[rare]
+        parts = self._embeddings[:count], self.whisper.embeddings[rare]
         logits = np.hstack([times(states, embeddings) for embeddings in parts])
         logits = logits - logits.max(axis=1, keepdims=True)
         chances = np.full((len(states), END + 1), -np.inf, np.float32)

@@ -27,7 +27,11 @@ class Whisper:
 
     def encode(self, samples: Samples, seconds: float) -> Array:
         """The model was trained on 30 seconds, but hears a word as well in a tenth of that."""
-        x = self._convolve("encoder.conv1", log_mel(samples, seconds), stride=1)
+        return self.encode_spectrum(log_mel(samples, seconds))
+
+    def encode_spectrum(self, bands: Array) -> Array:
+        """From what `log_mel` gives, to a row for every other frame."""
+        x = self._convolve("encoder.conv1", bands, stride=1)
         x = self._convolve("encoder.conv2", x, stride=2)
         x = x + self._weights["encoder.embed_positions.weight"][: len(x)]
         for layer in (f"encoder.layers.{index}" for index in range(_LAYERS)):
@@ -136,16 +140,24 @@ def log_mel(samples: Samples, seconds: float) -> Array:
     padded = np.pad(np.pad(samples, (0, length))[:length], _FFT // 2, "reflect")
     frames = sliding_window_view(padded, _FFT)[::_HOP][:-1] * np.hanning(_FFT + 1)[:-1]
     logs = np.log10(np.maximum(np.abs(np.fft.rfft(frames)) ** 2 @ _filters(), 1e-10))
+    return scaled(logs)
+
+
+def scaled(logs: Array) -> Array:
+    """The common logarithms of the power in each band, as the encoder takes them."""
     return np.asarray((np.maximum(logs, logs.max() - 8) + 4) / 4, np.float32)
+
+
+def band_edges() -> Array:
+    """In hertz, on Slaney's mel scale: straight to 1000, which is 15 mels, then logarithmic."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(RATE / 2000) / step, _BANDS + 2)
+    return np.asarray(np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * step)))
 
 
 @lru_cache
 def _filters() -> Array:
-    """Slaney's mel scale: straight to 1000 Hz, which is 15 mels, and logarithmic above."""
-    step = np.log(6.4) / 27
-    mels = np.linspace(0, 15 + np.log(RATE / 2000) / step, _BANDS + 2)
-    edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * step))
-    return triangles(edges, np.fft.rfftfreq(_FFT, 1 / RATE))
+    return triangles(band_edges(), np.fft.rfftfreq(_FFT, 1 / RATE))
 
 
 def _heads(x: Array) -> Array:

@@ -1,0 +1,47 @@
+"""Taught words as whisper's encoder hears them. It was trained to ignore rooms and noise.
+
+A profile holds no audio, so the encoder's 80 bands are drawn through the profile's 25. A new sound
+goes the same way, and so loses the same detail.
+"""
+
+import numpy as np
+
+from voiceguess.devices.samples import RATE, Array
+from voiceguess.recognition import spectrum
+from voiceguess.recognition.taught.lineup import NATS, Lineup
+from voiceguess.recognition.taught.spectral import word_in
+from voiceguess.recognition.whisper import transformer
+from voiceguess.recognition.whisper.transformer import Whisper
+
+_MARGIN_FRAMES, _LEAST_FRAMES = 30, 140  # of silence on each side, and in all, as for any word
+_PEAK_LOG = 0.35  # of the power, in what whisper is usually given
+_LOWEST_HZ, _BELOW_LOGS = 160, 2  # there is no band below this, so the sound is taken to fall away
+_LENGTH = 10  # of each row, so that distances are about as large as between spectra
+_EVEN_ODDS = 8.5  # the strangeness at which a sound is as likely not the word
+
+
+class Encoded:
+    def __init__(self, words: list[list[Array]], whisper: Whisper) -> None:
+        self._whisper = whisper
+        heard = [[self._encode(take) for take in takes] for takes in words]
+        self._mean = np.vstack(sum(heard, [])).mean(axis=0)  # the player's voice, whatever the word
+        self.lineup = Lineup([[self._shape(take) for take in takes] for takes in heard])
+
+    def strangeness(self, bands: Array) -> Array:
+        """The log odds against each word, for a typical player."""
+        distances = self.lineup.distances(self._shape(self._encode(bands)))
+        return np.asarray(NATS * self.lineup.ratios(distances).sum(axis=1) - _EVEN_ODDS)
+
+    def _encode(self, bands: Array) -> Array:
+        ours, theirs = spectrum.band_edges()[1:-1], transformer.band_edges()[1:-1]
+        emphasis = np.abs(1 - spectrum.EMPHASIS * np.exp(2j * np.pi * ours / RATE)) ** 2
+        logs = np.array([np.interp(theirs, ours, row) for row in np.log10(bands / emphasis)])
+        logs += _PEAK_LOG - logs.max() + np.interp(theirs, (0, _LOWEST_HZ), (-_BELOW_LOGS, 0))
+        margins = _MARGIN_FRAMES, max(_MARGIN_FRAMES, _LEAST_FRAMES - _MARGIN_FRAMES - len(logs))
+        framed = np.pad(logs, (margins, (0, 0)), constant_values=-np.inf)
+        heard, word = self._whisper.encode_spectrum(transformer.scaled(framed)), word_in(bands)
+        return heard[(_MARGIN_FRAMES + word.start) // 2 : (_MARGIN_FRAMES + word.stop) // 2 + 2]
+
+    def _shape(self, heard: Array) -> Array:
+        apart = heard - self._mean
+        return np.asarray(_LENGTH * apart / (np.linalg.norm(apart, axis=1, keepdims=True) + 1e-6))

@@ -1,0 +1,126 @@
+"""Taught words by the shape of their spectrum. That needs no download, and suits any sound."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from voiceguess.devices.samples import Array
+from voiceguess.recognition import spectrum
+from voiceguess.recognition.taught import warping
+from voiceguess.recognition.taught.denoising import denoised
+from voiceguess.recognition.taught.lineup import Lineup, Takes
+
+
+@dataclass(frozen=True)
+class Matching:
+    floor_power: float = 6e-6  # of the loudest frame's: anything fainter in a band is silence
+    edge_power: float = 1e-3  # and a frame this faint is no longer part of the word
+    edge_times: float = 4.0  # the noise's power: nor, in quiet, is a frame as faint as this
+    edge_shares: tuple[float, ...] = (0.003, 0.01, 0.03, 0.1)  # in noise, each is tried
+    longest_gap_frames: int = 25  # inside one word
+    shrinkage_share: float = 0.1  # five examples are too few to trust their spread whole
+    quiet_times: float = 150.0  # a word this far above the noise was said in quiet
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How a match is judged. The figures were chosen with bench/taught.py."""
+
+    mask_share: float  # of the noise, to add to the examples; all of it blurs them
+    weights: tuple[int, int, int, int]  # of the four comparisons in `strangeness`
+    even_odds: float  # the strangeness at which a sound is as likely not the word
+
+
+_TUNING = Matching()
+_IN_QUIET, _IN_NOISE = Scale(0.7, (10, 10, 10, 0), 2.3), Scale(0.2, (4, 12, 10, 4), 0.0)
+
+
+class Spectral:
+    def __init__(self, words: list[list[Array]]) -> None:
+        """Each take is the power in every band of every frame."""
+        self._takes = words
+        self._spans = [[_span(take) for take in takes] for takes in self._takes]
+        frames = np.vstack([take for takes in self._takes for take in takes])
+        self._usual_bands = np.quantile(frames, 0.9, axis=0)
+
+        # Distances are measured against how this player's takes of one word differ.
+        self._scaling = np.eye(26)
+        pairs = (pair for takes in self._shapes(0.0) for pair in itertools.pairwise(takes))
+        changes = np.vstack([one - other[warping.partners(one, other)] for one, other in pairs])
+        spread = changes.T @ changes / len(changes)
+        spread += np.eye(26) * (_TUNING.shrinkage_share * np.trace(spread) / 26 + 0.02)
+        self._scaling = np.linalg.inv(np.linalg.cholesky(spread)).T
+        self.lineup = Lineup(self._shapes(0.0))
+
+    def is_noisy(self, bands: Array) -> bool:
+        noise = spectrum.noise_in(bands)
+        trust = self._trust(noise)
+        return bool(_loudness(bands, trust) < _TUNING.quiet_times * (noise @ trust))
+
+    def strangeness(self, bands: Array) -> Array:
+        """The log odds against each word, for a typical player."""
+        noise, is_noisy = spectrum.noise_in(bands), self.is_noisy(bands)
+        trust = self._trust(noise)
+        usual = np.median([_loudness(take, trust) for take in sum(self._takes, [])])
+        scale, sound = (_IN_NOISE, denoised(bands)) if is_noisy else (_IN_QUIET, bands)
+        clatter = _loudness(bands, trust) / _loudness(sound, trust)
+        gain = usual / _loudness(sound, trust)
+        sound, noise = sound * gain, noise * gain
+        edges = [_TUNING.edge_times * noise @ trust]
+        if is_noisy:
+            edges = [share * usual for share in _TUNING.edge_shares]
+        spans = {str(span): span for span in (_span(sound * trust, edge) for edge in edges)}
+        sound = sound if is_noisy else np.maximum(sound - noise, 0)
+        # The examples are given some of the noise, so that what it hides is missing from both.
+        mask = scale.mask_share * noise / np.maximum(trust, 0.01)
+        words = self._shapes(mask)
+        shapes = [_shape(sound, mask, span) @ self._scaling for span in spans.values()]
+        table = np.array([self.lineup.distances(shape, words) for shape in shapes])
+        distances = table.min(axis=0)
+
+        # A true match is also nearer than a patchwork of all the other words. Nor was most of its
+        # sound taken out as clatter.
+        ratios, best = self.lineup.ratios(distances), int(distances.argmin())
+        patched = ratios[:, 0]
+        if others := [take for at, takes in enumerate(words) if at != best for take in takes]:
+            patchwork = warping.costs(shapes[table[:, best].argmin()], np.vstack(others))
+            patched = np.log((distances + 1e-6) / (patchwork.min(axis=1).mean() + 1e-6))
+        evidence = np.column_stack([ratios, patched, np.full(len(words), np.log(clatter))])
+        return np.asarray(evidence @ scale.weights - scale.even_odds)
+
+    def _trust(self, noise: Array) -> Array:
+        """Only bands in which this player's words rise above the noise are worth attending to."""
+        return np.asarray(self._usual_bands / (self._usual_bands + noise))
+
+    def _shapes(self, noise: Array | float) -> list[Takes]:
+        return [
+            [_shape(take, noise, span) @ self._scaling for take, span in zip(takes, spans)]
+            for takes, spans in zip(self._takes, self._spans)
+        ]
+
+
+def word_in(bands: Array) -> slice:
+    """Every other frame of the sound itself, above whatever noise there is."""
+    return _span(bands, _TUNING.edge_times * spectrum.noise_in(bands).sum())
+
+
+def _loudness(bands: Array, trust: Array) -> float:
+    return max(float(np.quantile(bands @ trust, 0.95)), 1e-9)
+
+
+def _span(bands: Array, noise: float = 0.0) -> slice:
+    """Every other frame of the sound itself, without the quiet or any stray click around it."""
+    power = bands.sum(axis=1)
+    edge = max(_TUNING.edge_power, noise)
+    loud = np.flatnonzero(power >= min(edge, power.max()))
+    runs = np.split(loud, np.flatnonzero(np.diff(loud) > _TUNING.longest_gap_frames) + 1)
+    frames = np.concatenate([run for run in runs if len(run) >= max(map(len, runs)) / 4])
+    return slice(frames[0], frames[-1] + 1, 2)
+
+
+def _shape(bands: Array, noise: Array | float, span: slice) -> Array:
+    cepstra = np.log(bands + noise + _TUNING.floor_power) @ spectrum.cosines(lifted=False)
+    at = np.pad(cepstra, ((2, 2), (0, 0)), "edge")
+    # Half the mean is put down to the microphone, and half to the word.
+    return np.hstack([cepstra - cepstra[span].mean(axis=0) / 2, 1.25 * (at[4:] - at[:-4])])[span]
