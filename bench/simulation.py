@@ -106,11 +106,14 @@ class SimulatedRoom(Machine):
         self.inbox, self._voice, self._loaded = SimulatedInbox(lambda: self.now), voice, loaded
         self.muted = False
         self.busy = set()  # the names of threads that the clock does not wait for
-        self._echo = None if echo is None else through(echo, BLOCK)
+        self.set_echo(echo)
         self._background, self._hiss = background, hiss
         self._air = np.zeros(0, np.float32)  # what is on its way to the microphone
         self._noise, self._blocks = np.random.default_rng(0), 0
         self._read = 0
+
+    def set_echo(self, response: Samples | None) -> None:
+        self._echo = None if response is None else through(response, BLOCK)
 
     def show(self, text: str, end: str = "") -> None:
         self._note("line", text)

@@ -243,13 +243,16 @@ def test_the_echo_reference_keeps_its_delay_through_jitter_and_recovers_from_a_s
     reference, ramp = card_process.Reference(), np.arange(1, 200_000, dtype=np.float32)
     blocks, delays = iter(ramp[: 320 * 600].reshape(-1, 320)), []
     reference.take(0)
-    # The speaker is once six blocks late and catches up; later it loses twenty for good.
-    for at, arrivals in enumerate([1] * 10 + [0] * 6 + [7] + [1] * 60 + [0] * 20 + [1] * 80):
+    # It jitters; it is once six blocks late and catches up; later it loses twenty for good.
+    for at, arrivals in enumerate(
+        [2, 0, 1, 0, 2] * 28 + [0] * 6 + [7] + [1] * 60 + [0] * 20 + [1] * 80
+    ):
         for _ in range(arrivals):
             reference.add(next(blocks))
         newest = reference.take(320)[-1]
         delays.append((at + 1) * 320 - newest if newest else None)
-    assert len(set(delays[:77]) - {None}) == 1
+    assert None not in delays[25:140]
+    assert len(set(delays[25:207]) - {None}) == 1
     assert len(set(delays[-20:])) == 1
     assert delays[-1] is not None
 

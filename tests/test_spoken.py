@@ -131,6 +131,34 @@ def test_an_answer_can_interrupt(simulated, level, place):
     assert not [moment for moment in room.sounding if began + 0.35 < moment < heard["at"]]
 
 
+NOTICED_LATE = pytest.mark.xfail(reason="the slip is found too late", strict=True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("slip", [-90, -5, pytest.param(5, marks=NOTICED_LATE), 12, 400])
+def test_an_answer_over_the_first_question_is_heard_though_the_card_has_just_hiccuped(
+    simulated, slip
+):
+    room = simulated(newcomer=True, **ROOMS["far"]).start()
+    room.until("interruptible")
+    room.set_echo(np.roll(ROOMS["far"]["echo"], slip))
+    room.wait(0.1)
+    room.say(far(sound("ready")))
+    assert room.until("heard", seconds=1)["meaning"] == "ready"
+
+
+def test_a_word_that_began_while_the_game_was_not_listening_is_only_asked_about(simulated):
+    def verdict(early):
+        room = at_first_guess(simulated(), "--no-interrupt", "--terse")
+        room.until("listening")
+        room.wait(0.9 - early)
+        room.say(np.concatenate([sound("not")[1600:-1600], sound("right")[1600:], silence(1)]))
+        return [(e["verdict"], e["meaning"]) for e in room.events("heard")[1:]]
+
+    assert verdict(early=0) == [("sure", "no")]
+    assert verdict(early=0.9) == [("unsure", "yes")]
+
+
 def test_a_microphone_that_gives_zeros_between_words_hears_the_very_first_answer(simulated):
     room = at_first_guess(simulated(hiss=0), "--terse", "--speed", "2")
     room.until("listening")
@@ -363,16 +391,16 @@ def test_teach_asks_aloud_and_tries_the_result(simulated, tmp_path):
 
 
 def test_teach_asks_for_more_of_two_words_that_are_too_alike(simulated, tmp_path):
-    teach(tmp_path / "examples", {"yes": HUMS["yes"], "higher": HUMS["higher"]})
-    takes = (hum(tmp_path / f"{take}.wav", HUMS["yes"], 50 + take) for take in range(12))
+    takes = (hum(tmp_path / f"{take}.wav", HUMS["yes"], 50 + take) for take in range(18))
 
     def reply(line):
         return next(takes) if line.startswith(("Make", "Again", "Once", "Say your")) else None
 
-    output = converse(simulated().start("teach", "--profile", "mine", "--word", "no"), reply)
+    words = "--word", "yes", "--word", "no"
+    output = converse(simulated().start("teach", "--profile", "mine", *words), reply)
     assert "Your yes and your no sound too alike to me. Please give me 3 more of each" in output
     assert "choose another sound" in output  # they were, after all, the same sound
-    assert [len(examples) for examples in profiles.load("mine").values()] == [5, 8, 8]
+    assert [len(examples) for examples in profiles.load("mine").values()] == [8, 8]
 
 
 @pytest.mark.parametrize(("answer", "examples"), [("yes", 6), ("no", 5)])

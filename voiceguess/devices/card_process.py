@@ -24,8 +24,9 @@ from voiceguess.devices.samples import PLAY_RATE, RATE, Converter, Samples, sile
 from voiceguess.problems import LibraryProblem
 
 _BLOCK_SECS = 0.02
-_LATENCY_SECS = 0.06
-_CUSHION = round(0.06 * RATE)  # less than the two latencies together, so the echo still comes after
+_LATENCY_SECS = 0.04
+_CUSHION = round(0.022 * RATE)  # over a block, since either stream may be that much early or late
+_MOST_CUSHION = round(0.055 * RATE)  # less than the two latencies, so the echo still comes after
 _FIRST_BLOCK_SECS = 3.0
 _DRIFT_BLOCKS = 25
 _AT_LEISURE_SECS = 0.12  # shorter than any word, so the game hurries again before one has ended
@@ -69,12 +70,13 @@ class Reference:
     """What was played, handed out in step with the microphone.
 
     The echo must follow it by a steady delay, since every change sets the canceller back by
-    seconds. So a cushion absorbs the jitter of the two streams, and a shortfall is repaid.
+    seconds. So a cushion absorbs the jitter of the two streams, and a shortfall is repaid. It is
+    set once that jitter has been seen, and again only if a stream stalls or the clocks drift.
     """
 
     def __init__(self) -> None:
         self._played = silence(0)
-        self._owed = 0
+        self._owed, self._is_set = 0, False
         self._backlogs: list[int] | None = None
 
     def add(self, samples: Samples) -> None:
@@ -85,15 +87,15 @@ class Reference:
 
     def take(self, count: int) -> Samples:
         if self._backlogs is None:
-            self._backlogs, self._played = [], np.zeros(_CUSHION, np.float32)
+            self._backlogs, self._played = [], np.zeros(_MOST_CUSHION, np.float32)
         self._backlogs.append(len(self._played) - self._owed - count)
         if len(self._backlogs) == _DRIFT_BLOCKS:
-            usual = int(np.median(self._backlogs))
+            least = int(np.quantile(self._backlogs, 0.2))  # but for a hiccup
             self._backlogs.clear()
-            if not 0 <= usual <= _CUSHION:  # a stream has stalled, or the clocks have drifted
-                keep = max(0, len(self._played) - self._owed - usual + _CUSHION // 2)
+            if not self._is_set or not 0 <= least <= _MOST_CUSHION:
+                keep = max(0, len(self._played) - self._owed - least + _CUSHION)
                 self._played = np.pad(self._played, (keep, 0))[len(self._played) :]
-                self._owed = 0
+                self._owed, self._is_set = 0, True
         taken, self._played = self._played[:count], self._played[count:]
         self._owed += count - len(taken)
         return np.pad(taken, (0, count - len(taken))) if len(taken) < count else taken
@@ -174,7 +176,9 @@ class Streams:
         if speaker := self._streams.get("speaker"):
             self.playlist.add(soxr.resample(samples, PLAY_RATE, speaker.samplerate))
 
-    def _play(self, frames: Samples, count: int, *_: object) -> None:
+    def _play(self, frames: Samples, count: int, times: object, trouble: object) -> None:
+        if trouble:
+            print("speaker:", trouble, file=sys.stderr)  # the echo will be late from here on
         block, marks = self.playlist.take(count)
         frames[:] = block[:, None]
         self._played.append((block, marks))

@@ -1,6 +1,7 @@
 """How long a pause must be to end the turn: it depends on the words so far, and on the player."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from voiceguess.engine.game import CLEARLY_HEARD
@@ -50,7 +51,9 @@ _WORTH_WAITING_CHANCE = 0.1  # half of a number may be heard with much doubt
 class Pace:
     """What one player's replies have shown of how they speak. It starts by assuming nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, may_hurry: Callable[[], bool] = lambda: True) -> None:
+        """`may_hurry` says whether a second thought would still be heard over the game's reply."""
+        self._may_hurry = may_hurry
         self.is_brisk = False
         self._wary = 0  # replies to come
         self._last_ended = -math.inf
@@ -64,7 +67,7 @@ class Pace:
         else:
             self._wary = max(self._wary - 1, 0)
         is_slow = utterance.seconds > HURRY.word_secs + HURRY.letter_secs * len(reply.words)
-        self.is_brisk = not (self._wary or is_slow or utterance.has_a_pause)
+        self.is_brisk = self._may_hurry() and not (self._wary or is_slow or utterance.has_a_pause)
         self._last_ended = utterance.ended
 
     def wait_after(self, hearing: Hearing, grammar: Grammar, possible: Span | None) -> float:
@@ -80,6 +83,8 @@ class Pace:
 def hurried_wait(glance: Hearing, grammar: Grammar) -> float:
     """For ever, unless the words are so clear and complete that nothing more need be heard."""
     if glance.reply.confidence < CLEARLY_HEARD or not _is_complete(glance, grammar):
+        return math.inf
+    if glance.reply.meaning is Meaning.YES:  # "yes, but higher" must not end a game
         return math.inf
     return HURRY.short_secs if _is_short(glance.reply) else HURRY.sentence_secs
 

@@ -5,15 +5,34 @@ at a time. WebRTC's canceller removes more echo, and sooner, but it does so by d
 is sounding. So the player's words are taken from this one.
 """
 
+from collections import deque
+from dataclasses import dataclass
+
 import numpy as np
 
-from voiceguess.devices.samples import Samples
+from voiceguess.devices.samples import Array, Samples
 
 FRAME = 160  # samples: 10 ms
 _DELAYS = 80  # frames: a quarter of a second to arrive, and half a second of ringing
 _FIRST_DOUBT = 0.1  # how large the response may be, before anything is known
 _CHANGE = 0.005  # in a frame; it lets the filter follow a moved speaker or a drifting clock
 _CONSTRAINED = 8  # one delay in so many is tidied in each frame, which is nearly as good as all
+
+
+@dataclass(frozen=True)
+class Slips:
+    """When a sound card hiccups, the whole echo comes a little sooner or later from then on.
+
+    To learn the room again would take seconds, so what was learnt is moved instead.
+    """
+
+    frames: int = 13  # are compared: over a tenth of a second, so that a vowel is no match
+    furthest: int = 700  # samples
+    found_share: float = 0.5  # of the expected echo is missing where it was due, and found nearby
+    likeness: float = 0.45  # of it to all that is heard, which may include the player
+
+
+_SLIPS = Slips()
 
 
 class Subtractor:
@@ -25,6 +44,8 @@ class Subtractor:
         self._unexplained = np.zeros(FRAME + 1, np.float32)
         self._last = np.zeros(FRAME, np.float32)
         self._frames = 0
+        self._recent: deque[tuple[Samples, Samples]] = deque(maxlen=_SLIPS.frames)  # heard, echo
+        self._earlier: deque[Array] = deque(maxlen=2)  # responses, from before any slip spoilt it
 
     def echo(self, heard: Samples, played: Samples) -> Samples:
         """The part of this frame that is echo."""
@@ -49,4 +70,30 @@ class Subtractor:
         self._frames += 1
         some = self._response[self._frames % _CONSTRAINED :: _CONSTRAINED]
         some[:] = np.fft.rfft(np.fft.irfft(some)[:, :FRAME], 2 * FRAME)
+        self._recent.append((heard, echo))
+        if self._frames % _SLIPS.frames == 0:
+            self._earlier.append(self._response.copy())
+        if self._frames % 2 and len(self._recent) == _SLIPS.frames and (slip := self._slip()):
+            self._move(slip)
         return echo
+
+    def _slip(self) -> int:
+        """By how many samples the echo has been coming later than expected."""
+        heard, echo = np.diff(np.hstack(self._recent))  # sharpened, or any two vowels would match
+        expected = echo @ echo
+        if heard @ echo >= _SLIPS.found_share * expected:
+            return 0
+        products = np.fft.irfft(np.fft.rfft(heard, 4096) * np.fft.rfft(echo, 4096).conj())
+        nearby = np.roll(products, _SLIPS.furthest)[: 2 * _SLIPS.furthest]
+        like_it = _SLIPS.likeness * np.sqrt((heard @ heard) * expected)
+        is_there = nearby.max() > max(like_it, _SLIPS.found_share * expected)
+        return int(nearby.argmax()) - _SLIPS.furthest if is_there else 0
+
+    def _move(self, slip: int) -> None:
+        taps = np.fft.irfft(self._earlier[0])[:, :FRAME].ravel()
+        taps = np.pad(taps, _SLIPS.furthest)[_SLIPS.furthest - slip :][: len(taps)]
+        self._response = np.fft.rfft(taps.reshape(-1, FRAME), 2 * FRAME).astype(np.complex64)
+        self._doubt = np.roll(self._doubt, round(slip / FRAME), axis=0)
+        self._recent.clear()
+        self._earlier.clear()
+        self._earlier.append(self._response.copy())

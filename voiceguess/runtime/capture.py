@@ -15,6 +15,7 @@ from voiceguess.engine.rules import Span
 from voiceguess.language.grammar import Grammar
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.other_talk import OtherTalk
+from voiceguess.listening.pauses import Pace
 from voiceguess.listening.utterance import Recogniser, Utterance
 from voiceguess.problems import AudioProblem
 from voiceguess.runtime.ears import Condition
@@ -128,7 +129,9 @@ class Capture:
             self._guard.lacks_part_of,
         )
         was_cancelling, self._urgent = self._guard.cancelling, False
-        for event in hearer.listen(self._stream(blocks), self._guard.undimmed, self._other_talk):
+        pace = Pace(self._hears_over_speech)
+        stream = self._stream(blocks)
+        for event in hearer.listen(stream, self._guard.undimmed, self._other_talk, pace):
             self._urgent = isinstance(event, listener.Onset)
             if isinstance(event, listener.Onset):
                 self._inbox.put(VoiceBegan(self._start + event.at))
@@ -142,6 +145,9 @@ class Capture:
                 was_cancelling = False  # it is said once
                 advice = "I can hear my own voice in this room, so please answer after I finish."
                 self._inbox.put(Notice(advice, advice))
+
+    def _hears_over_speech(self) -> bool:
+        return not self._settings.push_to_talk and (self._guard.cancelling or not self._speaks)
 
     def _stream(self, blocks: Iterator[Block]) -> Iterator[Samples]:
         for block in blocks:
