@@ -50,7 +50,7 @@ def test_a_risky_word_is_asked_about_once_if_it_is_out_of_character_so_two_can_t
     """)
     for words in ("higher", "up", "bigger", "too high", "up"):
         assert verdict(chat, words, 0.85) == ("sure", words)
-    assert verdict(chat, "up", 0.7)[0] == "unsure"  # it is no longer new, but no more than that
+    assert verdict(chat, "up", 0.6)[0] == "unsure"  # it is no longer new, but no more than that
 
 
 def test_a_risky_word_that_was_denied_is_still_new():

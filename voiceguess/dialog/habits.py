@@ -55,14 +55,13 @@ class Habits:
         habits = self.after_denial(self.last) if takes_back and self.last else self
         if not _was_heard(reply):
             return replace(habits, last=None)
-        if reply.meaning in _DIRECTIONS and _is_risky(reply):
-            habits = habits._with(reply, max(habits._of(reply), 1))
-        elif reply.meaning in _DIRECTIONS:
-            habits = habits._with(reply, max(habits._of(reply), _ODDS.said_times))
-            habits = replace(habits, safe_directions=habits.safe_directions + 1)
-        elif habits._of(reply) < 1:
-            habits = habits._with(reply, 1)
-        return replace(habits, last=None if reply.meaning is Meaning.UNDO else reply)
+        is_direction = reply.meaning in _DIRECTIONS
+        times = max(habits._of(reply), _ODDS.said_times if is_direction else 1)
+        return replace(
+            habits._with(reply, times),
+            safe_directions=habits.safe_directions + (is_direction and not _is_risky(reply)),
+            last=None if reply.meaning is Meaning.UNDO else reply,
+        )
 
     def after_confirming(self, reply: Reply) -> Habits:
         # A risky word that was asked about only for being new has no need of better odds.

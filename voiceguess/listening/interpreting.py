@@ -13,6 +13,8 @@ from voiceguess.listening.utterance import Gatherer, Hearing, Recogniser, Uttera
 
 @dataclass(frozen=True)
 class Doubts:
+    cut_share: float = 0.15  # of its peak: a word this loud at the stream's edge runs into it
+    broken_off_share: float = 0.5  # and at this it was broken off, however complete it seems
     false_start_secs: float = 0.5  # a sound this short may be a cough or a stammer
     clink_chance: float = 0.6  # a fragment no more like a voice than this is not worth recognising
     most_false_starts: int = 3  # more short bursts than this are a sentence
@@ -24,7 +26,7 @@ class Doubts:
 
 _DOUBTS = Doubts()
 _NEGATION = grammar(("negation",))
-_MARGIN = 3000  # samples
+_MARGIN = 3000  # samples of silence, without which pocketsphinx misses a first word
 # A lost "not" or "don't" turns these round, and a lost figure changes a number.
 _REVERSIBLE = (
     *(Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.READY, Meaning.CONTINUE),
@@ -47,17 +49,23 @@ class Interpreter:
         faint = whole.seconds < FRAGMENT_SECS and whole.voice < _DOUBTS.clink_chance
         if not whole.complete or (faint and not self._recogniser.any_sound) or self._is_echo(whole):
             return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)
-        # With a profile a sound is matched whole, and has no "not" to lose.
-        may_be_cut = not self._recogniser.any_sound
-        if may_be_cut and whole.is_cut:  # pocketsphinx expects some silence
-            whole = replace(whole, samples=np.pad(whole.samples, _MARGIN))
+        if whole.edges[0] > _DOUBTS.cut_share and not self._recogniser.any_sound:
+            whole = replace(whole, samples=np.pad(whole.samples, (_MARGIN, 0)))
         hearing = self._hear(whole)
         if hearing.reply.verdict is not Verdict.SURE and not in_haste:
             hearing = self._past_a_stumble(turn, hearing)
-        is_reversible = may_be_cut and hearing.reply.meaning in _REVERSIBLE
-        if is_reversible and (whole.is_cut or self._is_cut(whole)):
+        if self._may_lack_a_word(whole, hearing.reply):
             return replace(hearing, reply=hearing.reply.in_doubt())
         return hearing
+
+    def _may_lack_a_word(self, whole: Utterance, reply: Reply) -> bool:
+        """One that would change its meaning. A taught sound is matched whole, and has no "not"."""
+        if reply.meaning not in _REVERSIBLE or self._recogniser.any_sound:
+            return False
+        start, end = whole.edges
+        is_open = end > _DOUBTS.cut_share and self._grammar(whole.began).could_go_on(reply)
+        is_cut = start > _DOUBTS.cut_share or end > _DOUBTS.broken_off_share or is_open
+        return is_cut or self._is_cut(whole)
 
     def _past_a_stumble(self, turn: Gatherer, hearing: Hearing) -> Hearing:
         """The last word alone, if what came before it was only a cough or a stammer."""

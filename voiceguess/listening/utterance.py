@@ -29,7 +29,9 @@ class Gathering:
     gap_level_share: float = 0.12  # of the peak: the dip between two words that run together
     shortest_word_frames: int = 18  # a clipped "up"
     faded_share: float = 0.1  # of the peak, in both level and hiss: the room may ring, but no more
-    edge_share: float = 0.05  # of the peak: a sound this loud at the stream's edge has been cut
+    edge_times: float = (
+        2.5  # the room's level: a sound this loud at the stream's edge is not the room
+    )
 
 
 _RULES = Gathering()
@@ -53,7 +55,8 @@ class Utterance:
     voice: float  # the detector's highest chance
     complete: bool = True  # False if it went on too long to keep
     has_a_pause: bool = False
-    is_cut: bool = False  # it runs into the start or the end of the stream
+    # Its level, as a share of its peak, where it runs into the start and the end of the stream.
+    edges: tuple[float, float] = (0.0, 0.0)
 
     @property
     def has_a_voice(self) -> bool:
@@ -211,5 +214,14 @@ class Gatherer:
             voice=max(chunk.voice for chunk in chunks),
             complete=not self._overlong,
             has_a_pause=len(bursts) > 1,
-            is_cut=max(chunk.edge for chunk in chunks) > _RULES.edge_share * self._peaks[0],
+            edges=(_at_the_edge(chunks), _at_the_edge(chunks[::-1])),
         )
+
+
+def _at_the_edge(chunks: list[Chunk]) -> float:
+    """How loud the first of these are where the stream ends, unless the last are as loud."""
+    if not (edge := max(chunk.edge for chunk in chunks[: _RULES.after_chunks + 1])):
+        return 0.0
+    levels = [level(chunk.samples) for chunk in chunks]
+    room = min(levels[-_RULES.after_chunks :])
+    return edge / max(levels) if edge > _RULES.edge_times * room else 0.0

@@ -27,6 +27,8 @@ _SURELY_A_VOICE_CHANCE = 0.65
 # The networks were fitted on few rare wordings, and distrust them. Yet when what whisper hears
 # is a sentence that the patterns match from end to end, it is seldom other talk.
 _SENTENCE_WORDS, _SENTENCE_NATS = 3, 1.0
+# Most wrong actions are on a few words of one syllable, which fit almost any short sound.
+_RISKY_NATS = -0.7
 _NEAR_NATS = 2  # whisper can hardly tell two texts that are this close
 _CONTENDERS = 2  # from each recogniser
 
@@ -89,13 +91,19 @@ def judge(
     if not readings:
         return ScoredWords()
     rows = np.array([evidence(reading, utterance, first, second) for reading in readings])
-    bonus = [_SENTENCE_NATS * _is_whispers_sentence(reading, second) for reading in readings]
+    bonus = [_head_start(reading, second) for reading in readings]
     chances = shares(network(rows)[:, 0] + bonus)
     best, *rivals = (
         ScoredWords(readings[at].words, float(chances[at])) for at in np.argsort(-chances)
     )
     best = replace(best, rivals=tuple(rivals))
     return best if utterance.voice >= _SURELY_A_VOICE_CHANCE else best.doubted()
+
+
+def _head_start(reading: Reading, second: WhisperScores | None) -> float:
+    if reading.reply.words in words_in("easily_misheard"):
+        return _RISKY_NATS
+    return _SENTENCE_NATS * _is_whispers_sentence(reading, second)
 
 
 def _is_whispers_sentence(reading: Reading, second: WhisperScores | None) -> bool:
