@@ -24,7 +24,7 @@ from voiceguess.devices.samples import RATE, Array, Samples
 from voiceguess.models import WHISPER
 from voiceguess.recognition.whisper.scoring import framed
 from voiceguess.recognition.whisper.tokens import END, PROMPT, Vocabulary
-from voiceguess.recognition.whisper.transformer import log_mel
+from voiceguess.recognition.whisper.transformer import Tuning, log_mel
 
 STEPS, BATCH = 1200, 8
 _RANK, _RATE, _TEXT_WEIGHT = 8, 2e-3, 0.3
@@ -39,7 +39,7 @@ class Tuned:
         torch.manual_seed(0)
         self.whisper = transformers.WhisperForConditionalGeneration.from_pretrained(
             WHISPER.repository, revision=WHISPER.revision, attn_implementation="eager"
-        ).to(torch.bfloat16)  # twice as fast, on a processor that has it
+        )
         self.whisper.eval().requires_grad_(False)
         self.corrections: dict[str, torch.Tensor] = {}
         self._correcting = True
@@ -51,7 +51,7 @@ class Tuned:
         """The library's own encoder takes no window but 30 seconds."""
         encoder, self._correcting = self.whisper.model.encoder, tuned
         x = torch.tensor(np.stack([log_mel(framed(sound), seconds).T for sound in sounds]))
-        x = gelu(encoder.conv2(gelu(encoder.conv1(x.bfloat16())))).mT
+        x = gelu(encoder.conv2(gelu(encoder.conv1(x)))).mT
         x = x + encoder.embed_positions.weight[: x.shape[1]]
         for layer in encoder.layers:
             x = layer(x, None)
@@ -66,7 +66,7 @@ class Tuned:
         ).last_hidden_state[:, len(PROMPT) - 1 :]
         wanted = tokens[:, len(PROMPT) :]
         logits = self.whisper.proj_out(states[wanted != _IGNORED])
-        return cross_entropy(logits.float(), wanted[wanted != _IGNORED])
+        return cross_entropy(logits, wanted[wanted != _IGNORED])
 
     def _correct(self, name: str, layer: Any) -> None:
         outputs, *inputs = layer.weight.shape
@@ -78,22 +78,30 @@ class Tuned:
             if not self._correcting:
                 return result
             if isinstance(layer, torch.nn.Linear):
-                return result + given[0] @ down.T.bfloat16() @ up.T.bfloat16()
-            return result + up.bfloat16() @ conv1d(given[0], down.bfloat16(), None, layer.stride, 1)
+                return result + given[0] @ down.T @ up.T
+            return result + up @ conv1d(given[0], down, None, layer.stride, 1)
 
         layer.register_forward_hook(corrected)
 
 
-def fit(examples: Sequence[Example], spoil: Spoil) -> dict[str, Array]:
+def fit(
+    examples: Sequence[Example],
+    spoil: Spoil,
+    start: Tuning | None = None,
+    steps: int = STEPS,
+    rate: float = _RATE,
+) -> dict[str, Array]:
     rng, model, vocabulary = (
         np.random.default_rng(0),
         Tuned(),
         Vocabulary(WHISPER.find() / "vocab.json"),
     )
+    for name, given in (start or {}).items():
+        model.corrections[name].data.copy_(torch.tensor(given).view_as(model.corrections[name]))
     weights = list(model.corrections.values())
     optimiser = torch.optim.AdamW(weights, betas=(0.9, 0.98))
-    for step, batch in enumerate(_batches(examples, rng)):
-        optimiser.param_groups[0]["lr"] = _RATE * min((step + 1) / 20, 1 - step / STEPS)
+    for step, batch in enumerate(_batches(examples, steps, rng)):
+        optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 20, 1 - step / steps)
         spoilt = [spoil(sound, rng) for _, sound in batch]
         seconds = (
             math.ceil(5 * max(len(framed(s)) for s in spoilt) / RATE) / 5
@@ -101,7 +109,7 @@ def fit(examples: Sequence[Example], spoil: Spoil) -> dict[str, Array]:
         heard = model.encode(spoilt, seconds, tuned=True)
         clean = model.encode([s for _, s in batch], seconds + _UNTUNED_EXTRA_SECS, tuned=False)
         texts = [_tokens(said, vocabulary) for said, _ in batch]
-        loss = mse_loss(heard.float(), clean[:, : heard.shape[1]].float())
+        loss = mse_loss(heard, clean[:, : heard.shape[1]])
         optimiser.zero_grad()
         (loss + _TEXT_WEIGHT * model.surprise(heard, texts)).backward()
         torch.nn.utils.clip_grad_norm_(weights, 1, error_if_nonfinite=True)
@@ -109,17 +117,19 @@ def fit(examples: Sequence[Example], spoil: Spoil) -> dict[str, Array]:
     return {name: w.detach().flatten(1).half().numpy() for name, w in model.corrections.items()}
 
 
-def _batches(examples: Sequence[Example], rng: np.random.Generator) -> Iterator[list[Example]]:
+def _batches(
+    examples: Sequence[Example], steps: int, rng: np.random.Generator
+) -> Iterator[list[Example]]:
     """Each of sounds that are about as long as each other, so that little of it is padding."""
     counts = Counter(said for said, _ in examples)
     # Rare texts are drawn more often, so that it cannot serve only the common ones; so are short.
     draw = np.array([counts[said] ** -0.5 / len(sound) for said, sound in examples])
     drawn = []
-    for pick in rng.choice(len(examples), STEPS * BATCH, p=draw / draw.sum()):
+    for pick in rng.choice(len(examples), steps * BATCH, p=draw / draw.sum()):
         speed = rng.triangular(_SPEEDS[0], 1, _SPEEDS[1])
         drawn.append((len(examples[pick][1]) / speed, pick, speed))
     drawn.sort()
-    for start in rng.permutation(STEPS) * BATCH:
+    for start in rng.permutation(steps) * BATCH:
         yield [
             (examples[pick][0], soxr.resample(examples[pick][1], speed * RATE, RATE))
             for _, pick, speed in drawn[start : start + BATCH]

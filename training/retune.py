@@ -1,0 +1,56 @@
+"""Tune whisper's corrections further, in rooms that ring for longer.
+
+    python -m training.retune CLIPS SYNTHETIC --start FOLDER/tuning.npz --out FILE
+
+It follows training/fit.py, takes the same clips and packages, and runs for some 25 minutes. To ship
+the result, copy it over voiceguess/recognition/whisper/tuning.npz.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+import numpy as np
+import soxr
+
+from bench import clips, conditions
+from training import examples, tuning
+from training.spoiling import Spoiler
+from voiceguess.devices.samples import RATE, Samples
+from voiceguess.problems import Problem
+
+_STEPS, _RATE = 1600, 1e-3
+
+
+class InLivelyRooms(Spoiler):
+    def _room(self, rng: np.random.Generator, measured_share: float) -> Samples:
+        if rng.random() < measured_share:  # stretched, it is the response of a larger room
+            measured = self._rooms[rng.integers(len(self._rooms))]
+            return soxr.resample(measured, RATE, RATE * rng.uniform(0.8, 1.5))
+        made_up = conditions.room_response(rng, rng.uniform(0.3, 1.1), rng.uniform(1, 3))
+        return conditions.coloured(made_up, rng)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("clips", type=Path, nargs="+", help="the first holds the noises too")
+    parser.add_argument("--start", type=Path, required=True, help="the corrections so far")
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--steps", type=clips.positive, default=_STEPS)
+    options = parser.parse_args()
+    start = dict(np.load(options.start))
+    everything = [c for folder in options.clips for c in clips.read(folder) if c.is_english]
+    spoiler = InLivelyRooms(everything, options.clips[0])
+    given = examples.for_whisper(everything, spoiler)
+    np.savez_compressed(
+        options.out, **tuning.fit(given, spoiler.in_step, start, options.steps, _RATE)
+    )
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (Problem, OSError) as problem:
+        sys.exit(str(problem))
