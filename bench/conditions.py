@@ -59,6 +59,14 @@ def reverberant(samples: Samples, rng: Random) -> Samples:
     return convolve(samples, room_response(rng, rng.uniform(0.3, 0.6))) / 2
 
 
+def lounge(samples: Samples, rng: Random) -> Samples:
+    """From the far side of a bare room, which rings for up to a second and dulls the sound."""
+    response = room_response(rng, rng.uniform(0.7, 1.0), rng.uniform(1.5, 2.5))
+    dulling = 1 / np.sqrt(1 + (np.fft.rfftfreq(len(response), 1 / RATE) / 3500) ** 2)
+    far = convolve(samples, np.fft.irfft(np.fft.rfft(response) * dulling, len(response)))
+    return with_noise(far / np.abs(far).max() / 3, rng.standard_normal(len(far)), 30, rng)
+
+
 def slow(samples: Samples, rng: Random) -> Samples:
     return stretched(samples, 1.7)
 

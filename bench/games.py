@@ -30,6 +30,7 @@ from bench.methods import LEVELS, english
 from bench.player import LOUDNESS, Player, cast_of
 from bench.room import has_won_before
 from bench.simulation import SimulatedRoom
+from bench.without import without
 from voiceguess.devices.samples import Samples, silence
 from voiceguess.problems import FileProblem, Problem
 from voiceguess.speaking.system_voice import SystemVoice
@@ -97,7 +98,11 @@ def play(options: argparse.Namespace, scene: Scene, games: range) -> list[Player
         noise = clips.sound(options.clips, scene.background)
         noise *= LOUDNESS / noise.std() * 10 ** (-_DECIBELS_BELOW[scene.background] / 20)
     # How espeak says a line depends on those before it, so the game's two threads must not share.
-    with contextlib.closing(SystemVoice()) as first, contextlib.closing(SystemVoice()) as second:
+    with (
+        contextlib.closing(SystemVoice()) as first,
+        contextlib.closing(SystemVoice()) as second,
+        without(options.without),
+    ):
         voices = itertools.cycle([LastingVoice(first), LastingVoice(second)])
         _loaded(options.hearing)
         for game in games:
@@ -136,6 +141,7 @@ def main() -> None:
     parser.add_argument("--games", type=clips.positive, default=20, help="in each room")
     parser.add_argument("--rooms", nargs="+", choices=SCENES, default=SCENES, metavar="ROOM")
     parser.add_argument("--hearing", choices=LEVELS, default="best")
+    parser.add_argument("--without", choices=["habits"], help="with this part taken out")
     options = parser.parse_args()
     cast_of(clips.read(options.clips), sentences=False)
     print("| room | speakers | found | extra utterances a game | misheard |\n" + "|---" * 5 + "|")

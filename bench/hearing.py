@@ -27,7 +27,7 @@ import numpy as np
 
 from bench import clips
 from bench.clips import Clip
-from bench.conditions import CONDITIONS
+from bench.conditions import CONDITIONS, lounge
 from bench.methods import LEVELS, METHODS, whisper_folder
 from bench.without import PARTS, without
 from voiceguess.language.replies import SURE, Reply
@@ -41,12 +41,14 @@ class Run:
     peak_megabytes: float  # known only on Linux
 
 
-def run(name: str, some: Sequence[Clip], lacking: str | None) -> Run:
+def run(name: str, some: Sequence[Clip], lacking: str | None, in_lounge: bool) -> Run:
     results, times = [], []
     with without(lacking):
         method = METHODS[name]()
-        for clip in some:
+        for seed, clip in enumerate(some):
             samples = clip.samples()
+            if in_lounge:
+                samples = lounge(samples, np.random.default_rng(seed))
             if change := CONDITIONS.get(clip.set):
                 samples = change(samples, np.random.default_rng(0)).astype(np.float32)
             reply, seconds = method(samples, clip.grammar)
@@ -108,6 +110,7 @@ def main() -> None:
     parser.add_argument(
         "--compare", action="store_true", help="beside three baselines, with time and memory"
     )
+    parser.add_argument("--lounge", action="store_true", help="from across a ringing room")
     parser.add_argument("--without", choices=PARTS, help="with this part taken out")
     parser.add_argument("--plot", type=Path, help="write right answers against false accepts here")
     options = parser.parse_args()
@@ -124,7 +127,7 @@ def main() -> None:
     # A fresh process each, so that the memory is its own. To be timed, they run one at a time.
     context = multiprocessing.get_context("spawn")
     with context.Pool(1 if options.compare else len(names), maxtasksperchild=1) as pool:
-        jobs = [(name, some, options.without) for name in names]
+        jobs = [(name, some, options.without, options.lounge) for name in names]
         runs = dict(zip(names, pool.starmap(run, jobs, chunksize=1)))
     print(clips.table({name: clips.count(result.results) for name, result in runs.items()}))
     if replies := sum(clip.expect != "none" for clip in some):

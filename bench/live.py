@@ -15,7 +15,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import psutil
 
@@ -109,11 +109,12 @@ def left_alone(noise: Path, minutes: float) -> None:
     with fresh_room(echo_ms=40) as room, contextlib.closing(Running(room.env)) as game:
         game.type("ready")
         game.type("higher")
-        deadline, costs = time.monotonic() + 60 * minutes, []
+        deadline, costs, sizes = time.monotonic() + 60 * minutes, [], []
         while time.monotonic() < deadline:
             playing = room.play(noise)
             while playing.poll() is None and time.monotonic() < deadline:
                 costs.append(share_of_a_core(game, 1))
+                sizes.append(sum(each.memory_full_info().pss for each in family(game)) / 1e6)
             playing.terminate()
             playing.wait()
         heard = [event["verdict"] for event in game.seen if event["event"] == "heard"][2:]
@@ -121,7 +122,9 @@ def left_alone(noise: Path, minutes: float) -> None:
         game.type("status")
         status = game.until("say", where=lambda event: "The number is" in event["text"])
     print(f"{minutes:g} min: {heard.count('sure')} taken, {heard.count('unsure')} asked about")
-    print(f"{sum(costs) / len(costs):.1%} of a core. {status['text']}")
+    later = costs[len(costs) // 2 :]  # by when the game has stopped giving reminders
+    print(f"{mean(costs):.1%} of a core, and {mean(later):.1%} in the second half")
+    print(f"at most {max(sizes):.0f} MB, children included. {status['text']}")
 
 
 def first_guess() -> float:

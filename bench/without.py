@@ -19,8 +19,9 @@ PARTS = {
     "corrections": ("voiceguess.recognition.whisper.scoring._shipped_tuning", dict),
     "slowing": ("voiceguess.recognition.high_voices.grown_up", lambda samples: None),
 }
+_IN_A_GAME = {"habits": ("voiceguess.dialog.habits.Habits.weighed", lambda _, reply, __: reply)}
 
 
 def without(part: str | None) -> AbstractContextManager[object]:
-    """For a recogniser that is both made and used inside it."""
-    return mock.patch(*PARTS[part]) if part else nullcontext()
+    """For a recogniser, or a game, that is both made and used inside it."""
+    return mock.patch(*(PARTS | _IN_A_GAME)[part]) if part else nullcontext()

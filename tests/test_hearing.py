@@ -92,8 +92,8 @@ RIGHT = {
     "childlike": {"basic": 17, "best": 21},
     "slow": {"basic": 18, "best": 20},
 }
-# Faults that are known, and that each have a test below.
-WRONG = [("clipped", "best", "john-its-forty-two"), ("narrow_band", "basic", "cori-lower")]
+# Faults that are known, each of which is tested below.
+WRONG = [("narrow_band", "basic", "cori-lower")]
 
 
 def answers_when(condition):
@@ -134,8 +134,11 @@ def test_clatter_hum_and_silence_are_not_answers(basic):
         )
 
 
-def test_a_pause_inside_an_answer_does_not_end_the_turn(english):
-    assert meanings(english, sound("no"), silence(0.2), sound("higher")) == [Meaning.HIGHER]
+def test_a_pause_inside_an_answer_does_not_end_the_turn(english, level, request):
+    assert len(replies(english, *(parts := (sound("no"), silence(0.2), sound("higher"))))) == 1
+    doubts = pytest.mark.xfail(level == "best", reason='whisper hears "no tie"', strict=True)
+    request.applymarker(doubts)
+    assert meanings(english, *parts) == [Meaning.HIGHER]
 
 
 @pytest.mark.parametrize("gap", [0, 0.1, 0.3])

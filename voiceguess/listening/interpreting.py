@@ -13,7 +13,7 @@ from voiceguess.listening.utterance import Gatherer, Hearing, Recogniser, Uttera
 
 @dataclass(frozen=True)
 class Doubts:
-    cut_share: float = 0.15  # of its peak: a word this loud at the stream's edge runs into it
+    cut_share: float = 0.2  # of its peak: a word this loud at the stream's edge runs into it
     broken_off_share: float = 0.5  # and at this it was broken off, however complete it seems
     false_start_secs: float = 0.5  # a sound this short may be a cough or a stammer
     clink_chance: float = 0.6  # a fragment no more like a voice than this is not worth recognising
@@ -45,7 +45,7 @@ class Interpreter:
 
     def interpret(self, turn: Gatherer, in_haste: bool = False) -> Hearing:
         """In haste, no second try is made."""
-        whole = turn.utterance()
+        whole = replace(turn.utterance(), in_haste=in_haste)
         faint = whole.seconds < FRAGMENT_SECS and whole.voice < _DOUBTS.clink_chance
         if not whole.complete or (faint and not self._recogniser.any_sound) or self._is_echo(whole):
             return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)

@@ -51,10 +51,11 @@ _WORTH_WAITING_CHANCE = 0.1  # half of a number may be heard with much doubt
 class Pace:
     """What one player's replies have shown of how they speak. It starts by assuming nothing."""
 
-    def __init__(self, may_hurry: Callable[[], bool] = lambda: True) -> None:
+    def __init__(
+        self, may_hurry: Callable[[], bool] = lambda: True, is_brisk: bool = False
+    ) -> None:
         """`may_hurry` says whether a second thought would still be heard over the game's reply."""
-        self._may_hurry = may_hurry
-        self.is_brisk = False
+        self._may_hurry, self.is_brisk = may_hurry, is_brisk
         self._wary = 0  # replies to come
         self._last_ended = -math.inf
 

@@ -55,6 +55,7 @@ class Utterance:
     voice: float  # the detector's highest chance
     complete: bool = True  # False if it went on too long to keep
     has_a_pause: bool = False
+    in_haste: bool = False  # the reply waits only for recognition
     # Its level, as a share of its peak, where it runs into the start and the end of the stream.
     edges: tuple[float, float] = (0.0, 0.0)
 

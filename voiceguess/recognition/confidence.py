@@ -29,6 +29,7 @@ _SURELY_A_VOICE_CHANCE = 0.65
 _SENTENCE_WORDS, _SENTENCE_NATS = 3, 1.0
 # Most wrong actions are on a few words of one syllable, which fit almost any short sound.
 _RISKY_NATS = -0.7
+_NUMBER_NATS = -1.2  # "sixty" and "sixteen" differ by one sound, and both recognisers may miss it
 _NEAR_NATS = 2  # whisper can hardly tell two texts that are this close
 _CONTENDERS = 2  # from each recogniser
 
@@ -103,7 +104,9 @@ def judge(
 def _head_start(reading: Reading, second: WhisperScores | None) -> float:
     if reading.reply.words in words_in("easily_misheard"):
         return _RISKY_NATS
-    return _SENTENCE_NATS * _is_whispers_sentence(reading, second)
+    is_long_number = bool(reading.reply.sense[1]) and reading.reply.words not in words_in("digit")
+    doubt = _NUMBER_NATS if is_long_number and second else 0
+    return doubt + _SENTENCE_NATS * _is_whispers_sentence(reading, second)
 
 
 def _is_whispers_sentence(reading: Reading, second: WhisperScores | None) -> bool:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import words_in
-from voiceguess.language.replies import SURE, WORTH_ASKING
+from voiceguess.language.numerals import is_number_word
+from voiceguess.language.replies import DOUBTFUL, SURE, WORTH_ASKING
+from voiceguess.language.statements import OPPOSITE
 from voiceguess.listening.utterance import ScoredWords, Utterance
 from voiceguess.recognition import confidence, fitted, high_voices
 from voiceguess.recognition.fitted import Network
@@ -19,8 +21,8 @@ if TYPE_CHECKING:  # so that `basic` loads nothing of whisper's
     from voiceguess.recognition.whisper.scoring import WhisperScorer, WhisperScores
 
 # Outside these, whisper all but never changes the verdict.
-_HOPELESS_CHANCE, _CERTAIN_CHANCE = 0.0005, 0.985
-_CERTAIN_SENTENCE_CHANCE = 0.997  # other talk is easily forced into one: "calm down", "go down"
+_HOPELESS_CHANCE, _CERTAIN_CHANCE = 0.0005, 0.997
+_CERTAIN_IN_HASTE_CHANCE = 0.985  # of one word; other talk is easily forced into two: "go down"
 _LONGEST_RETRY_SECS = 1.5  # hearing a longer utterance twice would keep the player waiting
 _MOST_NEWS = 4  # of whisper's readings, for pocketsphinx to score
 _ONE_WORD_SECS = 0.6  # anything longer may be a sentence that pocketsphinx does not listen for
@@ -70,11 +72,11 @@ class English:
         first = self.sphinx.hear(utterance.samples, grammar)
         heard = self._judge(utterance, first)
         hopeless = heard.confidence < _HOPELESS_CHANCE and utterance.seconds < _ONE_WORD_SECS
-        certain = _CERTAIN_CHANCE if len(heard.words) < 2 else _CERTAIN_SENTENCE_CHANCE
-        if not set(heard.words).isdisjoint(words_in("strange_to_whisper")):
-            certain = SURE
-        if self._whisper and not hopeless and heard.confidence <= certain:
-            return self._judge(utterance, first, self.ask_whisper(utterance, grammar, first))
+        if self._whisper and not hopeless and heard.confidence <= _certain(heard, utterance):
+            again = self._judge(utterance, first, self.ask_whisper(utterance, grammar, first))
+            before, after = (grammar.understand(each.words).meaning for each in (heard, again))
+            is_reversed = before in OPPOSITE and after is OPPOSITE[before]
+            return again.doubted() if is_reversed and heard.confidence > DOUBTFUL else again
         return heard
 
     def _judge(
@@ -102,3 +104,13 @@ class English:
         news = list(second.replies.values())[:_MOST_NEWS]
         self.sphinx.consider(first, grammar, (tuple(reply.words.split()) for reply in news))
         return second
+
+
+def _certain(heard: ScoredWords, utterance: Utterance) -> float:
+    """The chance above which these words need no second opinion."""
+    if not set(heard.words).isdisjoint(words_in("strange_to_whisper")):
+        return SURE
+    if any(map(is_number_word, heard.words)):  # the turn waits after a number, so it costs no time
+        return 1.0
+    is_one_word = len(heard.words) < 2
+    return _CERTAIN_IN_HASTE_CHANCE if utterance.in_haste and is_one_word else _CERTAIN_CHANCE
