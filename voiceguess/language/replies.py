@@ -183,6 +183,7 @@ def second_thought(earlier: Meaning | None, reply: Reply) -> Reply | None:
     answers = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
     if earlier not in answers or reply.confidence < DOUBTFUL:
         return None
+    reply = replace(reply, rivals=())  # none of those would take it back
     if reply.meaning in answers[:2] and reply.meaning is not earlier:
         return replace(reply, tone=reply.tone | Tone.AMENDS)
     return replace(reply, meaning=Meaning.UNDO) if Tone.RETRACTS in reply.tone else None

@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # so that `basic` loads nothing of whisper's
 
 # Outside these, whisper all but never changes the verdict.
 _HOPELESS_CHANCE, _CERTAIN_CHANCE = 0.0005, 0.997
-_CERTAIN_IN_HASTE_CHANCE = 0.985  # of one word; other talk is easily forced into two: "go down"
+_NEARLY_CERTAIN_CHANCE = 0.985  # in haste, enough for one word; talk is easily forced into two
 _LONGEST_RETRY_SECS = 1.5  # hearing a longer utterance twice would keep the player waiting
 _MOST_NEWS = 4  # of whisper's readings, for pocketsphinx to score
 _ONE_WORD_SECS = 0.6  # anything longer may be a sentence that pocketsphinx does not listen for
@@ -74,9 +74,7 @@ class English:
         hopeless = heard.confidence < _HOPELESS_CHANCE and utterance.seconds < _ONE_WORD_SECS
         if self._whisper and not hopeless and heard.confidence <= _certain(heard, utterance):
             again = self._judge(utterance, first, self.ask_whisper(utterance, grammar, first))
-            before, after = (grammar.understand(each.words).meaning for each in (heard, again))
-            is_reversed = before in OPPOSITE and after is OPPOSITE[before]
-            return again.doubted() if is_reversed and heard.confidence > DOUBTFUL else again
+            return _reconciled(heard, again, grammar)
         return heard
 
     def _judge(
@@ -113,4 +111,16 @@ def _certain(heard: ScoredWords, utterance: Utterance) -> float:
     if any(map(is_number_word, heard.words)):  # the turn waits after a number, so it costs no time
         return 1.0
     is_one_word = len(heard.words) < 2
-    return _CERTAIN_IN_HASTE_CHANCE if utterance.in_haste and is_one_word else _CERTAIN_CHANCE
+    return _NEARLY_CERTAIN_CHANCE if utterance.in_haste and is_one_word else _CERTAIN_CHANCE
+
+
+def _reconciled(alone: ScoredWords, both: ScoredWords, grammar: Grammar) -> ScoredWords:
+    """What the two recognisers make of it together, given what pocketsphinx made of it alone."""
+    before, after = (grammar.understand(each.words) for each in (alone, both))
+    is_reversed = before.meaning in OPPOSITE and after.meaning is OPPOSITE[before.meaning]
+    if is_reversed and alone.confidence > DOUBTFUL:
+        return both.doubted()
+    stands = before.sense == after.sense and not after.sense[1] and both.confidence > DOUBTFUL
+    if stands and alone.confidence > _NEARLY_CERTAIN_CHANCE:  # whisper must do more than hesitate
+        return replace(both, confidence=max(both.confidence, SURE))
+    return both
