@@ -131,7 +131,7 @@ def test_both_benchmarks_take_five_words_of_ones_own(folder, model_folder):
     assert "not played: There is no television.flac" in rows
 
 
-@pytest.mark.parametrize("name", ["hearing", "games", "taught"])
+@pytest.mark.parametrize("name", ["hearing", "games", "taught", "stages"])
 def test_a_folder_with_no_table_is_explained(tmp_path, model_folder, name):
     assert "bench.make_clips" in bench(name, tmp_path)
 

@@ -1,6 +1,7 @@
 """Where a turn ends, for each kind of player, and words that may not be all that was said."""
 
 from functools import reduce
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,9 +14,17 @@ from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.language.words import words_of
+from voiceguess.listening.interpreting import Interpreter
 from voiceguess.listening.listener import Listener
 from voiceguess.listening.pauses import Pace
-from voiceguess.listening.utterance import Hearing
+from voiceguess.listening.utterance import (
+    CHUNK,
+    CHUNK_SECONDS,
+    Chunk,
+    Gatherer,
+    Hearing,
+    ScoredWords,
+)
 from voiceguess.recognition.sphinx import word_graph
 
 ANSWERS, NUMBERS = grammar(KINDS["answer"]), grammar(KINDS["number"])
@@ -178,3 +187,14 @@ def test_denials_and_corrections_are_listened_for(said, phrases):
     start, arcs, ends = word_graph.compiled(phrases.listened_for)
     moves = {(state, word): to for state, to, _, word in arcs}
     assert reduce(lambda state, word: moves[state, word], said.split(), start) in ends
+
+
+def test_a_not_that_was_clearly_heard_is_no_cough_however_little_voice_it_had():
+    def recognise(utterance, phrases):
+        return ScoredWords(("not", "lower") if utterance.has_a_pause else ("lower",), 0.99)
+
+    turn, ears = Gatherer(4, any_sound=False), SimpleNamespace(any_sound=False, recognise=recognise)
+    for at in (0, *range(6, 20)):
+        turn.add(Chunk(np.ones(CHUNK, np.float32), 1 + at * CHUNK_SECONDS, 1.0, True), at == 6)
+    interpreter = Interpreter(ears, lambda _: ANSWERS, 1, lambda _: False, lambda _: False)
+    assert interpreter.interpret(turn).reply.meaning is Meaning.UNCLEAR

@@ -114,13 +114,12 @@ class EchoGuard:
         began, ended = min(utterance.began, utterance.ended - utterance.seconds), utterance.ended
         if began - far < self._gap_at < ended + far:
             return True
-        least = _ECHO.word_share * spread(utterance.samples)
-        for start, stop in (
-            (began - far, began - near),
-            (min(ended, now - near), min(ended + far, now)),
-        ):
+        if self.cancelling:
+            return False
+        before, after = (began - far, began - near), (min(ended, now - near), min(ended + far, now))
+        for start, stop in before, after:
             heard, kept = (spread(self._recall(at, start, stop)) for at in (_HEARD, _UNDIMMED))
-            if not self.cancelling and heard > least and kept < _ECHO.word_share * heard:
+            if heard > _ECHO.word_share * spread(utterance.samples) > kept:
                 return True
         return False
 

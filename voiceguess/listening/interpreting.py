@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from voiceguess.language.grammar import Grammar, grammar
-from voiceguess.language.replies import WORTH_ASKING, Channel, Meaning, Reply, Tone, Verdict
+from voiceguess.language.replies import SURE, WORTH_ASKING, Channel, Meaning, Reply, Tone, Verdict
 from voiceguess.listening.pauses import FRAGMENT_SECS, PAUSES
 from voiceguess.listening.utterance import Gatherer, Hearing, Recogniser, Utterance
 
@@ -70,7 +70,8 @@ class Interpreter:
     def _past_a_stumble(self, turn: Gatherer, hearing: Hearing) -> Hearing:
         """The last word alone, if what came before it was only a cough or a stammer."""
         whole, words = hearing.reply, hearing.reply.words.split()
-        if hearing.utterance.seconds > PAUSES.stumbling_secs * self._patience:
+        is_understood = whole.confidence >= SURE and whole.meaning is Meaning.UNCLEAR  # "not lower"
+        if is_understood or hearing.utterance.seconds > PAUSES.stumbling_secs * self._patience:
             return hearing
         before, false_start = turn.bursts[:-1], _DOUBTS.false_start_secs
         longest = max((burst.seconds for burst in before), default=0) / self._patience
@@ -85,9 +86,9 @@ class Interpreter:
             return hearing
         last = self._hear(tail).reply
         agrees = last.sense == whole.sense and last.confidence > whole.confidence
+        agrees &= Tone.IN_DOUBT not in whole.tone  # or the whole was heard as only its last word
         stands_alone = 0 < longest <= false_start and last.confidence >= _DOUBTS.stands_alone_chance
         # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
-        agrees &= Tone.IN_DOUBT not in whole.tone  # or the whole was heard as only its last word
         if not last.meaning or last.sense[1] or not (agrees or stands_alone):
             return hearing
         may_be_a_sentence = not agrees and whole.verdict is Verdict.UNSURE

@@ -29,9 +29,7 @@ class Gathering:
     gap_level_share: float = 0.12  # of the peak: the dip between two words that run together
     shortest_word_frames: int = 18  # a clipped "up"
     faded_share: float = 0.1  # of the peak, in both level and hiss: the room may ring, but no more
-    edge_times: float = (
-        2.5  # the room's level: a sound this loud at the stream's edge is not the room
-    )
+    edge_times: float = 2.5  # the room's level: at the stream's edge, this is more than the room
 
 
 _RULES = Gathering()
