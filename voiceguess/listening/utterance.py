@@ -28,7 +28,7 @@ class Gathering:
     faint_energy_share: float = 0.04  # of the strongest burst's: a clink, or a scrap of echo
     gap_level_share: float = 0.12  # of the peak: the dip between two words that run together
     shortest_word_frames: int = 18  # a clipped "up"
-    faded_share: float = 0.1  # of the peak, in both level and hiss: the room may ring, but no more
+    faded_share: float = 0.15  # of the peak, in both level and hiss: the room may ring, but no more
     edge_times: float = 2.5  # the room's level: at the stream's edge, this is more than the room
 
 
