@@ -16,7 +16,7 @@ import psutil
 
 from bench.clips import whole
 from bench.live import CLIPS, family, fresh_room
-from bench.methods import english
+from bench.methods import untaught
 from bench.room import Running, truthful_reply
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.grammar import KINDS, grammar
@@ -62,7 +62,7 @@ def listening() -> None:
             if minute in (5, 30, 60):
                 print(f"after {minute} minutes: {usage([psutil.Process()])}", flush=True)
 
-    events = Listener(english("best"), lambda _: grammar(KINDS["answer"])).listen(
+    events = Listener(untaught("best"), lambda _: grammar(KINDS["answer"])).listen(
         room(), guard.undimmed
     )
     replies = (event.reply for event in events if isinstance(event, Hearing))

@@ -26,7 +26,7 @@ os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 import numpy as np
 
 from bench import clips, conditions
-from bench.methods import LEVELS, english
+from bench.methods import LEVELS, untaught
 from bench.player import LOUDNESS, Player, cast_of
 from bench.room import has_won_before
 from bench.simulation import SimulatedRoom
@@ -62,7 +62,7 @@ SCENES = {
 }
 
 
-_loaded = cache(english)
+_loaded = cache(untaught)
 
 
 class LastingVoice:

@@ -27,7 +27,7 @@ def level(name: str) -> Method:
     from voiceguess.listening.listener import Listener
     from voiceguess.listening.utterance import ScoredWords, Utterance
 
-    ours, times = english(name), []
+    ours, times = untaught(name), []
     untimed = ours.recognise
 
     def recognise(utterance: Utterance, grammar: Grammar) -> ScoredWords:
@@ -47,17 +47,17 @@ def level(name: str) -> Method:
     return hear
 
 
-def english(name: str, tuning: Any = None, networks: Any = None) -> Any:
+def untaught(name: str, tuning: Any = None, networks: Any = None) -> Any:
     """The recogniser for a level, with the shipped parameters unless others are given."""
-    from voiceguess.recognition.english import English
     from voiceguess.recognition.lexicon import Lexicon
+    from voiceguess.recognition.untaught import Untaught
 
     if name == "basic":
-        return English(Lexicon(), networks=networks)
+        return Untaught(Lexicon(), networks=networks)
     from voiceguess.recognition.whisper.scoring import WhisperScorer
 
     lexicon = Lexicon()
-    return English(lexicon, WhisperScorer(whisper_folder(), lexicon, tuning), networks)
+    return Untaught(lexicon, WhisperScorer(whisper_folder(), lexicon, tuning), networks)
 
 
 def whisper_folder() -> Path:

@@ -22,7 +22,7 @@ import numpy as np
 
 from bench import clips, conditions
 from bench.clips import Clip
-from bench.methods import LEVELS, english
+from bench.methods import LEVELS, untaught
 from voiceguess.cli.teach import from_folder
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.replies import Reply
@@ -36,7 +36,7 @@ def heard(
 ) -> dict[str, list[tuple[Clip, Reply]]]:
     """What is made of one speaker's clips, in each room."""
     rng = np.random.default_rng(0)
-    usual = english(level)
+    usual = untaught(level)
     ours = Personal(Taught(from_folder(examples, []), usual.encoder), usual)
 
     def reply(clip: Clip, room: str) -> Reply:

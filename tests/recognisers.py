@@ -14,25 +14,25 @@ import pytest
 from voiceguess.cli.main import main
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.runtime import recognisers
-from voiceguess.runtime.recognisers import _english
+from voiceguess.runtime.recognisers import _untaught
 from voiceguess.storage.settings import Settings
 
 
 @cache
 def recogniser(level):
-    english = _english(Settings(hearing=level), cache(Lexicon), pytest.fail)
+    untaught = _untaught(Settings(hearing=level), cache(Lexicon), pytest.fail)
     if level == "basic":
-        english.sphinx.hear = _remembering(english.sphinx.hear)
+        untaught.sphinx.hear = _remembering(untaught.sphinx.hear)
     else:
-        english.sphinx = recogniser("basic").sphinx
-    return english
+        untaught.sphinx = recogniser("basic").sphinx
+    return untaught
 
 
 def call(*arguments, **environment):
     """As `run`, but in this process: for tests of a command that need no fresh start."""
     with (
         mock.patch.object(
-            recognisers, "_english", lambda settings, *_: recogniser(settings.hearing)
+            recognisers, "_untaught", lambda settings, *_: recogniser(settings.hearing)
         ),
         mock.patch.dict(os.environ, environment),
         contextlib.redirect_stdout(io.StringIO()) as stdout,

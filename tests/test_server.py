@@ -15,7 +15,7 @@ from tests.helpers import sound
 from voiceguess.devices.samples import RATE
 from voiceguess.dialog import conversation
 from voiceguess.language import page
-from voiceguess.recognition.english import English
+from voiceguess.recognition.untaught import Untaught
 from voiceguess.runtime import audio
 from voiceguess.web.routes import PAGE
 
@@ -183,7 +183,7 @@ def test_one_games_failure_ends_no_other(host, tab, monkeypatch):
         typist.send("type", "ready")
         assert "game failed with ZeroDivisionError" in typist.until("over")
     with monkeypatch.context() as patch:
-        patch.setattr(English, "recognise", lambda *_: 1 / 0)
+        patch.setattr(Untaught, "recognise", lambda *_: 1 / 0)
         say(speaker, "ready")
         assert "listener thread failed" in speaker.until("over")
     say(other, "stop")

@@ -16,8 +16,8 @@ from voiceguess.language.replies import Meaning, Sense
 from voiceguess.language.words import words_of
 from voiceguess.listening import listener
 from voiceguess.listening.utterance import Utterance
-from voiceguess.recognition.english import English
 from voiceguess.recognition.sphinx.scoring import SphinxScores
+from voiceguess.recognition.untaught import Untaught
 from voiceguess.recognition.whisper.scoring import WhisperScores
 
 _OWN_MEANINGS = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
@@ -47,7 +47,7 @@ def utterances(samples: Samples) -> list[Utterance]:
     )
 
 
-def cases_of(clip: Clip, english: English, spoiler: Spoiler) -> Iterator[Case]:
+def cases_of(clip: Clip, untaught: Untaught, spoiler: Spoiler) -> Iterator[Case]:
     """The clip as it is, spoilt, and under a grammar that turns its label round."""
     rng = np.random.default_rng(zlib.crc32(clip.samples().tobytes()))
     samples, may_spoil = clip.samples(), not clip.is_mixed and clip.set != "noise"
@@ -71,9 +71,9 @@ def cases_of(clip: Clip, english: English, spoiler: Spoiler) -> Iterator[Case]:
     for variant, sound, phrases in variants:
         truth = phrases.understand(words_of(clip.said)).sense
         for utterance in utterances(sound)[: 1 if truth[0] else None]:
-            first = english.sphinx.hear(utterance.samples, phrases)
+            first = untaught.sphinx.hear(utterance.samples, phrases)
             widened = replace(first, readings=dict(first.readings))
-            second = english.ask_whisper(utterance, phrases, widened)
+            second = untaught.ask_whisper(utterance, phrases, widened)
             first.fits = widened.fits = first.fits[:, :0].copy()  # only its length is evidence
             yield Case(
                 clip, variant, truth, replace(utterance, samples=silence(0)), first, widened, second

@@ -29,7 +29,7 @@ from sklearn.neural_network import MLPClassifier
 
 from bench import clips
 from bench.clips import Clip
-from bench.methods import LEVELS, english, whisper_folder
+from bench.methods import LEVELS, untaught, whisper_folder
 from training import adapter, examples
 from training.cases import Case, cases_of
 from training.spoiling import Spoiler
@@ -64,7 +64,7 @@ def fit_tuning(spoiler: Spoiler, some: Sequence[Clip]) -> Tuning:
 
 
 def gather(spoiler: Spoiler, network: Network, tuning: Tuning, some: Sequence[Clip]) -> list[Case]:
-    both = english("best", tuning, dict.fromkeys(("adapter", *LEVELS), network))
+    both = untaught("best", tuning, dict.fromkeys(("adapter", *LEVELS), network))
     return [case for clip in some for case in cases_of(clip, both, spoiler)]
 
 
@@ -105,7 +105,7 @@ def hear(
     level: str, networks: Mapping[str, Network], tuning: Tuning, some: Sequence[Clip]
 ) -> list[tuple[Clip, Reply]]:
     """Through the whole listening path."""
-    ours = english(level, tuning, networks)
+    ours = untaught(level, tuning, networks)
     return [
         (clip, Listener(ours, lambda _, clip=clip: clip.grammar).first_reply([clip.samples()]))
         for clip in some

@@ -1,4 +1,4 @@
-"""Print voiceguess/recognition/sphinx/rivals.txt: the common words that a reply has to beat.
+"""Print grammars/en/rivals.txt: the common words that a reply has to beat.
 
 uv run python training/list_rivals.py
 """

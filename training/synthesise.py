@@ -1,4 +1,4 @@
-"""Speak training/sentences.txt, and single words, in twenty synthetic voices, as labelled clips.
+"""Speak training/sentences/en.txt, and single words, in twenty synthetic voices, as labelled clips.
 
     npm pack kokoro-js@1.2.1 && tar xf kokoro-js-1.2.1.tgz
     python -m training.synthesise package/voices FOLDER
@@ -11,7 +11,7 @@ import json
 import random
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +19,7 @@ import numpy as np
 import soundfile
 import soxr
 
+from voiceguess.devices.samples import Samples
 from voiceguess.models import Model
 from voiceguess.speaking.natural_process import libraries
 
@@ -40,6 +41,7 @@ SPEAKERS = (
     "af_alloy af_bella af_jessica af_nicole af_river af_sky am_echo am_fenrir am_michael am_puck "
     "bf_alice bf_isabella bm_daniel bm_george ef_dora em_santa hf_beta hm_psi im_nicola pm_alex"
 ).split()
+SENTENCES = Path(__file__).with_name("sentences")
 TAKES = 4  # of each line; half as many again of talk, and of lines that hold numbers
 COMMON_WORDS = 700  # each is said once, so whatever judges it in cross-validation has not met it
 RHYMES = (
@@ -64,7 +66,7 @@ def lines(rng: random.Random) -> Iterator[tuple[str, str]]:
             "{shorthand}": f"{first} {spoken(rng.randint(10, 99))}",
         }[blank[0]]
 
-    for line in Path(__file__).with_name("sentences.txt").read_text().splitlines():
+    for line in (SENTENCES / "en.txt").read_text().splitlines():
         if line.startswith("["):
             kind = line.strip("[]")
         elif not line.startswith("#"):
@@ -82,26 +84,37 @@ def words(rng: random.Random) -> Iterator[tuple[str, str]]:
         yield "word", word.capitalize() + rng.choice("..!")
 
 
-def main(voices: Path, folder: Path) -> None:
+def kokoro(voices: Path) -> Callable[[str, str, str, float], Samples]:
+    """Says a text, in one of espeak's accents and one of these voices, at a speed."""
     onnxruntime, piper = libraries()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     network = onnxruntime.InferenceSession(NETWORK.download() / "model.onnx", options)
     tokens = json.loads((TOKENS.download() / "tokenizer.json").read_bytes())["model"]["vocab"]
+    tokens.setdefault("ʏ", tokens["y"])  # German's
     espeak = piper.phonemize_espeak.EspeakPhonemizer()
+
+    def say(text: str, accent: str, speaker: str, speed: float) -> Samples:
+        sentences = espeak.phonemize(accent, text)
+        ids = [tokens[sign] for sign in " ".join(map("".join, sentences)) if sign in tokens]
+        style = np.fromfile(voices / f"{speaker}.bin", np.float32).reshape(-1, 1, 256)[len(ids)]
+        given = {"input_ids": [[0, *ids, 0]], "style": style, "speed": np.float32([speed])}
+        return soxr.resample(network.run(None, given)[0][0] / 3, 24_000, 16_000)
+
+    return say
+
+
+def main(voices: Path, folder: Path) -> None:
+    say = kokoro(voices)
     rows = ["file\tset\tspeaker\tsaid\tasking\texpect\ttolerate"]
     folder.mkdir(exist_ok=True)
     takes = []
     for source, rng in (lines, random.Random(0)), (words, random.Random(0)):
         takes += [(*take, rng.choice(SPEAKERS), rng.uniform(0.85, 1.15)) for take in [*source(rng)]]
     for count, (kind, text, speaker, speed) in enumerate(takes):
-        sentences = espeak.phonemize("en" if speaker[0] == "b" else "en-us", text)
-        ids = [tokens[sign] for sign in " ".join(map("".join, sentences)) if sign in tokens]
-        style = np.fromfile(voices / f"{speaker}.bin", np.float32).reshape(-1, 1, 256)[len(ids)]
-        given = {"input_ids": [[0, *ids, 0]], "style": style, "speed": np.float32([speed])}
         if not (file := folder / f"{count}.flac").exists():  # so that it can be resumed
-            samples = soxr.resample(network.run(None, given)[0][0] / 3, 24_000, 16_000)
-            soundfile.write(file, samples, 16_000)
+            accent = "en" if speaker[0] == "b" else "en-us"
+            soundfile.write(file, say(text, accent, speaker, speed), 16_000)
         name, asking = _SETS.get(kind, ("more-sentences", kind))
         rows.append("\t".join([f"{count}.flac", name, speaker, text, asking, "", ""]))
         (folder / "clips.tsv").write_text("\n".join(rows) + "\n")

@@ -13,7 +13,8 @@ Tags = tuple[str, ...]
 
 _PACKAGE = Path(__file__).parents[1]
 # The wheel carries the grammars inside the package; a checkout has them beside it.
-FOLDER = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
+_ALL = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
+FOLDER = _ALL / "en"
 
 _RULE = re.compile(r"^(public )?<(\w+)> =([^;]*);", re.MULTILINE)
 _TOKEN = re.compile(r'"[^"]+"|{[^}]+}|[()\[\]|]|[^\s()\[\]|]+')

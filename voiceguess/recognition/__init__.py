@@ -1,1 +1,1 @@
-"""An utterance -> scored words. Each recogniser has a folder, and english.py weighs two."""
+"""An utterance -> scored words. Each recogniser has a folder, and untaught.py weighs two."""

@@ -15,7 +15,7 @@ from voiceguess.storage import profiles
 from voiceguess.storage.settings import Settings
 
 if TYPE_CHECKING:
-    from voiceguess.recognition.english import English
+    from voiceguess.recognition.untaught import Untaught
     from voiceguess.recognition.whisper.scoring import WhisperScorer
 
 
@@ -29,28 +29,28 @@ def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], Re
     def load() -> Recogniser:
         from voiceguess.recognition.taught.matching import Personal, Taught
 
-        english = _english(settings, lexicon, report)
-        return Personal(Taught(profile, english.encoder), english) if profile else english
+        untaught = _untaught(settings, lexicon, report)
+        return Personal(Taught(profile, untaught.encoder), untaught) if profile else untaught
 
     return load
 
 
-def _english(
+def _untaught(
     settings: Settings, lexicon: Callable[[], Lexicon], report: Callable[[str], None]
-) -> English:
-    from voiceguess.recognition.english import English
+) -> Untaught:
+    from voiceguess.recognition.untaught import Untaught
 
     whisper = None if settings.hearing == "basic" else _whisper(settings, lexicon(), report)
     try:
-        english = English(lexicon(), whisper)
+        untaught = Untaught(lexicon(), whisper)
         for kind in ("ready", "answer"):
-            english.prepare(grammar(KINDS[kind], settings.phrases))
+            untaught.prepare(grammar(KINDS[kind], settings.phrases))
     except (OSError, RuntimeError, ValueError) as error:
         raise AudioProblem(
             f"The recogniser's files cannot be used ({error}). Check that the temporary "
             "folder has room; if it has, reinstall voiceguess."
         ) from None
-    return english
+    return untaught
 
 
 def _whisper(

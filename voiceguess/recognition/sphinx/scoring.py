@@ -3,13 +3,12 @@
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.jsgf import Phrase, words_in
+from voiceguess.language.jsgf import FOLDER, Phrase, words_in
 from voiceguess.language.replies import Meaning, Reply, Sense
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.fitted import Network
@@ -18,7 +17,7 @@ from voiceguess.recognition.sphinx.acoustics import Acoustics
 from voiceguess.recognition.sphinx.decoder import Decoder
 from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
 
-RIVALS = Path(__file__).with_name("rivals.txt")
+RIVALS = FOLDER / "rivals.txt"
 SCALE = 0.15  # frames are far from independent, so their summed log likelihoods overstate
 _LOUD_SHARE = 0.1  # of the peak's power
 _VOWEL_BANDS = 10  # up to some 1,400 Hz, which is below most clatter

@@ -79,24 +79,24 @@ class Taught:
 
 
 class Personal:
-    """The player's own words first. The English recogniser may add only what it is sure of."""
+    """The player's own words first. The untaught recogniser may add only what it is sure of."""
 
     any_sound = True
 
-    def __init__(self, taught: Taught, english: Recogniser) -> None:
-        self._taught, self._english = taught, english
+    def __init__(self, taught: Taught, untaught: Recogniser) -> None:
+        self._taught, self._untaught = taught, untaught
 
     def prepare(self, grammar: Grammar) -> None:
-        self._english.prepare(grammar)
+        self._untaught.prepare(grammar)
 
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
         meaning, confidence = self._taught.match(samples := utterance.samples)
         if confidence >= WORTH_ASKING:
             example = example_of(samples) if self._taught.is_fit_to_keep(samples) else None
             return ScoredWords(grammar.phrase_for(meaning), confidence, example=example)
-        if not utterance.has_a_voice:  # clatter is slow to refuse as English
+        if not utterance.has_a_voice:  # clatter is slow to refuse as words
             return ScoredWords()
-        usual = self._english.recognise(utterance, grammar)
+        usual = self._untaught.recognise(utterance, grammar)
         return usual if usual.confidence >= CLEARLY_HEARD else ScoredWords()
 
 

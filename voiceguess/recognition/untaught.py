@@ -40,7 +40,7 @@ class Partial:
 _PARTIAL = Partial()
 
 
-class English:
+class Untaught:
     any_sound = False
 
     def __init__(
