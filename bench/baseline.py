@@ -16,6 +16,7 @@ import speech_recognition as sr
 
 from bench.methods import plain_grammar
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.record import ENGLISH
 
 
 class Microphone(sr.AudioSource):
@@ -39,7 +40,7 @@ def speak(text: str) -> None:
 
 def main() -> None:
     events, sys.stdout = sys.stdout, open(os.devnull, "w")  # noqa: SIM115  pyttsx3 prints
-    recognise, answers = plain_grammar(), grammar(KINDS["answer"])
+    recognise, answers = plain_grammar(), grammar(ENGLISH, KINDS["answer"])
     speak("Think of a number.")
     recognise(np.zeros(16_000, np.float32), answers)  # so that loading is not counted against it
     # With its defaults, listen() misses most short words.

@@ -14,6 +14,7 @@ import numpy as np
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import Samples
 from voiceguess.language.grammar import KINDS, Grammar, grammar
+from voiceguess.language.record import CODES, ENGLISH, Language, named
 from voiceguess.language.replies import Meaning, Reply, Verdict
 from voiceguess.language.words import words_of
 from voiceguess.problems import FileProblem
@@ -40,8 +41,8 @@ class Clip:
         return whole(self.file)
 
     @property
-    def is_english(self) -> bool:
-        return not self.set.startswith(("de-", "es-", "fr-")) and not self.set.endswith("-german")
+    def language(self) -> Language:
+        return language_of(self.set)
 
     @property
     def is_mixed(self) -> bool:
@@ -54,7 +55,7 @@ class Clip:
 
     @property
     def grammar(self) -> Grammar:
-        return grammar(KINDS[self.asking])
+        return grammar(self.language, KINDS[self.asking])
 
     def is_meant(self, reply: Reply) -> bool:
         """Whether the reply is this clip's, in its meaning and in every number."""
@@ -87,6 +88,12 @@ class Clip:
     @property
     def _tolerated(self) -> list[str]:
         return self.tolerate.split(",")
+
+
+def language_of(name: str) -> Language:
+    """That of a set, such as de-numbers or taught-german."""
+    code = "de" if name.endswith("-german") else name.partition("-")[0]
+    return named(code) if code in CODES else ENGLISH
 
 
 def label(reply: Reply) -> str:
@@ -131,7 +138,8 @@ def _clip(folder: Path, cells: Mapping[str, str], where: str) -> Clip:
     if asking not in KINDS:
         raise FileProblem(f'{where}: asking is "{asking}". Use one of {", ".join(KINDS)}.')
     if not expect:  # it is labelled with whatever its text means
-        reply = grammar(KINDS[asking]).understand(words_of(said))
+        language = language_of(group)
+        reply = grammar(language, KINDS[asking]).understand(words_of(language, said))
         expect = "none" if reply.verdict is Verdict.NOTHING else label(reply)
     if expect.split(":")[0] not in (known := ["none", *(meaning.value for meaning in Meaning)]):
         raise FileProblem(f'{where}: expect is "{expect}". Use one of {", ".join(known)}.')

@@ -20,6 +20,7 @@ from bench.methods import untaught
 from bench.room import Running, truthful_reply
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.listener import Listener
@@ -62,7 +63,7 @@ def listening() -> None:
             if minute in (5, 30, 60):
                 print(f"after {minute} minutes: {usage([psutil.Process()])}", flush=True)
 
-    events = Listener(untaught("best"), lambda _: grammar(KINDS["answer"])).listen(
+    events = Listener(untaught("best"), lambda _: grammar(ENGLISH, KINDS["answer"])).listen(
         room(), guard.undimmed
     )
     replies = (event.reply for event in events if isinstance(event, Hearing))

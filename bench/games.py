@@ -32,6 +32,7 @@ from bench.room import has_won_before
 from bench.simulation import SimulatedRoom
 from bench.without import without
 from voiceguess.devices.samples import Samples, silence
+from voiceguess.language.record import CODES, named
 from voiceguess.problems import FileProblem, Problem
 from voiceguess.speaking.system_voice import SystemVoice
 
@@ -88,9 +89,8 @@ def paths(scene: Scene, folder: Path) -> tuple[Samples, Samples | None]:
 
 def play(options: argparse.Namespace, scene: Scene, games: range) -> list[Player]:
     """Each game's number, speaker and wordings follow from its place in the row."""
-    own = options.clips / options.voices
-    some = [clip for clip in clips.read(options.clips) if clip.file.is_relative_to(own)]
-    cast, players = cast_of(some, scene.sentences), []
+    language = named(options.language)
+    cast, players = cast_of(_clips(options), scene.sentences), []
     names = random.Random(0).sample(sorted(cast), len(cast))
     path, echo = paths(scene, options.clips)
     noise = None
@@ -99,17 +99,18 @@ def play(options: argparse.Namespace, scene: Scene, games: range) -> list[Player
         noise *= LOUDNESS / noise.std() * 10 ** (-_DECIBELS_BELOW[scene.background] / 20)
     # How espeak says a line depends on those before it, so the game's two threads must not share.
     with (
-        contextlib.closing(SystemVoice()) as first,
-        contextlib.closing(SystemVoice()) as second,
+        contextlib.closing(SystemVoice(language)) as first,
+        contextlib.closing(SystemVoice(language)) as second,
         without(options.without),
     ):
         voices = itertools.cycle([LastingVoice(first), LastingVoice(second)])
-        _loaded(options.hearing)
+        _loaded(options.hearing, language)
         for game in games:
             rng = random.Random(game)
             player = Player(cast, names[game % len(names)], rng.randint(1, _HIGHEST))
             background = None if noise is None else np.roll(noise, rng.randrange(len(noise)))
             flags = f"--max {_HIGHEST} --hearing {options.hearing} --seed {game}".split()
+            flags += ["--language", language.code]
             # Most of the time goes on the game's speech, so it is kept short unless talked over.
             flags += [] if scene.interrupts else ["--terse"]
             room = SimulatedRoom(voices.__next__, echo, background, loaded=_loaded)
@@ -120,6 +121,12 @@ def play(options: argparse.Namespace, scene: Scene, games: range) -> list[Player
                 player.play(room, partial(conditions.convolve, response=path), scene.interrupts)
             players.append(player)
     return players
+
+
+def _clips(options: argparse.Namespace) -> list[clips.Clip]:
+    own = options.clips / options.voices
+    some = (clip for clip in clips.read(options.clips) if clip.file.is_relative_to(own))
+    return [clip for clip in some if clip.language.code == options.language]
 
 
 def figures(players: Sequence[Player]) -> list[str]:
@@ -137,13 +144,14 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("clips", type=Path)
+    parser.add_argument("--language", choices=CODES, default="en")
     parser.add_argument("--voices", default="", help="only the clips in this subfolder")
     parser.add_argument("--games", type=clips.positive, default=20, help="in each room")
     parser.add_argument("--rooms", nargs="+", choices=SCENES, default=SCENES, metavar="ROOM")
     parser.add_argument("--hearing", choices=LEVELS, default="best")
     parser.add_argument("--without", choices=["habits"], help="with this part taken out")
     options = parser.parse_args()
-    cast_of(clips.read(options.clips), sentences=False)
+    cast_of(_clips(options), sentences=False)
     print("| room | speakers | found | extra utterances a game | misheard |\n" + "|---" * 5 + "|")
     batches = [range(options.games)[at : at + _BATCH] for at in range(0, options.games, _BATCH)]
     with multiprocessing.get_context("spawn").Pool() as pool:

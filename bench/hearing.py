@@ -30,6 +30,7 @@ from bench.clips import Clip
 from bench.conditions import CONDITIONS, lounge
 from bench.methods import LEVELS, METHODS, whisper_folder
 from bench.without import PARTS, without
+from voiceguess.language.record import CODES, Language, named
 from voiceguess.language.replies import SURE, Reply
 from voiceguess.problems import FileProblem, Problem
 
@@ -44,7 +45,7 @@ class Run:
 def run(name: str, some: Sequence[Clip], lacking: str | None, in_lounge: bool) -> Run:
     results, times = [], []
     with without(lacking):
-        method = METHODS[name]()
+        method = METHODS[name](some[0].language)
         for seed, clip in enumerate(some):
             samples = clip.samples()
             if in_lounge:
@@ -86,11 +87,13 @@ def plot(runs: Mapping[str, Run], file: Path) -> None:
     plt.savefig(file, metadata={"Date": None, "Creator": None})
 
 
-def sample(every: list[Clip], sets: Sequence[str] | None, limit: int | None) -> list[Clip]:
-    usable = [clip for clip in every if clip.is_english and not clip.needs_a_profile]
+def sample(
+    every: list[Clip], language: Language, sets: Sequence[str] | None, limit: int | None
+) -> list[Clip]:
+    usable = [clip for clip in every if clip.language is language and not clip.needs_a_profile]
     known = sorted({clip.set for clip in usable})
     if not known:
-        raise FileProblem("No set is of English that needs no profile. See bench.taught.")
+        raise FileProblem(f"No set is in {language.name} and needs no profile. Try --language.")
     if unknown := set(sets or ()) - set(known):
         raise FileProblem(f"There is no set {min(unknown)}. Choose from {', '.join(known)}.")
     random.Random(0).shuffle(usable)
@@ -102,6 +105,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("clips", type=Path)
+    parser.add_argument("--language", choices=CODES, default="en", help="that of the sets")
     parser.add_argument("--sets", nargs="+", metavar="SET", help="only these")
     parser.add_argument("--limit", type=clips.positive, help="a fixed sample from each set")
     parser.add_argument(
@@ -117,9 +121,11 @@ def main() -> None:
     for flag, library in ("compare", "transformers"), ("plot", "matplotlib"):
         if getattr(options, flag) and not importlib.util.find_spec(library):
             parser.error(f"--{flag} needs {library}: see training/requirements.txt")
+    if options.compare and options.language != "en":
+        parser.error("the baselines of --compare hear only English")
     whisper_folder()
 
-    some = sample(clips.read(options.clips), options.sets, options.limit)
+    some = sample(clips.read(options.clips), named(options.language), options.sets, options.limit)
     if options.conditions:
         replies = [clip for clip in some if clip.expect != "none" and not clip.is_mixed]
         some = [replace(c, set=name) for name in ("as recorded", *CONDITIONS) for c in replies]

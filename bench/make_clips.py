@@ -4,15 +4,19 @@
 
 Three of Piper's voices, on which nothing was fitted, say bench/phrases.tsv at three pitches. The
 kitchen, the television and the room are made up too. It downloads 240 MB of voices, once.
+Those cannot speak other languages, so for --lines es, de or fr three of espeak-ng's do.
 """
 
 from __future__ import annotations
 
 import argparse
 import csv
+import io
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +25,7 @@ import soxr
 
 from bench import clips, conditions
 from voiceguess.devices.samples import RATE, Samples
+from voiceguess.language.record import ENGLISH
 from voiceguess.models import NATURAL_VOICE, Model
 from voiceguess.problems import FileProblem, Problem
 from voiceguess.speaking import natural_voice
@@ -56,6 +61,8 @@ _NEWS = (
     "prices are up again this month although bread costs a little less than it did",
     "after the break we meet a baker who gets ready for work at three every morning",
 )
+_ESPEAKS = ("m3", "m7", "f2")
+_LINES = sorted(file.stem for file in Path(__file__).parent.glob("*.tsv"))
 _MARGIN = RATE // 10
 
 
@@ -67,20 +74,34 @@ def speaker(name: str, **manner: float) -> Callable[[str], Samples]:
 
     def say(text: str) -> Samples:
         [chunk] = voice.synthesize(text, piper.SynthesisConfig(**manner))
-        samples = soxr.resample(chunk.audio_float_array / 4, chunk.sample_rate, RATE)
-        audible = np.flatnonzero(np.abs(samples) > 0.002)
-        return samples[audible[0] : audible[-1]]
+        return _trimmed(soxr.resample(chunk.audio_float_array / 4, chunk.sample_rate, RATE))
 
     return say
+
+
+def espeak(text: str, accent: str, name: str, speed: float = 0.9) -> Samples:
+    flags = ["--stdout", "-s", f"{170 * speed:.0f}", "-v", f"{accent}+{name}"]
+    wav = subprocess.check_output(["espeak-ng", *flags, text])
+    samples, rate = soundfile.read(io.BytesIO(wav), dtype="float32")
+    return _trimmed(soxr.resample(samples / 3, rate, RATE))
+
+
+def _trimmed(samples: Samples) -> Samples:
+    audible = np.flatnonzero(np.abs(samples) > 0.002)
+    return samples[audible[0] : audible[-1]]
 
 
 def spoken(folder: Path, lines: str) -> Iterator[list[str]]:
     """Writes each clip, and gives its row."""
     with Path(__file__).with_name(f"{lines}.tsv").open(encoding="utf-8") as table:
         phrases = list(csv.DictReader(table, delimiter="\t"))
-    for name in VOICES:
+    language = clips.language_of(phrases[0]["set"])
+    for name in VOICES if language is ENGLISH else _ESPEAKS:
         print(f"{name} is speaking", file=sys.stderr)
-        say = speaker(name, length_scale=1.1, noise_scale=0.4, noise_w_scale=0.3)
+        if language is ENGLISH:
+            say = speaker(name, length_scale=1.1, noise_scale=0.4, noise_w_scale=0.3)
+        else:
+            say = partial(espeak, accent=language.code, name=name)
         for pitch, times in PITCHES.items():
             (folder / f"{name}-{pitch}").mkdir()
             for count, phrase in enumerate(phrases):
@@ -107,9 +128,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("folder", type=Path, help="a new or empty one")
-    parser.add_argument(
-        "--lines", choices=("phrases", "company"), default="phrases", help="which file in bench/"
-    )
+    parser.add_argument("--lines", choices=_LINES, default="phrases", help="which file in bench/")
     options = parser.parse_args()
     folder = options.folder
     if not natural_voice.is_installed():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.jsgf import words_in
+from voiceguess.language.record import ENGLISH, Language
 from voiceguess.language.replies import Reply
 from voiceguess.language.words import words_of
 from voiceguess.models import WHISPER
@@ -22,12 +23,12 @@ LEVELS = ("basic", "best")
 Method = Callable[[Samples, Grammar], tuple[Reply, float | None]]
 
 
-def level(name: str) -> Method:
+def level(name: str, language: Language) -> Method:
     """Ours. The voice detector runs as the sound arrives, so only recognition is timed."""
     from voiceguess.listening.listener import Listener
     from voiceguess.listening.utterance import ScoredWords, Utterance
 
-    ours, times = untaught(name), []
+    ours, times = untaught(name, language), []
     untimed = ours.recognise
 
     def recognise(utterance: Utterance, grammar: Grammar) -> ScoredWords:
@@ -47,16 +48,18 @@ def level(name: str) -> Method:
     return hear
 
 
-def untaught(name: str, tuning: Any = None, networks: Any = None) -> Any:
+def untaught(
+    name: str, language: Language = ENGLISH, tuning: Any = None, networks: Any = None
+) -> Any:
     """The recogniser for a level, with the shipped parameters unless others are given."""
     from voiceguess.recognition.lexicon import Lexicon
     from voiceguess.recognition.untaught import Untaught
 
     if name == "basic":
-        return Untaught(Lexicon(), networks=networks)
+        return Untaught(Lexicon(language), networks=networks)
     from voiceguess.recognition.whisper.scoring import WhisperScorer
 
-    lexicon = Lexicon()
+    lexicon = Lexicon(language)
     return Untaught(lexicon, WhisperScorer(whisper_folder(), lexicon, tuning), networks)
 
 
@@ -82,7 +85,7 @@ def plain_grammar() -> Method:
         decoder.process_raw(_pcm(samples), full_utt=True)
         decoder.end_utt()
         text = decoder.hyp().hypstr if decoder.hyp() else ""
-        return grammar.understand(words_of(text)), time.perf_counter() - start
+        return grammar.understand(words_of(ENGLISH, text)), time.perf_counter() - start
 
     return hear
 
@@ -99,7 +102,7 @@ def recognize_sphinx() -> Method:
                 text = sr.Recognizer().recognize_sphinx(audio, grammar=f"{folder}/reply.gram")
             except sr.UnknownValueError:
                 text = ""
-            return grammar.understand(words_of(text)), time.perf_counter() - start
+            return grammar.understand(words_of(ENGLISH, text)), time.perf_counter() - start
 
     return hear
 
@@ -119,7 +122,7 @@ def whisper_transcription() -> Method:
         features = processor(samples, sampling_rate=RATE, return_tensors="pt").input_features
         tokens = network.generate(features, language="en", task="transcribe", max_new_tokens=24)
         text = processor.batch_decode(tokens, skip_special_tokens=True)[0]
-        return grammar.understand(words_of(text)), time.perf_counter() - start
+        return grammar.understand(words_of(ENGLISH, text)), time.perf_counter() - start
 
     return hear
 
@@ -130,7 +133,7 @@ def as_jsgf(grammar: Grammar) -> str:
     if grammar.takes_numbers:
         choices.append("<hundreds> | <digit> thousand [[and] <hundreds>]")
     kinds = ("digit", "teen", "tens")
-    helpers = "".join(f"<{kind}> = {' | '.join(words_in(kind))};\n" for kind in kinds)
+    helpers = "".join(f"<{kind}> = {' | '.join(ENGLISH.rules.words_in(kind))};\n" for kind in kinds)
     helpers += "<small> = <digit> | <teen> | <tens> [<digit>];\n"
     helpers += "<hundreds> = <small> | (a | <digit>) hundred [[and] <small>];\n"
     return f"#JSGF V1.0;\ngrammar reply;\npublic <reply> = {' | '.join(choices)};\n{helpers}"
@@ -140,10 +143,10 @@ def _pcm(samples: Samples) -> bytes:
     return (samples * 32767).astype(np.int16).tobytes()
 
 
-METHODS: dict[str, Callable[[], Method]] = {
-    "basic": lambda: level("basic"),
-    "best": lambda: level("best"),
-    "plain grammar": plain_grammar,
-    "recognize_sphinx": recognize_sphinx,
-    "whisper-tiny": whisper_transcription,
+METHODS: dict[str, Callable[[Language], Method]] = {
+    "basic": partial(level, "basic"),
+    "best": partial(level, "best"),
+    "plain grammar": lambda _: plain_grammar(),
+    "recognize_sphinx": lambda _: recognize_sphinx(),
+    "whisper-tiny": lambda _: whisper_transcription(),
 }

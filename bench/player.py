@@ -12,6 +12,7 @@ from bench.clips import Clip
 from bench.room import Event, truthful_reply
 from bench.simulation import SimulatedRoom
 from voiceguess.devices.samples import Samples
+from voiceguess.language.record import ENGLISH
 from voiceguess.problems import FileProblem
 
 Speaker = Mapping[str, list[Clip]]  # the ways in which they say each meaning
@@ -30,8 +31,9 @@ def cast_of(clips: Iterable[Clip], sentences: bool) -> dict[str, Speaker]:
     for clip in clips:
         wanted = sentences and clip.expect in ("higher", "lower")
         words = len(clip.said.split())
-        fits = words >= _SENTENCE_WORDS if wanted else words == 1
-        if fits and clip.is_english and not clip.is_mixed and not clip.needs_a_profile:
+        # In other languages the plainest answers have two words.
+        fits = words >= _SENTENCE_WORDS if wanted else words <= 1 + (clip.language is not ENGLISH)
+        if fits and not clip.is_mixed and not clip.needs_a_profile:
             found.setdefault(clip.speaker, {}).setdefault(clip.expect, []).append(clip)
     cast = {name: ways for name, ways in found.items() if set(_NEEDED) <= set(ways)}
     if not cast:

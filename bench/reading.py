@@ -19,6 +19,7 @@ from pathlib import Path
 from bench import clips
 from bench.clips import Clip
 from voiceguess.language.grammar import KINDS, MAX_LINE, MAX_WORDS, grammar
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Reply
 
 _ASKED_AT = KINDS | {"yes-no": ("yes_no", "again", "games")}  # typed lines reply to "Play again?"
@@ -51,28 +52,28 @@ LINES = {
 def milliseconds(line: str) -> float:
     """At the slowest question. At most "ready" has been read before, so little is cached."""
     if line != "ready":
-        grammar(KINDS["ready"]).read("ready")
+        grammar(ENGLISH, KINDS["ready"]).read("ready")
     times = []
     for topics in KINDS.values():
         start = time.perf_counter()
-        grammar(topics).read(line)
+        grammar(ENGLISH, topics).read(line)
         times.append(time.perf_counter() - start)
     return 1000 * max(times)
 
 
 def labelled(folder: Path) -> Iterator[tuple[Clip, bool]]:
-    """Each English line, and whether it is in the third that is put aside."""
+    """Each line, and whether it is in the third that is put aside."""
     with (folder / "lines.tsv").open(newline="", encoding="utf-8-sig") as file:
         rows = csv.DictReader(file, delimiter="\t", restval="")
         lines = [Clip(folder, r["set"], "", *map(r.__getitem__, clips.COLUMNS[3:])) for r in rows]
-    for name in dict.fromkeys(line.set for line in lines if line.is_english):
+    for name in dict.fromkeys(line.set for line in lines):
         some = [line for line in lines if line.set == name]
         random.Random(18).shuffle(some)
         yield from ((line, at < round(len(some) / 3)) for at, line in enumerate(some))
 
 
 def read(line: Clip) -> tuple[Clip, Reply]:
-    reply = grammar(_ASKED_AT[line.asking]).read(line.said)
+    reply = grammar(line.language, _ASKED_AT[line.asking]).read(line.said)
     if line.asking in ("ready", "yes-no") and line.expect in ("yes", "ready"):
         line = replace(line, tolerate=f"{line.tolerate},yes,ready")  # either starts a game
     if line.set == "slips" and line.is_meant(reply):

@@ -27,7 +27,7 @@ import transformers
 from bench.clips import whole
 from voiceguess.devices.samples import RATE
 from voiceguess.language.grammar import every_question
-from voiceguess.language.jsgf import words_in
+from voiceguess.language.record import ENGLISH
 from voiceguess.models import WHISPER
 from voiceguess.recognition.whisper.tokens import PROMPT, Vocabulary
 from voiceguess.recognition.whisper.transformer import Decoding, Whisper, log_mel
@@ -59,7 +59,10 @@ def main(file: str = "") -> None:
     def encode(text: str) -> list[int]:
         return list(processor.tokenizer.encode(f" {text}", add_special_tokens=False))
 
-    texts = [*map(" ".join, every_question().short_replies), *words_in("numeral")]
+    texts = [
+        *map(" ".join, every_question(ENGLISH).short_replies),
+        *ENGLISH.rules.words_in("numeral"),
+    ]
     texts += [text.capitalize() for text in texts] + [f"{n:,}" for n in range(0, 3000, 7)]
     same = sum(list(vocabulary.encode(text)) == encode(text) for text in texts)
     print(f"tokens: the same for {same} of {len(texts)} texts")

@@ -25,6 +25,7 @@ from voiceguess.devices.card import Block, Status, Wiring
 from voiceguess.devices.card_process import Playlist
 from voiceguess.devices.samples import PLAY_RATE, RATE, Samples
 from voiceguess.devices.worker import Worker
+from voiceguess.language.record import Language
 from voiceguess.listening.utterance import Recogniser
 from voiceguess.problems import Problem
 from voiceguess.runtime.inbox import Inbox, KeyboardClosed, News
@@ -95,11 +96,11 @@ class SimulatedRoom(Machine):
         echo: Samples | None = None,
         background: Samples | None = None,
         hiss: float = 1e-4,
-        loaded: Callable[[str], Recogniser] | None = None,
+        loaded: Callable[[str, Language], Recogniser] | None = None,
     ) -> None:
         """`echo` is the room's response from speaker to microphone.
 
-        `loaded` gives the recogniser for a level of hearing, so that a game need not load its own.
+        `loaded` gives the recogniser for a level and a language, so that a game need not load it.
         """
         self.now, self.seen, self.sounding = 0.0, [], []
         self.status = self.card = self._game = None
@@ -131,12 +132,12 @@ class SimulatedRoom(Machine):
         self.card = SimulatedCard(wiring)
         return self.card
 
-    def voices(self, name: str, report: Callable[[str], None]) -> list[Voice]:
+    def voices(self, language: Language, name: str, report: Callable[[str], None]) -> list[Voice]:
         return [self._voice(), self._voice()]
 
     def loader(self, settings: Settings, report: Callable[[str], None]) -> Callable[[], Recogniser]:
         if self._loaded and not settings.profile:
-            return lambda: self._loaded(settings.hearing)
+            return lambda: self._loaded(settings.hearing, settings.tongue)
         return super().loader(settings, report)
 
     def start(self, *arguments: str, keyboard: bool = True) -> SimulatedRoom:

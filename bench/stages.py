@@ -27,6 +27,7 @@ from bench.clips import Clip
 from bench.methods import untaught
 from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.language.grammar import Grammar
+from voiceguess.language.record import ENGLISH
 from voiceguess.listening.listener import Listener
 from voiceguess.listening.pauses import Pace
 from voiceguess.listening.utterance import Hearing, ScoredWords, Utterance
@@ -86,7 +87,7 @@ def main() -> None:
     parser.add_argument("--limit", type=clips.positive, default=30, help="clips in each row")
     options = parser.parse_args()
     every = [c for c in clips.read(options.clips) if c.expect in ("higher", "lower")]
-    every = [c for c in every if c.is_english and not c.is_mixed and not c.needs_a_profile]
+    every = [c for c in every if c.language is ENGLISH and not c.is_mixed and not c.needs_a_profile]
     random.Random(0).shuffle(every)
     words, sentences = (
         [c for c in every if (len(c.said.split()) >= _SENTENCE_WORDS) == is_long][: options.limit]

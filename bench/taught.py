@@ -25,6 +25,7 @@ from bench.clips import Clip
 from bench.methods import LEVELS, untaught
 from voiceguess.cli.teach import from_folder
 from voiceguess.devices.samples import RATE, Samples
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Reply
 from voiceguess.listening.listener import Listener
 from voiceguess.problems import FileProblem, Problem
@@ -37,7 +38,7 @@ def heard(
     """What is made of one speaker's clips, in each room."""
     rng = np.random.default_rng(0)
     usual = untaught(level)
-    ours = Personal(Taught(from_folder(examples, []), usual.encoder), usual)
+    ours = Personal(Taught(from_folder(ENGLISH, examples, []), usual.encoder), usual)
 
     def reply(clip: Clip, room: str) -> Reply:
         samples = clip.samples()

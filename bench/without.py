@@ -5,18 +5,19 @@ from __future__ import annotations
 from contextlib import AbstractContextManager, nullcontext
 from unittest import mock
 
+from voiceguess.language.record import Language
 from voiceguess.recognition.fitted import Network, load
 
 
-def _with_no_adapter() -> dict[str, Network]:
-    networks = load()
+def _with_no_adapter(language: Language) -> dict[str, Network]:
+    networks = load(language)
     adapter = networks["adapter"]
     return networks | {"adapter": Network(0 * adapter.direct, adapter.hidden, 0 * adapter.output)}
 
 
 PARTS = {
     "adapter": ("voiceguess.recognition.fitted.load", _with_no_adapter),
-    "corrections": ("voiceguess.recognition.whisper.scoring._shipped_tuning", dict),
+    "corrections": ("voiceguess.recognition.whisper.scoring._shipped_tuning", lambda language: {}),
     "slowing": ("voiceguess.recognition.high_voices.grown_up", lambda samples: None),
 }
 _IN_A_GAME = {"habits": ("voiceguess.dialog.habits.Habits.weighed", lambda _, reply, __: reply)}

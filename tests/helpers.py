@@ -4,6 +4,7 @@ import contextlib
 import json
 import locale
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -16,12 +17,14 @@ import pytest
 import soxr
 
 from bench.clips import whole
+from tests import wording
 from voiceguess.devices.samples import PLAY_RATE, RATE
 from voiceguess.dialog.conversation import Silence, Typed, begin, step
 from voiceguess.dialog.events import Left, Prompt, Result, Say
 from voiceguess.dialog.state import State, Style
 from voiceguess.engine.rules import Rules
 from voiceguess.language import jsgf
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.words import words_of
 
@@ -31,7 +34,7 @@ CONFIDENCE = {"says": 0.99, "mutters": 0.85, "mumbles": 0.5}  # clear, doubtful,
 
 
 def clip(said, speaker="john"):
-    return CLIPS / f"{speaker}-{'-'.join(words_of(said))}.flac".replace("'", "")
+    return CLIPS / f"{speaker}-{'-'.join(words_of(ENGLISH, said))}.flac".replace("'", "")
 
 
 def sound(said, speaker="john"):
@@ -64,12 +67,12 @@ class Chat:
 
     def hears(self, words, confidence, **more):
         """The reply, as the listener would make it."""
-        reply = self.prompt.grammar.understand(words_of(words))
+        reply = self.prompt.grammar.understand(words_of(self.state.language, words))
         return replace(reply.heard_with(confidence), **more)
 
     def follows(self, script):
         """Lines are `types: …`, `says: …`, `mutters: …`, `mumbles: …`, `silence`, `noise`,
-        or else something that the game's last reply must contain."""
+        or else lines that the game's last reply must contain, as in wording.py."""
         for line in textwrap.dedent(script).strip().splitlines():
             verb, _, words = line.partition(": ")
             if verb == "types":
@@ -79,8 +82,15 @@ class Chat:
             elif line in ("silence", "noise"):
                 self.give(Silence() if line == "silence" else Reply(None, channel=Channel.VOICE))
             else:
-                assert line.strip() in self.said
+                assert self.told(line.strip()), self.said
         return self
+
+    def told(self, lines):
+        """Whether its last reply has these lines, as in wording.py."""
+        return bool(re.search(wording.pattern(self.state, lines), self.said))
+
+    def told_only(self, lines):
+        return bool(re.fullmatch(wording.pattern(self.state, lines, " "), self.said))
 
     def answer_truthfully(self, secret, lie=lambda guess, asking: None, limit=2000):
         """Until the game is over. `lie` may give another answer to the nth asking. Returns n."""
@@ -161,7 +171,7 @@ def spell_out(node, rng):
     if isinstance(node, str):
         return (STAND_INS.get(node, node),)
     if isinstance(node, jsgf.Rule) and node.name in ("numeral", "amount"):
-        node = jsgf.rules()["small"]  # "a hundred and five and ten" may fairly be cut two ways
+        node = node.among["small"]  # "a hundred and five and ten" may fairly be cut two ways
     parts = jsgf.parts(node)
     parts = [rng.choice(parts)] if isinstance(node, jsgf.Choice) else parts
     return sum((spell_out(part, rng) for part in parts), ())

@@ -46,13 +46,13 @@ class Host(Machine):
     def warn(self, text):
         pass
 
-    def voices(self, name, report):
+    def voices(self, language, name, report):
         self.voices_made += 2
         return [ClipVoice(), ClipVoice()]
 
     def loader(self, settings, report):
         def load():
             self.loads += 1
-            return recogniser("basic")
+            return recogniser("basic", settings.tongue)
 
         return load

@@ -12,19 +12,25 @@ import numpy as np
 import pytest
 
 from voiceguess.cli.main import main
+from voiceguess.language.record import ENGLISH
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.runtime import recognisers
 from voiceguess.runtime.recognisers import _untaught
 from voiceguess.storage.settings import Settings
 
 
+def recogniser(level, language=ENGLISH):
+    return _loaded(level, language)
+
+
 @cache
-def recogniser(level):
-    untaught = _untaught(Settings(hearing=level), cache(Lexicon), pytest.fail)
+def _loaded(level, language):
+    settings = Settings(language=language.code, hearing=level)
+    untaught = _untaught(settings, cache(lambda: Lexicon(language)), pytest.fail)
     if level == "basic":
         untaught.sphinx.hear = _remembering(untaught.sphinx.hear)
     else:
-        untaught.sphinx = recogniser("basic").sphinx
+        untaught.sphinx = recogniser("basic", language).sphinx
     return untaught
 
 
@@ -32,7 +38,9 @@ def call(*arguments, **environment):
     """As `run`, but in this process: for tests of a command that need no fresh start."""
     with (
         mock.patch.object(
-            recognisers, "_untaught", lambda settings, *_: recogniser(settings.hearing)
+            recognisers,
+            "_untaught",
+            lambda settings, *_: recogniser(settings.hearing, settings.tongue),
         ),
         mock.patch.dict(os.environ, environment),
         contextlib.redirect_stdout(io.StringIO()) as stdout,

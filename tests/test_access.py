@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.helpers import Chat, run
+from tests.helpers import Chat, run, truth
 from voiceguess.dialog.events import Prompt, Say
 from voiceguess.engine.match import MatchOver
 from voiceguess.language.replies import Channel
@@ -48,16 +48,16 @@ def test_a_player_who_stammers_and_is_slow_is_never_hurried_out_of_a_game():
         silence
         says: r-r-ready
         says: h-h-higher
-          Is it 8?
+          guess(guess=8)
         silence
         silence
         silence
         says: continue
         says: undo undo
-          Is it 5?
+          guess(guess=5)
         says: help
         says: lower lower
-          Is it 2?
+          guess(guess=2)
         says: y-y-yes
         says: yes
         says: end
@@ -89,19 +89,19 @@ def pick(chat, *labels):
         [action] = turns.on(Pressed(), now)
         assert isinstance(action, Deliver)
         chat.give(action.what)
-    return chat.said
+    return chat
 
 
 def test_one_switch_does_everything():
     chat = Chat(channel=Channel.SWITCH)
-    assert "between -3 and 12" in pick(
-        chat, "another range", "minus", "3", "done", "1", "9", "delete", "2", "done"
+    assert pick(chat, "another range", "minus", "3", "done", "1", "9", "delete", "2", "done").told(
+        "think_range(low=-3, high=12)"
     )
-    assert "Is it 4?" in pick(chat, "ready", "higher", "undo")
-    assert "Pick higher if" in pick(chat, "help")
-    assert "Your number is 0" in pick(chat, "pause", "continue", "lower", "yes")
-    assert "Lower than 12" in pick(
-        chat, "let me guess", "ready", "another number", "1", "2", "done"
+    assert pick(chat, "ready", "higher", "undo").told("guess(guess=4)")
+    assert pick(chat, "help").told("directions")
+    assert pick(chat, "pause", "continue", "lower", "yes").told("brag(number=0)")
+    assert pick(chat, "let me guess", "ready", "another number", "1", "2", "done").told(
+        "hint_lower(guess=12)"
     )
     pick(chat, "give up", "yes", "end", "yes")
     assert chat.left
@@ -160,25 +160,26 @@ def test_a_match_can_be_finished_with_a_switch_or_with_four_words():
 def from_the_menu(chat, label):
     for _ in range(40):
         if chat.prompt.about == "menu" and chat.prompt.core.shown.lower() == f"{label}?":
-            return chat.says("yes").said
+            return chat.says("yes")
         chat.says("no")
     raise AssertionError(f"{label} was never offered")
 
 
 def test_higher_lower_yes_and_no_are_enough():
     chat = Chat(menu=True)
-    assert "between 1 and 10" in from_the_menu(chat, "up to 10")
+    assert from_the_menu(chat, "up to 10").told("think_range(low=1, high=10)")
     chat.says("yes").says("higher")
-    assert "Is it 5?" in from_the_menu(chat, "undo")
-    assert "if your number is bigger" in from_the_menu(chat, "help")
-    assert "Say yes to go on" in from_the_menu(chat, "pause")
-    chat.says("yes").says("lower").says("yes").follows("silence\n Here is the menu.")
+    assert from_the_menu(chat, "undo").told("guess(guess=5)")
+    assert from_the_menu(chat, "help").told("directions")
+    assert from_the_menu(chat, "pause").told("paused_yes")
+    chat.says("yes").says("lower").says("yes").follows("silence\n menu")
     from_the_menu(chat, "let me guess")
     chat.says("yes")
     wrong = "2" if chat.state.game.secret == 1 else "1"
     from_the_menu(chat, "another number")
     from_the_menu(chat, wrong)
-    assert f"than {wrong}" in from_the_menu(chat, "done")
+    way = truth(chat.state.game.secret, int(wrong))
+    assert from_the_menu(chat, "done").told(f"hint_{way}(guess={wrong})")
     from_the_menu(chat, "end")
     assert chat.says("yes").left
 

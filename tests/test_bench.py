@@ -14,6 +14,7 @@ from bench.without import PARTS, without
 from tests.helpers import CLIPS, ROOT, clip, sound
 from tests.test_taught import HUMS, hum, write_examples
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.record import ENGLISH
 from voiceguess.problems import FileProblem
 
 WORDS = ("ready", "higher", "lower", "yes", "no")
@@ -37,7 +38,7 @@ WORDS = ("ready", "higher", "lower", "yes", "no")
 )
 def test_a_reply_is_right_only_in_meaning_and_numbers(said, expect, tolerate, heard, outcome):
     each = Clip(CLIPS, "set", "speaker", said, "answer", expect, tolerate)
-    assert each.outcome(grammar(KINDS["answer"]).read(heard)) == outcome
+    assert each.outcome(grammar(ENGLISH, KINDS["answer"]).read(heard)) == outcome
 
 
 @pytest.fixture
@@ -96,7 +97,7 @@ def test_taking_a_part_out_changes_what_is_heard(model_folder, part):
     samples = conditions.childlike(sound(sounds[part], "cori"), None)
 
     def chance():
-        return level("best")(samples, grammar(KINDS["answer"]))[0].confidence
+        return level("best", ENGLISH)(samples, grammar(ENGLISH, KINDS["answer"]))[0].confidence
 
     whole = chance()
     with without(part):

@@ -11,8 +11,10 @@ from tests.helpers import Chat
 from tests.test_access import from_the_menu, labels, pick
 from tests.test_rival import with_secret
 from voiceguess.dialog.events import Heard, Prompt
-from voiceguess.language import numerals
+from voiceguess.language import notation
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Channel, Meaning, Reply, Topic, Verdict
+from voiceguess.language.text import listed
 
 
 def playing(**game):
@@ -22,29 +24,33 @@ def playing(**game):
 @pytest.mark.parametrize(
     ("words", "answer"),
     [
-        ("is seven bigger than ten?", "No, 7 is smaller than 10."),
-        ("is 12 more than 9", "Yes, 12 is bigger than 9."),
-        ("is ten less than ten", "No, 10 is the same as 10."),
-        ("is 4 the same as 4", "Yes, 4 is the same as 4."),
-        ("does six come before five", "No, 6 is bigger than 5."),
-        ("which is bigger, 3 or 13?", "3 is smaller than 13."),
-        ("is 3 bigger or smaller than 2", "3 is bigger than 2."),
-        ("is seven smaller", "Yes, 7 is smaller than 10."),
-        ("it's 15, is that bigger or smaller?", "15 is bigger than 10."),
-        ("is two bigger than three hundred", "No, 2 is smaller than 300."),
+        ("is seven bigger than ten?", "no_is_smaller(first=7, second=10)"),
+        ("is 12 more than 9", "yes_is_bigger(first=12, second=9)"),
+        ("is ten less than ten", "no_is_the_same(first=10, second=10)"),
+        ("is 4 the same as 4", "yes_is_the_same(first=4, second=4)"),
+        ("does six come before five", "no_is_bigger(first=6, second=5)"),
+        ("which is bigger, 3 or 13?", "is_smaller(first=3, second=13)"),
+        ("is 3 bigger or smaller than 2", "is_bigger(first=3, second=2)"),
+        ("is seven smaller", "yes_is_smaller(first=7, second=10)"),
+        ("it's 15, is that bigger or smaller?", "is_bigger(first=15, second=10)"),
+        ("is two bigger than three hundred", "no_is_smaller(first=2, second=300)"),
     ],
 )
 def test_a_comparison_is_answered_for_nothing_and_the_question_comes_again(words, answer):
     for chat in (playing().types(words), playing().says(words)):
         assert chat.last[0].reply.meaning is Meaning.COMPARE
-        assert (chat.said, chat.state.game.log) == (f"{answer} Is it 10?", ())
+        assert chat.told_only(f"{answer}, guess(guess=10)")
+        assert not chat.state.game.log
 
 
 @given(st.integers(-30, 3000), st.integers(-30, 3000), st.sampled_from(["bigger", "smaller"]))
 def test_every_comparison_is_true(first, second, way):
-    chat = with_secret(37).says(f"is {numerals.spoken(first)} {way} than {numerals.spoken(second)}")
+    chat = with_secret(37).says(
+        f"is {notation.spoken(ENGLISH, first)} {way} than {notation.spoken(ENGLISH, second)}"
+    )
     holds = first > second if way == "bigger" else first < second
-    assert chat.said.startswith(f"{'Yes' if holds else 'No'}, {first:,} is ")
+    fact = "bigger" if first > second else "smaller" if first < second else "the_same"
+    assert chat.told(f"{'yes' if holds else 'no'}_is_{fact}(first={first}, second={second})")
     assert not chat.state.game.log
 
 
@@ -52,44 +58,43 @@ def test_a_child_who_blurts_again_is_helped_to_compare():
     Chat(1, 20, kids=True).follows("""
         says: ready
         says: it's seven
-          Keep it a secret!
+          keep_it_secret
         says: it's seven
-          7 is smaller than 10. So say smaller. Is it 10?
+          is_smaller(first=7, second=10), so_say(said=lower), guess(guess=10)
         says: smaller
         says: it's seven
-          7 is bigger than 5. So say bigger. Is it 5?
+          is_bigger(first=7, second=5), so_say(said=higher), guess(guess=5)
         says: it's seventy
-          We are playing from 1 to 20. Say restart
+          pick_again(low=1, high=20)
         says: restart
         says: ready
         says: it's seven
-          Keep it a secret!
+          keep_it_secret
     """)
-    assert "secret" in Chat().types("ready", "it's seven", "it's seven").said
+    assert Chat().types("ready", "it's seven", "it's seven").told("keep_it_secret")
 
 
 SMALL_TALK = {
-    "hello": "Hello",
-    "hi there, computer": "Hello",
-    "thank you": "You are welcome",
-    "what's your name?": "I am Voiceguess",
-    "hello! are you a robot?": "I am Voiceguess",
-    "you're silly": "Only a little",
-    "are you cheating?": "I cannot see your number",
-    "you cheated": "I cannot see your number",
-    "this is too hard": "Count up to 10",
-    "I forgot": "If you have forgotten your number",
-    "what does higher mean?": "your number comes after mine",
-    "what does smaller mean": "your number comes before mine",
-    "I lied": "No harm done",
+    "hello": "hello",
+    "hi there, computer": "hello",
+    "thank you": "thanks",
+    "what's your name?": "name",
+    "hello! are you a robot?": "name",
+    "you're silly": "teasing",
+    "are you cheating?": "fair_guess",
+    "you cheated": "fair_guess",
+    "this is too hard": "compare(guess=10)",
+    "I forgot": "forgot",
+    "what does higher mean?": "higher_means_yours",
+    "what does smaller mean": "lower_means_yours",
+    "I lied": "no_harm_done",
 }
 
 
 @pytest.mark.parametrize(("words", "reply"), SMALL_TALK.items())
 def test_small_talk_gets_a_short_reply_and_then_the_question(words, reply):
     for chat in (playing().types(words), playing().says(words)):
-        assert reply in chat.said
-        assert chat.said.endswith("Is it 10?")
+        assert chat.told(f"{reply}, guess(guess=10)")
         assert len(chat.said.split()) <= 25
         assert not chat.state.game.log
 
@@ -106,46 +111,46 @@ def test_every_topic_has_a_reply_at_every_question(topic, since):
 def test_the_reply_fits_whose_turn_it_is():
     with_secret(37).follows("""
         says: why
-          the middle, 50, would tell you the most
+          why_start(middle=50)
         says: fifty
         says: why
-          My number is lower than 50, so try 25, near the middle
+          why_so_far(fact=lower_than(guess=50), middle=25)
         says: are you cheating
-          I pick my number before you guess
+          fair_pick
         says: what does higher mean
-          my number is bigger than your guess
+          higher_means_mine
         says: I forgot
-          The number is from 1 to 49
+          status_range(low=1, high=49)
         says: I lost count
-          You have used 1 guess.
+          you_used(guesses=1)
         says: it's too hard
-          The middle of that is 25.
+          advice(middle=25)
     """)
 
 
 @pytest.mark.parametrize(
     ("lines", "sentence"),
     [
-        ("ready|higher|yes", "I always guessed the middle"),
-        ("ready|way higher|yes", "I guessed among the rest"),
-        ("best of three|ready|higher|yes", "I guessed among the rest"),
-        ("can I fib|ready|higher|yes", "two of your answers"),
-        ("let me guess|ready|give up", "by chance"),
+        ("ready|higher|yes", "how_halved"),
+        ("ready|way higher|yes", "how_narrowed"),
+        ("best of three|ready|higher|yes", "how_narrowed"),
+        ("can I fib|ready|higher|yes", "how_fib"),
+        ("let me guess|ready|give up", "how_picked"),
     ],
 )
 @pytest.mark.parametrize("words", ["how did you do that?", "why"])
 def test_after_a_game_it_says_how_it_did_that(lines, sentence, words):
     chat = Chat().types(*lines.split("|"))
     result = chat.results[-1]
-    assert sentence in chat.says(words).said
+    assert chat.says(words).told(sentence)
     assert chat.results == [result]
 
 
 def test_i_lied_takes_the_answer_back_unless_a_fib_was_allowed():
-    assert "I took that back. Is it 10?" in playing().types("bigger", "I lied").said
+    assert playing().types("bigger", "I lied").told("undone, guess(guess=10)")
     assert playing().types("bigger", "I lied, it's smaller").prompt.guess == 5
     chat = Chat().types("can I fib", "ready", "higher", "I lied")
-    assert ("One fib is allowed" in chat.said, len(chat.state.game.log)) == (True, 1)
+    assert (chat.told("fib_is_allowed"), len(chat.state.game.log)) == (True, 1)
     assert chat.types("yes", "I fibbed").prompt.about == "again"
 
 
@@ -169,7 +174,7 @@ def test_an_answer_outranks_small_talk_but_a_yes_beside_it_is_checked():
 
 
 def test_small_talk_is_never_asked_about_and_breaks_no_pause():
-    assert "Hello" in playing().says("hello", 0.7).said
+    assert playing().says("hello", 0.7).told("hello")
     assert playing().says("hello", 0.5).last[0].verdict is Verdict.NOTHING
     for pause in "pause", "hang on":
         assert [type(event) for event in playing().says(pause).says("hello").last] == [Heard]
@@ -184,10 +189,10 @@ def test_a_switch_or_four_words_can_make_small_talk():
         chat = Chat(channel=Channel.SWITCH)
         pick(chat, "ready", "small talk", topic)
         assert (chat.last[0].verdict, chat.prompt.guess) == (Verdict.SURE, 50)
-    assert "the middle" in pick(chat, "yes", "small talk", "how did you do that")
+    assert pick(chat, "yes", "small talk", "how did you do that").told("how_halved")
     assert playing().give(small_talk).says("yes", 0.85).prompt.about == "heard"
     from_the_menu(chat := playing(menu=True), "small talk")
-    assert "Voiceguess" in from_the_menu(chat, "what is your name")
+    assert from_the_menu(chat, "what is your name").told("name")
 
 
 @pytest.mark.parametrize(
@@ -199,22 +204,23 @@ def test_a_childs_game_never_leaves_its_range(first, secret):
     chat.answer_truthfully(secret)
     asked = [event for event in chat.events if isinstance(event, Prompt)]
     assert all(1 <= prompt.guess <= 20 for prompt in asked if prompt.asking == "answer")
-    assert chat.results[0].number == 7 if secret == 7 else "only look from 1 to 20" in chat.said
+    assert chat.results[0].number == 7 if secret == 7 else chat.told("caught_edge(low=1, high=20)")
     assert chat.types("any number", "let me guess").state.rules.high == 20
 
 
 @pytest.mark.parametrize(
     ("lines", "three"),
     [
-        ("help", "let me guess, best of three or end."),
-        ("ready|help", "undo, repeat or end."),
-        ("my turn|ready|help", "hint, give up or end."),
+        ("help", "player_guesses match end"),
+        ("ready|help", "undo repeat end"),
+        ("my turn|ready|help", "hint give_up end"),
     ],
 )
 def test_a_childs_help_is_three_things(lines, three):
-    said = Chat(1, 20, kids=True).types(*lines.split("|")).said
-    assert f"You can also say {three}" in said
-    assert len(said.split()) <= 36
+    chat = Chat(1, 20, kids=True).types(*lines.split("|"))
+    choices = listed(ENGLISH, [chat.state.label(key) for key in three.split()]).shown
+    assert chat.told(f"can_also_say(choices={choices!r})")
+    assert len(chat.said.split()) <= 36
 
 
 def test_a_conversation_takes_kids_and_explain():

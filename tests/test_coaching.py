@@ -12,18 +12,18 @@ from voiceguess.dialog.events import Say
 @pytest.mark.parametrize(
     ("game", "answers", "reason"),
     [
-        ({}, "higher", "75 is the middle of 51 to 100"),
-        ({}, "way higher", "You said much higher, so I went for 82"),
-        ({"high": 3}, "higher", "3 is the only number left"),
-        ({"low": None, "high": None}, "", "100 is a round number"),
-        ({"high": 2, "fractions": True}, "higher|lower", "1.5 is the middle of the shortest"),
-        ({"high": 2}, "higher|lower", "I am checking an earlier answer"),
+        ({}, "higher", "why_middle(guess=75, low=51, high=100)"),
+        ({}, "way higher", "why_leaning(guess=82, said=much_higher)"),
+        ({"high": 3}, "higher", "why_last(guess=3)"),
+        ({"low": None, "high": None}, "", "why_likely(guess=100)"),
+        ({"high": 2, "fractions": True}, "higher|lower", 'why_decimal(guess="1.5", low=1, high=2)'),
+        ({"high": 2}, "higher|lower", "why_again"),
     ],
 )
 def test_why_gives_the_reason_aloud_and_costs_nothing(game, answers, reason):
     chat = Chat(**game).types("ready", *filter(None, answers.split("|")))
     before = chat.state.game
-    assert chat.says("why").said.startswith(reason)
+    assert chat.says("why").told(reason)
     assert chat.last[1].text.spoken
     assert chat.state.game == before
 
@@ -31,43 +31,50 @@ def test_why_gives_the_reason_aloud_and_costs_nothing(game, answers, reason):
 def test_recap_goes_through_the_game_during_and_after_it():
     Chat().follows("""
         says: recap
-          No guess has been answered yet.
+          nothing_to_recap
         says: ready
         says: higher
         says: it's under seventy
         says: what have you guessed
-          50: higher. 75: lower. You told me it is lower than 70. Is it 60?
+          recap_step(guess=50, said=higher), recap_step(guess=75, said=lower)
+          recap_clue(clue=lower_than(guess=70)), guess(guess=60)
         says: yes
         says: recap
-          60: yes.
+          recap_step(guess=60, said=yes)
         says: yes
         says: recap
-          60: yes.
+          recap_step(guess=60, said=yes)
     """)
-    said = with_secret(37).types("50", "is it even", "37", "recap").said
-    assert "50: lower. I told you it is odd. 37: yes." in said
+    assert (
+        with_secret(37)
+        .types("50", "is it even", "37", "recap")
+        .told(
+            "recap_step(guess=50, said=lower), recap_fact(fact=odd), recap_step(guess=37, said=yes)"
+        )
+    )
     long_game = Chat(1, 10**9).types("ready", *["higher"] * 20, "recap")
-    assert long_game.said.count(": higher.") == 12
+    assert long_game.told("recap_of_the_end(steps=12), recap_step(said=higher)")
+    assert sum(isinstance(event, Say) for event in long_game.last) == 1 + 12
 
 
 @pytest.mark.parametrize(
     ("guesses", "sentence"),
     [
-        ("40 37", "You beat halving, which would have taken 3 guesses."),
-        ("50 25 37", "Halving would have taken just as many"),
-        ("90 10 80 37", "Halving, by always trying the middle, would have taken 3"),
-        ("33 34 35 36 37", "Counting by ones is slow"),
+        ("40 37", "beat_halving(halving=3)"),
+        ("50 25 37", "matched_halving"),
+        ("90 10 80 37", "lost_to_halving(halving=3)"),
+        ("33 34 35 36 37", "you_counted"),
     ],
 )
 def test_the_players_way_is_compared_with_halving(guesses, sentence):
-    assert sentence in with_secret(37).types(*guesses.split()).said
+    assert with_secret(37).types(*guesses.split()).told(sentence)
 
 
 def test_a_player_who_counts_is_offered_the_idea_once_and_only_with_far_to_go():
     chat = with_secret(37)
-    offered = ["Try the middle, 52" in chat.types(str(guess)).said for guess in range(1, 9)]
+    offered = [chat.types(str(guess)).told("try_halving(middle=52)") for guess in range(1, 9)]
     assert offered == [False, False, True] + [False] * 5
-    assert "middle" not in with_secret(37).types("38", "33", "34", "35").said
+    assert not with_secret(37).types("38", "33", "34", "35").told("try_halving")
 
 
 def bars(chat):
@@ -97,6 +104,7 @@ def test_a_child_gets_no_logarithm():
 def test_the_same_comparison_is_not_made_twice_running():
     chat, said = Chat(you_guess=True), []
     for guesses in ("40 37", "41 37", "50 25 37"):
-        said.append("alving" in with_secret(37, chat).types(*guesses.split()).said)
+        with_secret(37, chat).types(*guesses.split())
+        said.append(chat.told("beat_halving") or chat.told("matched_halving"))
         chat.types("yes")
     assert said == [True, False, True]

@@ -22,6 +22,7 @@ from voiceguess.devices import advice, card_process, child, terminal
 from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Converter, level, silence
 from voiceguess.language.grammar import every_question
+from voiceguess.language.record import ENGLISH
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.recent import Recent
 from voiceguess.listening.utterance import CHUNK
@@ -137,7 +138,7 @@ def test_ten_seconds_may_wait_for_a_stuck_listener_in_blocks_of_any_size(block_s
         raise AudioProblem("It broke.")
 
     with contextlib.closing(Capture(Settings(interrupt=False), inbox, load)) as ears:
-        ears.expect(every_question())
+        ears.expect(every_question(ENGLISH))
         for seconds, told in (9, []), (6, [True]):
             for _ in range(round(seconds / block_secs)):
                 ears.hear(Block(block, block, inbox.now()))

@@ -7,27 +7,27 @@ from voiceguess.language.replies import Channel, Verdict
 
 def test_a_whole_game():
     chat = Chat(0, 1023).follows("""
-          Think of a number between 0 and 1,023. I will need at most 11 guesses.
+          think_range(low=0, high=1023), promise(guesses=11)
         says: ready
-          Is it 511? Is your number higher, lower, or am I correct?
+          guess(guess=511), choices
         says: too high
-          OK, lower. Is it 255?
+          echo(said=lower), guess(guess=255)
         says: um higher
         says: no
-          Higher or lower?
+          higher_or_lower
         says: repeat
-          Is it 383?
+          guess(guess=383)
         says: you got it
-          Your number is 383, and I found it in 3 guesses.
-          Play again?
+          brag(number=383, guesses=3)
+          again
         says: no
-          Goodbye!
+          goodbye
     """)
     assert chat.left
 
 
 def test_only_the_first_questions_name_the_choices():
-    assert Chat().types("ready", "higher", "lower").said == "OK, lower. Is it 62?"
+    assert Chat().types("ready", "higher", "lower").told_only("echo(said=lower), guess(guess=62)")
 
 
 def test_the_average_is_over_the_games_won():
@@ -35,7 +35,7 @@ def test_the_average_is_over_the_games_won():
     for secret in (6, 1, 25):
         chat.answer_truthfully(secret)
     assert [(result.guesses, result.average) for result in chat.results] == [(4, 4), (6, 5), (2, 4)]
-    assert "My average is 4, over 3 games." in chat.said
+    assert chat.told("my_average(games=3, average=4)")
 
 
 def test_later_games_are_worded_differently():
@@ -51,13 +51,13 @@ def test_spoken_end_is_confirmed_once_even_when_doubtful():
     chat = Chat().follows("""
         says: ready
         says: stop
-          Do you want to stop playing?
+          end
         says: no
-          Let's carry on. Is it 50?
+          carry_on, guess(guess=50)
         mumbles: end
-          Do you want to stop playing?
+          end
         mumbles: yes
-          Yes or no? Do you want to stop playing?
+          yes_or_no, end
         says: yes
     """)
     assert chat.left
@@ -67,14 +67,14 @@ def test_spoken_end_is_confirmed_once_even_when_doubtful():
 def test_a_blurted_number_and_nonsense_cost_no_guess():
     chat = Chat().follows("""
         types: 42
-          Keep your number secret!
+          keep_it_secret
         types: ready
         types: 42
-          Keep your number secret!
+          keep_it_secret
         says: it's forty two
-          Keep your number secret!
+          keep_it_secret
         types: banana
-          Please type higher, lower, yes or help. Is it 50?
+          can_type(choices="higher, lower, yes or help"), guess(guess=50)
         types: yes
     """)
     assert chat.results[0].guesses == 1
@@ -84,14 +84,14 @@ def test_doubt_is_asked_about_and_can_be_corrected():
     Chat().follows("""
         says: ready
         mumbles: lower
-          Did you say lower?
+          heard(words=lower)
         says: no higher
-          OK, higher. Is it 75?
+          echo(said=higher), guess(guess=75)
         mumbles: lower
         says: no
-          My mistake. Is it 75?
+          my_mistake, guess(guess=75)
         mumbles: no
-          Higher or lower?
+          higher_or_lower
     """)
 
 
@@ -103,13 +103,13 @@ def test_a_word_confirmed_twice_is_not_asked_about_again():
         mumbles: lower
         says: lower
         mumbles: lower
-          OK, lower. Is it 6?
+          echo(said=lower), guess(guess=6)
     """)
 
 
 def test_more_is_asked_of_a_yes_while_many_numbers_remain():
     early = Chat().says("ready").says("yes", 0.85)
-    assert "Did you say yes, it is 50?" in early.said
+    assert early.told("heard_yes(guess=50)")
     assert early.last[0].verdict is Verdict.UNSURE
     assert Chat(1, 3).says("ready").says("yes", 0.85).results
 
@@ -120,13 +120,13 @@ def test_undo_goes_back_any_number_of_answers():
         types: higher
         types: lower
         types: status
-          The number is from 51 to 74: 24 numbers left. I have used 2 guesses.
+          status_range(low=51, high=74, numbers=24), i_used(guesses=2)
         types: undo
-          Is it 75?
+          guess(guess=75)
         types: go back
-          Is it 50?
+          guess(guess=50)
         types: undo
-          There is nothing to undo.
+          nothing_to_undo
     """)
 
 
@@ -141,22 +141,22 @@ def test_a_false_yes_can_be_taken_back_and_the_scores_follow(replies, next_guess
     assert chat.prompt.guess == next_guess
     chat.answer_truthfully(88)
     assert chat.results[-1].average == 3
-    assert "I have won 1 game like this" in chat.types("scores").said
+    assert chat.types("scores").told("my_scores(games=1)")
 
 
 def test_the_game_is_chosen_in_the_conversation():
     chat = Chat().follows("""
         says: between fifty and five
-          Think of a number between 5 and 50. I will need at most 6 guesses.
+          think_range(low=5, high=50), promise(guesses=6)
         says: any number
-          Think of any number at all
+          think_any
         says: let me guess
-          I am thinking of a number between 1 and 1,024.
+          picked(low=1, high=1024)
         mumbles: up to thirty
-          Did you say up to 30?
+          heard(words=up_to(high=30))
         says: yes
         says: you guess
-          Think of a number between 1 and 30.
+          think_range(low=1, high=30)
         says: ready
         says: yes
         says: up to ten
@@ -169,24 +169,24 @@ def test_the_player_guesses():
     secret = chat.state.game.secret
     chat.follows(f"""
         types: 1
-          Higher than 1.
+          hint_higher(guess=1)
         says: a hundred
-          Lower than 100.
+          hint_lower(guess=100)
         types: 100
-          You had ruled that out: it is from 2 to 99.
+          ruled_out(low=2, high=99)
         types: 1,000
-          I will not count that one
+          outside
         says: hint
-          The middle of that is 50.
+          advice(middle=50)
         mumbles: thirteen
-          Did you say 13?
+          heard(words=13)
         says: no
         types: {secret}
-          You took 3 guesses.
+          you_won(guesses=3)
         types: yes
         types: ready
         says: i give up
-          My number was
+          reveal
     """)
     assert [result.outcome for result in chat.results] == ["won", "ended"]
 
@@ -200,9 +200,9 @@ def test_each_misunderstanding_helps_more_and_then_it_stops_apologising():
     chat = Chat().follows("""
         says: ready
         noise
-          Sorry? Is it 50?
+          sorry, guess(guess=50)
         noise
-          I did not catch that. You can say higher, lower or yes.
+          not_understood, can_say(choices="higher, lower or yes")
         noise
     """)
     assert [type(event) for event in chat.last] == [Heard]
@@ -213,13 +213,13 @@ def test_long_silence_ends_in_a_rest_that_wakes_where_it_was():
         says: ready
         says: higher
         silence
-          Take your time.
+          still_there
         silence
-          You can type your reply too.
+          no_sound
         silence
-          I will rest.
+          resting
         says: lower
-          Let's carry on. Is it 75?
+          carry_on, guess(guess=75)
     """)
 
 
@@ -235,26 +235,27 @@ def test_speed_volume_and_terseness_change_in_play():
     chat = Chat().says("ready")
     assert Adjusted("speed", 0.85) in chat.says("speak slowly").last
     assert Adjusted("volume", 0.8) in chat.says("less volume").last
-    assert "as far as it goes" in chat.says("more volume").says("more volume").said
-    assert chat.says("short questions").says("higher").said == "Higher. 75?"
+    assert chat.says("more volume").says("more volume").told("at_limit")
+    assert (
+        chat.says("short questions").says("higher").told_only("echo(said=higher), guess(guess=75)")
+    )
 
 
 def test_explain_draws_the_range_and_shows_the_sum_but_speaks_neither():
     chat = Chat(1, 8, explain=True).follows("""
-          8, 4, 2, 1. That is floor(log2 8) = 3 halvings, and 1 more guess to say the number: 4.
+          explain_promise(chain="8, 4, 2, 1", count=8, halvings=3, at_most=4)
         types: ready
         types: higher
-          1 ....................=======?============ 8
-          6 is the middle of the 4 left: 1 below it, 2 above.
+          explain_middle(guess=6, count=4, below=1, above=2)
     """)
+    assert "1 ....................=======?============ 8" in chat.said
     assert not any(event.text.spoken for event in chat.last if isinstance(event, Say))
 
 
 def test_a_typed_game_says_type_and_lists_the_letters():
-    greeting = Chat(channel=Channel.KEYBOARD).said
-    assert "Type ready" in greeting
-    assert "h or g (higher), l (lower), y, c or e (correct)" in greeting
-    assert "(higher)" not in Chat(channel=Channel.KEYBOARD, you_guess=True).said
+    chat = Chat(channel=Channel.KEYBOARD)
+    assert chat.told(f"letters, ready(say={chat.state.language.lines['verb.keyboard']!r})")
+    assert not Chat(channel=Channel.KEYBOARD, you_guess=True).told("letters")
 
 
 def test_a_yes_that_has_been_vouched_for_still_cannot_end_a_game_on_a_doubtful_hearing():
@@ -271,16 +272,16 @@ def test_a_second_thought_replaces_the_last_answer():
         says: ready
         says: higher
         says: sorry I meant lower
-          I have changed that. OK, lower. Is it 25?
+          amended, echo(said=lower), guess(guess=25)
         types: no, I said higher
-          Is it 75?
+          guess(guess=75)
         says: I said lower
-          Is it 62?
+          guess(guess=62)
         mumbles: higher
         says: no I meant lower
-          OK, lower. Is it 56?
+          echo(said=lower), guess(guess=56)
         says: oops I meant yes
-          Did you say yes, it is 62?
+          heard_yes(guess=62)
         says: yes
     """)
     assert (chat.results[0].number, chat.results[0].guesses) == (62, 3)
@@ -289,7 +290,7 @@ def test_a_second_thought_replaces_the_last_answer():
 def test_what_could_mean_two_things_gets_a_question_however_often_it_comes():
     chat = Chat().says("ready")
     for words in ("not higher", "higher lower", "my number is a mystery") * 2:
-        assert chat.says(words).said.endswith("mean. Is your number higher, lower, or exactly 50?")
+        assert chat.says(words).told_only("unclear, recheck(guess=50)")
     assert not chat.state.game.log
 
 
@@ -297,16 +298,16 @@ def test_hints_and_shrugs_get_fitting_replies_and_cost_no_guess():
     chat = Chat().follows("""
         says: ready
         says: close
-          Ooh, close! Higher or lower?
+          close, higher_or_lower
         says: it's even
-          I only need to hear how it compares with 50. Higher or lower?
+          remark(guess=50), higher_or_lower
         says: I'm not sure
-          Compare your number with 50.
+          compare(guess=50)
         says: fifty
-          Did you say yes, it is 50?
+          heard_yes(guess=50)
         says: no
         says: yes it's sixty
-          Keep your number secret!
+          keep_it_secret
         says: yes it's fifty
     """)
     assert (chat.results[0].number, chat.results[0].guesses) == (50, 1)
@@ -316,17 +317,17 @@ def test_a_clue_narrows_the_search_and_can_be_undone():
     chat = Chat().follows("""
         says: ready
         says: it's less than forty
-          OK, lower than 40. Is it 20?
+          echo_clue(clue=lower_than(guess=40)), guess(guess=20)
         mumbles: it's between ten and thirty
-          Did you say between 10 and 30?
+          heard(words=between(low=10, high=30))
         says: yes
         says: undo
         says: higher but less than twenty five
-          Is it 22?
+          guess(guess=22)
         says: it's under five thousand
-          Is it 22?
+          guess(guess=22)
         says: more than twenty two
-          OK, higher. Is it 23?
+          echo(said=higher), guess(guess=23)
         says: yes
     """)
     assert chat.results[0].guesses == 4  # 50, 20, 22 and 23
@@ -343,8 +344,8 @@ def test_a_wrong_clue_is_repaired(before, clue):
 
 
 def test_a_degree_moves_the_next_guess():
-    assert "OK, much higher. Is it 82?" in Chat().types("ready", "way higher").said
-    assert "OK, a little lower. Is it 32?" in Chat().types("ready", "a bit lower").said
+    assert Chat().types("ready", "way higher").told("echo(said=much_higher), guess(guess=82)")
+    assert Chat().types("ready", "a bit lower").told("echo(said=little_lower), guess(guess=32)")
     assert Chat(1, 1024).types("ready", "way higher").prompt.guess == 922  # the promise has room
     plain, leap = (Chat(None, None).types("ready", s).prompt.guess for s in ("up", "way higher"))
     assert leap >= 100 * plain
@@ -370,7 +371,7 @@ def test_restart_leaves_a_game_unscored_and_can_be_undone():
     assert (chat.results[0].outcome, chat.prompt.asking) == ("ended", "ready")
     assert not any(isinstance(event, Scored) for event in chat.events)
     assert chat.types("undo").prompt.guess == 75
-    assert "My number was" in Chat(you_guess=True).types("ready", "start over").said
+    assert Chat(you_guess=True).types("ready", "start over").told("reveal")
 
 
 def test_after_hang_on_any_clear_answer_goes_on():
@@ -378,7 +379,7 @@ def test_after_hang_on_any_clear_answer_goes_on():
     assert chat.prompt.asking == "paused"
     assert chat.says("lower", 0.5).prompt.asking == "paused"
     assert chat.says("okay it's higher").prompt.guess == 75
-    assert "Is it 75?" in chat.says("one moment").says("carry on").said
+    assert chat.says("one moment").says("carry on").told("guess(guess=75)")
 
 
 @pytest.mark.parametrize(("you_guess", "line"), [(True, "seven"), (False, "is it seven")])
@@ -392,15 +393,15 @@ def test_a_typo_is_asked_about_however_often_it_has_been_confirmed():
     chat = Chat().types("ready")
     for guess in (75, 88, 94):
         chat.types("hihger")
-        assert (chat.said, chat.prompt.about) == ("Did you mean higher?", "heard")
+        assert (chat.told_only("meant(words=higher)"), chat.prompt.about) == (True, "heard")
         assert chat.types("y").prompt.guess == guess
     chat.follows("""
         types: yse
-          Did you mean yes, it is 94?
+          meant_yes(guess=94)
         types: no
-          Is it 94?
+          guess(guess=94)
         mumbles: higher
-          Did you say higher?
+          heard(words=higher)
     """)
 
 
@@ -420,5 +421,5 @@ def test_a_range_and_a_kind_of_game_can_be_asked_for_at_once():
 
 def test_a_negated_question_gets_its_own_true_answer():
     chat = Chat(2, 3, you_guess=True).types("ready")
-    assert "Yes, it is prime" in chat.types("is it prime").said
-    assert "No, it is prime" in chat.types("is it not prime").said
+    assert chat.types("is it prime").told("it_is(fact=prime)")
+    assert chat.types("is it not prime").told("it_is_not(fact=prime)")

@@ -37,7 +37,7 @@ def anything(chat, rng):
         meaning = rng.choice([None, Meaning.NO, Meaning.NO, *Meaning])
         number = rng.randint(-1, 6)
         numbers = (number,) if meaning in (Meaning.NUMBER, Meaning.RANGE) else ()
-        reply = Reply(meaning, numbers, "7", tone=rng.choice(list(Tone)) & ~Tone.IMPLIED)
+        reply = Reply(meaning, numbers, "7", tone=rng.choice(list(Tone)) & ~Tone.IMPLIED, key="7")
         if meaning is Meaning.CLUE or roll > 0.95:
             low, high = rng.randint(-3, 4), rng.choice([5, 6, 60, 200])
             bounds = rng.choice([(low, None), (high, None), (None, low), (low, high)])

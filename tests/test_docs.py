@@ -12,6 +12,7 @@ from tests.helpers import ROOT, run
 from tests.test_settings import load
 from voiceguess.cli import flags
 from voiceguess.language.grammar import KINDS, every_question, grammar
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Meaning
 from voiceguess.language.words import words_of
 
@@ -62,10 +63,13 @@ def test_every_example_in_the_table_of_phrases_means_what_it_says_and_no_meaning
             asked_at = list(KINDS) if when == "always" else [kinds.get(when, when)]
         shown.add(meaning := Meaning(name.replace(" ", "_")))
         for example, kind in itertools.product(re.findall("`(.*?)`", examples), asked_at):
-            phrases = grammar(KINDS[kind])
+            phrases = grammar(ENGLISH, KINDS[kind])
             assert phrases.read(example).meaning is meaning, (kind, example)
-            assert phrases.understand(words_of(example)).meaning is meaning, (kind, example)
-    assert shown == every_question().on_offer
+            assert phrases.understand(words_of(ENGLISH, example)).meaning is meaning, (
+                kind,
+                example,
+            )
+    assert shown == every_question(ENGLISH).on_offer
 
 
 def test_every_flag_file_and_link_that_is_named_exists():

@@ -56,12 +56,13 @@ def test_no_way_of_answering_outlasts_the_promise_or_loses_a_number(high):
 def test_it_finds_the_number_within_its_promise_and_names_the_fib(width, at, higher, data):
     chat, secret = fibbing(-9, width - 9), data.draw(st.integers(-9, width - 9))
     promise = chat.prompt.at_most
-    assert f"at most {promise} guesses" in chat.said
+    assert chat.told(f"fib_promise(guesses={promise})")
     fibbed, asked = play(chat, secret, {at: "higher" if higher else "lower"})
     [result] = chat.results
     assert (result.number, result.fib) == (secret, fibbed[0] if fibbed else None)
     assert result.guesses <= asked <= promise
-    assert (f"than {fibbed[0]:,}." if fibbed else "no fib") in chat.said
+    way = "higher" if higher else "lower"
+    assert chat.told(f"the_fib(first={way}_than(guess={fibbed[0]}))" if fibbed else "no_fib")
     assert not ACCUSING.search(all_said(chat))
     assert "misheard" not in all_said(chat)
 
@@ -73,13 +74,13 @@ def test_a_second_false_answer_is_repaired(secret):
         wrong = "lower" if secret > 50 else "higher"
         fibbed, _ = play(chat, secret, {0: wrong, second: wrong})
         assert chat.results[0].number == secret
-        assert len(fibbed) < 2 or "the other my ears" in chat.said
+        assert len(fibbed) < 2 or chat.told("two_fibs")
 
 
 def test_answers_that_no_number_fits_get_no_accusation():
     chat = fibbing(1, 4, strict=True)
     play(chat, 2.5, {})
-    assert "stumped" in chat.said
+    assert chat.told("fibbed_away")
     assert not ACCUSING.search(all_said(chat))
 
 
@@ -87,11 +88,15 @@ def test_answers_that_no_number_fits_get_no_accusation():
 def test_a_false_clue_is_one_fib(clue):
     chat = fibbing().types("ready", clue)
     assert chat.answer_truthfully(37) <= 11
-    assert (chat.results[0].number, "And your fib?" in chat.said) == (37, True)
+    assert (chat.results[0].number, chat.told("the_fib")) == (37, True)
 
 
 def test_a_guess_that_an_answer_is_against_is_made_just_in_case():
-    assert "OK, higher. Just in case. Is it 1?" in fibbing(1, 1).types("ready", "higher").said
+    assert (
+        fibbing(1, 1)
+        .types("ready", "higher")
+        .told("echo(said=higher), just_in_case, guess(guess=1)")
+    )
 
 
 def test_the_flag_and_its_json():
@@ -107,16 +112,16 @@ def test_it_lasts_until_another_game_is_chosen():
     chat = Chat(None, None).follows("""
         says: ready
         says: can I fib
-          Ask me between games
+          fib_later
         says: yes
         says: can I tell a lie
-          between 1 and 1,024. You may fib once
+          think_range(low=1, high=1024), fib_promise
         says: up to a hundred
-          at most 11 guesses
+          fib_promise(guesses=11)
         says: no fibs
     """)
     assert chat.prompt.at_most == 7
-    assert "Not in a match" in chat.types("best of three", "r", "y", "can I fib?").said
+    assert chat.types("best of three", "r", "y", "can I fib?").told("no_fib_in_a_match")
     by_switch = Chat(channel=Channel.SWITCH)
-    assert "You may fib" in pick(by_switch, "let me fib")
-    assert "fib" not in pick(by_switch, "no fibs")
+    assert pick(by_switch, "let me fib").told("fib_promise")
+    assert not pick(by_switch, "no fibs").state.may_fib

@@ -44,9 +44,9 @@ def test_a_risky_word_is_acted_on_at_the_first_turn_and_from_one_who_always_uses
 def test_a_risky_word_is_asked_about_once_if_it_is_out_of_character_so_two_can_take_turns():
     chat = playing("higher", "lower", "higher").follows("""
         says: up
-          Did you say higher?
+          heard(words=higher)
         says: yes
-          OK, higher.
+          echo(said=higher)
     """)
     for words in ("higher", "up", "bigger", "too high", "up"):
         assert verdict(chat, words, 0.85) == ("sure", words)

@@ -16,6 +16,7 @@ from tests.recognisers import recogniser
 from tests.test_storage import PROFILE_1, put
 from voiceguess.devices.samples import RATE, silence
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.listening import endpoints
 from voiceguess.listening.listener import Listener
@@ -26,7 +27,7 @@ from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.sphinx.scoring import _neighbours
 from voiceguess.storage import profiles
 
-ANSWERS = grammar(KINDS["answer"])
+ANSWERS = grammar(ENGLISH, KINDS["answer"])
 
 
 @pytest.fixture
@@ -246,12 +247,12 @@ def test_a_bang_long_ago_does_not_hide_a_quiet_voice():
 
 
 def test_a_players_own_phrase_is_heard(english):
-    own = grammar(KINDS["answer"], ((Meaning.HIGHER, ("warmer",)),))
+    own = grammar(ENGLISH, KINDS["answer"], ((Meaning.HIGHER, ("warmer",)),))
     assert meanings(english, sound("warmer"), phrases=own) == [Meaning.HIGHER]
 
 
 def test_accents_may_drop_the_r():
-    lexicon = Lexicon()
+    lexicon = Lexicon(ENGLISH)
     assert ("HH", "AY", "AH") in lexicon.sounds("higher")
     assert ("F", "AO") in lexicon.sounds("four")
     assert all("R" in sound for sound in lexicon.sounds("right"))

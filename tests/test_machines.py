@@ -18,7 +18,7 @@ from bench.room import VOICEGUESS
 from tests.conftest import require
 from tests.helpers import ROOT, clip, run, sound
 from tests.test_devices import without
-from voiceguess.language import jsgf
+from voiceguess.language.record import ENGLISH
 from voiceguess.listening.silero import Silero
 
 
@@ -86,7 +86,7 @@ def test_a_library_that_will_not_load_gives_its_cause_and_its_fix(tmp_path, libr
 def test_it_hears_when_the_grammars_and_the_temporary_folder_have_accents(tmp_path):
     (folder := tmp_path / "Jos\xe9 \u5c71\u7530").mkdir()
     shutil.copytree(Path(voiceguess.__file__).parent, folder / "voiceguess")
-    shutil.copytree(jsgf.FOLDER.parent, folder / "voiceguess" / "grammars", dirs_exist_ok=True)
+    shutil.copytree(ENGLISH.folder.parent, folder / "voiceguess" / "grammars", dirs_exist_ok=True)
     env = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
     assert "sure, higher" in run("hear", clip("higher"), env=env, cwd=folder).stdout
 

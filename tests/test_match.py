@@ -46,20 +46,20 @@ def a_match(**game):
 @pytest.mark.parametrize(
     ("rounds", "score", "words"),
     [
-        ([(3, 2), (4, 1)], (2, 0), "2 to 0"),
-        ([(2, 3), (3, 2), (1, None)], (1, 2), "2 to 1"),
-        ([(2, 2), (3, 4), (3, 3)], (0, 1), "1 to 0"),
-        ([(2, 1), (2, 3), (4, 4)], (1, 1), "drawn"),
+        ([(3, 2), (4, 1)], (2, 0), "match_yours(more=2, less=0)"),
+        ([(2, 3), (3, 2), (1, None)], (1, 2), "match_mine(more=2, less=1)"),
+        ([(2, 2), (3, 4), (3, 3)], (0, 1), "match_mine(more=1, less=0)"),
+        ([(2, 1), (2, 3), (4, 4)], (1, 1), "match_drawn"),
     ],
 )
 def test_a_match_is_the_best_of_three_rounds(rounds, score, words):
     chat = play(a_match(), *rounds)
     assert [event for event in chat.events if isinstance(event, MatchOver)] == [MatchOver(*score)]
     assert len(chat.results) == 2 * len(rounds)
-    assert words in chat.said
-    assert "ematch?" in chat.prompt.text.shown
-    assert "2 guesses" in be_found(chat.types("yes"), 2).prompt.text.shown
-    assert "Neither of us has won a round" in chat.types("what's the score").said
+    assert chat.told(words)
+    assert chat.told("rematch")
+    assert be_found(chat.types("yes"), 2).told("to_beat(guesses=2)")
+    assert chat.types("what's the score").told("no_rounds")
 
 
 def test_the_json_of_a_match():
@@ -80,10 +80,10 @@ def test_a_misheard_yes_in_a_match_can_be_taken_back(correction, moves):
 
 def test_a_game_that_went_wrong_is_played_again_and_another_game_ends_the_match():
     chat = Chat(1, 1, strict=True).types("best of three", "ready", "higher")
-    assert "does not count" in chat.said
+    assert chat.told("does_not_count")
     assert (chat.prompt.asking, chat.state.you_guess) == ("ready", False)
     assert chat.types("ready", "yes", "my turn", "restart").state.match.took == (1,)
-    assert "match is off" in chat.types("any number").said
+    assert chat.types("any number").told("match_off")
     assert chat.state.match is None
 
 
@@ -92,7 +92,7 @@ def test_the_pick_is_fixed_before_the_first_guess():
     secret = chats[0].state.game.secret
     chats[0].types(str(secret % 100 + 1), "give up")
     chats[1].types("is it even", "give up")
-    assert all(f"My number was {secret}." in chat.said for chat in chats)
+    assert all(chat.told(f"reveal(number={secret})") for chat in chats)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_the_pick_is_fixed_before_the_first_guess():
 def test_what_has_been_answered_counts(lines):
     chat = with_secret(37).types(*lines.split("|"))
     assert chat.results[0].guesses == 3
-    assert "your best 3" in chat.types("scores").said
+    assert chat.types("scores").told("your_scores(average=3, best=3)")
 
 
 @pytest.mark.parametrize("words", ["fifty|undo|sixty|undo", "fifty|I meant sixty|undo"])
@@ -116,23 +116,23 @@ def test_one_spoken_guess_is_taken_back_free_and_that_game_sets_no_best(words):
     with_secret(37, chat.types("yes"))
     for each in words.split("|"):
         chat.says(each)
-    assert "still counts" in chat.said
-    assert "best" not in chat.says("thirty seven").said
+    assert chat.told("still_counts")
+    assert chat.says("thirty seven").told("you_won")
     assert (chat.results[1].guesses, chat.results[1].average) == (2, 3)
-    assert "2 games like this. Your average is 3, your best 4." in chat.types("scores").said
+    assert chat.types("scores").told("your_scores(games=2, average=3, best=4)")
 
 
 def test_undo_is_offered_to_a_guesser_only_when_it_is_free():
     assert "undo" not in labels(with_secret(37).types("50"))
     assert "undo" in labels(chat := with_secret(37).says("fifty"))
-    assert "no best" in chat.types("undo").said
+    assert chat.types("undo").told("retaken")
     assert "undo" not in labels(chat.says("sixty"))
     assert with_secret(37).types("50").says("undo").state.game.guesses == [50]
 
 
 def test_starting_again_is_no_way_out_of_a_bad_round():
     chat = be_found(a_match(), 3).types("ready")
-    assert "cannot start again" in chat.types(*misses(chat)[:2], "restart").said
+    assert chat.types(*misses(chat)[:2], "restart").told("no_second_go")
     chat.types(str(chat.state.game.secret))
     assert chat.state.match.took == (3, 3)
 
@@ -157,7 +157,7 @@ def test_nor_does_a_true_clue_that_dodges_a_right_guess():
     secret = chat.prompt.guess
     chat.types("it's under 70").answer_truthfully(secret)
     assert (chat.results[0].guesses > 1, chat.state.match.took) == (True, (1,))
-    assert "My score in this round is 1 guess." in chat.types("ready", "status").said
+    assert chat.types("ready", "status").told("my_round_score(guesses=1)")
 
 
 @pytest.mark.parametrize("secret", [50.5, 500])
@@ -220,11 +220,11 @@ def test_the_rival_is_chosen_by_flag_or_in_words():
     assert "gentle, fair, sharp" in run("--rival", "hard").stderr
     a_match().follows("""
         says: make it harder
-          already as sharp
+          sharpest
         says: make it easier
-          I am the fair rival
+          new_rival(rival=fair)
     """)
-    assert "In a match I will be the fair rival" in Chat().says("make it easier").said
+    assert Chat().says("make it easier").told("easier_game(rival=fair)")
 
 
 @pytest.mark.parametrize(
@@ -235,9 +235,9 @@ def test_after_a_win_the_next_rival_is_offered(replies, rival):
     assert "play harder" in chat.prompt.text.shown
     chat.types(*replies.split("|"))
     assert (chat.prompt.asking, chat.state.rival) == ("ready", rival)
-    assert "2 matches in a row" in play(chat, (2, 1), (2, 1)).said
-    assert "harder" not in play(chat.types("rematch"), (1, 2), (1, 2)).said
-    assert "won 2 and I have won 1. Your streak is 0" in chat.types("scores").said
+    assert play(chat, (2, 1), (2, 1)).told("streak(streak=2)")
+    assert not play(chat.types("rematch"), (1, 2), (1, 2)).told("offer_harder")
+    assert chat.types("scores").told("matches(won=2, lost=1, streak=0)")
 
 
 def test_a_match_is_scored_against_the_gentlest_rival_that_played_in_it():
@@ -248,9 +248,9 @@ def test_a_match_is_scored_against_the_gentlest_rival_that_played_in_it():
 def test_a_switch_can_change_the_rival_and_ask_for_the_score():
     chat = a_match(channel=Channel.SWITCH)
     assert "make it harder" not in labels(chat)
-    assert "fair rival" in pick(chat, "make it easier")
-    assert "Neither of us" in pick(chat, "ready", "yes", "status")
-    assert "sharp rival" in pick(chat, "make it harder")
+    assert pick(chat, "make it easier").told("new_rival(rival=fair)")
+    assert pick(chat, "ready", "yes", "status").told("no_rounds")
+    assert pick(chat, "make it harder").told("new_rival(rival=sharp)")
 
 
 @pytest.mark.parametrize("words", ["who's winning", "status"])
@@ -260,16 +260,16 @@ def test_a_switch_can_change_the_rival_and_ask_for_the_score():
 def test_the_score_is_given_at_any_moment(words, since):
     chat = play(a_match(), (2, 1)).types(*filter(None, since.split("|")))
     asked = chat.prompt.topic
-    assert "You lead, 1 to 0." in chat.says(words).said
+    assert chat.says(words).told("you_lead(more=1, less=0)")
     assert chat.prompt.topic == asked
 
 
 def test_it_says_when_a_round_can_no_longer_be_won():
     chat = be_found(a_match(), 3).types("ready")
-    said = [chat.types(miss).said for miss in (misses(chat)[at] for at in (0, 1, 1, 2, 3))]
-    assert ["cannot win" in line for line in said] == [False, True, False, False, False]
-    assert ["round is mine" in line for line in said] == [False, False, False, True, False]
+    steps = (chat.types(misses(chat)[at]) for at in (0, 1, 1, 2, 3))
+    warnings = [[key for key in ("draw_at_best", "round_lost") if step.told(key)] for step in steps]
+    assert warnings == [[], ["draw_at_best"], [], ["round_lost"], []]
     for rounds in range(3):
         chat = play(a_match(), *[(2, 2)] * rounds)
         assert "beat" not in be_found(chat, 1).prompt.text.shown
-        assert "you cannot win, but you can draw" in chat.said
+        assert chat.told("to_equal")

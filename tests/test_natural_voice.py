@@ -13,8 +13,9 @@ import soxr
 from tests.helpers import run
 from tests.recognisers import recogniser
 from voiceguess.devices.samples import PLAY_RATE, RATE
-from voiceguess.language import numerals
+from voiceguess.language import notation
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.record import ENGLISH
 from voiceguess.listening.listener import Listener
 from voiceguess.models import NATURAL_VOICE
 from voiceguess.runtime.voices import two_voices
@@ -30,9 +31,9 @@ def voice(natural_model):
 @pytest.mark.parametrize("wording", ["Is it {}?", "How about {}?", "{}?"])
 @pytest.mark.slow
 def test_thirteen_and_thirty_and_the_like_can_be_told_apart(voice, model_folder, wording):
-    listener = Listener(recogniser("best"), lambda _: grammar(KINDS["number"]))
+    listener = Listener(recogniser("best"), lambda _: grammar(ENGLISH, KINDS["number"]))
     for number in (*range(13, 20), *range(30, 100, 10)):
-        line = voice.render(wording.format(numerals.spoken(number)), 1)
+        line = voice.render(wording.format(notation.spoken(ENGLISH, number)), 1)
         heard = listener.first_reply([np.pad(soxr.resample(line, PLAY_RATE, RATE), RATE // 2)])
         assert heard.numbers == (number,)
 
@@ -43,15 +44,16 @@ def test_it_keeps_to_the_speed_and_says_twenty_digits(voice):
         len(voice.render("Is it five hundred and twelve?", s)) for s in (1, 0.5, 2)
     )
     assert (slow / usual, fast / usual) == pytest.approx((2, 0.5), rel=0.15)
-    words = numerals.spoken(98_765_432_109_876_543_210)
+    words = notation.spoken(ENGLISH, 98_765_432_109_876_543_210)
     assert len(voice.render(f"Is it {words}?", 2)) / PLAY_RATE > 0.15 * len(words.split())
 
 
 def test_the_game_itself_never_imports_piper(voice):
     script = """
 import sys
+from voiceguess.language.record import ENGLISH
 from voiceguess.runtime.voices import two_voices
-voices = two_voices("natural", print)
+voices = two_voices(ENGLISH, "natural", print)
 voices[0].render("Hello.", 1)
 print("piper" in sys.modules)
 """
@@ -70,7 +72,7 @@ def test_it_speaks_when_installed_under_a_path_with_accents(natural_model, tmp_p
 
 def speaks_after(reports):
     with contextlib.ExitStack() as stack:
-        for voice in two_voices("natural", reports.append):
+        for voice in two_voices(ENGLISH, "natural", reports.append):
             stack.callback(voice.close)
             assert len(voice.render("Is it fifty?", 1)) > PLAY_RATE / 2
 

@@ -9,8 +9,9 @@ import pytest
 
 from tests.helpers import spell_out
 from tests.test_sentences import QUESTIONS
-from voiceguess.language import clauses, jsgf
+from voiceguess.language import clauses
 from voiceguess.language.joining import join
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Channel, Meaning, Verdict
 
 SAMPLES = 15  # of each pattern
@@ -21,8 +22,10 @@ EVERY_QUESTION = pytest.mark.parametrize("question", QUESTIONS)
 @cache
 def sentences():
     rng = random.Random(0)
-    drawn = ((rule, spell_out(rule, rng)) for rule in clauses.patterns().items * SAMPLES)
-    return [(rule.name, words) for rule, words in dict.fromkeys(drawn) if clauses.whole(words)]
+    drawn = ((rule, spell_out(rule, rng)) for rule in clauses.patterns(ENGLISH).items * SAMPLES)
+    return [
+        (rule.name, words) for rule, words in dict.fromkeys(drawn) if clauses.whole(ENGLISH, words)
+    ]
 
 
 def typed(question, words):
@@ -42,11 +45,15 @@ def replies(question):
 
 
 def test_every_pattern_has_sentences_and_every_rule_is_used():
-    assert {name for name, _ in sentences()} == {rule.name for rule in clauses.patterns().items}
-    grammars = "".join(file.read_text("utf-8") for file in jsgf.FOLDER.glob("*.gram"))
+    assert {name for name, _ in sentences()} == {
+        rule.name for rule in clauses.patterns(ENGLISH).items
+    }
+    grammars = "".join(file.read_text("utf-8") for file in ENGLISH.folder.glob("*.gram"))
     assert Counter(re.findall(r"(?m)^(?:public )?<(\w+)> =", grammars)).most_common(1)[0][1] == 1
     uses = Counter(re.findall(r"<(\w+)>", grammars))
-    assert [name for name, rule in jsgf.rules().items() if not rule.public and uses[name] < 2] == []
+    assert [
+        name for name, rule in ENGLISH.rules.items() if not rule.public and uses[name] < 2
+    ] == []
 
 
 @EVERY_QUESTION
@@ -54,7 +61,7 @@ def test_no_sentence_has_two_meanings(question):
     phrases, twofold = QUESTIONS[question], {}
     where = frozenset({*phrases.topics, "typed"})
     for _, words in sentences():
-        ways = [c for c in clauses.whole(words) if not {"alone", "if_not"} & {*c.tags}]
+        ways = [c for c in clauses.whole(ENGLISH, words) if not {"alone", "if_not"} & {*c.tags}]
         meant = {join([way], where, phrases.on_offer).sense: way.pattern for way in ways}
         if len(meant.keys() - {(None, ()), (Meaning.UNCLEAR, ())}) > 1:
             twofold[" ".join(words)] = meant

@@ -12,6 +12,7 @@ from tests.recognisers import recogniser
 from voiceguess.devices.samples import RATE, silence
 from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.language.words import words_of
 from voiceguess.listening.interpreting import Interpreter
@@ -27,7 +28,7 @@ from voiceguess.listening.utterance import (
 )
 from voiceguess.recognition.sphinx import word_graph
 
-ANSWERS, NUMBERS = grammar(KINDS["answer"]), grammar(KINDS["number"])
+ANSWERS, NUMBERS = grammar(ENGLISH, KINDS["answer"]), grammar(ENGLISH, KINDS["number"])
 
 
 def bare(said):
@@ -117,7 +118,7 @@ def test_a_ringing_room_is_no_second_utterance():
     ],
 )
 def test_what_a_number_could_become(said, could, could_not):
-    spans = numerals.continuations(words_of(said))
+    spans = numerals.continuations(ENGLISH, words_of(ENGLISH, said))
     within = [any(first <= n <= last for first, last in spans) for n in could + could_not]
     assert within == [True] * len(could) + [False] * len(could_not)
 

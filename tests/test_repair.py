@@ -39,13 +39,13 @@ def test_the_conflict_is_named_and_the_standing_answers_are_kept():
         types: higher
         types: lower
         types: lower
-          I heard higher than 4, and lower than 5.
-          Let me ask again. Is your number higher, lower, or exactly 4?
+          conflict(first=higher_than(guess=4), second=lower_than(guess=5))
+          ask_again, recheck(guess=4)
         types: lower
-          That explains it. OK, lower. Is it 2?
+          repaired, echo(said=lower), guess(guess=2)
         types: higher
         types: yes
-          That took 5 guesses, which I admit is more than the 3 I promised.
+          own_up(number=3, guesses=5, promised=3)
     """)
 
 
@@ -54,7 +54,7 @@ def test_the_least_trusted_answer_is_checked_first():
         says: ready
         says: higher
         mutters: lower
-          exactly 3?
+          recheck(guess=3)
     """)
 
 
@@ -63,20 +63,20 @@ def test_indignation_waits_until_the_player_has_stood_by_everything():
         types: ready
         types: higher
         types: lower
-          exactly 2?
+          recheck(guess=2)
         types: higher
-          exactly 3?
+          recheck(guess=3)
         types: lower
-          Is your number a fraction, between 2 and 3?
+          fraction(low=2, high=3)
         types: no
-          Now wait a minute! You said higher than 2, and lower than 3.
+          caught(first=higher_than(guess=2), second=lower_than(guess=3))
     """)
     assert [result.outcome for result in chat.results] == ["cheated"]
 
 
 def test_strict_is_indignant_at_once_and_quotes_the_range():
     chat = Chat(1, 3, strict=True).types("ready", "higher", "higher")
-    assert "You said higher than 3, but we agreed on 1 to 3" in chat.said
+    assert chat.told("caught_edge(low=1, high=3, first=higher_than(guess=3))")
     assert chat.results[0].outcome == "cheated"
 
 
@@ -85,12 +85,12 @@ def test_strict_checks_an_answer_heard_with_doubt():
         says: ready
         mutters: higher
         says: lower
-          exactly 2?
+          recheck(guess=2)
         mutters: higher
-          Did you say higher?
+          heard(words=higher)
         says: no
         says: lower
-          Is it 1?
+          guess(guess=1)
     """)
     assert not chat.results
 
@@ -104,7 +104,7 @@ def test_a_number_beyond_the_range_is_followed(secret):
 
 def test_a_child_with_the_directions_reversed_is_told_again_and_wins():
     chat = Chat().types("ready", *["higher"] * 7)
-    assert "Say higher if your number is bigger than mine" in chat.said
+    assert chat.told("directions")
     assert chat.answer_truthfully(30) <= 2 + 6
     assert chat.results[0].number == 30
 
@@ -130,11 +130,11 @@ def test_one_wrong_answer_does_not_send_it_chasing_nines():
 def test_a_third_is_given_up_gracefully():
     chat = Chat(0, 1, fractions=True)
     chat.answer_truthfully(Fraction(1, 3))
-    assert "between 0.33333333 and 0.33333334, and I stop at 8 decimal places" in chat.said
+    assert chat.told('too_fine(low="0.33333333", high="0.33333334", places=8)')
     assert chat.results[0].outcome == "ended"
 
 
 def test_saying_higher_for_ever_ends_without_a_crash():
     chat = Chat(None, None)
     chat.answer_truthfully(10**5000)
-    assert "I stop at numbers of 1,000 digits" in chat.said
+    assert chat.told("too_big(digits=1000)")

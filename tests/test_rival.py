@@ -1,13 +1,16 @@
 """The things that the game notices, and the player's questions."""
 
+import re
 from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests import wording
 from tests.helpers import Chat, events_of, run
 from voiceguess.dialog.events import Say
+from voiceguess.dialog.state import State
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.queries import EVEN, Leaves, Prime, Within
 from voiceguess.language.replies import Meaning
@@ -16,18 +19,18 @@ from voiceguess.language.replies import Meaning
 @pytest.mark.parametrize(
     ("secrets", "words"),
     [
-        ([50], "1 guess was all I needed"),
-        ([6, 12], "best"),
-        ([12, 12], "12 again"),
-        ([100], "it took all 7 guesses"),
+        ([50], "in_one(guesses=1)"),
+        ([6, 12], "my_best"),
+        ([12, 12], "same_again(number=12)"),
+        ([100], "every_guess(guesses=7)"),
     ],
 )
 def test_it_notices_things(secrets, words):
     chat = Chat()
     for secret in secrets:
-        assert words not in chat.said
+        assert not chat.told(words)
         chat.answer_truthfully(secret)
-    assert words in chat.said
+    assert chat.told(words)
 
 
 def test_a_best_and_a_short_opening_come_from_the_stored_scores():
@@ -39,7 +42,9 @@ def test_a_best_and_a_short_opening_come_from_the_stored_scores():
     assert second[0]["asking"] == "ready"
     assert len(second[0]["text"].split()) <= 9
     assert second[0]["text"] != third[0]["text"]
-    assert ["best" in str(events) for events in (first, second, third)] == [False, True, False]
+    best = wording.pattern(State(), "my_best")
+    bests = [bool(re.search(best, str(events))) for events in (first, second, third)]
+    assert bests == [False, True, False]
 
 
 def test_openings_and_reactions_vary_and_grow_no_longer():
@@ -64,38 +69,75 @@ def with_secret(secret, chat=None):
 @pytest.mark.parametrize(
     ("question", "for_10", "for_37"),
     [
-        ("is it bigger than ten?", "No, it is not higher than 10.", "Yes, it is higher than 10."),
-        ("is your number under 37", "Yes, it is lower than 37.", "No, it is not lower than 37."),
-        ("is it at least 37", "No, it is not higher than 36.", "Yes, it is higher than 36."),
-        ("higher or lower than 20?", "No, it is not higher", "Yes, it is higher than 20."),
-        ("is it between 10 and 20", "Yes, it is between 10 and 20.", "No, it is not between"),
-        ("over 9 and under 21?", "Yes, it is between 10 and 20.", "No, it is not between"),
-        ("is it even", "Yes, it is even.", "No, it is odd."),
-        ("is it an odd number?", "No, it is even.", "Yes, it is odd."),
-        ("is it a prime", "No, it is not prime.", "Yes, it is prime."),
-        ("is it divisible by 5", "Yes, it is a multiple of 5.", "No, it is not a multiple"),
-        ("is it a multiple of zero", "No, it is not a multiple", "No, it is not a multiple"),
-        ("does it end in 7", "No, it is not a number that", "Yes, it is a number that ends in 7."),
+        (
+            "is it bigger than ten?",
+            "no not_higher_than(guess=10)",
+            "yes higher_than(guess=10)",
+        ),
+        (
+            "is your number under 37",
+            "yes lower_than(guess=37)",
+            "no not_lower_than(guess=37)",
+        ),
+        (
+            "is it at least 37",
+            "no not_higher_than(guess=36)",
+            "yes higher_than(guess=36)",
+        ),
+        (
+            "higher or lower than 20?",
+            "no not_higher_than(guess=20)",
+            "yes higher_than(guess=20)",
+        ),
+        (
+            "is it between 10 and 20",
+            "yes between(low=10, high=20)",
+            "no not_between(low=10, high=20)",
+        ),
+        (
+            "over 9 and under 21?",
+            "yes between(low=10, high=20)",
+            "no not_between(low=10, high=20)",
+        ),
+        ("is it even", "yes even", "no odd"),
+        ("is it an odd number?", "no even", "yes odd"),
+        ("is it a prime", "no not_prime", "yes prime"),
+        (
+            "is it divisible by 5",
+            "yes multiple(divisor=5)",
+            "no not_multiple(divisor=5)",
+        ),
+        (
+            "is it a multiple of zero",
+            "no not_multiple(divisor=0)",
+            "no not_multiple(divisor=0)",
+        ),
+        (
+            "does it end in 7",
+            "no not_last_digit(digit=7)",
+            "yes last_digit(digit=7)",
+        ),
     ],
 )
 def test_a_question_is_answered_truly_and_costs_a_guess(question, for_10, for_37):
     for secret, answer in ((10, for_10), (37, for_37)):
         chat = with_secret(secret).says(question)
         assert chat.last[0].reply.meaning is Meaning.QUESTION
-        assert chat.said.startswith(answer)
+        verdict, fact = answer.split(" ", 1)
+        assert chat.told(f"{'it_is' if verdict == 'yes' else 'it_is_not'}(fact={fact})")
         assert chat.types(question, str(secret)).results[0].guesses == 3
 
 
 def test_a_question_that_it_cannot_answer_is_free_and_any_other_counts():
     chat = with_secret(37).follows("""
         types: is it a square number
-          I cannot answer that
+          cannot_answer
         mumbles: is it over thirty
-          Did you say is it higher than 30?
+          heard(words=is_it(fact=higher_than(guess=30)))
         says: yes
         types: is it even
         types: hint
-          It is from 31 to 99. The middle of that is 65.
+          advice(low=31, high=99, middle=65)
         types: undo
         types: 37
     """)

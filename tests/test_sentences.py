@@ -4,11 +4,12 @@ import pytest
 
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Prime, Within
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Meaning, Tone, Verdict
 from voiceguess.language.words import words_of
 
-QUESTIONS = {kind: grammar(files) for kind, files in KINDS.items()}
-QUESTIONS["again"] = grammar(("yes_no", "again", "games"))
+QUESTIONS = {kind: grammar(ENGLISH, files) for kind, files in KINDS.items()}
+QUESTIONS["again"] = grammar(ENGLISH, ("yes_no", "again", "games"))
 ANSWER = QUESTIONS["answer"]
 MEANT = {
     ("answer", "higher"): """
@@ -91,7 +92,7 @@ MEANT = {
 
 
 def both_ways(question, line):
-    return QUESTIONS[question].read(line), QUESTIONS[question].understand(words_of(line))
+    return QUESTIONS[question].read(line), QUESTIONS[question].understand(words_of(ENGLISH, line))
 
 
 @pytest.mark.parametrize(("question", "meaning"), MEANT)
@@ -177,7 +178,7 @@ def test_tone(line, tone):
     "line", ["and two", "help yourself to a", "it's forty ten", "it's cold", "off", "all right"]
 )
 def test_what_a_recogniser_makes_of_other_talk_is_refused(line):
-    assert ANSWER.understand(words_of(line)).meaning is None
+    assert ANSWER.understand(words_of(ENGLISH, line)).meaning is None
 
 
 @pytest.mark.parametrize("question", ["answer", "number"])
@@ -296,7 +297,9 @@ def test_a_heart_is_not_taken_for_a_bound(line, sense, verdict):
 
 def test_speech_is_never_mended():
     said = ("bye chum", "hihger", "it's ridiculously higher", "no more than forty")
-    assert {ANSWER.understand(words_of(line)).verdict for line in said} == {Verdict.NOTHING}
+    assert {ANSWER.understand(words_of(ENGLISH, line)).verdict for line in said} == {
+        Verdict.NOTHING
+    }
 
 
 def test_a_reply_names_the_patterns_that_matched():
@@ -305,7 +308,9 @@ def test_a_reply_names_the_patterns_that_matched():
 
 
 def test_a_players_own_phrase_takes_over_a_newer_one_and_works_in_a_sentence():
-    own = grammar(KINDS["answer"], ((Meaning.HIGHER, ("warmer",)), (Meaning.END, ("wait",))))
+    own = grammar(
+        ENGLISH, KINDS["answer"], ((Meaning.HIGHER, ("warmer",)), (Meaning.END, ("wait",)))
+    )
     assert own.read("no, much warmer").sense == (Meaning.HIGHER, ())
     assert own.read("not warmer").verdict is Verdict.NOTHING
     assert own.read("wait").meaning is Meaning.END
@@ -321,4 +326,4 @@ def test_a_players_own_phrase_takes_over_a_newer_one_and_works_in_a_sentence():
 )
 def test_the_turn_stays_open_only_if_more_words_may_change_the_reply(question, said, waits):
     phrases = QUESTIONS[question]
-    assert phrases.could_go_on(phrases.understand(words_of(said))) is waits
+    assert phrases.could_go_on(phrases.understand(words_of(ENGLISH, said))) is waits

@@ -14,7 +14,7 @@ from bench.tab import DEVICE_RATE, Refused, Tab
 from tests.helpers import sound
 from voiceguess.devices.samples import RATE
 from voiceguess.dialog import conversation
-from voiceguess.language import page
+from voiceguess.language.record import ENGLISH, named
 from voiceguess.recognition.untaught import Untaught
 from voiceguess.runtime import audio
 from voiceguess.web.routes import PAGE
@@ -52,6 +52,26 @@ def say(tab, word):
     heard += np.random.default_rng(0).normal(0, 1e-4, len(heard)).astype(np.float32)
     time.sleep(len(heard) / DEVICE_RATE)
     tab.unread += tab.exchange(np.stack([heard, 0 * heard], axis=1))
+
+
+@pytest.mark.parametrize(
+    ("flags", "browsers", "query", "code"),
+    [
+        ((), "de-CH,de;q=0.9,en;q=0.8", "", "de"),
+        ((), "nl, FR;q=0.5", "", "fr"),
+        ((), "*", "", "en"),
+        (("--language", "es"), "de", "", "es"),
+        (("--language", "es"), "de", "?language=fr", "fr"),
+        ((), "de", "?language=../en", "de"),
+    ],
+)
+def test_the_language_is_the_pages_or_the_hosts_or_the_browsers(
+    host, tab, flags, browsers, query, code
+):
+    player, headers = tab(host(*flags), opened=False), {"Accept-Language": browsers}
+    assert f'<html lang="{code}">' in player.request(query, headers=headers)
+    garbled = refusal(player.request, f"open{query}", b"{", headers)
+    assert garbled.text == named(code).lines["message.garbled"]
 
 
 def test_a_game_by_touch_and_typing_has_the_terminals_events(host, tab):
@@ -207,11 +227,11 @@ def test_a_number_too_long_to_say_is_only_shown(host, tab):
     assert len(player.answer("Ready")["number"]) > 500
 
 
-@pytest.mark.parametrize("fault", sorted(set(page.DEVICES) - {"crowded"}))
+@pytest.mark.parametrize("fault", sorted(set(ENGLISH.table("device")) - {"crowded", "if_muted"}))
 def test_without_a_microphone_it_says_why_and_plays_on(host, tab, fault):
     player = tab(host(), opened=False, input="voice").open(microphone=fault)
     assert "Press ready" in player.until("scene")["asked"]
-    assert page.DEVICES[fault] in player.until("notice")
+    assert ENGLISH.lines[f"device.{fault}"] in player.until("notice")
     assert not player.listens
     assert player.answer("Ready")["number"] == "512"
 
@@ -240,7 +260,7 @@ def test_past_a_rate_it_says_so(host, tab, limit):
     for _ in range(2 if limit == "openings" else 3):
         again()
     refused = refusal(again)
-    assert (refused.status, refused.text) == (429, page.MESSAGES["too_fast"])
+    assert (refused.status, refused.text) == (429, ENGLISH.lines["message.too_fast"])
 
 
 def test_a_request_that_is_too_large_is_refused_before_it_is_read(host, tab):
@@ -306,7 +326,7 @@ def test_a_range_that_cannot_be_is_named_in_the_pages_words(host, tab, choices, 
 
 def test_every_word_for_the_page_is_used_and_it_names_no_other_site(host, tab):
     sources = {file.name: file.read_text("utf-8") for file in PAGE.iterdir()}
-    assert set(page.LABELS) <= set(re.findall(r"\$(\w+)", sources["index.html"]))
+    assert set(ENGLISH.table("page")) <= set(re.findall(r"\$(\w+)", sources["index.html"]))
     assert "$" not in tab(host(), opened=False).request("")
     addresses = {found for text in sources.values() for found in re.findall(r"\w+://[^/]+", text)}
     assert addresses == {"http://www.w3.org"}  # the name of SVG, which is never fetched

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,8 +14,9 @@ import pytest
 from tests.helpers import room_for_only
 from voiceguess.devices.advice import fix
 from voiceguess.devices.samples import PLAY_RATE
-from voiceguess.language.lines import KIDS, LINES
+from voiceguess.language.record import CODES, ENGLISH, named
 from voiceguess.problems import AudioProblem
+from voiceguess.runtime.voices import two_voices
 from voiceguess.speaking import system_process
 from voiceguess.speaking.cache import LineCache
 from voiceguess.speaking.player import Player
@@ -46,7 +48,7 @@ class Engine:
 def fake(tmp_path, monkeypatch):
     (tmp_path / "pyttsx3.py").write_text(FAKE_PYTTSX3)
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
-    with contextlib.closing(SystemVoice()) as voice:
+    with contextlib.closing(SystemVoice(ENGLISH)) as voice:
         yield voice
 
 
@@ -69,7 +71,7 @@ class Recorder:
 
 
 def test_the_real_engine_speaks_at_any_speed_in_a_chosen_voice():
-    with contextlib.closing(SystemVoice()) as voice:
+    with contextlib.closing(SystemVoice(ENGLISH)) as voice:
         usual, slow = (voice.render("Is it five hundred?", speed) for speed in (1, 0.5))
         assert 0.5 * PLAY_RATE < len(usual) < 0.7 * len(slow)
         assert not voice.choose("no such voice")
@@ -88,11 +90,9 @@ def load(request):
 
 def test_the_longest_line_is_whole_at_every_speed(load):
     """Whole means as long as its words are when each half is rendered alone."""
-    words = max(
-        (w for w in (*LINES.values(), *KIDS.values()) if isinstance(w, str)), key=len
-    ).split()
+    words = max((w for w in ENGLISH.lines.values() if isinstance(w, str)), key=len).split()
     halves = words[: len(words) // 2], words[len(words) // 2 :]
-    with contextlib.closing(SystemVoice()) as voice:
+    with contextlib.closing(SystemVoice(ENGLISH)) as voice:
         for speed in (0.5, 0.6, 0.85, 1, 1.5, 2):
             whole, *parts = (len(voice.render(" ".join(w), speed)) for w in (words, *halves))
             assert whole == pytest.approx(sum(parts), rel=0.1)
@@ -132,7 +132,7 @@ def test_an_error_that_still_lets_the_line_be_spoken_is_only_logged(fake, caplog
 
 def test_the_real_engine_names_a_full_disk():
     with room_for_only(2000):
-        voice = SystemVoice()  # its child keeps the limit
+        voice = SystemVoice(ENGLISH)  # its child keeps the limit
     with contextlib.closing(voice), pytest.raises(AudioProblem, match=r"too large.*has room"):
         voice.render("Is it five hundred?", 1)
 
@@ -146,7 +146,7 @@ def test_a_temporary_folder_that_cannot_be_used_is_named(fake, monkeypatch, tmp_
 def test_only_an_engine_that_never_started_is_to_be_installed(tmp_path, monkeypatch):
     (tmp_path / "pyttsx3.py").write_text("raise OSError('no libespeak')")
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
-    with contextlib.closing(SystemVoice()) as voice, pytest.raises(AudioProblem) as fault:
+    with contextlib.closing(SystemVoice(ENGLISH)) as voice, pytest.raises(AudioProblem) as fault:
         voice.render("One.", 1)
     assert f"(OSError: no libespeak). {fix('speech')}" in str(fault.value)
 
@@ -159,7 +159,7 @@ class Token:
         self.GetAttribute = {"Language": language}.__getitem__ if language else {}.__getitem__
 
 
-def engine_of(driver_name, current, *listed):
+def engine_of(driver_name, current, *listed, language="en"):
     chosen = []
     engine = SimpleNamespace(
         driver_name=driver_name,
@@ -175,8 +175,9 @@ def engine_of(driver_name, current, *listed):
         runAndWait=lambda: None,
     )
     pyttsx3, line = SimpleNamespace(Engine=lambda: engine), {"text": "", "rate": 1, "file": ""}
-    system_process.serve(pyttsx3, line | {"voice": ""}, {})
-    return [name for _, name in system_process.serve(pyttsx3, {}, {})["voices"]], chosen
+    answer = system_process.serve(pyttsx3, line | {"voice": "", "language": language}, {})
+    names = system_process.serve(pyttsx3, {"all": True, "language": language}, {})["voices"]
+    return [name for _, name in names], None if answer.get("lacks_language") else chosen
 
 
 def test_windows_voices_are_listed_whatever_their_language_and_an_english_one_speaks():
@@ -192,12 +193,41 @@ def test_windows_voices_are_listed_whatever_their_language_and_an_english_one_sp
     )
     assert engine_of("sapi5", "HKEY\\Hazel", *tokens)[1] == []
     assert engine_of("sapi5", "HKEY\\Hedda", tokens[0])[1] == []
+    assert engine_of("sapi5", "HKEY\\Hazel", *tokens, language="de")[1] == ["HKEY\\Hedda"]
+    assert engine_of("sapi5", "HKEY\\Hazel", *tokens, language="fr-fr")[1] is None
 
 
 def test_a_mac_set_to_another_language_speaks_in_a_plain_english_voice():
     tags = {"Albert": "en_US", "Anna": "de_DE", "Samantha": "en_US"}
     voices = [SimpleNamespace(id=name, name=name, languages=[tag]) for name, tag in tags.items()]
     assert engine_of("nsss", "Anna", *voices)[1] == ["Samantha"]
+    assert engine_of("nsss", "Albert", *voices, language="de")[1] == ["Anna"]
+
+
+def test_each_language_has_a_voice_of_its_own():
+    lengths = set()
+    for code in CODES:
+        with contextlib.closing(SystemVoice(named(code))) as voice:
+            lengths.add(round(len(voice.render("77", 1)), -3))
+    assert len(lengths) == len(CODES)
+
+
+def test_a_language_with_no_voice_is_explained():
+    voice = SystemVoice(replace(named("de"), voice="zz"))
+    with contextlib.closing(voice), pytest.raises(AudioProblem) as fault:
+        voice.render("Hallo", 1)
+    assert str(fault.value) == f"This system has no voice for Deutsch. {fix('speech')}"
+
+
+@pytest.mark.parametrize(
+    ("name", "notice"), [("natural", "speaks only English"), ("French", "No voice for Deutsch")]
+)
+def test_a_voice_for_another_language_gives_way_and_says_so(name, notice):
+    notices = []
+    for voice in two_voices(named("de"), name, notices.append):
+        with contextlib.closing(voice):
+            assert len(voice.render("Hallo", 1))
+    assert [notice in text for text in notices] == [True]
 
 
 class Scripted:

@@ -7,11 +7,14 @@ import numpy as np
 from bench import conditions
 from tests.helpers import CLIPS, sound
 from voiceguess.devices.samples import RATE
+from voiceguess.language.record import ENGLISH
 from voiceguess.recognition.whisper.scoring import TUNING, framed
-from voiceguess.recognition.whisper.tokens import PROMPT, Vocabulary
+from voiceguess.recognition.whisper.tokens import Vocabulary, prompt
 from voiceguess.recognition.whisper.transformer import Decoding, Whisper
 
 REFERENCE = json.loads((CLIPS / "whisper-reference.json").read_text())
+
+PROMPT = prompt(ENGLISH.whisper_token)
 
 
 def test_text_becomes_the_same_tokens(model_folder):

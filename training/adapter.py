@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from training.examples import Example
+from training.examples import InLanguage
 from training.spoiling import Spoil
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.recognition import spectrum
@@ -26,14 +26,18 @@ _HIDDEN, _COMPETITORS = 256, 12
 _RATE, _DECAY, _SHARPNESS = 3e-4, 0.5, 0.1
 
 
-def fit(examples: Sequence[Example], spoil: Spoil) -> Network:
-    rng, acoustics, lexicon = np.random.default_rng(0), Acoustics(), Lexicon()
+def fit(
+    examples: Sequence[InLanguage], spoil: Spoil, lexicons: Sequence[Lexicon], steps: int = STEPS
+) -> Network:
+    rng, acoustics = np.random.default_rng(0), Acoustics()
     counts = Counter(said for said, _ in examples)
-    paths = {(sound,): word for word, sound, _ in common_words()}
-    for said in counts:
-        ways = [lexicon.sounds(word) for word in said.split()]
-        paths |= {tuple(sounds[pick] for sounds in ways): said for pick in (0, -1)}
-    trellis, names = Trellis(acoustics, list(paths)), np.array(list(paths.values()))
+    searches = {}
+    for lexicon in lexicons:
+        paths = {(sound,): word for word, sound, _ in common_words(lexicon.language)}
+        for said in (said for language, said in counts if language is lexicon.language):
+            ways = [lexicon.sounds(word) for word in said.split()]
+            paths |= {tuple(sounds[pick] for sounds in ways): said for pick in (0, -1)}
+        searches[lexicon.language] = Trellis(acoustics, list(paths)), np.array([*paths.values()])
     # Rare words are drawn more often, so that the correction cannot serve only the common ones.
     draw = np.array([counts[said] ** -0.5 for said, _ in examples])
     some = [spectrum.in_context(_features(samples)) for _, samples in examples[::5]]
@@ -43,8 +47,9 @@ def fit(examples: Sequence[Example], spoil: Spoil) -> Network:
     weights = [np.zeros((size, 39)), rng.normal(0, size**-0.5, (size, _HIDDEN))]
     weights.append(np.zeros((_HIDDEN, 39)))
     mean, first, second = ([np.zeros_like(w) for w in weights] for _ in range(3))
-    for step, pick in enumerate(rng.choice(len(examples), STEPS, p=draw / draw.sum()), 1):
-        said, samples = examples[pick]
+    for step, pick in enumerate(rng.choice(len(examples), steps, p=draw / draw.sum()), 1):
+        (language, said), samples = examples[pick]
+        trellis, names = searches[language]
         features = _features(spoil(samples, rng))
         rows = np.hstack([spectrum.in_context(features) / inward, np.ones((len(features), 1))])
         hidden = np.maximum(rows @ weights[1], 0)
@@ -97,6 +102,7 @@ def _align(trellis: Trellis, fits: Array, is_true: Array) -> tuple[Array, Array]
     """The score and the state in each frame: of the true phrase, then of its closest rivals."""
     silent = trellis.silent_states[fits[:, trellis.silent_states].argmax(axis=1)]
     quiet = fits[np.arange(len(fits)), silent]
+    fits, chosen_states = trellis.blended(fits), _likeliest_states(trellis, fits)
     best = np.full(len(trellis.states), IMPOSSIBLE)
     best[0] = 0
     moved, endings = [], []
@@ -113,6 +119,14 @@ def _align(trellis: Trellis, fits: Array, is_true: Array) -> tuple[Array, Array]
     node, paths = trellis.ends[chosen], np.zeros((len(chosen), len(fits)), int)
     for at in reversed(range(len(fits))):
         inside = at <= last_frame[chosen]
-        paths[:, at] = np.where(inside & (node > 0), trellis.states[node], silent[at])
+        states = chosen_states[at, trellis.states[node]]
+        paths[:, at] = np.where(inside & (node > 0), states, silent[at])
         node = np.where(inside & moved[at][node], trellis.parents[node], node)
     return scores[chosen], paths
+
+
+def _likeliest_states(trellis: Trellis, fits: Array) -> Array:
+    """For each frame and each of the trellis's blends, the state that fits best."""
+    if trellis.blends is None:
+        return np.broadcast_to(np.arange(fits.shape[1]), fits.shape)
+    return np.take_along_axis(trellis.blends, fits[:, trellis.blends].argmax(axis=1), axis=0)

@@ -37,6 +37,8 @@ class Case:
 def is_sentence(clip: Clip) -> bool:
     """Whatever synthesise.py makes counts as one: even a lone word may be in no lexicon."""
     sets = ("natural", "turned", "negated", "everyday", "asides", "chat")
+    if not clip.language.has_own_models:
+        return len(clip.said.split()) > 2  # a noun comes with its article
     return clip.set.startswith("more-") or (clip.set in sets and len(clip.said.split()) > 1)
 
 
@@ -51,7 +53,7 @@ def cases_of(clip: Clip, untaught: Untaught, spoiler: Spoiler) -> Iterator[Case]
     """The clip as it is, spoilt, and under a grammar that turns its label round."""
     rng = np.random.default_rng(zlib.crc32(clip.samples().tobytes()))
     samples, may_spoil = clip.samples(), not clip.is_mixed and clip.set != "noise"
-    own = grammar(KINDS["number"]) if clip.needs_a_profile else clip.grammar
+    own = grammar(clip.language, KINDS["number"]) if clip.needs_a_profile else clip.grammar
     variants = [("plain", samples, own)]
     if may_spoil:
         variants.append(("spoilt", spoiler.clip(samples, rng), own))
@@ -64,12 +66,14 @@ def cases_of(clip: Clip, untaught: Untaught, spoiler: Spoiler) -> Iterator[Case]
             variants.append(("amid talk", scrap, own))
     elif clip.set == "noise":  # so few get past the voice detector that more must be made
         for kind in KINDS:
-            variants.append(("spoilt", spoiler.din(samples, rng), grammar(KINDS[kind])))
+            variants.append(
+                ("spoilt", spoiler.din(samples, rng), grammar(clip.language, KINDS[kind]))
+            )
     elif not is_sentence(clip) and not clip.is_mixed:
         sound = spoiler.clip(samples, rng) if may_spoil and rng.random() < 0.3 else samples
         variants.append(("turned", sound, _turned(clip, own, rng)))
     for variant, sound, phrases in variants:
-        truth = phrases.understand(words_of(clip.said)).sense
+        truth = phrases.understand(words_of(clip.language, clip.said)).sense
         for utterance in utterances(sound)[: 1 if truth[0] else None]:
             first = untaught.sphinx.hear(utterance.samples, phrases)
             widened = replace(first, readings=dict(first.readings))
@@ -82,8 +86,8 @@ def cases_of(clip: Clip, untaught: Untaught, spoiler: Spoiler) -> Iterator[Case]
 
 def _turned(clip: Clip, own: Grammar, rng: np.random.Generator) -> Grammar:
     """Every word is met both as a reply and as none, so its sound alone cannot tell which."""
-    words = words_of(clip.said)
-    if not own.understand(words).meaning and len(words) == 1:
-        return grammar(own.topics, ((_OWN_MEANINGS[len(words[0]) % 3], words),))
+    words = words_of(clip.language, clip.said)
+    if not own.understand(words).meaning and len(words) <= 1 + (not clip.language.has_own_models):
+        return grammar(clip.language, own.topics, ((_OWN_MEANINGS[len(words[-1]) % 3], words),))
     kinds = [kind for kind in ("answer", "number", "ready", "yes-no") if KINDS[kind] != own.topics]
-    return grammar(KINDS[kinds[rng.integers(len(kinds))]])
+    return grammar(clip.language, KINDS[kinds[rng.integers(len(kinds))]])

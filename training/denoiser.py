@@ -18,6 +18,7 @@ from bench import clips, conditions
 from training import examples
 from training.spoiling import Spoiler
 from voiceguess.devices.samples import RATE, Array, Samples
+from voiceguess.language.record import ENGLISH
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.taught import denoising
 
@@ -60,7 +61,7 @@ def main(folder: Path, file: Path) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(0)
     every = clips.read(folder)
-    others = [clip for clip in every if clip.is_english and not clip.needs_a_profile]
+    others = [clip for clip in every if clip.language is ENGLISH and not clip.needs_a_profile]
     words = [samples for _, samples in examples.for_the_adapter(others)]
     made = mixtures(words, Spoiler(every, folder))
     rows, shares = (torch.from_numpy(np.vstack(column)) for column in zip(*made))

@@ -33,11 +33,14 @@ from bench.methods import LEVELS, untaught, whisper_folder
 from training import adapter, examples
 from training.cases import Case, cases_of
 from training.spoiling import Spoiler
+from voiceguess.devices.samples import Array
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Reply
 from voiceguess.listening.listener import Listener
 from voiceguess.problems import Problem
 from voiceguess.recognition import confidence, fitted
 from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.whisper.scoring import TUNING
 from voiceguess.recognition.whisper.transformer import Tuning
 
@@ -54,7 +57,7 @@ def half_of(clip: Clip) -> int:
 
 
 def fit_adapter(spoiler: Spoiler, some: Sequence[Clip]) -> Network:
-    return adapter.fit(examples.for_the_adapter(some), spoiler.utterance)
+    return adapter.fit(examples.for_the_adapter(some), spoiler.utterance, [Lexicon(ENGLISH)])
 
 
 def fit_tuning(spoiler: Spoiler, some: Sequence[Clip]) -> Tuning:
@@ -64,11 +67,12 @@ def fit_tuning(spoiler: Spoiler, some: Sequence[Clip]) -> Tuning:
 
 
 def gather(spoiler: Spoiler, network: Network, tuning: Tuning, some: Sequence[Clip]) -> list[Case]:
-    both = untaught("best", tuning, dict.fromkeys(("adapter", *LEVELS), network))
+    both = untaught("best", ENGLISH, tuning, dict.fromkeys(("adapter", *LEVELS), network))
     return [case for clip in some for case in cases_of(clip, both, spoiler)]
 
 
-def fit_confidence(level: str, cases: Sequence[Case]) -> Network:
+def labelled(level: str, cases: Sequence[Case]) -> tuple[Array, Array, Array]:
+    """The evidence for each contender, whether it was right, and how much it counts."""
     rows, right, weights = [], [], []
     for case in cases:
         if level == "basic" and case.clip.set == "more-words":
@@ -80,12 +84,16 @@ def fit_confidence(level: str, cases: Sequence[Case]) -> Network:
             rows.append(confidence.evidence(reading, case.utterance, first, second))
             right.append(reading.reply.sense == case.truth)
             weights.append(_WEIGHT[case.variant])
-    x = np.array(rows)
+    return np.array(rows), np.array(right), np.array(weights)
+
+
+def fit_confidence(level: str, cases: Sequence[Case]) -> Network:
+    x, right, weights = labelled(level, cases)
     mean, spread = x.mean(axis=0), x.std(axis=0) + 1e-6
     committee = [
         MLPClassifier(
             (_HIDDEN,), alpha=_PENALTY, max_iter=300, learning_rate_init=0.003, random_state=seed
-        ).fit((x - mean) / spread, right, sample_weight=np.array(weights))
+        ).fit((x - mean) / spread, right, sample_weight=weights)
         for seed in range(_COMMITTEE)
     ]
     # Side by side, the committee is one wider network, with the scaling folded into it.
@@ -105,7 +113,7 @@ def hear(
     level: str, networks: Mapping[str, Network], tuning: Tuning, some: Sequence[Clip]
 ) -> list[tuple[Clip, Reply]]:
     """Through the whole listening path."""
-    ours = untaught(level, tuning, networks)
+    ours = untaught(level, ENGLISH, tuning, networks)
     return [
         (clip, Listener(ours, lambda _, clip=clip: clip.grammar).first_reply([clip.samples()]))
         for clip in some
@@ -113,14 +121,13 @@ def hear(
     ]
 
 
-def save(networks: Mapping[str, Network], tuning: Tuning, folder: Path) -> None:
+def save_networks(networks: Mapping[str, Network], file: Path) -> None:
     parts = {
         f"{name}.{part}": array
         for name, net in networks.items()
         for part, array in asdict(net).items()
     }
-    np.savez_compressed(folder / fitted.FILE.name, **parts)
-    np.savez_compressed(folder / TUNING.name, **tuning)
+    np.savez_compressed(file, **parts)
 
 
 def kept(file: Path | None, work: Callable[..., Any], *arguments: Any) -> Any:
@@ -143,7 +150,9 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder for the slow stages, to resume from")
     options = parser.parse_args()
     whisper_folder()
-    everything = [c for folder in options.clips for c in clips.read(folder) if c.is_english]
+    everything = [
+        c for folder in options.clips for c in clips.read(folder) if c.language is ENGLISH
+    ]
     spoiler = Spoiler(everything, options.clips[0])
     options.out.mkdir(parents=True, exist_ok=True)
     halves = [[clip for clip in everything if half_of(clip) == half] for half in (0, 1)]
@@ -159,7 +168,8 @@ def main() -> None:
         adapters = list(stage("adapter", partial(fit_adapter, spoiler), groups))
         tunings = list(tuning)
         cases = list(stage("cases", partial(gather, spoiler), adapters, tunings, halves))
-        save(networks_from(adapters[2], sum(cases, [])), tunings[2], options.out)
+        save_networks(networks_from(adapters[2], sum(cases, [])), options.out / fitted.FILE.name)
+        np.savez_compressed(options.out / TUNING.name, **tunings[2])
         held_out = list(pool.map(networks_from, adapters, cases[::-1]))
         heard = {
             level: pool.map(partial(hear, level), held_out, tunings, halves) for level in LEVELS

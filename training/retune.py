@@ -1,9 +1,10 @@
-"""Tune whisper's corrections further, in rooms that ring for longer.
+"""Tune whisper's corrections further, in rooms that ring for longer, or for more languages.
 
     python -m training.retune CLIPS SYNTHETIC --start FOLDER/tuning.npz --out FILE
 
-It follows training/fit.py, takes the same clips and packages, and runs for some 25 minutes. To ship
-the result, copy it over voiceguess/recognition/whisper/tuning.npz.
+It follows training/fit.py, takes the same packages, and runs for some 25 minutes. To ship the
+result, copy it over tuning.npz in voiceguess/recognition/whisper/ or, with --borrowed, over
+tuning-borrowed.npz there.
 """
 
 import argparse
@@ -39,11 +40,13 @@ def main() -> None:
     parser.add_argument("--start", type=Path, required=True, help="the corrections so far")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--steps", type=clips.positive, default=_STEPS)
+    parser.add_argument("--borrowed", action="store_true", help="for the other languages")
     options = parser.parse_args()
     start = dict(np.load(options.start))
-    everything = [c for folder in options.clips for c in clips.read(folder) if c.is_english]
+    everything = [c for folder in options.clips for c in clips.read(folder)]
     spoiler = InLivelyRooms(everything, options.clips[0])
-    given = examples.for_whisper(everything, spoiler)
+    some = [clip for clip in everything if clip.language.has_own_models != options.borrowed]
+    given = examples.for_whisper(some, spoiler)
     np.savez_compressed(
         options.out, **tuning.fit(given, spoiler.in_step, start, options.steps, _RATE)
     )

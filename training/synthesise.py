@@ -13,6 +13,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,8 @@ import soundfile
 import soxr
 
 from voiceguess.devices.samples import Samples
+from voiceguess.language import notation
+from voiceguess.language.record import ENGLISH
 from voiceguess.models import Model
 from voiceguess.speaking.natural_process import libraries
 
@@ -56,7 +59,7 @@ _DIGITS = "oh one two three four five six seven eight nine".split()
 
 def lines(rng: random.Random) -> Iterator[tuple[str, str]]:
     """Each take's kind of question, and its text."""
-    from voiceguess.language.numerals import spoken
+    spoken = partial(notation.spoken, ENGLISH)
 
     def number(blank: re.Match[str]) -> str:
         first, rest = _DIGITS[rng.randint(1, 9)], [rng.choice(_DIGITS), rng.choice(_DIGITS)]
@@ -76,11 +79,12 @@ def lines(rng: random.Random) -> Iterator[tuple[str, str]]:
 
 def words(rng: random.Random) -> Iterator[tuple[str, str]]:
     """Many different ones, so that what is fitted on them cannot expect only the game's own."""
-    from voiceguess.language.jsgf import words_in
     from voiceguess.recognition.sphinx.scoring import common_words
 
-    common = rng.sample([word for word, _, _ in common_words() if len(word) > 2], COMMON_WORDS)
-    for word in [*common, *RHYMES * 2, *words_in("usual") * 2]:
+    common = rng.sample(
+        [word for word, _, _ in common_words(ENGLISH) if len(word) > 2], COMMON_WORDS
+    )
+    for word in [*common, *RHYMES * 2, *ENGLISH.rules.words_in("usual") * 2]:
         yield "word", word.capitalize() + rng.choice("..!")
 
 
@@ -91,7 +95,7 @@ def kokoro(voices: Path) -> Callable[[str, str, str, float], Samples]:
     options.intra_op_num_threads = 1
     network = onnxruntime.InferenceSession(NETWORK.download() / "model.onnx", options)
     tokens = json.loads((TOKENS.download() / "tokenizer.json").read_bytes())["model"]["vocab"]
-    tokens.setdefault("ʏ", tokens["y"])  # German's
+    tokens.setdefault("\N{LATIN LETTER SMALL CAPITAL Y}", tokens["y"])  # German's
     espeak = piper.phonemize_espeak.EspeakPhonemizer()
 
     def say(text: str, accent: str, speaker: str, speed: float) -> Samples:

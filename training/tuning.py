@@ -18,18 +18,20 @@ import torch
 import transformers
 from torch.nn.functional import conv1d, cross_entropy, gelu, mse_loss
 
-from training.examples import Example
+from training.examples import InLanguage
 from training.spoiling import Spoil
 from voiceguess.devices.samples import RATE, Array, Samples
+from voiceguess.language.record import Language
 from voiceguess.models import WHISPER
 from voiceguess.recognition.whisper.scoring import framed
-from voiceguess.recognition.whisper.tokens import END, PROMPT, Vocabulary
+from voiceguess.recognition.whisper.tokens import END, Vocabulary, prompt
 from voiceguess.recognition.whisper.transformer import Tuning, log_mel
 
 STEPS, BATCH = 1200, 8
 _RANK, _RATE, _TEXT_WEIGHT = 8, 2e-3, 0.3
 _UNTUNED_EXTRA_SECS = 0.8  # of silence, since the untuned encoder does badly in a short window
 _SPEEDS = 0.85, 1.3  # played faster, a voice is a child's
+_PROMPT_TOKENS = len(prompt(0))
 _IGNORED = -100  # what cross_entropy passes over
 
 
@@ -59,12 +61,12 @@ class Tuned:
 
     def surprise(self, heard: torch.Tensor, texts: Sequence[Sequence[int]]) -> torch.Tensor:
         """The mean over all tokens of minus the log of the chance that the decoder gives each."""
-        rows = [torch.tensor([*PROMPT, *text]) for text in texts]
+        rows = [torch.tensor(text) for text in texts]
         tokens = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=_IGNORED)
         states = self.whisper.model.decoder(
             tokens[:, :-1].clamp(min=0), encoder_hidden_states=heard, use_cache=False
-        ).last_hidden_state[:, len(PROMPT) - 1 :]
-        wanted = tokens[:, len(PROMPT) :]
+        ).last_hidden_state[:, _PROMPT_TOKENS - 1 :]
+        wanted = tokens[:, _PROMPT_TOKENS:]
         logits = self.whisper.proj_out(states[wanted != _IGNORED])
         return cross_entropy(logits, wanted[wanted != _IGNORED])
 
@@ -85,7 +87,7 @@ class Tuned:
 
 
 def fit(
-    examples: Sequence[Example],
+    examples: Sequence[InLanguage],
     spoil: Spoil,
     start: Tuning | None = None,
     steps: int = STEPS,
@@ -108,7 +110,7 @@ def fit(
         )  # few shapes: faster
         heard = model.encode(spoilt, seconds, tuned=True)
         clean = model.encode([s for _, s in batch], seconds + _UNTUNED_EXTRA_SECS, tuned=False)
-        texts = [_tokens(said, vocabulary) for said, _ in batch]
+        texts = [_tokens(*said, vocabulary) for said, _ in batch]
         loss = mse_loss(heard, clean[:, : heard.shape[1]])
         optimiser.zero_grad()
         (loss + _TEXT_WEIGHT * model.surprise(heard, texts)).backward()
@@ -118,8 +120,8 @@ def fit(
 
 
 def _batches(
-    examples: Sequence[Example], steps: int, rng: np.random.Generator
-) -> Iterator[list[Example]]:
+    examples: Sequence[InLanguage], steps: int, rng: np.random.Generator
+) -> Iterator[list[InLanguage]]:
     """Each of sounds that are about as long as each other, so that little of it is padding."""
     counts = Counter(said for said, _ in examples)
     # Rare texts are drawn more often, so that it cannot serve only the common ones; so are short.
@@ -136,6 +138,7 @@ def _batches(
         ]
 
 
-def _tokens(said: str, vocabulary: Vocabulary) -> list[int]:
-    text = said[:1].upper() + said[1:].rstrip(".?!").replace(" i ", " I ")
-    return [*vocabulary.encode(text), vocabulary.mark("."), END] if text else [END]
+def _tokens(language: Language, said: str, vocabulary: Vocabulary) -> list[int]:
+    text = said[:1].upper() + said[1:].rstrip(" .?!").replace(" i ", " I ")
+    written = [*vocabulary.encode(text), vocabulary.mark(".")] if text else []
+    return [*prompt(language.whisper_token), *written, END]

@@ -9,6 +9,7 @@ from voiceguess.dialog.conversation import Step, Typed, begin, step
 from voiceguess.dialog.events import Heard, Prompt, Result, Retracted, Say
 from voiceguess.dialog.state import State, Style, usual_range
 from voiceguess.engine.rules import Rules
+from voiceguess.language.record import named
 from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
 
 __all__ = ["Conversation", "Question", "Result", "play"]
@@ -46,15 +47,16 @@ class Conversation:
         seed: int | None = None,
         kids: bool = False,
         explain: bool = False,
+        language: str = "en",
     ) -> None:
-        """Raises ValueError for a range that is empty, too large, or missing with `you_guess`."""
+        """Raises ValueError for an unknown language, or for a range that cannot be played."""
         if kids and strict:
             raise ValueError("kids and strict cannot go together: a child is never scolded")
         high = usual_range(kids)[1] if isinstance(high, _Usual) else high
         rules = Rules(low, high, fractions, strict)
         if you_guess and rules.at_most is None:
             raise ValueError("with you_guess the computer needs a range; give low and high")
-        style = Style(kids=kids, explain=explain, channel=Channel.KEYBOARD, aloud=False)
+        style = Style(named(language), kids, explain=explain, channel=Channel.KEYBOARD, aloud=False)
         self.result = None
         self._earlier_result: Result | None = None
         self._note(

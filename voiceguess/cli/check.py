@@ -2,8 +2,9 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -12,13 +13,14 @@ from voiceguess.devices.advice import fix
 from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples, decibels, level, silence
 from voiceguess.language.replies import Meaning, Reply, Verdict
+from voiceguess.language.text import Text, Value, line
 from voiceguess.listening import diagnosis
 from voiceguess.listening.echo import EchoGuard, echo_in
 from voiceguess.runtime.interview import Interview
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
 from voiceguess.storage.settings import Settings
 
-_WORDS = ("higher", "yes")
+_WORDS = (Meaning.HIGHER, Meaning.YES)
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,10 @@ _GOOD = Standards()
 
 @dataclass(frozen=True)
 class Finding:
-    text: str
-    fix: str = ""
-    fatal: bool = False
+    grade: Literal["ok", "warning", "problem"]
+    key: str = ""  # of its line in the table `check`
+    values: Mapping[str, Value] = field(default_factory=dict)
+    fault: str = ""  # or the fix on this platform. These are always in English.
 
 
 def check(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
@@ -48,23 +51,31 @@ def check(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
     with Interview(machine, settings, machine.loader(settings, machine.warn)) as interview:
         findings = list(_examine(interview, settings))
     machine.show("")
-    for finding in dict.fromkeys(findings):
-        label = "Problem" if finding.fatal else "Warning" if finding.fix else "OK"
-        machine.show(f"{label}: {finding.text} {finding.fix}".rstrip())
-    works = not any(finding.fatal for finding in findings)
-    machine.show("Voice play " + ("works." if works else "cannot work yet; --text always does."))
+    for text in dict.fromkeys(_worded(settings, finding) for finding in findings):
+        machine.show(text)
+    works = not any(finding.grade == "problem" for finding in findings)
+    machine.show(_line(settings, "works" if works else "fails").shown)
     return 0 if works else 1
+
+
+def _worded(settings: Settings, finding: Finding) -> str:
+    text = _line(settings, finding.key, **finding.values) if finding.key else Text()
+    return _line(settings, finding.grade, finding=text + Text(finding.fault)).shown
+
+
+def _line(settings: Settings, key: str, **values: Value) -> Text:
+    return line(settings.tongue, f"check.{key}", **values)
 
 
 def _examine(interview: Interview, settings: Settings) -> Iterator[Finding]:
     status = interview.audio.card.wait()
-    yield from (Finding(f'The {side} is "{name}".') for side, name in status.open.items())
+    yield from (Finding("ok", side, {"name": name}) for side, name in status.open.items())
     blocks: list[Block] = []
     interview.audio.tap = blocks.append
-    interview.say("This is the sound check. Please stay quiet while I listen.", cue=True)
+    interview.say(_line(settings, "start"), cue=True)
     interview.wait(0.6)
     during_speech = len(blocks)
-    yield from (Finding(fault, fatal=True) for fault in interview.speech_faults)
+    yield from (Finding("problem", fault=fault) for fault in interview.speech_faults)
     if "microphone" in status.open:
         interview.wait(2)
         room = _heard(blocks[during_speech:])
@@ -72,14 +83,13 @@ def _examine(interview: Interview, settings: Settings) -> Iterator[Finding]:
         amid_talk = diagnosis.voiced_share(room) > _GOOD.talk_share
         of_the_voice = list(_voice(interview, settings, blocks, noise, amid_talk))
         if amid_talk:
-            advice = "Turn the television down, or be nearer the microphone than the talk is."
-            yield Finding(f"There is other talk in the room, at {noise:.0f} dB.", advice)
-        if not any(finding.fatal for finding in of_the_voice):  # a dead microphone is quiet too
-            yield Finding(f"The room's noise is at {noise:.0f} dB.")
+            yield Finding("warning", "other_talk", {"level": round(noise)})
+        if all(each.grade != "problem" for each in of_the_voice):  # a dead microphone is quiet too
+            yield Finding("ok", "noise", {"level": round(noise)})
             if "speaker" in status.open:
                 yield _echo(blocks[:during_speech], noise)
         yield from of_the_voice
-    yield from (Finding(fault, fatal=True) for fault in interview.audio.card.status.faults.values())
+    yield from (Finding("problem", fault=f) for f in interview.audio.card.status.faults.values())
 
 
 def _echo(blocks: list[Block], noise: float) -> Finding:
@@ -87,73 +97,71 @@ def _echo(blocks: list[Block], noise: float) -> Finding:
     played = np.concatenate([silence(0.01), *(block.played for block in blocks)])
     likeness, delay = echo_in(heard, np.append(silence(1), played))
     if likeness < _GOOD.echo_likeness:
-        return Finding("No echo reaches the microphone. If you heard nothing, turn the speaker up.")
+        return Finding("ok", "no_echo")
     left = EchoGuard(cancel=True).clean(heard, played)
     before, after = (decibels(float(np.std(sound[len(sound) // 2 :]))) for sound in (heard, left))
-    text = f"The echo is at {before:.0f} dB, {1000 * delay // RATE} ms late"
+    values = {"level": round(before), "delay": int(1000 * delay // RATE), "left": round(after)}
     if before - after >= _GOOD.echo_removed_db or after < noise + 3:
-        return Finding(f"{text}, and is cancelled to {after:.0f} dB.")
-    advice = "To interrupt the game, turn it down or wear headphones."
-    return Finding(f"{text}, and cannot be cancelled.", advice)
+        return Finding("ok", "echo_cancelled", values)
+    return Finding("warning", "echo_stays", values)
 
 
 def _voice(
     interview: Interview, settings: Settings, blocks: list[Block], noise: float, amid_talk: bool
 ) -> Iterator[Finding]:
     start, hearings = len(blocks), []
-    meter = iter(()) if settings.screen_reader else _meter(interview.machine, blocks)
-    for word in _WORDS:
-        hearing = interview.ask(f"Please say {word}.", _GOOD.wait_secs, lambda: next(meter, None))
+    meter = iter(()) if settings.screen_reader else _meter(interview.machine, settings, blocks)
+    for meaning in _WORDS:
+        word = line(settings.tongue, f"label.{meaning.value}")
+        request = _line(settings, "say_word", word=word)
+        hearing = interview.ask(request, _GOOD.wait_secs, lambda: next(meter, None))
         if sys.stdout.isatty() and not settings.screen_reader:
             interview.machine.show("")  # ends the meter's line
         hearings += [hearing] if hearing else []
-        yield _recognition(word, hearing.reply if hearing else None)
+        yield _recognition(meaning, word, hearing.reply if hearing else None)
     if not hearings:
         if _heard(blocks[start:]).any():
-            advice = f"Speak nearer the microphone. {fix('microphone')}"
-            yield Finding("No voice was heard.", advice, fatal=True)
+            yield Finding("problem", "no_voice", fault=fix("microphone"))
         else:
-            yield Finding("The microphone gives nothing but silence.", fix("muted"), fatal=True)
+            yield Finding("problem", "muted", fault=fix("muted"))
         return
     words = [hearing.utterance.samples for hearing in hearings]
     loudness = decibels(level(np.concatenate(words)))
-    text = f"Your voice is at {loudness:.0f} dB"
+    values = {"level": round(loudness)}
     if max(map(diagnosis.clipped_share, words)) > _GOOD.clipped_share:
-        yield Finding(f"{text}, and is clipping.", "Turn the microphone's level down.")
+        yield Finding("warning", "clipping", values)
     elif loudness < _GOOD.quiet_voice_db:
-        yield Finding(f"{text}, which is very quiet.", "Turn the microphone's level up.")
+        yield Finding("warning", "quiet", values)
     elif loudness < noise + _GOOD.above_noise_db:
-        yield Finding(f"{text}, little above the noise.", "Move nearer, or quieten the room.")
+        yield Finding("warning", "noisy", values)
     elif not amid_talk and max(map(diagnosis.steepest_fall_db, words)) < _GOOD.fall_db:
-        advice = "Bring the microphone nearer, or away from bare walls."
-        yield Finding(f"{text}, but sounds far off: the room rings on after each word.", advice)
+        yield Finding("warning", "far", values)
     else:
-        yield Finding(f"{text}.")
+        yield Finding("ok", "voice", values)
     if all(each.reply and each.reply.verdict is Verdict.NOTHING for each in hearings):
-        advice = "Try `voiceguess download`, or teach it your voice with `voiceguess teach`."
-        yield Finding("No word was understood.", advice, fatal=True)
+        yield Finding("problem", "no_word")
 
 
-def _recognition(word: str, reply: Reply | None) -> Finding:
+def _recognition(meaning: Meaning, word: Text, reply: Reply | None) -> Finding:
     if not reply or reply.verdict is Verdict.NOTHING:
-        return Finding(f'Asked for "{word}", I heard no answer.', "Speak just after the chime.")
-    text = f'Asked for "{word}", I heard "{reply.words}"'
-    if reply.verdict is Verdict.SURE and reply.meaning is Meaning(word):
-        return Finding(f"{text}.")
-    return Finding(f"{text}, with doubt.", "`voiceguess download` or `voiceguess teach` may help.")
+        return Finding("warning", "unheard", {"word": word})
+    if reply.verdict is Verdict.SURE and reply.meaning is meaning:
+        return Finding("ok", "heard", {"word": word, "words": reply.words})
+    return Finding("warning", "doubted", {"word": word, "words": reply.words})
 
 
 def _heard(blocks: list[Block]) -> Samples:
     return np.concatenate([silence(0.01), *(block.heard for block in blocks)])
 
 
-def _meter(machine: Machine, blocks: list[Block]) -> Iterator[None]:
+def _meter(machine: Machine, settings: Settings, blocks: list[Block]) -> Iterator[None]:
     """Each step redraws one line on a terminal; elsewhere there is a new line each second."""
     redraw = sys.stdout.isatty()
     while True:
         count = len(blocks)
         loudness = decibels(float(np.std(_heard(blocks[-5 if redraw else -50 :]))))
         bar = "#" * round(max(0, loudness + 70) / 70 * 30)
-        machine.show(f"  level [{bar:30}] {loudness:4.0f} dB", end="\r" if redraw else "\n")
+        text = _line(settings, "meter", bar=f"{bar:30}", level=f"{loudness:4.0f}").shown
+        machine.show(f"  {text}", end="\r" if redraw else "\n")
         while len(blocks) < count + (1 if redraw else 50):
             yield

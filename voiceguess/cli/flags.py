@@ -11,6 +11,7 @@ from voiceguess import __version__
 from voiceguess.devices import terminal
 from voiceguess.engine.rivals import Rival
 from voiceguess.language.grammar import KINDS
+from voiceguess.language.record import CODES
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import settings_file
 from voiceguess.storage.settings import ENDS, SIMPLE, Settings, checked, whole_number
@@ -19,12 +20,12 @@ from voiceguess.storage.settings import ENDS, SIMPLE, Settings, checked, whole_n
 LISTINGS = ("devices", "voices", "profiles", "scores", "settings")
 COMMANDS = ("play", "serve", "hear", "check", "teach", "download", *LISTINGS)
 
-HELP = """\
+HELP = f"""\
 usage: voiceguess [command] [flags]     Think of a number; I find it by asking.
 
 The game   --min N --max N (1 to 1024)  --unbounded  --fractions  --strict
            --you-guess  --match  --rival gentle|fair|sharp
-           --fib  --seed N  --explain  --kids
+           --fib  --seed N  --explain  --kids  --language {"|".join(CODES)}
 Channels   --text  --input voice|keyboard|switch  --output speech|text  --json
 Access     --screen-reader [--headphones]  --patience 1..10  --profile NAME
            --switch key|sound  --pace SECONDS
@@ -62,9 +63,9 @@ _SETTINGS_OF = {
     "play": tuple(SIMPLE),
     "serve": tuple(SIMPLE),
     "settings": tuple(SIMPLE),
-    "hear": ("hearing", "profile", "patience"),
-    "check": ("hearing", "profile", *_SOUND),
-    "teach": ("profile", *_SOUND),
+    "hear": ("language", "hearing", "profile", "patience"),
+    "check": ("language", "hearing", "profile", *_SOUND),
+    "teach": ("language", "profile", *_SOUND),
 }
 
 
@@ -149,12 +150,13 @@ def given(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def settings_for(options: argparse.Namespace) -> Settings:
+    flagged = given(options)
     try:
-        stored = settings_file.load()
+        stored = settings_file.load(flagged.get("language"))
     except FileProblem as problem:
         terminal.warn(f"{problem} The usual settings apply.")
         stored = {}
-    return Settings(**stored | given(options))
+    return Settings(**stored | flagged)
 
 
 def _add_setting(add: Callable[..., object], key: str) -> None:

@@ -8,8 +8,9 @@ from voiceguess.cli import flags
 from voiceguess.devices.terminal import show, warn
 from voiceguess.dialog.scoring import figures, match_figures
 from voiceguess.engine.rivals import Rival
-from voiceguess.language import numerals
-from voiceguess.language.text import fill
+from voiceguess.language import notation
+from voiceguess.language.record import ENGLISH
+from voiceguess.language.text import as_text
 from voiceguess.problems import AudioProblem, FileProblem
 from voiceguess.storage import profiles as stored_profiles
 from voiceguess.storage import settings_file
@@ -49,7 +50,7 @@ def voices(options: argparse.Namespace) -> int:
         show(f"  {natural_voice.NAME}")
     except AudioProblem as problem:
         show(f"  {natural_voice.NAME} ({problem})")
-    with contextlib.closing(SystemVoice()) as voice:
+    with contextlib.closing(SystemVoice(ENGLISH)) as voice:
         for _, name in voice.voices():
             show(f"  {name}")
     return 0
@@ -75,14 +76,17 @@ def scores(options: argparse.Namespace) -> int:
     for kind, tally in sorted(record.wins.items()):
         match = KIND.fullmatch(kind)
         assert match
-        span = " to ".join(numerals.shown(int(end)) for end in match.groups()[1:] if end)
+        span = " to ".join(notation.shown(ENGLISH, int(end)) for end in match.groups()[1:] if end)
         best = "" if match[1] == "retaken" else f", best {tally.best}"
-        won = fill("{games}, average {average}", **figures(tally)).shown
+        games, average = (as_text(ENGLISH, n).shown for n in figures(ENGLISH, tally).values())
+        won = f"{games}, average {average}"
         show(f"{_WHO_GUESSES[match[1]]}, {span or 'any number'}: {won}{best}")
     for rival in Rival:
         if played := [match for match in record.matches if match.rival is rival]:
-            outcomes = fill("you won {won}, lost {lost} and drew {drawn}", **match_figures(played))
-            show(f"Matches against the {rival.value} rival: {outcomes.shown}")
+            outcomes = "you won {won:,}, lost {lost:,} and drew {drawn:,}".format(
+                **match_figures(played)
+            )
+            show(f"Matches against the {rival.value} rival: {outcomes}")
     if record.matches:
         show(f"Your current streak: {record.streak}")
     if not record.wins:

@@ -4,7 +4,8 @@ import argparse
 from dataclasses import fields, replace
 
 from voiceguess.cli import flags
-from voiceguess.language import numerals
+from voiceguess.language import notation
+from voiceguess.language.record import ENGLISH
 from voiceguess.problems import UsageProblem
 from voiceguess.runtime.assembly import Plan
 from voiceguess.storage import settings_file
@@ -40,7 +41,7 @@ def plan_for(options: argparse.Namespace) -> Plan:
         fix = "Give both." if None in (settings.min, settings.max) else "Swap them."
         if (options.min, options.max) != (settings.min, settings.max):
             fix = f"Give both as flags, or change min and max in {settings_file.path()}."
-        low_text, high_text = numerals.shown(low), numerals.shown(high)
+        low_text, high_text = notation.shown(ENGLISH, low), notation.shown(ENGLISH, high)
         raise UsageProblem(
             f"The range is empty: --min is {low_text}, above --max, {high_text}. {fix}"
         )

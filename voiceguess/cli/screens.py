@@ -7,8 +7,9 @@ import json
 
 from voiceguess.dialog.events import Choice, Event, Heard, Prompt, Result, Retracted, Say
 from voiceguess.engine.match import MatchOver
-from voiceguess.language import numerals
+from voiceguess.language import notation
 from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
+from voiceguess.language.text import Value, line
 from voiceguess.runtime.machine import Machine
 from voiceguess.runtime.session import Screen
 from voiceguess.storage.settings import Settings
@@ -18,7 +19,7 @@ _MOST_WORDS_SHOWN = 200  # characters
 
 class Captions(Screen):
     def __init__(self, machine: Machine, settings: Settings) -> None:
-        self._machine = machine
+        self._machine, self._language = machine, settings.tongue
         # With push-to-talk, a screen reader would read the cue into the open microphone.
         self._cue_turns = settings.sounds and not settings.push_to_talk
 
@@ -28,21 +29,24 @@ class Captions(Screen):
                 self._machine.show(text.shown)
             case Heard(reply, Verdict.NOTHING):
                 if reply.channel is Channel.VOICE and not reply.overheard:
-                    self._machine.show("  (not understood)")
+                    self._note("caption.not_understood")
             case Heard(reply, verdict) if reply.channel is not Channel.KEYBOARD:
                 how = "picked" if reply.channel is Channel.SWITCH else "heard"
-                doubt = ", not sure" if verdict is Verdict.UNSURE else ""
-                self._machine.show(f"  ({how}{doubt}: {reply.words})")
+                how = "unsure" if verdict is Verdict.UNSURE else how
+                self._note(f"caption.{how}", words=reply.words)
 
     def stage(self, stage: str) -> None:
         if stage == "listening" and self._cue_turns:
-            self._machine.show("  (your turn)")
+            self._note("caption.your_turn")
 
     def offer(self, choice: Choice) -> None:
-        self._machine.show(f"  {choice.label.capitalized().shown}?")
+        self._note("game.menu_item", label=choice.label)
 
     def notice(self, text: str) -> None:
         self._machine.warn(text)
+
+    def _note(self, key: str, **values: Value) -> None:
+        self._machine.show(f"  {line(self._language, key, **values).shown}")
 
 
 class JsonLines(Screen):
@@ -61,7 +65,7 @@ class JsonLines(Screen):
                 self.emit(event="heard", **heard_fields(reply, verdict))
             case Result(outcome, guesses, number, average, fib):
                 numbers = {"number": number, "fib": fib}
-                found = {key: numerals.plain(n) for key, n in numbers.items() if n is not None}
+                found = {key: notation.plain(n) for key, n in numbers.items() if n is not None}
                 so_far = {} if average is None else {"average": average}
                 self.emit(event="result", outcome=outcome, guesses=guesses, **found, **so_far)
             case Retracted():
@@ -92,7 +96,7 @@ def heard_fields(reply: Reply, verdict: Verdict) -> dict[str, object]:
 
 def _meaning(reply: Reply) -> dict[str, object]:
     assert reply.meaning
-    number = {"number": numerals.plain(reply.numbers[0])} if reply.meaning is Meaning.NUMBER else {}
+    number = {"number": notation.plain(reply.numbers[0])} if reply.meaning is Meaning.NUMBER else {}
     degree = {"degree": reply.degree} if reply.degree else {}
     return {"meaning": reply.meaning.value, **number, **degree}
 
@@ -100,7 +104,7 @@ def _meaning(reply: Reply) -> dict[str, object]:
 def _details(prompt: Prompt) -> dict[str, object]:
     details = {
         "about": prompt.about,
-        "guess": None if prompt.guess is None else numerals.plain(prompt.guess),
+        "guess": None if prompt.guess is None else notation.plain(prompt.guess),
         "at_most": prompt.at_most,
         "hint": prompt.hint and prompt.hint.value,
         **(_meaning(prompt.proposed) if prompt.proposed else {}),

@@ -44,7 +44,7 @@ def serve(options: argparse.Namespace) -> int:
 
     if plan.settings.input == "voice":
         with contextlib.suppress(LibraryProblem), libraries.loading():  # each game will say so
-            engines.loader()  # a bad profile or phrase is the host's to hear of
+            engines.loader(plan.settings.tongue)  # a bad profile or phrase is the host's to hear of
     with (
         contextlib.closing(engines),
         serving(door, options.port, plan, engines, watcher, limits) as port,
@@ -96,7 +96,7 @@ def _warm_up(engines: ServersEngines, settings: Settings) -> None:
         if settings.needs_microphone:
             engines.hearer()
         if settings.speaks:
-            engines.speech()
+            engines.speech(settings.tongue)
 
 
 def _open(address: str) -> None:

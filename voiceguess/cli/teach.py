@@ -2,7 +2,8 @@
 
 import argparse
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -10,7 +11,10 @@ import numpy as np
 
 from voiceguess.cli import flags
 from voiceguess.devices import soundfiles, terminal
+from voiceguess.language.jsgf import unaccented
+from voiceguess.language.record import ENGLISH, Language
 from voiceguess.language.replies import WORTH_ASKING, Example, Meaning
+from voiceguess.language.text import Text, Value, line
 from voiceguess.listening.listener import utterances
 from voiceguess.listening.utterance import Collector
 from voiceguess.problems import AudioProblem, FileProblem, UsageProblem
@@ -38,59 +42,54 @@ def teach(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
     if not settings.profile:
         raise UsageProblem("teach needs a name to keep your words under: add --profile NAME.")
     profiles.path(settings.profile)
-    words = [_meaning(word) for word in dict.fromkeys(options.words or ())]
+    language = settings.tongue
+    words = list(dict.fromkeys(_meaning(language, word) for word in options.words or ()))
     if options.folder:
-        _save(settings.profile, from_folder(Path(options.folder), words))
-        _review(settings.profile, machine.show, machine.show)
+        _save(settings.profile, from_folder(language, Path(options.folder), words))
+        _review(settings, lambda text: machine.show(text.shown), machine.show)
     else:
         with Interview(machine, settings, Collector) as interview:
             _aloud(interview, settings, words or list(_NEEDED))
-    machine.show(f"To play with it: voiceguess {profiles.flag(settings.profile)}")
+    machine.show(_line(settings, "play", command=f"voiceguess {_flags(settings)}").shown)
     return 0
 
 
 def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> None:
     if fault := interview.audio.card.wait().faults.get("microphone"):
         raise AudioProblem(fault)
-    interview.say(
-        f"I will ask for each word {_EXAMPLES} times. Any sound that you can repeat will do."
-    )
+    name, says = settings.profile, partial(_line, settings)
+    interview.say(says("start", count=_EXAMPLES))
     for word in words:
-        _save(settings.profile, {word: _ask_for(interview, word)})  # word by word, so none is lost
-    for pair in [*Taught(profiles.load(settings.profile)).too_alike()][:_MOST_PAIRS]:
-        _ask_for_more(interview, settings.profile, pair)
-    _review(settings.profile, interview.say, interview.machine.show)
-    interview.say("Now let's try it out.")
-    taught = Taught(profiles.load(settings.profile))
+        _save(name, {word: _ask_for(interview, settings, word)})  # word by word, so none is lost
+    for pair in [*Taught(profiles.load(name)).too_alike()][:_MOST_PAIRS]:
+        interview.say(says("more", one=pair[0], other=pair[1], count=_MORE_EXAMPLES))
+        for word in pair:
+            more = _ask_for(interview, settings, word, _MORE_EXAMPLES)
+            profiles.extend(name, [(word, example) for example in more])
+    _review(settings, interview.say, interview.machine.show)
+    interview.say(says("try_out"))
+    taught = Taught(profiles.load(name))
     for word in words:
-        hearing = interview.ask(f"Say your {word.value}.", _WAIT_SECS)
+        hearing = interview.ask(says("say_yours", word=word), _WAIT_SECS)
         nearest, confidence = taught.match(hearing.utterance.samples) if hearing else (None, 0.0)
         if nearest is word and confidence >= WORTH_ASKING:
-            interview.say(f"I heard {word.value}.")
+            interview.say(says("recognised", word=word))
         else:
-            interview.say("I did not recognise that.")
-            interview.machine.show(_redo(settings.profile, word))
-    interview.say("All done.")
+            interview.say(says("not_recognised"))
+            interview.machine.show(_redo(settings, word))
+    interview.say(says("done"))
 
 
-def _ask_for_more(interview: Interview, name: str, pair: tuple[Meaning, Meaning]) -> None:
-    one, other = (word.value for word in pair)
-    interview.say(
-        f"Your {one} and your {other} sound too alike to me. "
-        f"Please give me {_MORE_EXAMPLES} more of each, as clearly as you can."
-    )
-    for word in pair:
-        profiles.extend(name, [(word, each) for each in _ask_for(interview, word, _MORE_EXAMPLES)])
-
-
-def _ask_for(interview: Interview, word: Meaning, count: int = _EXAMPLES) -> list[Example]:
+def _ask_for(
+    interview: Interview, settings: Settings, word: Meaning, count: int = _EXAMPLES
+) -> list[Example]:
     examples: list[Example] = []
-    misses, line = 0, f"Make your sound for {word.value}."
+    misses, key = 0, "first"
     while len(examples) < count:
-        hearing = interview.ask(line, _WAIT_SECS)
+        hearing = interview.ask(_line(settings, key, word=word), _WAIT_SECS)
         if hearing and hearing.utterance.complete:
             examples.append(example_of(hearing.utterance.samples))
-            misses, line = 0, "Once more." if len(examples) == count - 1 else "Again."
+            misses, key = 0, "last" if len(examples) == count - 1 else "again"
             continue
         misses += 1
         if misses == _MOST_MISSES:
@@ -98,17 +97,16 @@ def _ask_for(interview: Interview, word: Meaning, count: int = _EXAMPLES) -> lis
                 f"I could not hear your {word.value}; the words before it are saved. "
                 "Run `voiceguess check` to test the microphone."
             )
-        trouble = "That was too long" if hearing else "I heard nothing"
-        line = f"{trouble}. Your sound for {word.value}?"
+        key = "too_long" if hearing else "silence"
     return examples
 
 
-def from_folder(folder: Path, words: list[Meaning]) -> Profile:
+def from_folder(language: Language, folder: Path, words: list[Meaning]) -> Profile:
     taught: Profile = {}
     try:
         for place in filter(Path.is_dir, _contents(folder)):
             try:
-                word = _meaning(place.name)
+                word = _meaning(language, place.name)
             except UsageProblem as problem:
                 terminal.warn(f"{place} is left out: {problem}")
                 continue
@@ -150,25 +148,46 @@ def _save(name: str, taught: Profile) -> None:
         terminal.warn(f"The old profile was damaged. It is kept as {aside}.")
 
 
-def _review(name: str, tell: Callable[[str], None], show: Callable[[str], None]) -> None:
-    profile = profiles.load(name)
-    tell(f"I know your {', '.join(word.value for word in profile)}.")
+def _review(settings: Settings, tell: Callable[[Text], None], show: Callable[[str], None]) -> None:
+    profile = profiles.load(settings.profile)
+
+    def names(words: Iterable[Meaning]) -> str:
+        return ", ".join(_name(settings.tongue, word) for word in words)
+
+    tell(_line(settings, "known", words=names(profile)))
     for one, other in Taught(profile).too_alike():
-        tell(
-            f"Warning: your {one.value} and your {other.value} sound too alike. "
-            "Give more examples of both, or choose another sound for one."
-        )
-        show(_redo(name, other))
-    if missing := [word.value for word in _NEEDED if word not in profile]:
-        tell(f"A whole game also needs your {', '.join(missing)}.")
+        tell(_line(settings, "too_alike", one=one, other=other))
+        show(_redo(settings, other))
+    if missing := [word for word in _NEEDED if word not in profile]:
+        tell(_line(settings, "missing", words=names(missing)))
 
 
-def _redo(name: str, word: Meaning) -> str:
-    return f"To redo it: voiceguess teach {profiles.flag(name)} --word {word.value}"
+def _redo(settings: Settings, word: Meaning) -> str:
+    command = f"voiceguess teach {_flags(settings)} --word {word.value}"
+    return _line(settings, "redo", command=command).shown
 
 
-def _meaning(word: str) -> Meaning:
+def _flags(settings: Settings) -> str:
+    language = "" if settings.tongue is ENGLISH else f" --language {settings.language}"
+    return profiles.flag(settings.profile) + language
+
+
+def _line(settings: Settings, key: str, **values: Value | Meaning) -> Text:
+    language = settings.tongue
+    gaps = {gap: _name(language, v) if isinstance(v, Meaning) else v for gap, v in values.items()}
+    return line(language, f"teach.{key}", **gaps)
+
+
+def _name(language: Language, word: Meaning) -> str:
+    return line(language, f"label.{word.value}").shown
+
+
+def _meaning(language: Language, word: str) -> Meaning:
+    """By its name in the JSON, or in the player's language."""
     for meaning in TEACHABLE:
-        if meaning.value == word.lower():
+        if unaccented(word.lower()) in (
+            meaning.value,
+            unaccented(_name(language, meaning).lower()),
+        ):
             return meaning
     raise UsageProblem(f"{word[:40]!r} cannot be taught. The words are {_NAMES}.")

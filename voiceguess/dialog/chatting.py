@@ -5,12 +5,14 @@ from dataclasses import replace
 from voiceguess.dialog import prompting, reasons, rivalry
 from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.questions import question
-from voiceguess.dialog.state import Draft, State
+from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Game, Said, true_answer
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.rules import Number
 from voiceguess.language.replies import Meaning, Reply, Topic
 from voiceguess.language.text import Text
+
+_COMPARISONS = {Said.HIGHER: "is_bigger", Said.LOWER: "is_smaller", Said.YES: "is_the_same"}
 
 
 def chat(draft: Draft, reply: Reply) -> None:
@@ -45,11 +47,10 @@ def compare(draft: Draft, reply: Reply) -> None:
     guess = question(replace(draft.state, asides=())).guess
     match [*reply.numbers, *([] if guess is None else [guess])]:
         case [first, second, *_]:
-            fact = _comparison(draft.state, first, second)
+            said, verdict = true_answer(first, second), ""
             if reply.besides:
-                holds = true_answer(first, second).value == reply.besides.value
-                fact = draft.state.line("yes_fact" if holds else "no_fact", fact=fact)
-            draft.tell(fact)
+                verdict = "yes_" if said.value == reply.besides.value else "no_"
+            draft.say(verdict + _COMPARISONS[said], first=first, second=second)
     prompting.ask_briefly(draft)
 
 
@@ -67,10 +68,6 @@ def take_blurt(draft: Draft, number: int, guess: Number | None = None) -> None:
     elif (ends := state.game.range) and not ends[0] <= number <= ends[1]:
         draft.say("pick_again", low=ends[0], high=ends[1])
     else:
-        said = state.word(true_answer(number, guess).value)
-        draft.tell(_comparison(state, number, guess) + state.line("so_say", said=said))
-
-
-def _comparison(state: State, first: Number, second: Number) -> Text:
-    keys = {Said.HIGHER: "is_bigger", Said.LOWER: "is_smaller", Said.YES: "is_the_same"}
-    return state.line(keys[true_answer(first, second)], first=first, second=second)
+        said = true_answer(number, guess)
+        fact = state.line(_COMPARISONS[said], first=number, second=guess)
+        draft.tell(fact + state.line("so_say", said=state.label(said.value)))

@@ -90,19 +90,19 @@ def enter_range(draft: Draft, entering: EnteringRange, reply: Reply) -> None:
         between_games(draft, Reply(Meaning.RANGE, (entering.low, *reply.numbers)))
 
 
-def press_key(draft: Draft, key: Reply) -> Reply | None:
+def press_key(draft: Draft, reply: Reply) -> Reply | None:
     """Add to the number being chosen; once it is done, it is a reply like any other."""
     keys, number = draft.state.keys or "", draft.state.keyed_number
-    if key.words == "done":
+    if reply.key == "done":
         return None if number is None else Reply(Meaning.NUMBER, (number,))
-    if key.meaning is Meaning.OTHER_NUMBER:
+    if reply.meaning is Meaning.OTHER_NUMBER:
         draft.set(keys="")
-    elif key.words == "delete":
+    elif reply.key == "delete":
         draft.set(keys=keys[:-1])
-    elif key.words == "minus":
+    elif reply.key == "minus":
         draft.set(keys="-")
     elif len(keys) < MAX_DIGITS:
-        draft.set(keys=keys + key.words)
+        draft.set(keys=keys + reply.key)
     return None
 
 

@@ -5,7 +5,7 @@ from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Answer, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.queries import Query
-from voiceguess.language.text import Text, counted
+from voiceguess.language.text import Text
 
 _LONGEST_RECAP = 12  # steps; a game with no range may have hundreds
 
@@ -48,7 +48,8 @@ def compare_with_halving(draft: Draft, game: Hidden) -> None:
         key = "beat_halving" if took < halving else "matched_halving"
     # In a match the round is the comparison, and only the tip is worth the time.
     if key != draft.state.compared and (key == "you_counted" or not draft.state.match):
-        draft.say(key, halving=counted(halving, "guess"), most=counted(game.at_most, "guess"))
+        counts = {"halving": halving, "most": game.at_most}
+        draft.say(key, **{gap: draft.state.counted(n, "guess") for gap, n in counts.items()})
     draft.set(compared=key)
 
 
@@ -60,11 +61,11 @@ def _steps(state: State, game: Game | Hidden) -> list[Text]:
 
 def computers_step(state: State, answer: Answer) -> Text:
     if answer.offered:
-        return state.line("recap_step", guess=answer.guess, said=state.word(answer.said.value))
+        return state.line("recap_step", guess=answer.guess, said=state.label(answer.said.value))
     return state.line("recap_clue", clue=quote(state, answer))
 
 
 def players_step(state: State, game: Hidden, entry: int | Query) -> Text:
     if isinstance(entry, int):
-        return state.line("recap_step", guess=entry, said=state.word(game.judge(entry).value))
+        return state.line("recap_step", guess=entry, said=state.label(game.judge(entry).value))
     return state.line("recap_fact", fact=describe_fact(state, entry, entry.holds(game.secret)))

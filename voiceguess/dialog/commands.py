@@ -19,7 +19,6 @@ from voiceguess.dialog.state import LIMITS, Chatting, Draft, EnteringRange, Keep
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
-from voiceguess.language.text import counted
 
 _STEPS = {
     Meaning.SLOWER: ("speed", -0.15),
@@ -156,9 +155,9 @@ def _status(draft: Draft) -> None:
         draft.tell(describe_left(draft.state, game))
         if game.tried:
             key = "you_used" if isinstance(game, Hidden) else "i_used"
-            draft.say(key, guesses=counted(len(game.tried), "guess"))
+            draft.say(key, guesses=draft.state.counted(len(game.tried), "guess"))
         if match and match.players_turn:
-            draft.say("my_round_score", guesses=counted(int(match.took[-1]), "guess"))
+            draft.say("my_round_score", guesses=draft.state.counted(int(match.took[-1]), "guess"))
     elif not match:
         draft.say("status_idle")
 

@@ -4,30 +4,30 @@ from voiceguess.dialog.state import State
 from voiceguess.engine.game import Answer, Game, Said
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Query, Within
-from voiceguess.language.grammar import name_of
-from voiceguess.language.lines import LABELS
 from voiceguess.language.replies import Meaning, Reply
-from voiceguess.language.text import Text, counted, fill, listed
+from voiceguess.language.text import Text, Value, as_text, listed
 
 
 def describe(state: State, reply: Reply) -> Text:
     match reply.meaning, reply.numbers:
         case Meaning.NUMBER, [number]:
-            return fill("{number}", number=number)
+            return as_text(state.language, number)
         case Meaning.RANGE, [high]:
-            return fill(LABELS["up_to"], high=high)
+            return state.label("up_to", high=high)
         case Meaning.RANGE, [low, high]:
-            return fill(LABELS["between"], low=low, high=high)
+            return state.label("range", low=low, high=high)
         case Meaning.COMPARE, [_, *_]:
-            return listed([fill("{number}", number=number) for number in reply.numbers], "and")
+            numbers = [as_text(state.language, number) for number in reply.numbers]
+            return listed(state.language, numbers, "and")
         case Meaning.CLUE, _:
             return describe_clue(state, bounds_of(reply))
         case Meaning.QUESTION, _ if reply.query:
-            return fill(LABELS["is_it"], fact=describe_fact(state, reply.query))
+            return state.label("is_it", fact=describe_fact(state, reply.query))
         case Meaning.KEY, _:
-            return fill("{key}", key=int(reply.words) if reply.words.isdigit() else reply.words)
+            is_digit = reply.key.isdigit()
+            return as_text(state.language, int(reply.key)) if is_digit else state.label(reply.key)
     assert reply.meaning
-    return fill(LABELS.get(reply.meaning.value) or state.word(name_of(reply.meaning)))
+    return state.label(reply.meaning.value)
 
 
 def bounds_of(clue: Reply) -> list[Answer]:
@@ -41,45 +41,49 @@ def bounds_of(clue: Reply) -> list[Answer]:
 def describe_clue(state: State, bounds: list[Answer]) -> Text:
     """As the player put it: among decimals, "at least 30" is not "higher than 29"."""
     if len(bounds) == 2 and all(bound.closed for bound in bounds):
-        return fill(LABELS["between"], low=bounds[0].edge, high=bounds[1].edge)
-    return listed([quote(state, bound) for bound in bounds], "and")
+        return state.label("between", low=bounds[0].edge, high=bounds[1].edge)
+    return listed(state.language, [quote(state, bound) for bound in bounds], "and")
 
 
-def _describe_span(state: State, above: int | None, below: int | None) -> Text:
+def _span(above: int | None, below: int | None) -> tuple[str, dict[str, Value]]:
     if above is not None and below is not None:
         if below - above > 2:
-            return fill(LABELS["between"], low=above + 1, high=below - 1)
-        return fill(LABELS["above_and_below"], low=above, high=below)
-    said, bound = (Said.LOWER, below) if above is None else (Said.HIGHER, above)
+            return "between", {"low": above + 1, "high": below - 1}
+        return "above_and_below", {"low": above, "high": below}
+    key, bound = ("lower_than", below) if above is None else ("higher_than", above)
     assert bound is not None
-    return quote(state, Answer(bound, said))
+    return key, {"guess": bound}
 
 
 def quote(state: State, answer: Answer) -> Text:
     """What it says of the player's number: "higher than 50"."""
     if answer.closed:
-        return fill(
-            LABELS["at_least" if answer.said is Said.HIGHER else "at_most"], end=answer.edge
-        )
-    return state.line("said", said=state.word(answer.said.value), guess=answer.guess)
+        return state.label("at_least" if answer.said is Said.HIGHER else "at_most", end=answer.edge)
+    return state.label(f"{answer.said.value}_than", guess=answer.guess)
+
+
+def describe_answer(state: State, answer: Answer) -> Text:
+    """With its degree: "much higher"."""
+    degree = f"{answer.degree.name.lower()}_" if answer.degree else ""
+    return state.label(degree + answer.said.value)
 
 
 def describe_fact(state: State, query: Query, holds: bool = True) -> Text:
     """What a number is if the answer to the question is yes or, if it does not hold, no."""
     if query in (EVEN, ODD):
-        return fill(LABELS["even" if (query == EVEN) == holds else "odd"])
+        return state.label("even" if (query == EVEN) == holds else "odd")
     match query:
         case Not(denied):
             return describe_fact(state, denied, not holds)
         case Within(above, below):
-            fact = _describe_span(state, above, below)
+            key, values = _span(above, below)
         case Leaves(divisor, 0):
-            fact = fill(LABELS["multiple"], divisor=divisor)
+            key, values = "multiple", {"divisor": divisor}
         case Leaves(_, digit):
-            fact = fill(LABELS["last_digit"], digit=digit)
+            key, values = "last_digit", {"digit": digit}
         case _:
-            fact = fill(LABELS["prime"])
-    return fact if holds else fill(LABELS["not"], fact=fact)
+            key, values = "prime", {}
+    return state.label(key if holds else f"not_{key}", **values)
 
 
 def describe_left(state: State, game: Game | Hidden) -> Text:
@@ -100,5 +104,5 @@ def describe_left(state: State, game: Game | Hidden) -> Text:
     if not game.all_between_are_left:
         return state.line("status_ends", low=first, high=last)
     return state.line(
-        "status_range", low=first, high=last, numbers=counted(last - first + 1, "number")
+        "status_range", low=first, high=last, numbers=state.counted(last - first + 1, "number")
     )

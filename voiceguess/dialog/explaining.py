@@ -8,8 +8,7 @@ from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Guess, next_move
 from voiceguess.engine.rules import Number
-from voiceguess.language.lines import LABELS
-from voiceguess.language.numerals import shown
+from voiceguess.language.notation import shown
 from voiceguess.language.text import Text
 
 _WIDTH = 40
@@ -24,9 +23,10 @@ def explain_promise(draft: Draft) -> None:
         return  # those searches do not halve
     count = rules.high - rules.low + 1
     halvings = count.bit_length() - 1
-    chain = [shown(count >> times) for times in range(min(halvings + 1, _LONGEST_CHAIN))]
+    steps = range(min(halvings + 1, _LONGEST_CHAIN))
+    chain = [shown(draft.state.language, count >> times) for times in steps]
     if halvings >= _LONGEST_CHAIN:
-        chain.append(LABELS["and_so_on"])
+        chain.append(draft.state.label("and_so_on").shown)
     values = {"count": count, "halvings": halvings, "at_most": halvings + 1}
     draft.show(draft.state.line("explain_promise", chain=", ".join(chain), **values).shown)
 
@@ -67,4 +67,5 @@ def _draw(draft: Draft, game: Game | Hidden, guess: Number | None) -> None:
     cells = ["=" if start <= at < stop else "." for at in range(_WIDTH)]
     if guess is not None:
         cells[(column(guess) + column(guess + step)) // 2] = "?"
-    draft.show(f"{shown(frame.first)} {''.join(cells)} {shown(frame.last)}")
+    first, last = (shown(draft.state.language, end) for end in (frame.first, frame.last))
+    draft.show(f"{first} {''.join(cells)} {last}")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from voiceguess.dialog import chatting, explaining, results
-from voiceguess.dialog.describing import bounds_of, describe_clue, quote
+from voiceguess.dialog.describing import bounds_of, describe_answer, describe_clue, quote
 from voiceguess.dialog.state import Confirming, Draft
 from voiceguess.engine import moves
 from voiceguess.engine.game import Answer, Clue, Degree, Escape, Game, Ruling, Said
@@ -106,11 +106,7 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
         case Guess() if isinstance(last, Answer):
             if isinstance(before, Recheck) and not stood_by:
                 draft.say("repaired")
-            said = draft.state.word(last.said.value)
-            said = (
-                draft.state.line(last.degree.name.lower(), said=said).shown if last.degree else said
-            )
-            draft.lead_with("echo", said=said, Said=said.capitalize())
+            draft.lead_with("echo", said=describe_answer(draft.state, last))
         case Guess() if isinstance(last, Clue):
             bounds = [answer for answer in last.answers if not answer.offered]
             draft.lead_with("echo_clue", clue=describe_clue(draft.state, bounds))

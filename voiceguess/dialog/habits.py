@@ -12,7 +12,6 @@ from dataclasses import dataclass, field, replace
 from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.engine.queries import Within
 from voiceguess.engine.rules import Span
-from voiceguess.language.jsgf import words_in
 from voiceguess.language.replies import (
     DOUBTFUL,
     SURE,
@@ -23,6 +22,7 @@ from voiceguess.language.replies import (
     Tone,
     Verdict,
 )
+from voiceguess.language.statements import OPPOSITE
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,6 @@ class Odds:
 
 
 _ODDS = Odds()
-_DIRECTIONS = (Meaning.HIGHER, Meaning.LOWER)
 _NEVER_CLEAR = CLEARLY_HEARD - 0.001  # what a habit can lift a reply to
 
 
@@ -55,7 +54,7 @@ class Habits:
         habits = self.after_denial(self.last) if takes_back and self.last else self
         if not _was_heard(reply):
             return replace(habits, last=None)
-        is_direction = reply.meaning in _DIRECTIONS
+        is_direction = reply.meaning in OPPOSITE
         times = max(habits._of(reply), _ODDS.said_times if is_direction else 1)
         return replace(
             habits._with(reply, times),
@@ -118,7 +117,7 @@ def _was_heard(reply: Reply) -> bool:
 
 
 def _is_risky(reply: Reply) -> bool:
-    return reply.meaning in _DIRECTIONS and reply.words in words_in("easily_misheard")
+    return reply.meaning in OPPOSITE and reply.easily_misheard
 
 
 def _is_ruled_out(reply: Reply, possible: Span) -> bool:

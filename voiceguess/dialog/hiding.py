@@ -37,8 +37,7 @@ def lead_with_hint(draft: Draft, game: Hidden) -> None:
     """The computer's reply to the player's last guess or question."""
     last = game.log[-1]
     if isinstance(last, int):
-        said = draft.state.word(game.judge(last).value)
-        draft.lead_with("hint", Said=said.capitalize(), guess=last)
+        draft.lead_with(f"hint_{game.judge(last).value}", guess=last)
     else:
         holds = last.holds(game.secret)
         draft.lead_with(

@@ -4,8 +4,10 @@ Every place is a share of the width, from 0 to 1, so that a screen needs no sums
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 
 from voiceguess.dialog import coaching, explaining
@@ -18,7 +20,7 @@ from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Guess, next_move
 from voiceguess.engine.rules import MAX_PLACES, Number
 from voiceguess.engine.spans import Span
-from voiceguess.language.numerals import shown
+from voiceguess.language import notation
 from voiceguess.language.text import Text
 
 _TICK_LETTERS = 60  # in the labels of all the ticks and the gaps between them, on a phone
@@ -29,6 +31,7 @@ _ENDLESS = "\N{INFINITY}"
 
 Stretch = tuple[float, float]
 AnyGame = Game | Hidden
+Shown = Callable[[Number], str]
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ def picture(state: State) -> Picture:
     elif isinstance(game, Game) and not state.result and isinstance(next_move(game), Guess):
         assert guess is not None
         reason = explaining.reason(state, game, guess).shown
-    number = "?" if guess is None else shown(guess)
+    number = "?" if guess is None else notation.shown(state.language, guess)
     if not game and rules.low is not None and rules.high is not None:
         number = state.line("picture_range", low=rules.low, high=rules.high).shown
     line = _line(state, game or Game(rules), guess, found is not None)
@@ -82,9 +85,10 @@ def picture(state: State) -> Picture:
 
 def _line(state: State, game: AnyGame, guess: Number | None, found: bool) -> NumberLine:
     text = "" if found else describe_left(state, game).shown
+    shown = partial(notation.shown, state.language)
     if not (left := _left(game, guess)):
         assert isinstance(game, Game)
-        return _line_with_no_span(game, text)
+        return _line_with_no_span(game, text, shown)
     frame = spans.frame(game, left)
     before = _left(game.undone(), guess)
     wider = (before and spans.frame(game.undone(), before), spans.left(game.as_at(0), 1))
@@ -92,13 +96,13 @@ def _line(state: State, game: AnyGame, guess: Number | None, found: bool) -> Num
     if found and guess is not None:
         left = Span(guess, guess, left.step)
     ends = tuple(dict.fromkeys((shown(left.first), shown(left.last))))
-    stretch = _stretch(frame, left)
+    stretch, ticks = _stretch(frame, left), _ticks(frame, shown)
     return NumberLine(
-        text, stretch, ends, len(game.log), _point(frame, guess), _ticks(frame), zoom, overview
+        text, stretch, ends, len(game.log), _point(frame, guess), ticks, zoom, overview
     )
 
 
-def _line_with_no_span(game: Game, text: str) -> NumberLine:
+def _line_with_no_span(game: Game, text: str, shown: Shown) -> NumberLine:
     above, below = game.gap
     if above is not None and below is not None:
         return NumberLine(text, (0.5, 0.5), (), len(game.log))  # nothing is left
@@ -107,7 +111,7 @@ def _line_with_no_span(game: Game, text: str) -> NumberLine:
     return NumberLine(text, (start, stop), (first, last), len(game.log))
 
 
-def _ticks(frame: Span) -> tuple[tuple[float, str], ...]:
+def _ticks(frame: Span, shown: Shown) -> tuple[tuple[float, str], ...]:
     """At round numbers, as many as have room."""
     letters = max(len(shown(frame.first)), len(shown(frame.last))) + (1 if frame.step else 3)
     if 3 * letters > _TICK_LETTERS // 2:

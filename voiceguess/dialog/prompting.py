@@ -3,11 +3,10 @@
 from voiceguess.dialog import hiding
 from voiceguess.dialog.events import Prompt
 from voiceguess.dialog.questions import COMMANDS, question
-from voiceguess.dialog.state import Chatting, Draft, Menu, Paused
+from voiceguess.dialog.state import Chatting, Draft, Menu, Paused, State
 from voiceguess.engine.hidden import Hidden
-from voiceguess.language.lines import LABELS
 from voiceguess.language.replies import Channel, Meaning, Reply
-from voiceguess.language.text import Text, fill, listed
+from voiceguess.language.text import Text, listed
 
 _MOST_APOLOGIES = 2  # in a row; past that it is likelier to be the family than the player
 _SILENCES_BEFORE_REST = 3
@@ -22,7 +21,7 @@ def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
         draft.core = draft.state.line(key, guess=prompt.guess)
         return True
     if reply.channel is Channel.KEYBOARD:
-        draft.say("can_type", choices=_choices(prompt, also_help=True))
+        draft.say("can_type", choices=_choices(draft.state, prompt, also_help=True))
         ask_briefly(draft)
         return True
     apologised = draft.state.misses >= _MOST_APOLOGIES and reply.meaning is not Meaning.UNCLEAR
@@ -33,7 +32,7 @@ def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
         draft.lead_with("sorry")
     else:
         draft.say("not_understood")
-        draft.say("can_say", choices=_choices(prompt))
+        draft.say("can_say", choices=_choices(draft.state, prompt))
     ask_briefly(draft)
     return True
 
@@ -52,7 +51,7 @@ def silence(draft: Draft, final: bool) -> None:
             draft.say("still_there")
         else:
             draft.say("no_sound")
-            draft.say("can_say", choices=_choices(prompt, also_help=True))
+            draft.say("can_say", choices=_choices(draft.state, prompt, also_help=True))
         ask_briefly(draft)
 
 
@@ -64,7 +63,7 @@ def explain_choice(draft: Draft) -> None:
     elif isinstance(game, Hidden) and prompt.asking == "number" and not draft.state.asides:
         hiding.take_guess(draft, game, Reply(Meaning.HINT))
     else:
-        draft.say("can_say", choices=_choices(prompt, also_help=True))
+        draft.say("can_say", choices=_choices(draft.state, prompt, also_help=True))
     ask_briefly(draft)
 
 
@@ -81,11 +80,14 @@ def full_help(draft: Draft) -> None:
     elif prompt.asking == "number" and isinstance(game, Hidden) and not draft.state.asides:
         draft.say("help_number", low=game.low, high=game.high)
     else:
-        draft.say("can_say", choices=_choices(prompt))
+        draft.say("can_say", choices=_choices(draft.state, prompt))
     labels = {choice.reply.meaning: choice.label for choice in prompt.commands}
     if draft.state.style.kids:
         first, second, *_ = (labels[meaning] for meaning in _FOR_A_CHILD if meaning in labels)
-        draft.say("can_also_say", choices=listed([first, second, labels[Meaning.END]]))
+        draft.say(
+            "can_also_say",
+            choices=listed(draft.state.language, [first, second, labels[Meaning.END]]),
+        )
     else:
         _list_commands(draft, labels)
     if draft.state.style.menu:
@@ -97,10 +99,10 @@ def _list_commands(draft: Draft, labels: dict[Meaning | None, Text]) -> None:
     if Meaning.RANGE in labels:
         draft.say("help_ready")
     commands = [label for meaning, label in labels.items() if meaning in _LISTED_FIRST]
-    draft.say("can_also_say", choices=listed(commands))
+    draft.say("can_also_say", choices=listed(draft.state.language, commands))
     voice = [label for means, label in labels.items() if means not in (*_UNLISTED, *_LISTED_FIRST)]
     if draft.state.style.channel is not Channel.KEYBOARD:
-        draft.say("help_voice", choices=listed(voice))
+        draft.say("help_voice", choices=listed(draft.state.language, voice))
 
 
 _FOR_A_CHILD = (
@@ -115,13 +117,13 @@ _LISTED_FIRST = (
 )
 
 
-def _choices(prompt: Prompt, also_help: bool = False) -> Text:
+def _choices(state: State, prompt: Prompt, also_help: bool = False) -> Text:
     labels = [choice.label for choice in prompt.choices]
     if prompt.asking == "number":
-        labels = [fill(LABELS["number"])]
+        labels = [state.label(Meaning.NUMBER.value)]
     if also_help:
-        labels.append(fill(Meaning.HELP.value))
-    return listed(labels)
+        labels.append(state.label(Meaning.HELP.value))
+    return listed(state.language, labels)
 
 
 def ask_briefly(draft: Draft) -> None:

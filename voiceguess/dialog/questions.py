@@ -20,10 +20,9 @@ from voiceguess.engine.game import Escape, Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
 from voiceguess.engine.rules import Span
-from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.replies import Channel, Meaning, Reply
-from voiceguess.language.text import Text, Value, counted
+from voiceguess.language.text import Text, Value
 
 _QUESTIONS_IN_FULL = 2  # at the start of a newcomer's first game
 _KEYS = (*"1234567890", "minus", "delete", "done")
@@ -64,19 +63,21 @@ def opening(state: State, in_full: bool) -> tuple[Text, Text]:
         text = state.line("think_any" if in_full else "any_briefly")
     elif state.match and state.match.players_turn:
         took = int(state.match.took[-1])
-        text = state.line("to_beat" if took > 1 else "to_equal", guesses=counted(took, "guess"))
+        text = state.line(
+            "to_beat" if took > 1 else "to_equal", guesses=state.counted(took, "guess")
+        )
     elif state.match and state.match.took:
         text = state.line("next_round", round=len(state.match.rounds) + 1)
     elif state.may_fib:
         text = state.line("think_range" if in_full else "briefly", low=low, high=high)
         text += state.line(
-            "fib_promise" if in_full else "fib_briefly", guesses=counted(at_most, "guess")
+            "fib_promise" if in_full else "fib_briefly", guesses=state.counted(at_most, "guess")
         )
     elif in_full:
         promise = "promise_if_whole" if state.rules.fractions else "promise"
         first, second = ("picked", "challenge") if state.you_guess else ("think_range", promise)
         text = state.line(first, low=low, high=high)
-        text += state.line(second, guesses=counted(at_most, "guess"))
+        text += state.line(second, guesses=state.counted(at_most, "guess"))
     else:
         text = state.line("picked_briefly" if state.you_guess else "briefly", low=low, high=high)
     if state.style.channel is Channel.SWITCH and (state.style.terse or not in_full):
@@ -152,8 +153,7 @@ def _my_move(state: State, game: Game) -> Prompt:
 def _your_guess(state: State, game: Hidden) -> Prompt:
     prompt = _number(state, state.line("next_try" if game.log else "first_try"))
     if state.keys is None:
-        replies = (Reply(Meaning.NUMBER, (n,), numerals.shown(n)) for n in game.good_guesses())
-        numbers = (Choice(describe(state, reply), reply) for reply in replies)
+        numbers = (_named(state, Reply(Meaning.NUMBER, (n,))) for n in game.good_guesses())
         prompt = replace(prompt, choices=(*numbers, *choices.of(state, Meaning.OTHER_NUMBER)))
     last = game.log[-1] if game.log else None
     return replace(
@@ -186,7 +186,7 @@ def _aside(state: State) -> Prompt:
             return Prompt("paused", _grammar(state, *topics), core, choices=wake)
         case Menu(at):
             item = menu_items(behind(state))[at]
-            core = state.line("menu_item", Label=item.label.capitalized())
+            core = state.line("menu_item", label=item.label)
             return replace(_yes_or_no(state, "menu", core), proposed=item.reply)
         case Chatting():
             listening, core = behind(state).grammar, state.line("small_talk")
@@ -208,17 +208,21 @@ def _number(state: State, core: Text) -> Prompt:
     keys = _KEYS
     if state.keys:
         number = state.keyed_number
-        so_far: Value = "minus" if number is None else number
+        so_far: Value = state.label("minus") if number is None else number
         core = state.line("so_far", keys=so_far)
         keys = ("done", *(key for key in _KEYS if key not in ("done", "minus")))
     else:
         keys = tuple(key for key in _KEYS if key not in ("done", "delete"))
-    replies = (Reply(Meaning.KEY, words=key) for key in keys)
-    pad = tuple(Choice(describe(state, reply), reply) for reply in replies)
+    pad = tuple(_named(state, Reply(Meaning.KEY, key=key)) for key in keys)
     return Prompt("number", _grammar(state, *KINDS["number"]), core, choices=pad)
+
+
+def _named(state: State, reply: Reply) -> Choice:
+    label = describe(state, reply)
+    return Choice(label, replace(reply, words=label.shown))
 
 
 def _grammar(state: State, *topics: str) -> Grammar:
     if state.style.menu:
         topics += KINDS["yes-no"]  # "no" leads to the menu, and "yes" has to do for "continue"
-    return grammar(tuple(dict.fromkeys(topics)), state.style.own_phrases)
+    return grammar(state.language, tuple(dict.fromkeys(topics)), state.style.own_phrases)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from voiceguess.dialog.describing import describe_fact, quote
+from voiceguess.dialog.describing import describe_answer, describe_fact, quote
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Answer, Game
 from voiceguess.engine.hidden import Hidden
@@ -49,8 +49,7 @@ def reason_for(state: State, game: Game, guess: Number) -> Text:
         return state.line("why_decimal", guess=guess, low=game.floor.edge, high=game.ceiling.edge)
     lean = game.leaning_on
     if lean and lean.degree and guess != _without_degree(game, lean).next_guess:
-        said = state.line(lean.degree.name.lower(), said=state.word(lean.said.value))
-        return state.line("why_leaning", guess=guess, said=said)
+        return state.line("why_leaning", guess=guess, said=describe_answer(state, lean))
     if not game.whole_ends:
         return state.line("why_likely" if guess and not guess % 10 else "why_near", guess=guess)
     first, last = game.whole_ends

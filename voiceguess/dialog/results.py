@@ -10,7 +10,6 @@ from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.match import Match
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
 from voiceguess.engine.rules import Number
-from voiceguess.language.text import counted
 
 _WORTH_NOTICING = 3  # guesses promised; in a smaller game nothing is remarkable
 
@@ -19,7 +18,7 @@ def win(draft: Draft, number: Number) -> None:
     state = draft.state
     assert state.game
     took = len(state.game.tried)
-    guesses, promised = counted(took, "guess"), state.game.at_most or 0
+    guesses, promised = state.counted(took, "guess"), state.game.at_most or 0
     draft.say(
         _reaction(state, state.game, number), number=number, guesses=guesses, promised=promised
     )
@@ -120,7 +119,8 @@ def _report(draft: Draft, outcome: Outcome, guesses: int, number: Number | None)
     tally = draft.state.this_run.tally(draft.state.kind)
     if outcome == "won" and not draft.state.match and not draft.state.may_fib:
         draft.say(
-            "your_average" if draft.state.you_guess else "my_average", **scoring.figures(tally)
+            "your_average" if draft.state.you_guess else "my_average",
+            **scoring.figures(draft.state.language, tally),
         )
     game = draft.state.game
     fibs = game.false_answers if isinstance(game, Game) and game.may_fib else []

@@ -4,8 +4,6 @@ from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.match import GAVE_UP, Match, MatchOver
-from voiceguess.language.lines import LABELS
-from voiceguess.language.text import counted
 
 
 def count_computers_game(draft: Draft, match: Match, game: Game) -> None:
@@ -14,7 +12,7 @@ def count_computers_game(draft: Draft, match: Match, game: Game) -> None:
     took = len(game.tried)
     if (fair := len(game.if_answered_truly(game.found).tried)) < took:
         took = fair
-        draft.say("without_the_slip", guesses=counted(took, "guess"))
+        draft.say("without_the_slip", guesses=draft.state.counted(took, "guess"))
     draft.set(match=match.after(took, game.mixing.rival))
 
 
@@ -61,4 +59,4 @@ def change_rival(draft: Draft, step: int) -> None:
         key = "easier_game" if step < 0 else "harder_game"
     else:
         key = "new_rival" if rival is not state.rival else "gentlest" if step < 0 else "sharpest"
-    draft.say(key, rival=LABELS[rival.value])
+    draft.say(key, rival=state.label(rival.value))

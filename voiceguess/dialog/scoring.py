@@ -7,6 +7,7 @@ from voiceguess.dialog.state import Draft
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.tally import Tally
+from voiceguess.language.record import Language
 from voiceguess.language.text import Value, counted
 
 
@@ -29,10 +30,12 @@ def tell_games(draft: Draft) -> None:
         draft.say("no_scores")
     elif ranked.games:
         draft.say(
-            "your_scores" if state.you_guess else "my_scores", **figures(tally), best=ranked.best
+            "your_scores" if state.you_guess else "my_scores",
+            **figures(state.language, tally),
+            best=ranked.best,
         )
     else:
-        draft.say("your_scores_no_best", **figures(tally))
+        draft.say("your_scores_no_best", **figures(state.language, tally))
 
 
 def tell_matches(draft: Draft) -> None:
@@ -40,8 +43,8 @@ def tell_matches(draft: Draft) -> None:
         draft.say("matches", **match_figures(matches), streak=draft.state.scores.streak)
 
 
-def figures(tally: Tally) -> dict[str, Value]:
-    return {"games": counted(tally.games, "game"), "average": round(tally.average, 1)}
+def figures(language: Language, tally: Tally) -> dict[str, Value]:
+    return {"games": counted(language, tally.games, "game"), "average": round(tally.average, 1)}
 
 
 def match_figures(matches: Sequence[MatchOver]) -> dict[str, Value]:

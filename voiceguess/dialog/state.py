@@ -12,20 +12,16 @@ from voiceguess.engine.match import Match
 from voiceguess.engine.rivals import Mixing, Rival
 from voiceguess.engine.rules import Number, Rules
 from voiceguess.engine.tally import Record
-from voiceguess.language import lines, numerals
+from voiceguess.language import text
 from voiceguess.language.clauses import OwnPhrases
+from voiceguess.language.record import ENGLISH, Language
 from voiceguess.language.replies import Channel, Reply
-from voiceguess.language.text import Text, Value, fill
-from voiceguess.language.words import words_of
+from voiceguess.language.text import Text, Value
 
 LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0)}
 _KIDS_HIGHEST = 20
-_VERBS = {
-    Channel.VOICE: "say",
-    Channel.KEYBOARD: "type",
-    Channel.SWITCH: "pick",
-    Channel.TOUCH: "press",
-}
+# These lines change their wording from move to move; the rest, from game to game.
+_VARY_BY_MOVE = ("guess", "echo", "close", "next_try", "joke", "teasing")
 
 
 def usual_range(kids: bool) -> tuple[int, int]:
@@ -37,6 +33,7 @@ def usual_range(kids: bool) -> tuple[int, int]:
 class Style:
     """How this player is spoken to."""
 
+    language: Language = ENGLISH
     kids: bool = False
     terse: bool = False
     explain: bool = False
@@ -178,26 +175,35 @@ class State:
         """Whether any game has ever been won here, so that the player knows the ropes."""
         return self.scores.games > 0
 
+    @property
+    def language(self) -> Language:
+        return self.style.language
+
     def line(self, key: str, **values: Value) -> Text:
         """The wording depends only on the state, so the next lines can be rendered ahead."""
-        book = lines.LINES | lines.KIDS if self.style.kids else lines.LINES
-        wordings = book.get(f"{key}_terse", book[key]) if self.style.terse else book[key]
-        verb = _VERBS[self.style.channel]
-        values |= {"say": verb, "Say": verb.capitalize()}
-        if isinstance(wordings, str):
-            return fill(wordings, **values)
-        moves = len(self.game.log) if self.game and key in lines.VARY_BY_MOVE else 0
+        moves = len(self.game.log) if self.game and key in _VARY_BY_MOVE else 0
         earlier_games = self.scores.games - self.this_run.games + self.games_begun - bool(self.game)
         # The first game keeps to the plainest wording, while the player learns what to expect.
         turn = earlier_games + moves if earlier_games else 0
-        return fill(wordings[turn % len(wordings)], **values)
+        if self.style.terse and f"game.{key}_terse" in self.language.lines:
+            key += "_terse"
+        say = text.line(self.language, f"verb.{self.style.channel.value}")
+        return text.line(
+            self.language, self._for_this_player(f"game.{key}"), turn, say=say, **values
+        )
 
-    def word(self, word: str) -> str:
-        return lines.KIDS_WORDS.get(word, word) if self.style.kids else word
+    def label(self, key: str, **values: Value) -> Text:
+        return text.line(self.language, self._for_this_player(f"label.{key}"), **values)
+
+    def counted(self, count: int, noun: str) -> Text:
+        return text.counted(self.language, count, noun)
+
+    def _for_this_player(self, key: str) -> str:
+        return f"kids.{key}" if self.style.kids and f"kids.{key}" in self.language.lines else key
 
     @property
     def keyed_number(self) -> int | None:
-        return numerals.read(words_of(self.keys or ""))
+        return None if self.keys in (None, "", "-") else int(str(self.keys))
 
 
 @dataclass

@@ -1,1 +1,1 @@
-"""English in both directions: phrases to meanings, and lines and numbers to words."""
+"""A language in both directions: phrases to meanings, and lines and numbers to words."""

@@ -6,8 +6,9 @@ from functools import cache
 from itertools import islice
 
 from voiceguess.language import jsgf, numerals
-from voiceguess.language.jsgf import Phrase, Rule, Tags, words_in
+from voiceguess.language.jsgf import Phrase, Rule, Tags, unaccented
 from voiceguess.language.matching import Matcher, spelling
+from voiceguess.language.record import Language
 from voiceguess.language.replies import Meaning
 from voiceguess.language.words import BREAK, spellings
 
@@ -26,36 +27,37 @@ class Clause:
 
 
 @cache
-def patterns() -> jsgf.Choice:
-    public = [rule for rule in jsgf.rules().values() if rule.public]
+def patterns(language: Language) -> jsgf.Choice:
+    public = [rule for rule in language.rules.values() if rule.public]
     return jsgf.Choice(tuple(rule for file in _FILES for rule in public if rule.file == file))
 
 
 @cache
-def known_words() -> tuple[str, ...]:
-    return tuple(word for word in jsgf.words_under(patterns()) if word.islower())
+def known_words(language: Language) -> tuple[str, ...]:
+    return tuple(word for word in jsgf.words_under(patterns(language)) if word.islower())
 
 
-def whole(words: Phrase, own: OwnPhrases = ()) -> list[Clause]:
+def whole(language: Language, words: Phrase, own: OwnPhrases = ()) -> list[Clause]:
     """Each way to take all of these words for one clause."""
-    found = _clauses_at(_matcher(words, own), 0, words, own)
+    found = _clauses_at(language, _matcher(language, words, own), 0, words, own)
     return [clause for end, clause in found if end == len(words) and _SKIPPED not in clause.tags]
 
 
-def cut(words: Phrase, own: OwnPhrases) -> list[Clause] | None:
+def cut(language: Language, words: Phrase, own: OwnPhrases) -> list[Clause] | None:
     """The cut that runs over the fewest commas and ums, and then has the fewest clauses.
 
     Between equals, a negation that reaches the next clause is the safer reading.
     """
-    matcher = _matcher(words, own)
+    matcher = _matcher(language, words, own)
     best: dict[int, tuple[tuple[int, int, int], list[Clause]]] = {0: ((0, 0, 0), [])}
     negated = set()  # the places where a negation ends
-    starts = (at for at in range(len(words)) if at in best and not numerals.runs_on(words, at))
+    reached = (at for at in range(len(words)) if at in best)
+    starts = (at for at in reached if not numerals.runs_on(language, words, at))
     for at in islice(starts, _MOST_STARTS):
         (skips, count, loose), before = best[at]
-        for end, clause in _clauses_at(matcher, at, words, own):
+        for end, clause in _clauses_at(language, matcher, at, words, own):
             tags = clause.tags
-            needs_a_negation = "if_not" in tags or _is_hemmed_in(words, at, end)
+            needs_a_negation = "if_not" in tags or _is_hemmed_in(language, words, at, end)
             if "alone" in tags or (needs_a_negation and at not in negated):
                 continue
             if "negates" in tags:
@@ -67,36 +69,42 @@ def cut(words: Phrase, own: OwnPhrases) -> list[Clause] | None:
     return best[len(words)][1] if len(words) in best else None
 
 
-def _is_hemmed_in(words: Phrase, at: int, end: int) -> bool:
+def _is_hemmed_in(language: Language, words: Phrase, at: int, end: int) -> bool:
     """Whether this is one everyday word, run together with another: "listen up", "more love"."""
-    if end > at + 1 or words[at] not in words_in("everyday"):
+    if end > at + 1 or not language.rules.has(words[at], "everyday"):
         return False
-    beside = {*words[max(at - 1, 0) : end + 1]} - {*words_in("good_neighbour"), words[at]}
-    return not all(map(numerals.is_number_word, beside))
+    beside = {*words[max(at - 1, 0) : end + 1]} - {words[at]}
+    strangers = (word for word in beside if not language.rules.has(word, "good_neighbour"))
+    return not all(numerals.is_number_word(language, word) for word in strangers)
 
 
 def _clauses_at(
-    matcher: Matcher, at: int, words: Phrase, own: OwnPhrases
+    language: Language, matcher: Matcher, at: int, words: Phrase, own: OwnPhrases
 ) -> Iterator[tuple[int, Clause]]:
     for meaning, phrase in own:
-        if words[at : at + len(phrase)] == phrase:
+        if _is_at(phrase, words, at):
             yield at + len(phrase), Clause("own_phrase", (meaning.value,))
-    for pattern in matcher.fitting(patterns(), at):
+    for pattern in matcher.fitting(patterns(language), at):
         assert isinstance(pattern, Rule)
         for end, tags in matcher.matches(pattern, at):
             if end > at and numerals.values(tags) is not None:
                 yield end, Clause(pattern.name, tags)
 
 
-def _matcher(words: Phrase, own: OwnPhrases) -> Matcher:
-    matcher = numerals.matcher(words)
+def _is_at(phrase: Phrase, words: Phrase, at: int) -> bool:
+    return [*map(unaccented, words[at : at + len(phrase)])] == [*map(unaccented, phrase)]
+
+
+def _matcher(language: Language, words: Phrase, own: OwnPhrases) -> Matcher:
+    matcher = numerals.matcher(language, words)
     for at in reversed(range(len(words))):
-        if word := spellings().get(spelling(words[at])):
+        if word := spellings(language).get(spelling(words[at])):
             matcher.also_read(at, spelling(word), (at + 1, ()))
         for meaning, phrase in own:
-            if meaning in (Meaning.HIGHER, Meaning.LOWER) and words[at:][: len(phrase)] == phrase:
+            if meaning in (Meaning.HIGHER, Meaning.LOWER) and _is_at(phrase, words, at):
                 matcher.also_read(at, "OWN_DIRECTION", (at + len(phrase), (meaning.value,)))
-        amid_numbers = numerals.runs_on(words[at - 1 : at + 2 : 2], 1)  # "forty, two" is not 42
-        if words[at] in words_in("hesitation") or (words[at] == BREAK and not amid_numbers):
+        # "Forty, two" is not 42.
+        amid_numbers = numerals.runs_on(language, words[at - 1 : at + 2 : 2], 1)
+        if language.rules.has(words[at], "hesitation") or (words[at] == BREAK and not amid_numbers):
             matcher.may_skip(at, _SKIPPED)
     return matcher

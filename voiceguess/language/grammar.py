@@ -1,18 +1,19 @@
 """What is on offer and listened for at one question. `understand` gives words their meaning."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from voiceguess.language import jsgf, numerals, reading
 from voiceguess.language.clauses import OwnPhrases
-from voiceguess.language.jsgf import NOTHING, Choice, Node, Phrase, Series, Tags, words_in
+from voiceguess.language.jsgf import NOTHING, Choice, Node, Phrase, Series, Tags
+from voiceguess.language.record import Language
 from voiceguess.language.replies import DOUBTFUL, Channel, Meaning, Reply, Tone, Verdict
 from voiceguess.language.words import BREAK, QUERY, words_of
 
 MAX_LINE = 10_000  # characters
 MAX_WORDS = 100
 
-# A question is made of topics, besides "commands". grammars/questions.gram has rules for each.
+# A question is made of topics, besides "commands". questions.gram has rules for each.
 KINDS = {
     "ready": ("ready", "games"),
     "answer": ("answer",),
@@ -39,6 +40,7 @@ _NAMES = {meaning.value for meaning in Meaning}
 
 @dataclass(frozen=True)
 class Grammar:
+    language: Language
     topics: tuple[str, ...]
     own: OwnPhrases = ()
 
@@ -54,7 +56,7 @@ class Grammar:
     @cached_property
     def listened_for(self) -> Node:
         """Every sentence that pocketsphinx may propose."""
-        before, after = (jsgf.listened(jsgf.rules()[name]) for name in ("before", "after"))
+        before, after = (jsgf.listened(self.language.rules[name]) for name in ("before", "after"))
         own = (Series(phrase) for _, phrase in self._own)
         reply = Choice((self._rules("short"), self._rules("sentence"), *own))
         return Series((Choice((NOTHING, before)), reply, Choice((NOTHING, after))))
@@ -64,7 +66,7 @@ class Grammar:
         """The phrases that are few enough to list, with each number of one word."""
         phrases = [*self._short, *(phrase for _, phrase in self._own)]
         if self.takes_numbers:
-            phrases += [(word,) for word in words_in("one_word_number")]
+            phrases += [(word,) for word in self.language.rules.words_in("one_word_number")]
         return tuple(dict.fromkeys(phrases))
 
     @cached_property
@@ -78,30 +80,33 @@ class Grammar:
 
     def could_go_on(self, reply: Reply) -> bool:
         """Whether more words might well change what these mean."""
-        said = tuple(word for word in reply.words.split() if word not in words_in("before"))
+        has = self.language.rules.has
+        said = tuple(word for word in reply.words.split() if not has(word, "before"))
         longer = (phrase for phrase in self.short_replies if phrase[: len(said)] == said)
-        opens = set(said) <= set(words_in("opening")) or reply.tone & (Tone.BRIEF | Tone.RETRACTS)
+        opens = all(has(w, "opening") for w in said) or reply.tone & (Tone.BRIEF | Tone.RETRACTS)
         # "Nope ... higher"; "yes ... but this time I guess".
         half = any(_HALF_A_REPLY.get(topic, "") is reply.meaning for topic in self.topics)
         others = {self.understand(phrase).meaning for phrase in longer} - {reply.meaning}
         return bool(reply.sense[1] or opens or half or others)
 
     def phrase_for(self, meaning: Meaning) -> Phrase:
-        """Words that have this meaning here, its own name if possible; none if nothing has."""
+        """Words that have this meaning here, its label if possible; none if nothing has."""
         phrases = [phrase for phrase, tags in self._short.items() if tags[-1:] == (meaning.value,)]
-        if (meaning.value,) in self._short:
-            phrases.insert(0, (meaning.value,))
+        label = words_of(self.language, str(self.language.lines.get(f"label.{meaning.value}", "")))
+        if label in self._short:
+            phrases.insert(0, label)
         return phrases[0] if phrases and meaning in self.on_offer else ()
 
     def read(self, line: str) -> Reply:
         """What a typed line means. Raises TooManyDigits for a number past the limit."""
-        words = words_of(line[:MAX_LINE], typed=True)
+        split = partial(words_of, self.language)
+        words = split(line[:MAX_LINE], typed=True)
         if len(line) > MAX_LINE or len(words) > MAX_WORDS:
             return Reply(None)
         before, _, after = line.rpartition(_HEART)
-        if not words_of(before) or words_of(after):
+        if not split(before) or split(after):
             return self.understand(words, Channel.KEYBOARD)
-        plain = self.understand(words_of(before, typed=True), Channel.KEYBOARD)
+        plain = self.understand(split(before, typed=True), Channel.KEYBOARD)
         if plain.verdict is Verdict.SURE and not plain.sense[1]:
             return plain
         return replace(self.understand(words, Channel.KEYBOARD), confidence=DOUBTFUL)
@@ -109,7 +114,8 @@ class Grammar:
     def understand(self, words: Phrase, channel: Channel = Channel.VOICE) -> Reply:
         """What these words mean, whether they were typed or spoken."""
         typed = {reading.TYPED} if channel is Channel.KEYBOARD else set()
-        occasion = reading.Occasion(frozenset({*self.topics, *typed}), self.on_offer, self._own)
+        where = frozenset({*self.topics, *typed})
+        occasion = reading.Occasion(self.language, where, self.on_offer, self._own)
         try:
             reply = reading.meaning_of(words, occasion)
         except numerals.TooManyDigits:
@@ -117,7 +123,8 @@ class Grammar:
                 raise
             reply = Reply(None)
         said = " ".join(word for word in words if word not in (BREAK, QUERY))
-        return replace(reply, words=said, channel=channel)
+        is_risky = self.language.rules.has(said, "easily_misheard")
+        return replace(reply, words=said, channel=channel, easily_misheard=is_risky)
 
     @cached_property
     def _own(self) -> OwnPhrases:
@@ -131,23 +138,20 @@ class Grammar:
     @cached_property
     def _usual_words(self) -> frozenset[str]:
         own = (word for _, phrase in self.own for word in phrase)
-        return frozenset(words_in("usual", "numeral", "before", "after")).union(own)
+        return frozenset(self.language.rules.words_in("usual", "numeral", "before", "after")).union(
+            own
+        )
 
     def _rules(self, kind: str) -> Node:
-        rules = (jsgf.rules().get(f"{topic}_{kind}") for topic in (*self.topics, "commands"))
+        rules = (self.language.rules.get(f"{topic}_{kind}") for topic in (*self.topics, "commands"))
         return Choice(tuple(jsgf.listened(rule) for rule in rules if rule))
 
 
-@lru_cache(maxsize=64)
-def grammar(topics: tuple[str, ...], own: OwnPhrases = ()) -> Grammar:
-    return Grammar(topics, own)
+@lru_cache(maxsize=128)
+def grammar(language: Language, topics: tuple[str, ...], own: OwnPhrases = ()) -> Grammar:
+    return Grammar(language, topics, own)
 
 
-def every_question() -> Grammar:
-    return grammar(tuple(topic for topic in _MEANINGS if topic not in ("commands", "negation")))
-
-
-@lru_cache
-def name_of(meaning: Meaning) -> str:
-    """The phrase that we offer to players for this meaning: its own name, or else its first."""
-    return " ".join(every_question().phrase_for(meaning))
+def every_question(language: Language) -> Grammar:
+    topics = (topic for topic in _MEANINGS if topic not in ("commands", "negation"))
+    return grammar(language, tuple(topics))

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from pathlib import Path
 
 Phrase = tuple[str, ...]
 Tags = tuple[str, ...]
-
-_PACKAGE = Path(__file__).parents[1]
-# The wheel carries the grammars inside the package; a checkout has them beside it.
-_ALL = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
-FOLDER = _ALL / "en"
 
 _RULE = re.compile(r"^(public )?<(\w+)> =([^;]*);", re.MULTILINE)
 _TOKEN = re.compile(r'"[^"]+"|{[^}]+}|[()\[\]|]|[^\s()\[\]|]+')
@@ -42,39 +38,64 @@ class Rule:
     file: str
     public: bool
     text: str
+    among: Rules = field(repr=False)
 
 
 Node = str | Series | Choice | Tagged | Rule  # a string is a word
 NOTHING, IMPOSSIBLE = Series(()), Choice(())
+_SPECIAL: dict[str, Node] = {"<NULL>": NOTHING, "<VOID>": IMPOSSIBLE}
 
 
-@cache
-def rules() -> dict[str, Rule]:
-    """No two rules share a name, whichever files they are in."""
-    return {
-        name: Rule(name, file.stem, bool(public), text)
-        for file in sorted(FOLDER.glob("*.gram"))
-        for public, name, text in _RULE.findall(re.sub(r"//.*", "", file.read_text("utf-8")))
-    }
+class Rules(dict[str, Rule]):
+    """Those of one language, by name. No two share one, whichever files they are in."""
+
+    def __init__(self, folder: Path) -> None:
+        self._words: dict[Tags, tuple[Phrase, frozenset[str]]] = {}
+        for file in sorted(folder.glob("*.gram")):
+            found = _RULE.findall(re.sub(r"//.*", "", file.read_text("utf-8")))
+            self |= {n: Rule(n, file.stem, bool(public), text, self) for public, n, text in found}
+
+    def words_in(self, *names: str) -> Phrase:
+        """The words of these rules, but for their rare ones."""
+        return self._listed(names)[0]
+
+    def has(self, word: str, *names: str) -> bool:
+        """Whether it is one of those words, with or without its accents."""
+        return unaccented(word) in self._listed(names)[1]
+
+    def _listed(self, names: Tags) -> tuple[Phrase, frozenset[str]]:
+        if names not in self._words:
+            words = words_under(Choice(tuple(listened(self[name]) for name in names)))
+            self._words[names] = words, frozenset(map(unaccented, words))
+        return self._words[names]
+
+
+@lru_cache(maxsize=20_000)
+def unaccented(word: str) -> str:
+    """Accents are often left out."""
+    if not word[:1].isalpha() or word.isascii():
+        return word
+    letters = unicodedata.normalize("NFD", word.casefold().replace("œ", "oe"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 @cache
 def body(rule: Rule) -> Node:
-    return _choice(_TOKEN.findall(rule.text)[::-1])
+    return _choice(rule.among, _TOKEN.findall(rule.text)[::-1])
 
 
-def _choice(tokens: list[str], *besides: Node) -> Node:
+def _choice(rules: Rules, tokens: list[str], *besides: Node) -> Node:
     """Consume tokens from the end of the list, up to the bracket that closes this group."""
     ways: list[list[Node]] = [[]]
     while tokens and (token := tokens.pop()) not in (")", "]"):
         if token == "|":
             ways.append([])
         elif token in ("(", "["):
-            ways[-1].append(_choice(tokens, *([NOTHING] if token == "[" else [])))
+            ways[-1].append(_choice(rules, tokens, *([NOTHING] if token == "[" else [])))
         elif token[0] == "{":
             ways[-1].append(Tagged(ways[-1].pop(), (token[1:-1],)))
         elif token[0] == "<":
-            ways[-1].append(NOTHING if token == "<NULL>" else rules()[token[1:-1]])
+            ways[-1].append(_SPECIAL.get(token) or rules[token[1:-1]])
         else:
             ways[-1].append(token.strip('"'))
     items = (*besides, *(way[0] if len(way) == 1 else Series(tuple(way)) for way in ways))
@@ -129,9 +150,3 @@ def words_under(node: Node) -> tuple[str, ...]:
             seen[each] = None
             waiting += reversed(parts(each))
     return tuple(each for each in seen if isinstance(each, str))
-
-
-@cache
-def words_in(*names: str) -> tuple[str, ...]:
-    """The words of these rules, but for their rare ones."""
-    return words_under(Choice(tuple(listened(rules()[name]) for name in names)))

@@ -9,8 +9,8 @@ Match = tuple[int, Tags]  # where it ends, and the tags that it met on the way
 
 
 def spelling(word: str) -> str:
-    """Apostrophes are often left out."""
-    return word.replace("'", "")
+    """Apostrophes are often left out, like accents."""
+    return jsgf.unaccented(word).replace("'", "")
 
 
 class Matcher:

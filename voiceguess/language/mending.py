@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from rapidfuzz.distance import DamerauLevenshtein
-
 from voiceguess.language import clauses
-from voiceguess.language.jsgf import Phrase, words_in
+from voiceguess.language.jsgf import Phrase, unaccented
 from voiceguess.language.matching import spelling
+from voiceguess.language.record import Language
 from voiceguess.language.words import spellings
 
 # Each try is a whole reading, so these bound the time that a line can take.
@@ -24,16 +23,16 @@ _PASSED_OVER = 3.0  # and no line is mended by more
 Mend = tuple[float, Phrase]
 
 
-def mends(words: Phrase) -> list[Mend]:
+def mends(language: Language, words: Phrase) -> list[Mend]:
     """The nearest lines whose words are all known, each with its cost, the nearest first."""
-    unknown = [at for at, word in enumerate(words) if is_unknown(word)]
+    unknown = [at for at, word in enumerate(words) if is_unknown(language, word)]
     if len(words) > _MOST_WORDS or not 0 < len(unknown) <= _MOST_UNKNOWN:
         return []
     tries = _MOST_WORDS_TRIED // len(words)
     options: list[list[Mend]] = [[(0, (word,))] for word in words]
     for at in unknown:
-        options[at] = heapq.nsmallest(tries - 1, _near(words[at]))
-        if len(unknown) == 1 and _may_pass_over(words, at):
+        options[at] = heapq.nsmallest(tries - 1, _near(language, words[at]))
+        if len(unknown) == 1 and _may_pass_over(language, words, at):
             options[at].append((_PASSED_OVER, ()))
     lines = (
         (sum(cost for cost, _ in picks), sum((phrase for _, phrase in picks), ()))
@@ -42,36 +41,39 @@ def mends(words: Phrase) -> list[Mend]:
     return heapq.nsmallest(tries, (line for line in lines if line[0] <= _PASSED_OVER))
 
 
-def is_unknown(word: str) -> bool:
-    return any(map(str.isalpha, word)) and spelling(word) not in _known()
+def is_unknown(language: Language, word: str) -> bool:
+    return any(map(str.isalpha, word)) and spelling(word) not in _known(language)
 
 
-def _may_pass_over(words: Phrase, at: int) -> bool:
+def _may_pass_over(language: Language, words: Phrase, at: int) -> bool:
     """Not "calm" in "calm down", and nothing with a digit in it."""
-    beside, binding = {*words[max(at - 1, 0) : at + 2]}, words_in("everyday", "part_of_a_phrase")
+    beside = words[max(at - 1, 0) : at + 2]
+    is_bound = any(language.rules.has(word, "everyday", "part_of_a_phrase") for word in beside)
     others = any(word[0].isalnum() for word in words[:at] + words[at + 1 :])
-    return others and spelling(words[at]).isalpha() and beside.isdisjoint(binding)
+    return others and spelling(words[at]).isalpha() and not is_bound
 
 
-def unstretched(word: str) -> str:
+def unstretched(language: Language, word: str) -> str:
     """ "Hiiigher" and "yesss" are no slips: they can be only one word."""
-    if not (re.search(r"([^\W\d])\1\1", word) and is_unknown(word)):
+    if not (re.search(r"([^\W\d])\1\1", word) and is_unknown(language, word)):
         return word
     double, single = (re.sub(r"(.)\1{2,}", r"\1" * times, word) for times in (2, 1))
-    return single if is_unknown(double) else double
+    return single if is_unknown(language, double) else double
 
 
-def _near(word: str) -> Iterator[Mend]:
-    word = spelling(word)
+def _near(language: Language, word: str) -> Iterator[Mend]:
+    from rapidfuzz.distance import DamerauLevenshtein  # slow to import, and most games need none
+
+    word, known = spelling(word), _known(language)
     if (figures := word.replace("o", "0")).isdecimal():
         yield 1, (figures,)
     if not word.isalpha() or len(word) > _LONGEST_WORD:
         return
     for at in range(2, len(word) - 1):  # a missing space
-        if word[:at] in _known() and word[at:] in _known():
+        if word[:at] in known and word[at:] in known:
             yield 1 + 2 * _UNUSUAL, (word[:at], word[at:])
-    common = set(words_in("usual", "comparative", "numeral"))
-    for other in (other for other in _known() if abs(len(other) - len(word)) <= 2):
+    common = set(map(unaccented, language.rules.words_in("usual", "comparative", "numeral")))
+    for other in (other for other in known if abs(len(other) - len(word)) <= 2):
         slips = DamerauLevenshtein.distance(word, other)
         if len(word) < 3:
             near = word == other[::-1]
@@ -85,5 +87,5 @@ def _near(word: str) -> Iterator[Mend]:
 
 
 @cache
-def _known() -> frozenset[str]:
-    return frozenset(map(spelling, (*clauses.known_words(), *spellings())))
+def _known(language: Language) -> frozenset[str]:
+    return frozenset(map(spelling, (*clauses.known_words(language), *spellings(language))))

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
-from voiceguess.language import clauses, jsgf, mending, numerals
+from voiceguess.language import clauses, mending, numerals
 from voiceguess.language.clauses import OwnPhrases
 from voiceguess.language.joining import join
-from voiceguess.language.jsgf import Phrase, words_in
+from voiceguess.language.jsgf import Phrase, unaccented
 from voiceguess.language.matching import Matcher
+from voiceguess.language.record import Language
 from voiceguess.language.replies import DOUBTFUL, Meaning, Reply, Verdict
 from voiceguess.language.statements import OPPOSITE, stated
 from voiceguess.language.words import BREAK
@@ -22,6 +23,7 @@ _EASILY_MISHEARD = 20  # a number up to this is one word, and "nine" is too near
 class Occasion:
     """All that a line's meaning depends on, besides its words."""
 
+    language: Language
     where: frozenset[str]  # the names of the question, and TYPED
     on_offer: frozenset[Meaning]
     own: OwnPhrases
@@ -29,41 +31,48 @@ class Occasion:
 
 @lru_cache(maxsize=1024)
 def meaning_of(words: Phrase, occasion: Occasion) -> Reply:
-    typed = TYPED in occasion.where
+    typed, language = TYPED in occasion.where, occasion.language
     if typed:
-        own = {word for _, phrase in occasion.own for word in phrase}
-        words = tuple(word if word in own else mending.unstretched(word) for word in words)
-    reply = _as_said(words, occasion) or _as_said(_without_stammer(words), occasion)
+        own = {unaccented(word) for _, phrase in occasion.own for word in phrase}
+        words = tuple(
+            w if unaccented(w) in own else mending.unstretched(language, w) for w in words
+        )
+    reply = _as_said(words, occasion) or _as_said(_without_stammer(language, words), occasion)
     if reply:
         return reply if typed or not _easily_misheard(reply, occasion) else Reply(None)
     reply = _mended(words, occasion) if typed else _all_but_understood(words, occasion)
-    return reply or Reply(Meaning.UNCLEAR if _is_about_the_game(words) else None)
+    return reply or Reply(Meaning.UNCLEAR if _is_about_the_game(language, words) else None)
 
 
 @lru_cache(maxsize=256)
 def _as_said(words: Phrase, occasion: Occasion) -> Reply | None:
     """None if the words are not a series of clauses."""
+    language, has = occasion.language, occasion.language.rules.has
     unbroken = tuple(word for word in words if word != BREAK)
-    bare = tuple(word for word in unbroken if word not in words_in("before", "after"))
-    fillers = tuple(dict.fromkeys(w for w in unbroken if w not in words_in("hesitation", "after")))
+    bare = tuple(word for word in unbroken if not has(word, "before", "after"))
+    fillers = tuple(dict.fromkeys(w for w in unbroken if not has(w, "hesitation", "after")))
     for line in dict.fromkeys((unbroken, bare or fillers)):  # "okay" may be a filler, or a yes
-        for clause in clauses.whole(line, occasion.own) if len(line) <= _MOST_ALONE else ():
+        for clause in (
+            clauses.whole(language, line, occasion.own) if len(line) <= _MOST_ALONE else ()
+        ):
             alone = "alone" in clause.tags or clause.pattern == "own_phrase"
             if alone and stated(clause, occasion.where).meaning in occasion.on_offer:
                 return join([clause], occasion.where, occasion.on_offer)
-    found = clauses.cut(words, occasion.own)
+    found = clauses.cut(language, words, occasion.own)
     return None if found is None else join(found, occasion.where, occasion.on_offer)
 
 
-def _without_stammer(words: Phrase) -> Phrase:
+def _without_stammer(language: Language, words: Phrase) -> Phrase:
     """ "H-h-higher", "too too high". But "5 50" is no stammer."""
     pairs = zip(words, (*words[1:], ""))
-    return tuple(w for w, then in pairs if not then.startswith(w) or numerals.is_number_word(w))
+    return tuple(
+        w for w, then in pairs if not then.startswith(w) or numerals.is_number_word(language, w)
+    )
 
 
 def _mended(words: Phrase, occasion: Occasion) -> Reply | None:
     """The nearest line that can be read is asked about, unless another meaning is as near."""
-    for _, equals in groupby(mending.mends(words), lambda mend: mend[0]):
+    for _, equals in groupby(mending.mends(occasion.language, words), lambda mend: mend[0]):
         replies = [reply for _, line in equals if (reply := _as_said(line, occasion))]
         meant = {reply.sense: reply for reply in replies if reply.verdict is not Verdict.NOTHING}
         if len(meant) > 1:
@@ -75,7 +84,7 @@ def _mended(words: Phrase, occasion: Occasion) -> Reply | None:
 
 def _all_but_understood(words: Phrase, occasion: Occasion) -> Reply | None:
     """Speech is never mended. Still, "it's awfully high" deserves a question."""
-    known = tuple(word for word in words if not mending.is_unknown(word))
+    known = tuple(word for word in words if not mending.is_unknown(occasion.language, word))
     inside = len(known) == len(words) - 1 > 1 and (known[0], known[-1]) == (words[0], words[-1])
     reply = _as_said(known, occasion) if inside else None
     return Reply(Meaning.UNCLEAR) if reply and reply.meaning in OPPOSITE else None
@@ -87,6 +96,6 @@ def _easily_misheard(reply: Reply, occasion: Occasion) -> bool:
     return is_bare and any(number <= _EASILY_MISHEARD for number in reply.numbers)
 
 
-def _is_about_the_game(words: Phrase) -> bool:
-    matcher, rule = Matcher(words), jsgf.rules()["about_the_game"]
+def _is_about_the_game(language: Language, words: Phrase) -> bool:
+    matcher, rule = Matcher(words), language.rules["about_the_game"]
     return any(matcher.matches(rule, at) for at in range(len(words)))

@@ -134,12 +134,14 @@ class Reply:
     confidence: float = 1.0
     channel: Channel = Channel.KEYBOARD
     overheard: bool = False  # probably not meant for the game at all
+    easily_misheard: bool = False  # it is one short word, for which much else is taken
     tone: Tone = Tone.PLAIN
     bounds: tuple[int | None, ...] = ()  # a clue: above the first and below the second
     closed: frozenset[int] = frozenset()  # of those: 29, for "at least 30", which denies 29.5
     query: Query | None = None  # what a question asks, if the game can answer it
     besides: Meaning | None = None  # the direction in a clue or a question; the game with a range
     topic: Topic | None = None
+    key: str = ""  # of a number pad: a digit, minus, delete or done
     pattern: str = ""  # the names of those in grammars/ that matched
     rivals: tuple[Reply, ...] = field(default=(), repr=False)  # what else the sound may have been
     example: Example | None = field(default=None, repr=False, compare=False)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from voiceguess.language import numerals
+from voiceguess.language import notation
+from voiceguess.language.record import Language
 
 
 @dataclass(frozen=True)
@@ -26,32 +27,34 @@ class Text:
 Value = Text | str | int | Fraction
 
 
-def fill(template: str, **values: Value) -> Text:
-    """Numbers become digits in one form and words in the other."""
-    texts = {name: _as_text(value) for name, value in values.items()}
-    return Text(
-        template.format_map({name: text.shown for name, text in texts.items()}),
-        template.format_map({name: text.spoken for name, text in texts.items()}),
-    )
+def line(language: Language, key: str, turn: int = 0, /, **values: Value) -> Text:
+    """A line of lines.toml, such as game.hello. A gap with a capital gives its text one."""
+    wordings = language.lines[key]
+    template = wordings if isinstance(wordings, str) else wordings[turn % len(wordings)]
+    texts = {name: as_text(language, value) for name, value in values.items()}
+    texts |= {name.capitalize(): text.capitalized() for name, text in texts.items()}
+    shown = template.format_map({name: text.shown for name, text in texts.items()})
+    spoken = template.format_map({name: text.spoken for name, text in texts.items()})
+    return Text(shown, language.rewritten("spoken", spoken))
 
 
-def counted(count: int | Fraction, noun: str) -> Text:
-    ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
-    return fill("{count} {noun}", count=count, noun=noun + ending)
-
-
-def listed(items: list[Text], last_joint: str = "or") -> Text:
-    """a, b or c"""
-    *first, last = items
-    if not first:
-        return last
-    start = Text(", ".join(item.shown for item in first), ", ".join(item.spoken for item in first))
-    return fill("{start} {joint} {last}", start=start, joint=last_joint, last=last)
-
-
-def _as_text(value: Value) -> Text:
+def as_text(language: Language, value: Value) -> Text:
+    """A number becomes digits in one form and words in the other."""
     if isinstance(value, Text):
         return value
     if isinstance(value, str):
         return Text(value, value)
-    return Text(numerals.shown(value), numerals.spoken(value))
+    return Text(notation.shown(language, value), notation.spoken(language, value))
+
+
+def counted(language: Language, count: int, noun: str) -> Text:
+    return line(language, f"noun.{noun}", language.plural(count), count=count)
+
+
+def listed(language: Language, items: list[Text], joint: str = "or") -> Text:
+    """a, b or c"""
+    *first, last = items
+    if not first:
+        return last
+    others = Text(", ".join(item.shown for item in first), ", ".join(item.spoken for item in first))
+    return line(language, f"label.{joint}", others=others, last=last)

@@ -25,7 +25,6 @@ class Doubts:
 
 
 _DOUBTS = Doubts()
-_NEGATION = grammar(("negation",))
 _MARGIN = 3000  # samples of silence, without which pocketsphinx misses a first word
 # A lost "not" or "don't" turns these round, and a lost figure changes a number.
 _REVERSIBLE = (
@@ -100,8 +99,9 @@ class Interpreter:
         return Hearing(last, tail)
 
     def _may_be_a_negation(self, utterance: Utterance) -> bool:
-        heard = self._recogniser.recognise(utterance, _NEGATION)
-        is_negation = _NEGATION.understand(heard.words).meaning is Meaning.NO
+        negations = grammar(self._grammar(utterance.began).language, ("negation",))
+        heard = self._recogniser.recognise(utterance, negations)
+        is_negation = negations.understand(heard.words).meaning is Meaning.NO
         return is_negation and heard.confidence > _DOUBTS.negation_chance
 
     def _hear(self, utterance: Utterance) -> Hearing:

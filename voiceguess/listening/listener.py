@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from voiceguess.devices.samples import Samples
 from voiceguess.engine.rules import Span
 from voiceguess.language.grammar import KINDS, Grammar, grammar
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Channel, Meaning, Reply, Verdict, second_thought
 from voiceguess.listening import endpoints
 from voiceguess.listening.interpreting import Interpreter
@@ -153,5 +154,6 @@ class Listener:
 
 def utterances(blocks: Iterable[Samples], any_sound: bool) -> list[Utterance]:
     """Each utterance of a recording that is short enough to keep, cut out as in a game."""
-    events = Listener(Collector(any_sound), lambda _: grammar(KINDS["answer"])).listen(blocks)
+    unused = grammar(ENGLISH, KINDS["answer"])  # a collector recognises nothing
+    events = Listener(Collector(any_sound), lambda _: unused).listen(blocks)
     return [e.utterance for e in events if isinstance(e, Hearing) and e.utterance.complete]

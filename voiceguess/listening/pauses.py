@@ -73,7 +73,8 @@ class Pace:
 
     def wait_after(self, hearing: Hearing, grammar: Grammar, possible: Span | None) -> float:
         reply = hearing.reply
-        if any(_may_grow(each, possible) for each in (reply, *reply.rivals[:1]) if each.meaning):
+        readings = (each for each in (reply, *reply.rivals[:1]) if each.meaning)
+        if any(_may_grow(each, grammar, possible) for each in readings):
             return PAUSES.number_secs
         if not _is_complete(hearing, grammar):
             return PAUSES.long_secs
@@ -101,11 +102,11 @@ def _is_short(reply: Reply) -> bool:
     return len(reply.words.split()) <= _SHORT_WORDS
 
 
-def _may_grow(reply: Reply, possible: Span | None) -> bool:
+def _may_grow(reply: Reply, grammar: Grammar, possible: Span | None) -> bool:
     """Whether the words end in a number that more words could make into one that is possible."""
     if reply.confidence < _WORTH_WAITING_CHANCE:
         return False
-    longer = numerals.continuations(tuple(reply.words.split()))
+    longer = numerals.continuations(grammar.language, tuple(reply.words.split()))
     if not possible or reply.meaning is Meaning.RANGE:
         return bool(longer)
     return any(first <= possible[1] and last >= possible[0] for first, last in longer)

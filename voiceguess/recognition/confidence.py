@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from voiceguess.devices.samples import Array
-from voiceguess.language.jsgf import words_in
+from voiceguess.language.jsgf import Rules
 from voiceguess.listening.utterance import ScoredWords, Utterance
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.sphinx.scoring import Reading, SphinxScores
@@ -92,7 +92,7 @@ def judge(
     if not readings:
         return ScoredWords()
     rows = np.array([evidence(reading, utterance, first, second) for reading in readings])
-    bonus = [_head_start(reading, second) for reading in readings]
+    bonus = [_head_start(reading, first.language.rules, second) for reading in readings]
     chances = shares(network(rows)[:, 0] + bonus)
     best, *rivals = (
         ScoredWords(readings[at].words, float(chances[at])) for at in np.argsort(-chances)
@@ -101,16 +101,16 @@ def judge(
     return best if utterance.voice >= _SURELY_A_VOICE_CHANCE else best.doubted()
 
 
-def _head_start(reading: Reading, second: WhisperScores | None) -> float:
-    if reading.reply.words in words_in("easily_misheard"):
+def _head_start(reading: Reading, rules: Rules, second: WhisperScores | None) -> float:
+    if reading.reply.easily_misheard:
         return _RISKY_NATS
-    is_long_number = bool(reading.reply.sense[1]) and reading.reply.words not in words_in("digit")
+    is_long_number = bool(reading.reply.sense[1]) and not rules.has(reading.reply.words, "digit")
     doubt = _NUMBER_NATS if is_long_number and second else 0
-    return doubt + _SENTENCE_NATS * _is_whispers_sentence(reading, second)
+    return doubt + _SENTENCE_NATS * _is_whispers_sentence(reading, rules, second)
 
 
-def _is_whispers_sentence(reading: Reading, second: WhisperScores | None) -> bool:
-    words = [word for word in reading.words if word not in words_in("numeral", "before")]
+def _is_whispers_sentence(reading: Reading, rules: Rules, second: WhisperScores | None) -> bool:
+    words = [word for word in reading.words if not rules.has(word, "numeral", "before")]
     if not second or len(words) < _SENTENCE_WORDS:
         return False
     return second.for_and_against(reading.reply.sense)[0] > second.other - _NEAR_NATS

@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from voiceguess.devices.samples import Array
+from voiceguess.language.record import Language
 
 FILE = Path(__file__).with_name("fitted.npz")
+BORROWED = FILE.with_stem("fitted-borrowed")  # for the languages that borrow English sounds
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,9 @@ class Network:
         return np.asarray(rows @ self.direct + np.maximum(rows @ self.hidden, 0) @ self.output)
 
 
-def load() -> dict[str, Network]:
+def load(language: Language) -> dict[str, Network]:
     """`adapter` corrects features for real microphones; `basic` and `best` give log odds."""
-    with np.load(FILE) as arrays:
+    with np.load(FILE if language.has_own_models else BORROWED) as arrays:
         return {
             name: Network(*(arrays[f"{name}.{part.name}"] for part in fields(Network)))
             for name in ("adapter", "basic", "best")

@@ -1,56 +1,90 @@
-"""How words sound: pocketsphinx's dictionary, accents that drop the r, and the player's own."""
+"""How words sound: the language's own list, pocketsphinx's dictionary, and the player's."""
 
 import re
 import string
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 
 import pocketsphinx
 
-from voiceguess.language import jsgf
+from voiceguess.language.jsgf import unaccented
+from voiceguess.language.record import Language
 from voiceguess.problems import AudioProblem, UsageProblem
 
 Sound = tuple[str, ...]  # phones
+BLEND = "/"  # a sound that English lacks is written as a few that are near it: UW/IY
 
 MODEL = Path(pocketsphinx.get_model_path()) / "en-us"
-_LACKING = jsgf.FOLDER / "sounds.dict"  # words of the patterns that the dictionary lacks
 _VOWEL = re.compile(r"[AEIOU]")
 
 
 class Lexicon:
-    def __init__(self, own: Mapping[str, str] | None = None) -> None:
+    def __init__(self, language: Language, own: Mapping[str, str] | None = None) -> None:
+        self.language = language
+        self._known: dict[str, list[Sound]] = {}
+        for word, sound in (line.split(" ", 1) for line in lines_of(language, "sounds.dict")):
+            self._known.setdefault(word, []).append(tuple(sound.split()))
+        self.listed = tuple(self._known)
+        for word in self.listed:
+            self._known.setdefault(unaccented(word), self._known[word])
+        self._own = {unaccented(w): [tuple(sound.split())] for w, sound in (own or {}).items()}
+
+    def sounds(self, word: str) -> list[Sound]:
+        """Every way to say the word; none if it is not known."""
+        bare = unaccented(word)
+        known = self._own.get(bare) or self._known.get(word) or self._known.get(bare)
+        return known or (self._dictionary.sounds(word) if self.language.has_own_models else [])
+
+    @cached_property
+    def _dictionary(self) -> "_Dictionary":
+        return _Dictionary()
+
+    def learn(self, words: Iterable[str]) -> None:
+        """Keep these at hand. Raises UsageProblem for one that has no known sound."""
+        for word in words:
+            # Phrases that were added for the dictionary's language do not stop a game in another.
+            if not (sounds := self.sounds(word) or self._dictionary.sounds(word)):
+                raise UsageProblem(
+                    f'The dictionary lacks "{word}", from your phrases. Give its sound in the '
+                    f'settings, under [pronunciations], in the manner of warmer = "W AO R M ER".'
+                )
+            self._known[word] = sounds
+
+
+def unblended(sounds: Iterable[Sound]) -> list[Sound]:
+    """For pocketsphinx's decoder: each with the first of every blend, and with the second."""
+    picks = ((sound, at) for sound in sounds for at in (0, 1))
+    ways = (tuple((phone.split(BLEND) * 2)[at] for phone in sound) for sound, at in picks)
+    return list(dict.fromkeys(ways))
+
+
+def lines_of(language: Language, file: str) -> list[str]:
+    lines = (language.folder / file).read_text("utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+class _Dictionary:
+    """Pocketsphinx's, which is in alphabetical order, with the accents that drop the r."""
+
+    def __init__(self) -> None:
         try:
             self._text = (MODEL / "cmudict-en-us.dict").read_text(encoding="utf-8")
         except OSError as error:
             raise AudioProblem(
                 f"Pocketsphinx is incomplete ({error}). Reinstall voiceguess."
             ) from None
-        starts = [0]  # of each first letter; the dictionary is in alphabetical order
+        starts = [0]  # of each first letter
         for letter in string.ascii_lowercase:
             starts.append(self._text.find(f"\n{letter}", starts[-1]))
         self._letters = dict(zip(string.ascii_lowercase, zip(starts[1:], [*starts[2:], None])))
-        lacking = dict(line.split(" ", 1) for line in _LACKING.read_text("utf-8").splitlines())
-        self._known = {w: [tuple(sound.split())] for w, sound in {**lacking, **(own or {})}.items()}
 
     def sounds(self, word: str) -> list[Sound]:
-        """Every way to say the word; none if it is not in the dictionary."""
-        if word in self._known:
-            return self._known[word]
         start = self._text.find(f"\n{word} ", *self._letters.get(word[:1], (0, 0)))
         nearby = self._text[start : start + 1000] if start >= 0 else ""
         entries = re.findall(rf"\n{re.escape(word)}(?:\(\d\))? (.+)", nearby)
         sounds = [tuple(entry.split()) for entry in entries]
         return list(dict.fromkeys(sounds + [_without_r(sound) for sound in sounds]))
-
-    def learn(self, words: Iterable[str]) -> None:
-        """Keep these at hand. Raises UsageProblem for one that has no known sound."""
-        for word in words:
-            if not (sounds := self.sounds(word)):
-                raise UsageProblem(
-                    f'The dictionary lacks "{word}", from your phrases. Give its sound in the '
-                    f'settings, under [pronunciations], in the manner of warmer = "W AO R M ER".'
-                )
-            self._known[word] = sounds
 
 
 def _without_r(sound: Sound) -> Sound:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.jsgf import words_in
 from voiceguess.language.numerals import is_number_word
+from voiceguess.language.record import Language
 from voiceguess.language.replies import DOUBTFUL, SURE, WORTH_ASKING
 from voiceguess.language.statements import OPPOSITE
 from voiceguess.listening.utterance import ScoredWords, Utterance
@@ -50,7 +50,7 @@ class Untaught:
         networks: Mapping[str, Network] | None = None,
     ) -> None:
         """With whisper this is `best`; without, `basic`."""
-        networks = networks or fitted.load()
+        networks = networks or fitted.load(lexicon.language)
         self.sphinx, self._whisper = SphinxScorer(lexicon, networks["adapter"]), whisper
         self._basic, self._best = networks["basic"], networks["best"]
         self.encoder = whisper.whisper if whisper else None  # taught words borrow it
@@ -72,7 +72,8 @@ class Untaught:
         first = self.sphinx.hear(utterance.samples, grammar)
         heard = self._judge(utterance, first)
         hopeless = heard.confidence < _HOPELESS_CHANCE and utterance.seconds < _ONE_WORD_SECS
-        if self._whisper and not hopeless and heard.confidence <= _certain(heard, utterance):
+        certain = _certain(grammar.language, heard, utterance)
+        if self._whisper and not hopeless and heard.confidence <= certain:
             again = self._judge(utterance, first, self.ask_whisper(utterance, grammar, first))
             return _reconciled(heard, again, grammar)
         return heard
@@ -104,12 +105,12 @@ class Untaught:
         return second
 
 
-def _certain(heard: ScoredWords, utterance: Utterance) -> float:
+def _certain(language: Language, heard: ScoredWords, utterance: Utterance) -> float:
     """The chance above which these words need no second opinion."""
-    if not set(heard.words).isdisjoint(words_in("strange_to_whisper")):
+    if any(language.rules.has(word, "strange_to_whisper") for word in heard.words):
         return SURE
-    if any(map(is_number_word, heard.words)):  # the turn waits after a number, so it costs no time
-        return 1.0
+    if any(is_number_word(language, word) for word in heard.words):
+        return 1.0  # the turn waits after a number, so it costs no time
     is_one_word = len(heard.words) < 2
     return _NEARLY_CERTAIN_CHANCE if utterance.in_haste and is_one_word else _CERTAIN_CHANCE
 

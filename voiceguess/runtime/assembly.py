@@ -14,6 +14,7 @@ from voiceguess.engine.match import Match
 from voiceguess.engine.rivals import Rival
 from voiceguess.engine.rules import Rules
 from voiceguess.language.replies import Channel
+from voiceguess.language.text import line
 from voiceguess.problems import LibraryProblem
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import Inbox, Notice
@@ -98,11 +99,14 @@ def _audio(settings: Settings, place: Place) -> Audio:
             from voiceguess.runtime.audio import LiveAudio
 
             if settings.input == "voice":
-                place.engines.loader()  # so that a bad profile is refused before a child starts
-            speech = place.engines.speech() if settings.speaks else None
+                place.engines.loader(
+                    settings.tongue
+                )  # so that a bad profile is refused before a child starts
+            speech = place.engines.speech(settings.tongue) if settings.speaks else None
             ears = place.engines.ears(settings, place.inbox) if settings.needs_microphone else None
     except LibraryProblem as problem:
-        place.inbox.put(Notice(str(problem), meanwhile="The game goes on in text."))
+        in_text = line(settings.tongue, "notice.in_text").shown
+        place.inbox.put(Notice(str(problem), meanwhile=in_text))
         silent = Audio()
         silent.wants_microphone = settings.needs_microphone
         return silent
@@ -112,6 +116,7 @@ def _audio(settings: Settings, place: Place) -> Audio:
 
 def _style(settings: Settings, explain: bool, by_hand: Channel) -> Style:
     return Style(
+        language=settings.tongue,
         kids=settings.kids,
         terse=settings.terse,
         explain=explain,

@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Callable, Iterable
-from functools import partial
 
 from voiceguess.devices.card import Block, Card, Status, Wiring
 from voiceguess.engine.rules import Span
 from voiceguess.language.grammar import Grammar
+from voiceguess.language.text import line
 from voiceguess.runtime.ears import Ears
 from voiceguess.runtime.inbox import Inbox, Notice, Woke
 from voiceguess.runtime.session import Audio
@@ -47,7 +47,7 @@ class LiveAudio(Audio):
             start=inbox.start,
         )
         self.card = open_card(wiring)
-        self._player = Player(self.card, speech, partial(_speech_failed, inbox), inbox.hire)
+        self._player = Player(self.card, speech, self._speech_failed, inbox.hire)
         self.card.wait()
 
     def say(self, script: Iterable[Item], speed: float, volume: float) -> None:
@@ -105,15 +105,17 @@ class LiveAudio(Audio):
             lost = [side for side in lost if side != "speaker"]  # it was only for the chime
         if lost:
             causes = " ".join(dict.fromkeys(status.faults[side] for side in lost))
-            keys = "Any key is the switch." if self._settings.input == "switch" else "You can type."
-            meanwhile = keys if "microphone" in lost else "The game goes on in text."
+            keys = self._words("any_key" if self._settings.input == "switch" else "type_instead")
+            meanwhile = keys if "microphone" in lost else self._words("in_text")
             in_mid_game = before != Status()
-            spoken = f"I cannot hear you. {keys}" if "microphone" in lost and in_mid_game else ""
+            spoken = f"{self._words('deaf')} {keys}" if "microphone" in lost and in_mid_game else ""
             self._inbox.put(Notice(causes, spoken, meanwhile, "devices"))
         if back := [side for side in status.open if side in before.faults]:
-            text = f"The {' and the '.join(back)} {'are' if back[1:] else 'is'} working now."
+            text = self._words("both_back" if back[1:] else f"{back[0]}_back")
             self._inbox.put(Notice(text, text, about="devices"))
 
+    def _speech_failed(self, fault: str) -> None:
+        self._inbox.put(Notice(fault, meanwhile=self._words("in_text"), about="speech"))
 
-def _speech_failed(inbox: Inbox, fault: str) -> None:
-    inbox.put(Notice(fault, meanwhile="The game goes on in text.", about="speech"))
+    def _words(self, key: str) -> str:
+        return line(self._settings.tongue, f"notice.{key}").shown

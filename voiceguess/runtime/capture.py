@@ -13,6 +13,7 @@ from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.engine.rules import Span
 from voiceguess.language.grammar import Grammar
+from voiceguess.language.text import line
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.other_talk import OtherTalk
 from voiceguess.listening.pauses import Pace
@@ -113,8 +114,10 @@ class Capture:
                 recogniser = self._load and self._load()
         except AudioProblem as problem:
             self._deaf = True
-            text, then = f"I cannot listen. {problem}", "You can still type."
-            self._inbox.put(Notice(text, meanwhile=then, about="listening"))
+            then = line(self._settings.tongue, "notice.type_instead").shown
+            self._inbox.put(
+                Notice(f"I cannot listen. {problem}", meanwhile=then, about="listening")
+            )
             return
         if not recogniser:
             for _ in endpoints.sounds(self._stream(blocks)):
@@ -143,7 +146,7 @@ class Capture:
             logging.info("%.2f s after %.2f s of voice: %s", late, utterance.seconds, reply)
             if was_cancelling and not self._guard.cancelling:
                 was_cancelling = False  # it is said once
-                advice = "I can hear my own voice in this room, so please answer after I finish."
+                advice = line(self._settings.tongue, "notice.own_voice").shown
                 self._inbox.put(Notice(advice, advice))
 
     def _hears_over_speech(self) -> bool:

@@ -1,4 +1,4 @@
-"""The recogniser and the speech processes: started when first needed, and shared by all games."""
+"""Each language's recogniser and speech processes: started when needed, and shared by all games."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import Grammar
+from voiceguess.language.record import Language
 from voiceguess.runtime.inbox import Inbox
 from voiceguess.runtime.machine import Machine
 from voiceguess.storage.settings import Settings
@@ -29,39 +30,40 @@ class Engines:
         """`many` is for more games than one."""
         self._many = many
         self._machine, self._settings, self._report = machine, settings, report
-        self._speech: Speech | None = None
-        self._recogniser: _Shared | None = None
+        self._speech: dict[Language, Speech] = {}
+        self._recognisers: dict[Language, _Shared] = {}
         self._lock, self._sums = threading.Lock(), threading.Lock()
 
-    def speech(self) -> Speech:
+    def speech(self, language: Language) -> Speech:
         from voiceguess.speaking.speech import Speech
 
         with self._lock:
-            if not self._speech:
-                voices = self._machine.voices(self._settings.voice, self._report)
-                self._speech = Speech(voices, self._many)
-            return self._speech
+            if language not in self._speech:
+                name = self._settings.speaking(language).voice
+                voices = self._machine.voices(language, name, self._report)
+                self._speech[language] = Speech(voices, self._many)
+            return self._speech[language]
 
     def ears(self, settings: Settings, inbox: Inbox) -> Ears:
         """For one game, with that game's settings."""
         from voiceguess.runtime.capture import Capture
 
-        load = self.loader() if settings.input == "voice" else None
+        load = self.loader(settings.tongue) if settings.input == "voice" else None
         # Threads that do sums at once only hinder each other, and make a reply late.
         turn = self._sums if self._many else contextlib.nullcontext()
         return Capture(settings, inbox, load, turn)
 
-    def loader(self) -> Callable[[], Recogniser]:
+    def loader(self, language: Language) -> Callable[[], Recogniser]:
         """Raises at once for a bad profile or phrase. The slow part is left to what is returned."""
         with self._lock:
-            if not self._recogniser:
-                load = self._machine.loader(self._settings, self._report)
-                self._recogniser = _Shared(load, self._sums)
-            return self._recogniser.load
+            if language not in self._recognisers:
+                load = self._machine.loader(self._settings.speaking(language), self._report)
+                self._recognisers[language] = _Shared(load, self._sums)
+            return self._recognisers[language].load
 
     def close(self) -> None:
-        if self._speech:
-            self._speech.close()
+        for speech in list(self._speech.values()):
+            speech.close()
 
 
 class _Shared:

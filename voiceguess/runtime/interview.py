@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from voiceguess.devices import terminal
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.text import Text, line
 from voiceguess.listening.utterance import Recogniser
 from voiceguess.problems import AudioProblem
 from voiceguess.runtime.audio import LiveAudio
@@ -30,34 +31,36 @@ class Interview(contextlib.ExitStack):
         self.machine, self._settings, self.inbox = machine, settings, machine.new_inbox()
         engines = Engines(machine, settings, lambda text: self.inbox.put(Notice(text)))
         in_turns = replace(settings, input="voice", output="auto", interrupt=False, sounds=True)
-        speech = engines.speech() if in_turns.speaks else None
+        speech = engines.speech(settings.tongue) if in_turns.speaks else None
         ears = Capture(in_turns, self.inbox, load)
         audio = LiveAudio(in_turns, self.inbox, machine.open_card, speech, ears, chimes=True)
         self.audio = self.enter_context(contextlib.closing(audio))
         self.callback(engines.close)
-        audio.expect(grammar(KINDS["answer"], settings.phrases))
+        audio.expect(grammar(settings.tongue, KINDS["answer"], settings.phrases))
 
-    def say(self, *lines: str, cue: bool = False) -> None:
+    def say(self, *lines: Text, cue: bool = False) -> None:
         """Show and speak the lines, and return once they have been heard."""
-        for line in lines:
-            self.machine.show(line)
+        for text in lines:
+            self.machine.show(text.shown)
         done, settings = threading.Event(), self._settings
         cues = [Cue.YOUR_TURN] if cue else []
-        self.audio.say([*lines, *cues, done.set], settings.speed, settings.volume)
+        self.audio.say(
+            [*(t.spoken for t in lines), *cues, done.set], settings.speed, settings.volume
+        )
         self.wait(_LONGEST_LINE_SECS / settings.speed, lambda news: done.is_set())
 
     def ask(
-        self, line: str, seconds: float, meanwhile: Callable[[], object] = lambda: None
+        self, text: Text, seconds: float, meanwhile: Callable[[], object] = lambda: None
     ) -> Recorded | None:
         if self._settings.push_to_talk:
             # The screen reader's voice must not be taken for the player's.
-            self.machine.show(f"{line} Press Enter first.")
+            self.machine.show((text + line(self._settings.tongue, "notice.enter_first")).shown)
             self.inbox.start("keyboard", self._read_a_line)
             patience = _LONGEST_LINE_SECS * self._settings.patience
             self.wait(patience, lambda news: isinstance(news, Line))
             self.say(cue=True)
         else:
-            self.say(line, cue=True)
+            self.say(text, cue=True)
         asked = self.inbox.now() - TICK_SECS
         for news in self._news(seconds * self._settings.patience):
             meanwhile()

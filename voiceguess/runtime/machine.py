@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from voiceguess.devices import terminal
+from voiceguess.language.record import Language
 from voiceguess.runtime.inbox import Inbox, KeyboardClosed
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Line, Pressed
@@ -44,10 +45,10 @@ class Machine:
 
         return SoundCard(wiring)
 
-    def voices(self, name: str, report: Callable[[str], None]) -> list[Voice]:
+    def voices(self, language: Language, name: str, report: Callable[[str], None]) -> list[Voice]:
         from voiceguess.runtime.voices import two_voices
 
-        return two_voices(name, report)
+        return two_voices(language, name, report)
 
     def loader(self, settings: Settings, report: Callable[[str], None]) -> Callable[[], Recogniser]:
         from voiceguess.runtime.recognisers import loader

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], Recogniser]:
     """Raises at once for a bad profile or phrase. The slow part is left to what is returned."""
     profile = profiles.load(settings.profile) if settings.profile else None
-    lexicon = cache(lambda: Lexicon(settings.pronunciations))
+    lexicon = cache(lambda: Lexicon(settings.tongue, settings.pronunciations))
     if settings.phrases:
         lexicon().learn(word for _, words in settings.phrases for word in words)
 
@@ -44,7 +44,7 @@ def _untaught(
     try:
         untaught = Untaught(lexicon(), whisper)
         for kind in ("ready", "answer"):
-            untaught.prepare(grammar(KINDS[kind], settings.phrases))
+            untaught.prepare(grammar(settings.tongue, KINDS[kind], settings.phrases))
     except (OSError, RuntimeError, ValueError) as error:
         raise AudioProblem(
             f"The recogniser's files cannot be used ({error}). Check that the temporary "

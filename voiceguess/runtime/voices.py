@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 
 from voiceguess.devices.samples import Samples
+from voiceguess.language.record import ENGLISH, Language
 from voiceguess.models import NATURAL_VOICE
 from voiceguess.problems import AudioProblem
 from voiceguess.speaking import natural_voice
@@ -16,14 +17,18 @@ from voiceguess.storage import files
 _INSTEAD = "Using the usual one."
 
 
-def two_voices(name: str, report: Callable[[str], None]) -> list[Voice]:
+def two_voices(language: Language, name: str, report: Callable[[str], None]) -> list[Voice]:
     """One to speak, and one to render ahead."""
     if name.strip().lower() == natural_voice.NAME:
-        return _natural(report)
-    voices = [SystemVoice(), SystemVoice()]
+        if language is ENGLISH:
+            return _natural(report)
+        report(f"The natural voice speaks only English. {_INSTEAD}")
+        name = ""
+    voices = [SystemVoice(language), SystemVoice(language)]
     with contextlib.suppress(AudioProblem):  # it is reported when the first line fails too
         if name and not all(voice.choose(name) for voice in voices):
-            report(f'No voice is called "{name}"; see `voiceguess voices`. {_INSTEAD}')
+            kind = "voice" if language is ENGLISH else f"voice for {language.name}"
+            report(f'No {kind} is called "{name}"; see `voiceguess voices`. {_INSTEAD}')
     return [*voices]
 
 
@@ -32,7 +37,7 @@ def _natural(report: Callable[[str], None]) -> list[Voice]:
         model = natural_voice.model_file()
     except AudioProblem as problem:
         report(f"{problem} {_INSTEAD}")
-        return two_voices("", report)
+        return two_voices(ENGLISH, "", report)
     failed, folder = threading.Lock(), files.cache_folder() / "natural-voice"
     name = " ".join(NATURAL_VOICE.sha256.values())
     voices = (DiskCached(natural_voice.NaturalVoice(model), folder, name) for _ in range(2))
@@ -58,7 +63,7 @@ class _WithFallback:
                 if self._failed.acquire(blocking=False):
                     self._report(f"The natural voice failed. {problem} {_INSTEAD}")
         self._voice.close()
-        self._usual = self._usual or SystemVoice()
+        self._usual = self._usual or SystemVoice(ENGLISH)
         return self._usual.render(text, speed)
 
     def close(self) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import json
+import locale
 import sys
 from typing import Any, NamedTuple
 
@@ -10,29 +11,37 @@ from voiceguess.devices.child import Parent
 
 DONE = b"d"
 
-_WINDOWS_ENGLISH = 9  # the primary language of a locale's code
-_PLAIN_ON_MACOS = ("Samantha", "Alex", "Daniel")  # the first in its list are joke voices
+_ENGLISH = "en"  # with no voice of its own, it is spoken by whichever there is
+# The first in its list are joke voices.
+_PLAIN_ON_MACOS = ("Samantha", "Alex", "Daniel", "Mónica", "Paulina", "Anna", "Thomas", "Amélie")
 
 
 class Listed(NamedTuple):
     id: str
     name: str
-    english: bool
+    tags: list[str]  # of its languages, such as fr-ca
+
+    def speaks(self, tag: str) -> bool:
+        return any(own.partition("-")[0] == tag.partition("-")[0] for own in self.tags)
 
 
-def serve(pyttsx3: Any, request: dict[str, Any], known: dict[str, str]) -> dict[str, Any]:
+def serve(pyttsx3: Any, request: dict[str, Any], known: dict[str, str | None]) -> dict[str, Any]:
     """`known` keeps what is slow to find out, from one line to the next."""
     # A fresh engine each time: a reused one hangs, or on Windows speaks only once.
     # pyttsx3.init() would hand back the old one.
     engine = pyttsx3.Engine()
+    tag = request["language"]
     if "text" not in request:
-        return {"voices": [[voice.id, voice.name] for voice in voices(engine)]}
+        listed = (voice for voice in voices(engine) if request["all"] or voice.speaks(tag))
+        return {"voices": [[voice.id, voice.name] for voice in listed]}
     # A driver's exception is not raised, but passed to whoever has asked for it.
     errors: list[BaseException] = []
     engine.connect("error", lambda exception, **_: errors.append(exception))
-    if not request["voice"] and "english" not in known:
-        known["english"] = english_voice(engine)
-    if voice := request["voice"] or known["english"]:
+    if not request["voice"] and tag not in known:
+        known[tag] = voice_for(engine, tag)
+    if (voice := request["voice"] or known[tag]) is None:
+        return {"lacks_language": True}
+    if voice:
         engine.setProperty("voice", voice)
     engine.setProperty("rate", request["rate"])
     engine.save_to_file(request["text"], request["file"])
@@ -59,37 +68,42 @@ def _run_espeak(engine: Any, errors: list[BaseException]) -> None:
 def voices(engine: Any) -> list[Listed]:
     if engine.driver_name != "sapi5":
         return [
-            Listed(voice.id, voice.name, any(str(tag).startswith("en") for tag in voice.languages))
+            Listed(voice.id, voice.name, [*map(_tag, voice.languages)])
             for voice in engine.getProperty("voices")
         ]
     # pyttsx3's own list raises if any voice has two languages, "409;9", or lacks an attribute.
     listed = []
     for token in engine.proxy._driver._tts.GetVoices():
-        name, english = token.Id.rpartition("\\")[2], False
+        name, tags = token.Id.rpartition("\\")[2], []
         with contextlib.suppress(Exception):  # COM's errors have no class on other platforms
             name = token.GetDescription()
             codes = token.GetAttribute("Language").split(";")
-            english = any(int(code, 16) & 0x3FF == _WINDOWS_ENGLISH for code in codes)
-        listed.append(Listed(token.Id, name, english))
+            tags = [_tag(locale.windows_locale.get(int(code, 16), "")) for code in codes]
+        listed.append(Listed(token.Id, name, tags))
     return listed
 
 
-def english_voice(engine: Any) -> str:
-    """The one to use in place of the system's choice, if that speaks another language."""
-    if engine.driver_name not in ("sapi5", "nsss"):
-        return ""  # espeak always starts in English
-    english = [voice for voice in voices(engine) if voice.english]
-    if engine.getProperty("voice") in (voice.id for voice in english):
+def voice_for(engine: Any, tag: str) -> str | None:
+    """The one to use in place of the system's choice: "" if that will do, and None if none will."""
+    has_a_choice = engine.driver_name in ("sapi5", "nsss")  # espeak always starts in English
+    if tag == _ENGLISH and not has_a_choice:
         return ""
-    plain = [voice for voice in english if voice.name in _PLAIN_ON_MACOS]
-    return next((voice.id for voice in plain + english), "")
+    fit = [voice for voice in voices(engine) if voice.speaks(tag)]
+    if has_a_choice and engine.getProperty("voice") in (voice.id for voice in fit):
+        return ""
+    fit.sort(key=lambda voice: (voice.name not in _PLAIN_ON_MACOS, tag not in voice.tags))
+    return fit[0].id if fit else "" if tag == _ENGLISH else None
+
+
+def _tag(name: object) -> str:
+    return str(name).lower().replace("_", "-")
 
 
 def main() -> None:
     parent = Parent()
     import pyttsx3
 
-    known: dict[str, str] = {}
+    known: dict[str, str | None] = {}
     gc.freeze()
     for _, payload in parent.messages():
         parent.send_json(DONE, serve(pyttsx3, json.loads(payload), known))

@@ -1,18 +1,23 @@
 """The system's own voice, through pyttsx3."""
 
+from typing import Any
+
 from voiceguess.devices.advice import fix
+from voiceguess.language.record import ENGLISH, Language
+from voiceguess.problems import AudioProblem
 from voiceguess.speaking.child_voice import ChildVoice, Rendering
 
 _USUAL = Rendering()
 
 
 class SystemVoice(ChildVoice):
-    def __init__(self, tuning: Rendering = _USUAL) -> None:
+    def __init__(self, language: Language, tuning: Rendering = _USUAL) -> None:
         super().__init__("voiceguess.speaking.system_process", "", fix("speech"), tuning)
+        self._language = language
 
     def voices(self) -> list[list[str]]:
-        """The id and the name of each voice on this system."""
-        return list(self._request({})["voices"])
+        """The id and the name of each voice on this system. For English any voice will do."""
+        return list(self._request({"all": self._language is ENGLISH})["voices"])
 
     def choose(self, name: str) -> bool:
         """Speak as the voice that has this in its name. False if there is none."""
@@ -20,3 +25,11 @@ class SystemVoice(ChildVoice):
         exact = [voice for voice in matches if name.lower() in map(str.lower, voice)]
         self._voice = (exact + matches)[0][0] if matches else ""
         return bool(matches)
+
+    def _request(self, request: dict[str, Any]) -> dict[str, Any]:
+        answer = super()._request(request | {"language": self._language.voice})
+        if answer.get("lacks_language"):
+            raise AudioProblem(
+                f"This system has no voice for {self._language.name}. {fix('speech')}"
+            )
+        return answer

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from voiceguess.dialog.state import LIMITS
@@ -11,7 +11,8 @@ from voiceguess.engine.rules import LARGEST
 from voiceguess.language import numerals
 from voiceguess.language.clauses import OwnPhrases
 from voiceguess.language.grammar import MAX_LINE, every_question
-from voiceguess.language.jsgf import Phrase, words_in
+from voiceguess.language.jsgf import Phrase, unaccented
+from voiceguess.language.record import CODES, ENGLISH, Language, named
 from voiceguess.language.replies import Meaning
 from voiceguess.language.words import words_of
 from voiceguess.problems import UsageProblem
@@ -55,10 +56,23 @@ class Settings:
     screen_reader: bool = _setting(False, "Plain lines, no speech, and push-to-talk.")
     headphones: bool = _setting(False, "Your screen reader is in headphones: no push-to-talk.")
     kids: bool = _setting(False, "Plain words, a small range and a gentle tone.")
+    language: str = _setting(
+        "auto", "auto is English, or on the page the browser's language.", ("auto", *CODES)
+    )
     min: int | None = None
     max: int | None = None
     phrases: OwnPhrases = ()
     pronunciations: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def tongue(self) -> Language:
+        return ENGLISH if self.language == "auto" else named(self.language)
+
+    def speaking(self, language: Language) -> "Settings":
+        """For a guest on the page. The host's voice and phrases belong to the host's language."""
+        if language is self.tongue:
+            return self
+        return replace(self, language=language.code, voice="", phrases=(), pronunciations={})
 
     @property
     def speaks(self) -> bool:
@@ -79,12 +93,12 @@ ENDS = ("min", "max")
 _ONLY_FLAGS = "unbounded fractions strict you_guess match rival fib explain json seed log".split()
 
 
-def checked(key: str, value: object) -> object:
+def checked(key: str, value: object, language: Language = ENGLISH) -> object:
     """The value as Settings holds it. Raises UsageProblem, naming the nearest valid thing."""
     if key == "phrases":
-        return _phrases(value)
+        return _phrases(language, value)
     if key == "pronunciations":
-        return _pronunciations(value)
+        return _pronunciations(language, value)
     if key in ENDS:
         return _end_of_the_range(key, value)
     if key.replace("-", "_") in _ONLY_FLAGS:
@@ -124,10 +138,10 @@ def unquoted(text: str) -> object:
         return {"true": True, "false": False}.get(text.strip().lower(), text)
 
 
-def whole_number(text: str) -> int:
-    """As given in a flag or a setting. Raises UsageProblem."""
+def whole_number(text: str, language: Language = ENGLISH) -> int:
+    """As given in a flag, a setting or a box on the page. Raises UsageProblem."""
     try:
-        number = numerals.read(words_of(text[:MAX_LINE]))
+        number = numerals.read(language, words_of(language, text[:MAX_LINE]))
     except numerals.TooManyDigits as limit:
         raise UsageProblem(str(limit)) from None
     if number is None or re.search(r"[^\w\s,.'+\-\N{MINUS SIGN}\N{EN DASH}]|--", text):
@@ -159,12 +173,12 @@ def expected(key: str) -> str:
     return "one of " + ", ".join(allowed) if allowed else "a name in quotes"
 
 
-def _phrases(table: object) -> OwnPhrases:
+def _phrases(language: Language, table: object) -> OwnPhrases:
     if not isinstance(table, dict):
         raise UsageProblem('phrases must be a table: [phrases], then higher = ["warmer"].')
-    anywhere = every_question()
-    reserved: list[Phrase] = [(word,) for word in words_in("reserved")]
-    taken = {words: anywhere.understand(words).meaning for words in reserved}
+    anywhere = every_question(language)
+    reserved: list[Phrase] = [(word,) for word in language.rules.words_in("reserved")]
+    taken = {_bare(words): anywhere.understand(words).meaning for words in reserved}
     names = sorted(
         {meaning.value for meaning in anywhere.on_offer}
         - {"number", "range", "clue", "question", "unclear", "chat", "compare"}
@@ -177,13 +191,14 @@ def _phrases(table: object) -> OwnPhrases:
             hint = _nearest(name, names) or f"There are: {', '.join(names)}."
             raise UsageProblem(f"phrases has no meaning {_quoted(name)}. {hint}")
         for text in texts if isinstance(texts, list) else [texts]:
-            words = words_of(text[:_LONGEST_TEXT]) if isinstance(text, str) else ()
+            words = words_of(language, text[:_LONGEST_TEXT]) if isinstance(text, str) else ()
             if not 0 < len(words) <= _MOST_WORDS or not all(map(_is_word, words)):
                 raise UsageProblem(
                     f"phrases.{name} cannot hold {_quoted(text)}. "
                     f'A phrase is up to {_MOST_WORDS} words in quotes, such as "warmer".'
                 )
-            if (other := taken.setdefault(words, Meaning(name))) and other is not Meaning(name):
+            other = taken.setdefault(_bare(words), Meaning(name))
+            if other and other is not Meaning(name):
                 raise UsageProblem(
                     f"phrases.{name}: {_quoted(text)} already means {other.value}. "
                     "Choose another phrase."
@@ -194,7 +209,7 @@ def _phrases(table: object) -> OwnPhrases:
     return tuple(own)
 
 
-def _pronunciations(table: object) -> dict[str, str]:
+def _pronunciations(language: Language, table: object) -> dict[str, str]:
     example = 'such as warmer = "W AO R M ER"'
     if not isinstance(table, dict):
         raise UsageProblem(f"pronunciations must be a table, with lines {example}.")
@@ -202,7 +217,7 @@ def _pronunciations(table: object) -> dict[str, str]:
     for word, sound in table.items():
         if word in (*SIMPLE, *ENDS, "text") and not isinstance(sound, str):
             raise UsageProblem(f"{word} stands under [pronunciations]. Move it above [phrases].")
-        words = words_of(word)
+        words = words_of(language, word)
         phones = sound.upper().split() if isinstance(sound, str) else []
         if len(words) != 1 or not _is_word(words[0]) or not 0 < len(phones) <= 30:
             raise UsageProblem(f"pronunciations: {_quoted(word)} needs a line {example}.")
@@ -215,6 +230,10 @@ def _pronunciations(table: object) -> dict[str, str]:
                 )
         sounds[words[0]] = " ".join(phones)
     return sounds
+
+
+def _bare(words: Phrase) -> Phrase:
+    return tuple(map(unaccented, words))
 
 
 def _is_word(word: str) -> bool:

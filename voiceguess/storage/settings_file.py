@@ -8,7 +8,7 @@ from typing import Any
 
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import files
-from voiceguess.storage.settings import SIMPLE, checked, expected, unquoted
+from voiceguess.storage.settings import SIMPLE, Settings, checked, expected, unquoted
 
 FORMAT = 1
 _LARGEST = 100_000  # characters
@@ -36,8 +36,8 @@ def path() -> Path:
     return files.settings_folder() / "settings.toml"
 
 
-def load() -> dict[str, Any]:
-    """The settings that the file gives."""
+def load(language: str | None = None) -> dict[str, Any]:
+    """The settings that the file gives. Its phrases are read in its own language, or in this."""
     content = files.read(path())
     if content is None:
         return {}
@@ -52,7 +52,9 @@ def load() -> dict[str, Any]:
         text = values.pop("text", False)
         if not isinstance(text := unquoted(text) if isinstance(text, str) else text, bool):
             raise UsageProblem("text must be true or false.")
-        settings = {key: checked(key, value) for key, value in values.items()}
+        own = str(checked("language", values.get("language", Settings.language)))
+        tongue = Settings(language=language or own).tongue
+        settings = {key: checked(key, value, tongue) for key, value in values.items()}
         return settings | ({"input": "keyboard", "output": "text"} if text else {})
     except UsageProblem as problem:
         raise UsageProblem(f"In {path()}: {problem}") from None

@@ -10,7 +10,6 @@ import numpy as np
 
 from voiceguess.devices.card import Block, Status, Wiring
 from voiceguess.devices.samples import PLAY_RATE, Converter, Samples
-from voiceguess.language.page import IF_MUTED
 from voiceguess.web.outbox import Outbox
 
 _FULL_SCALE = 32767
@@ -20,10 +19,8 @@ RATES = range(8_000, 192_001)
 class PageCard:
     """Its devices never change: when the page's do, it opens the game again."""
 
-    if_muted = IF_MUTED
-
-    def __init__(self, outbox: Outbox, rate: int, faults: Mapping[str, str]) -> None:
-        self.status, self.rate = Status(), rate
+    def __init__(self, outbox: Outbox, rate: int, faults: Mapping[str, str], if_muted: str) -> None:
+        self.status, self.rate, self.if_muted = Status(), rate, if_muted
         self._outbox, self._faults, self._wiring = outbox, faults, Wiring()
         self._converters = Converter(rate), Converter(rate)
         self._marks: dict[str, Callable[[], None]] = {}

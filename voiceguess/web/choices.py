@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from voiceguess.language import numerals
-from voiceguess.language.page import LABELS
+from voiceguess.language import notation
+from voiceguess.language.record import Language
+from voiceguess.language.text import line
 from voiceguess.problems import UsageProblem
 from voiceguess.runtime.assembly import Plan
 from voiceguess.storage.settings import ENDS, checked, whole_number
@@ -27,22 +28,22 @@ def choices_in(plan: Plan) -> dict[str, Any]:
         "lesson": plan.explain,
         "input": "sound" if by_sound else settings.input,
         "silent": settings.output == "text",
-        **{key: "" if end is None else numerals.plain(end) for key, end in ends.items()},
+        **{key: "" if end is None else notation.plain(end) for key, end in ends.items()},
         **{key: getattr(settings, key) for key in _AS_THEY_ARE},
     }
 
 
-def plan_with(usual: Plan, changes: Mapping[str, Any]) -> Plan:
+def plan_with(usual: Plan, language: Language, changes: Mapping[str, Any]) -> Plan:
     """A browser's own choices, on top of the host's. One that cannot apply is passed over."""
-    chosen, host = choices_in(usual) | dict(changes), usual.settings
+    chosen, host = choices_in(usual) | dict(changes), usual.settings.speaking(language)
     by_sound = chosen["input"] == "sound"
     settings = replace(
         host,
         input=str(checked("input", "switch" if by_sound else chosen["input"])),
         switch="sound" if by_sound else "key",
         output="text" if chosen["silent"] else "auto",
-        min=_end("min", chosen["min"]),
-        max=_end("max", chosen["max"]),
+        min=_end(language, "min", chosen["min"]),
+        max=_end(language, "max", chosen["max"]),
         **{key: checked(key, chosen[key]) for key in _AS_THEY_ARE},  # type: ignore[arg-type]
     )
     if host.screen_reader and host.output == "speech" and not chosen["silent"]:
@@ -61,12 +62,12 @@ def plan_with(usual: Plan, changes: Mapping[str, Any]) -> Plan:
     )
     low, high = plan.ends
     if low > high and not plan.unbounded:
-        raise Refusal(422, "empty_range", low=numerals.shown(low), high=numerals.shown(high))
+        raise Refusal(422, "empty_range", low=low, high=high)
     return plan
 
 
-def _end(key: str, text: str) -> int | None:
+def _end(language: Language, key: str, text: str) -> int | None:
     try:
-        return whole_number(text) if text.strip() else None
+        return whole_number(text, language) if text.strip() else None
     except UsageProblem:
-        raise Refusal(422, "not_a_number", label=LABELS[key]) from None
+        raise Refusal(422, "not_a_number", label=line(language, f"page.{key}")) from None

@@ -18,7 +18,7 @@ from itertools import count
 from voiceguess.devices import worker
 from voiceguess.devices.samples import Samples
 from voiceguess.engine.tally import Record
-from voiceguess.language.page import DEVICES, MESSAGES
+from voiceguess.language.text import line
 from voiceguess.problems import Problem
 from voiceguess.runtime.assembly import Place, Plan, assemble
 from voiceguess.runtime.engines import Engines
@@ -50,8 +50,10 @@ class Sitting:
         self.inbox = Inbox(TICK_SECS if scans else _IDLE_TICK_SECS)
         self.outbox = Outbox(game.lasting)
         self._opening, self._bookmark, self._also = opening, game.bookmark, also
-        self._screen = PageScreen(self.outbox, game.bookmark, also)
-        self._card = PageCard(self.outbox, opening.rate, opening.faults)
+        language = opening.plan.settings.tongue
+        self._screen = PageScreen(language, self.outbox, game.bookmark, also)
+        if_muted = line(language, "device.if_muted").shown
+        self._card = PageCard(self.outbox, opening.rate, opening.faults, if_muted)
         rates = limits.requests_rate, limits.acts_rate, limits.sound_secs_rate
         self._allowances = [Allowance(rate) for rate in rates]
 
@@ -123,20 +125,22 @@ class Games:
         """Begin a sitting of the game with that name, or of a new one."""
         self._openings.spend()
         game, plan, limits = self._by_name.get(name), opening.plan, self._limits
+        language = plan.settings.tongue
         others = [g.sitting for g in self._by_name.values() if g.sitting and g is not game]
         if len(others) >= limits.games:
             raise Refusal(503, "full", most=limits.games)
         if sum(sitting.listens for sitting in others) >= limits.microphones:
-            crowded = {"microphone": DEVICES["crowded"].format(most=limits.microphones)}
-            opening = replace(opening, faults=crowded | dict(opening.faults))
-        forgotten, kind = name and not game, (plan.rules, plan.you_guess, plan.match, plan.fib)
+            crowded = line(language, "device.crowded", most=limits.microphones).shown
+            opening = replace(opening, faults={"microphone": crowded, **opening.faults})
+        forgotten = name and not game
+        kind = plan.rules, plan.you_guess, plan.match, plan.fib, language
         game = game or Game(next(self._numbers), kind)
         game.sleep()
         if kind != game.kind:
             game.kind, game.bookmark = kind, Bookmark()
         sitting, before = Sitting(opening, game, self._watcher(game.number), limits), game.thread
         if forgotten:
-            sitting.inbox.put(Notice(MESSAGES["forgotten"]))
+            sitting.inbox.put(Notice(line(language, "message.forgotten").shown))
         game.thread = worker.start("game", lambda: sitting.play(self._engines, before))
         game.sitting, game.sittings, game.seen = sitting, game.sittings + 1, time.monotonic()
         self._by_name[game.name] = game

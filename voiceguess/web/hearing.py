@@ -15,7 +15,7 @@ from voiceguess.devices.card import Block
 from voiceguess.devices.child import ENDED, Child
 from voiceguess.engine.rules import Span
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.page import MESSAGES
+from voiceguess.language.text import line
 from voiceguess.runtime.ears import Condition, Ears
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import Inbox, Notice
@@ -31,7 +31,7 @@ class ServersEngines(Engines):
     def hearer(self) -> Hearer:
         """If it has ended, another is started."""
         with self._lock:
-            if not self._hearer or self._hearer.fault:
+            if not self._hearer or self._hearer.has_ended:
                 self._hearer = Hearer(self._settings, self._report)
             return self._hearer
 
@@ -46,14 +46,14 @@ class ServersEngines(Engines):
 
 class Hearer:
     def __init__(self, settings: Settings, report: Callable[[str], None]) -> None:
-        self.child, self.fault = Child("voiceguess.web.hearing_process"), ""
+        self.child, self.has_ended = Child("voiceguess.web.hearing_process"), False
         self.relays: dict[int, _Relay] = {}
         self.numbers, self._report = itertools.count(1), report
         self.send(settings)
         worker.start("hearing", self._pass_on)
 
     def send(self, message: object) -> None:
-        if not self.fault:
+        if not self.has_ended:
             self.child.send(b"h", pickle.dumps(message))
 
     def _pass_on(self) -> None:
@@ -65,18 +65,18 @@ class Hearer:
                 relay.condition = news
             elif relay:
                 relay.inbox.put(news)
-        self.fault = MESSAGES["deaf"]
+        self.has_ended = True
         self.child.kill()
         for relay in list(self.relays.values()):
             relay.condition = Condition(deaf=True)
-            relay.inbox.put(Notice(self.fault))
+            relay.inbox.put(Notice(line(relay.language, "message.deaf").shown))
 
 
 class _Relay:
     """One game's ears. Each message has the time by that game's clock."""
 
     def __init__(self, hearer: Hearer, settings: Settings, inbox: Inbox) -> None:
-        self.condition, self.inbox = Condition(), inbox
+        self.condition, self.inbox, self.language = Condition(), inbox, settings.tongue
         self._hearer, self._number = hearer, next(hearer.numbers)
         hearer.relays[self._number] = self
         self._send("open", settings)

@@ -1,4 +1,4 @@
-"""The child process that listens for all of the server's games, with one recogniser."""
+"""The child process that listens for all of the server's games."""
 
 import contextlib
 import logging
@@ -26,6 +26,7 @@ class _Game(Inbox):
         self, engines: Engines, settings: Settings, send: Callable[[object], None]
     ) -> None:
         self._send, self._now, self._told = send, 0.0, Condition()
+        self._language = settings.tongue
         self.ears = engines.ears(settings, self)
 
     def now(self) -> float:
@@ -41,7 +42,7 @@ class _Game(Inbox):
             case "hear", Block() as block:
                 self.ears.hear(block)
             case "expect", (tuple(topics), tuple(own), tuple() | None as possible):
-                self.ears.expect(grammar(topics, own), possible)
+                self.ears.expect(grammar(self._language, topics, own), possible)
             case "invite", _:
                 self.ears.invite()
         if (condition := self.ears.condition) != self._told:
@@ -63,9 +64,10 @@ def main() -> None:
 
     def warm_up() -> None:
         with contextlib.suppress(Problem), libraries.loading():  # a game that needs it is told
-            engines.loader()()
+            engines.loader(settings.tongue)()
 
-    engines = Engines(THIS_MACHINE, next(messages), partial(send, 0), many=True)
+    settings = next(messages)
+    engines = Engines(THIS_MACHINE, settings, partial(send, 0), many=True)
     games: dict[int, _Game] = {}
     worker.start("warming up", warm_up)
     for number, now, verb, what in messages:

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from voiceguess.language.page import MESSAGES
+from voiceguess.language.text import Value
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,10 @@ class Limits:
 
 
 class Refusal(Exception):
-    def __init__(self, status: int, key: str, **values: object) -> None:
-        """`status` is HTTP's."""
-        super().__init__(MESSAGES[key].format(**values))
-        self.status = status
+    def __init__(self, status: int, key: str, **values: Value) -> None:
+        """`status` is HTTP's, and `key` names a message in each language's lines."""
+        super().__init__(key)
+        self.status, self.key, self.values = status, key, values
 
 
 class Allowance:

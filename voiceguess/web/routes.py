@@ -7,6 +7,7 @@ connections to a host for all its tabs, and an iPad refuses WebSockets to a home
 import contextlib
 import html
 import json
+import re
 import secrets
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
@@ -17,9 +18,10 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from voiceguess.engine.tally import Record
-from voiceguess.language import numerals
+from voiceguess.language import notation
 from voiceguess.language.grammar import MAX_LINE
-from voiceguess.language.page import DEVICES, LABELS, STATES
+from voiceguess.language.record import CODES, ENGLISH, Language, named
+from voiceguess.language.text import line
 from voiceguess.problems import UsageProblem
 from voiceguess.runtime.assembly import Plan
 from voiceguess.storage.scores import record_of
@@ -62,7 +64,6 @@ class Routes:
         self._files = {
             file.name: file.read_text("utf-8") for file in PAGE.iterdir() if file.suffix in _TYPES
         }
-        self._files["index.html"] = _filled(self._files["index.html"], plan)
         self.app = web.Application(middlewares=[self._guard], client_max_size=self._most_bytes)
         self.app.add_routes(
             [
@@ -80,7 +81,8 @@ class Routes:
             self._admit(request)
             response = await handler(request)
         except Refusal as refusal:
-            response = web.Response(status=refusal.status, text=str(refusal))
+            text = line(self._language(request), f"message.{refusal.key}", **refusal.values)
+            response = web.Response(status=refusal.status, text=text.shown)
         response.headers.update(_HEADERS)
         return response
 
@@ -96,6 +98,14 @@ class Routes:
         if not given.isascii() or not secrets.compare_digest(given, self._secret):
             raise Refusal(403, "no_secret")
 
+    def _language(self, request: web.Request) -> Language:
+        """The one chosen on the page, or else the host's, or else the first of the browser's."""
+        browsers = re.findall(
+            r"(?:^|,)\s*([a-z]+)", request.headers.get("Accept-Language", "").lower()
+        )
+        wanted = request.query.get("language"), self._plan.settings.language, *browsers
+        return next((named(code) for code in wanted if code in CODES), ENGLISH)
+
     async def _add_the_slash(self, request: web.Request) -> web.Response:
         return web.Response(status=308, headers={"Location": f"/{self._secret}/"})
 
@@ -103,23 +113,30 @@ class Routes:
         name = request.match_info["file"] or "index.html"
         if name not in self._files:
             raise Refusal(404, "no_secret")
-        return web.Response(text=self._files[name], content_type=_TYPES[Path(name).suffix])
+        text = self._files[name]
+        if name == "index.html":
+            text = _filled(text, self._plan, self._language(request))
+        return web.Response(text=text, content_type=_TYPES[Path(name).suffix])
 
     async def _needs(self, request: web.Request) -> web.Response:
         """Checks a browser's choices, and says what it will need for them."""
         async with self._reading(request) as asked:
-            plan = plan_with(self._plan, asked["choices"])
+            plan = plan_with(self._plan, self._language(request), asked["choices"])
         settings, (low, high) = plan.settings, plan.ends
         needs = {"microphone": settings.needs_microphone, "switch": settings.input == "switch"}
-        ends = {"min": numerals.shown(low), "max": numerals.shown(high)}
+        ends = {
+            "min": notation.shown(settings.tongue, low),
+            "max": notation.shown(settings.tongue, high),
+        }
         return web.json_response(needs | ends | {"aloud": settings.speaks})
 
     async def _open(self, request: web.Request) -> web.Response:
         async with self._reading(request) as asked:
             if (rate := round(asked["rate"])) not in card.RATES:
                 raise ValueError(rate)
-            faults = {side: DEVICES[fault] for side, fault in asked["faults"].items() if fault}
-            plan = plan_with(self._plan, asked["choices"])
+            plan = plan_with(self._plan, self._language(request), asked["choices"])
+            words = plan.settings.tongue.table("device")
+            faults = {side: words[fault] for side, fault in asked["faults"].items() if fault}
             scores = record_of(asked["scores"], asked.get("matches", [])) or Record()
             name = str(asked["game"])
         game = self._games.open(name, Opening(plan, scores, rate, faults))
@@ -153,9 +170,12 @@ class Routes:
             raise Refusal(400, "garbled") from None
 
 
-def _filled(template: str, plan: Plan) -> str:
-    values = LABELS | {"given": json.dumps({"usual": choices_in(plan), "states": STATES})}
-    values["longest_line"] = str(MAX_LINE)
+def _filled(template: str, plan: Plan, language: Language) -> str:
+    usual = choices_in(plan) | {"language": language.code}
+    names = {code: named(code).name for code in CODES}
+    given = json.dumps({"usual": usual, "states": language.table("state"), "languages": names})
+    values = language.table("page")
+    values |= {"given": given, "code": language.code, "longest_line": str(MAX_LINE)}
     for key in SLIDERS:
         least, most = SIMPLE[key].metadata["allowed"]
         values |= {f"least_{key}": str(least), f"most_{key}": str(most)}

@@ -8,8 +8,9 @@ from voiceguess.dialog.picturing import picture
 from voiceguess.dialog.state import State
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.tally import Record
-from voiceguess.language.page import HEARD
+from voiceguess.language.record import Language
 from voiceguess.language.replies import Channel, Meaning, Verdict
+from voiceguess.language.text import line
 from voiceguess.runtime.session import Screen
 from voiceguess.turns.signals import Doing, Picked
 from voiceguess.web.outbox import Outbox
@@ -36,9 +37,12 @@ class Bookmark:
 class PageScreen(Screen):
     by_hand = Channel.TOUCH
 
-    def __init__(self, outbox: Outbox, bookmark: Bookmark, also: Screen) -> None:
+    def __init__(
+        self, language: Language, outbox: Outbox, bookmark: Bookmark, also: Screen
+    ) -> None:
         """`also` is shown the same game."""
         self._outbox, self._bookmark, self._also = outbox, bookmark, also
+        self._language = language
         self._turn: tuple[Doing, bool] | None = None
         self._just_back, self._notice_is_up = True, False
 
@@ -49,7 +53,8 @@ class PageScreen(Screen):
     def show(self, event: Event) -> None:
         self._also.show(event)
         if isinstance(event, Heard) and not event.reply.overheard:
-            text = HEARD[event.verdict.value].format(words=event.reply.words[:_MOST_WORDS_SHOWN])
+            words = event.reply.words[:_MOST_WORDS_SHOWN]
+            text = line(self._language, f"heard.{event.verdict.value}", words=words).shown
             self._outbox.put("heard", {"text": text, "puzzled": event.verdict is Verdict.NOTHING})
             # Most notices are about sound, and a spoken reply shows that it works after all.
             if self._notice_is_up and event.reply.channel is Channel.VOICE:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from voiceguess.devices.samples import Array
-from voiceguess.recognition.lexicon import MODEL, Sound
+from voiceguess.recognition.lexicon import BLEND, MODEL, Sound
 
 _FILES = MODEL / "en-us"
 _STREAMS, _DENSITIES, _WIDTH = 3, 128, 13
@@ -57,15 +57,20 @@ class Acoustics:
             total += weight * np.log(mixed, out=mixed)
         return np.ascontiguousarray((total - total.max(axis=0)).T)
 
-    def models(self, words: Sequence[Sound]) -> Iterator[tuple[int, bool]]:
-        """The model for each phone between its neighbours, and whether it ends a word."""
-        phones = [self._silence, *(self._phone_ids[p] for p in sum(words, ())), self._silence]
-        at = 1
+    def models(self, words: Sequence[Sound]) -> Iterator[tuple[tuple[int, ...], bool]]:
+        """The models for each phone between its neighbours, and whether it ends a word.
+
+        A blend has several, and its first stands for it as a neighbour.
+        """
+        blends = [[self._phone_ids[p] for p in phone.split(BLEND)] for phone in sum(words, ())]
+        firsts = [self._silence, *(blend[0] for blend in blends), self._silence]
+        at = 0
         for word in words:
             places = [_FIRST, *[_INSIDE] * (len(word) - 2), _LAST] if len(word) > 1 else [_ALONE]
             for place in places:
-                model = self._models.item(place, phones[at], phones[at - 1], phones[at + 1])
-                yield model, place in (_LAST, _ALONE)
+                around = firsts[at], firsts[at + 2]
+                models = tuple(self._models.item(place, phone, *around) for phone in blends[at])
+                yield models, place in (_LAST, _ALONE)
                 at += 1
 
     def _read_phones(self) -> None:

@@ -10,7 +10,7 @@ import pocketsphinx
 from voiceguess.devices.samples import Array
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import Phrase
-from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.recognition.lexicon import Lexicon, unblended
 from voiceguess.recognition.sphinx import word_graph
 
 _TUNING = {
@@ -36,7 +36,7 @@ class Decoder:
             return
         for word in grammar.vocabulary:
             if not self._decoder.lookup_word(word):
-                for count, sound in enumerate(self._lexicon.sounds(word), 1):
+                for count, sound in enumerate(unblended(self._lexicon.sounds(word)), 1):
                     entry = f"{word}({count})" if count > 1 else word
                     self._decoder.add_word(entry, " ".join(sound), False)
         self._searches[grammar] = f"grammar{len(self._searches)}"

@@ -8,16 +8,16 @@ import numpy as np
 
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.jsgf import FOLDER, Phrase, words_in
+from voiceguess.language.jsgf import Phrase
+from voiceguess.language.record import Language
 from voiceguess.language.replies import Meaning, Reply, Sense
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.fitted import Network
-from voiceguess.recognition.lexicon import Lexicon, Sound
+from voiceguess.recognition.lexicon import Lexicon, Sound, lines_of
 from voiceguess.recognition.sphinx.acoustics import Acoustics
 from voiceguess.recognition.sphinx.decoder import Decoder
 from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
 
-RIVALS = FOLDER / "rivals.txt"
 SCALE = 0.15  # frames are far from independent, so their summed log likelihoods overstate
 _LOUD_SHARE = 0.1  # of the peak's power
 _VOWEL_BANDS = 10  # up to some 1,400 Hz, which is below most clatter
@@ -48,7 +48,7 @@ class Reading:
     score: float
     sounds: tuple[Sound, ...]  # of each word
     familiarity: int  # one for being a short reply, and one for being in usual words
-    rarity: float  # in everyday English, which whisper expects and a game is not
+    rarity: float  # in everyday talk, which whisper expects and a game is not
 
     @property
     def words(self) -> Phrase:
@@ -61,6 +61,7 @@ class Reading:
 
 @dataclass
 class SphinxScores:
+    language: Language
     readings: dict[Sense, Reading]  # the best for each sense
     proposed: Sense  # by the decoder
     rival: float  # the score of "some other word or words"
@@ -80,10 +81,10 @@ class _Path:
 class SphinxScorer:
     def __init__(self, lexicon: Lexicon, adapter: Network) -> None:
         self.lexicon = lexicon
-        self.adapter = adapter
+        self.adapter, self._words_in = adapter, lexicon.language.rules.words_in
         self.acoustics = Acoustics()
         self._decoder = Decoder(lexicon)
-        self._rivals = common_words()
+        self._rivals = common_words(lexicon.language)
         self._rarities = {word: rarity for word, _, rarity in self._rivals}
         self._rival_trellis = Trellis(self.acoustics, [(sound,) for _, sound, _ in self._rivals])
         self._prepared: dict[Grammar, tuple[list[_Path], Trellis, Array]] = {}
@@ -112,6 +113,7 @@ class SphinxScorer:
         vowels = bands[:, :_VOWEL_BANDS].sum(axis=1)
         loudness = np.quantile(bands.sum(axis=1), 0.9) / spectrum.noise_in(bands).sum()
         found = SphinxScores(
+            grammar.language,
             readings={},
             proposed=grammar.understand(proposal).sense,
             rival=float(np.logaddexp.reduce(SCALE * (chained - rival_costs))),
@@ -127,7 +129,7 @@ class SphinxScorer:
 
     def consider(self, found: SphinxScores, grammar: Grammar, phrases: Iterable[Phrase]) -> None:
         """Score further phrases. Sentences and numbers are too many to have ready."""
-        free, listed, paths = words_in("numeral"), set(grammar.short_replies), []
+        free, listed, paths = self._words_in("numeral"), set(grammar.short_replies), []
         for phrase in phrases:
             ways = [self.lexicon.sounds(word) for word in phrase]
             cost = (
@@ -149,7 +151,7 @@ class SphinxScorer:
         self, found: SphinxScores, grammar: Grammar, paths: list[_Path], trellis: Trellis
     ) -> None:
         costs = [p.cost + _COSTS.unusual_nats * (not grammar.is_usual(p.words)) for p in paths]
-        scores, sizes = SCALE * trellis.scores(found.fits) - costs, set(words_in("size"))
+        scores, sizes = SCALE * trellis.scores(found.fits) - costs, set(self._words_in("size"))
         for index in np.argsort(-scores)[: _COSTS.most_paths]:
             path, score = paths[index], float(scores[index])
             reply = grammar.understand(path.words)
@@ -171,21 +173,22 @@ class SphinxScorer:
         accents = itertools.product(*map(self.lexicon.sounds, phrase))
         for sounds in itertools.islice(accents, _COSTS.most_accents):
             yield _Path(phrase, sounds)
-            if len(phrase) == 1 and phrase[0] in words_in("usual"):
+            if len(phrase) == 1 and phrase[0] in self._words_in("usual"):
                 yield _Path(phrase * 2, sounds * 2, _COSTS.stammer_nats)
                 false_start = (sounds[0][0], "AH")
                 for times in (1, 2, 3):
                     yield _Path(phrase, (false_start,) * times + sounds, _COSTS.stammer_nats)
 
 
-def common_words() -> list[tuple[str, Sound, float]]:
-    """Each with its sound and its rarity: minus the log of its share of English."""
-    rows = (line.split() for line in RIVALS.read_text().splitlines() if not line.startswith("#"))
+def common_words(language: Language) -> list[tuple[str, Sound, float]]:
+    """Each with its sound and its rarity: minus the log of its share of the language."""
+    rows = (line.split() for line in lines_of(language, "rivals.txt"))
     return [(word, tuple(sound), float(rarity)) for word, rarity, *sound in rows]
 
 
 def _neighbours(proposal: Phrase, grammar: Grammar) -> list[Phrase]:
     """The proposal, and what is one word from it: thirteen for thirty, or with a "not" put in."""
+    words_in = grammar.language.rules.words_in
     families = [words_in(*rules) for rules in _CONFUSABLE]
     is_number = set(proposal) <= set(words_in("numeral"))
     phrases = [proposal]

@@ -1,6 +1,7 @@
 """Scores many phrases at once: the Viterbi algorithm over a tree of their shared beginnings."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -16,18 +17,21 @@ class Trellis:
     """Node 0 is the silence before the phrase. Every other is one state of one phone."""
 
     def __init__(self, acoustics: Acoustics, phrases: Sequence[Sequence[Sound]]) -> None:
-        phones: dict[tuple[int, int, bool], int] = {}  # by phone before, model, and pause after
+        # By the phone before, its own models, and whether a pause may follow.
+        phones: dict[tuple[int, tuple[int, ...], bool], int] = {}
         ends = []
         for phrase in phrases:
             at = 0
             for model, ends_word in acoustics.models(phrase):
                 at = phones.setdefault((at, model, ends_word and len(phrase) > 1), len(phones) + 1)
             ends.append(3 * at)
-        before, models, pauses = (np.array(column) for column in zip(*phones))
+        befores, blends, pauses = zip(*phones)
+        before, widest = np.array(befores), max(map(len, blends))
+        states = acoustics.states_of_model[[(blend * widest)[:widest] for blend in blends]]
 
         self.silent_states = acoustics.silent_states
         self.ends = np.array(ends)
-        self.states = np.append(0, acoustics.states_of_model[models])
+        self.states = np.append(0, states[:, 0])
         self.parents = np.arange(len(self.states)) - 1
         self.parents[0], self.parents[1::3] = 0, 3 * before
         staying = acoustics.chance_of_staying[acoustics.phone_of_state[self.states[1::3]]].ravel()
@@ -35,6 +39,17 @@ class Trellis:
         leave = _TIMING_WEIGHT * np.log(np.append(1, 1 - staying)).astype(np.float32)
         self.enter = leave[self.parents]
         self._pauses = 3 * (np.flatnonzero(pauses) + 1)
+        self.blends = None  # a column for each different blend of states
+        if widest > 1:
+            each = states.swapaxes(0, 1).reshape(widest, -1)
+            self.blends, columns = np.unique(each, axis=1, return_inverse=True)
+            self.states = np.append(0, columns)
+
+    def blended(self, fits: Array) -> Array:
+        """With the columns that `states` refers to. A blend fits as well as its best state."""
+        if self.blends is None:
+            return fits
+        return np.asarray(reduce(np.maximum, (fits.take(row, axis=1) for row in self.blends)))
 
     def scores(
         self, fits: Array, chain_costs: Array | None = None, silence_costs: Array | float = 0.0
@@ -45,6 +60,7 @@ class Trellis:
         `silence_costs` are for taking each frame for silence.
         """
         silence = fits[:, self.silent_states].max(axis=1) - silence_costs
+        fits = self.blended(fits)
         best = np.full(len(self.states), IMPOSSIBLE)
         best[0] = 0
         finished = np.full(len(self.ends), IMPOSSIBLE)

@@ -12,14 +12,17 @@ from voiceguess.language.clauses import known_words
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import Phrase
 from voiceguess.language.mending import is_unknown
+from voiceguess.language.record import Language
 from voiceguess.language.replies import Reply, Sense, Verdict
 from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition.lexicon import Lexicon, Sound
 from voiceguess.recognition.whisper import spelling
-from voiceguess.recognition.whisper.tokens import END, PROMPT, Tokens, Vocabulary
+from voiceguess.recognition.whisper.tokens import END, Tokens, Vocabulary, prompt
 from voiceguess.recognition.whisper.transformer import Decoding, Tuning, Whisper, times
 
-TUNING = Path(__file__).with_name("tuning.npz")  # training/tuning.py fits it
+# training/tuning.py fits these: for English, and for the languages that borrow its sounds.
+TUNING = Path(__file__).with_name("tuning.npz")
+BORROWED = TUNING.with_stem("tuning-borrowed")
 
 
 @dataclass(frozen=True)
@@ -65,16 +68,20 @@ class _Path:
 
 class WhisperScorer:
     def __init__(self, folder: Path, lexicon: Lexicon, tuning: Tuning | None = None) -> None:
-        self.whisper = Whisper(folder / "model.safetensors", tuning or _shipped_tuning())
+        tuning = tuning or _shipped_tuning(lexicon.language)
+        self.whisper = Whisper(folder / "model.safetensors", tuning)
         self._vocabulary = vocabulary = Vocabulary(folder / "vocab.json")
-        self._lexicon = lexicon
-        sayable = {word: sounds[0] for word in known_words() if (sounds := lexicon.sounds(word))}
+        self._lexicon, self._language = lexicon, lexicon.language
+        self._prompt = prompt(lexicon.language.whisper_token)
+        known = known_words(lexicon.language)
+        sayable = {word: sounds[0] for word in known if (sounds := lexicon.sounds(word))}
         self._alike = {sound: word for word, sound in reversed(sayable.items())}
         self._stops = [*map(vocabulary.mark, (".", "!", "?", "..."))]
         self._marks = {*self._stops, vocabulary.mark(",")}
-        words = (case for word in sayable for case in (word, word.capitalize()))
-        self._ours = sorted({*self._marks, *(t for word in words for t in vocabulary.encode(word))})
+        self._ours = sorted({*self._marks, *vocabulary.in_either_case(sayable)})
         usual = {*range(_SEARCH.common_tokens), END, *self._ours, *vocabulary.digits()}
+        if not lexicon.language.has_own_models:  # the commonest tokens are nearly all English
+            usual |= vocabulary.in_either_case(lexicon.listed)
         self._usual = usual
         self._scored = np.array([*sorted(usual), *sorted({*vocabulary.capitalised()} - usual)])
         self._embeddings = self.whisper.copy_embeddings(self._scored)
@@ -101,7 +108,7 @@ class WhisperScorer:
         for tokens, chance in sorted(paths, key=lambda path: -path[1])[: _SEARCH.most_texts]:
             if chance <= _SEARCH.unheard_nats:
                 break
-            readings = spelling.as_spoken(self._vocabulary.decode(tokens))
+            readings = spelling.as_spoken(self._language, self._vocabulary.decode(tokens))
             meant = [grammar.understand(self._as_ours(words, by_sound)) for words in readings]
             reply = min(meant, key=lambda each: each.verdict is Verdict.NOTHING)
             if reply.meaning:
@@ -116,14 +123,15 @@ class WhisperScorer:
 
     def _as_ours(self, words: Phrase, by_sound: dict[Sound, Phrase]) -> Phrase:
         """Whisper may spell a reply as other words of the same sound: "no weight, lower"."""
-        each = (self._alike.get(self._sound((w,)), w) if is_unknown(w) else w for w in words)
+        unknown = {word for word in words if is_unknown(self._language, word)}
+        each = (self._alike.get(self._sound((w,)), w) if w in unknown else w for w in words)
         return by_sound.get(self._sound(words)) or tuple(each)
 
     def _search(
         self, decoding: Decoding, tree: _Tree, suggested: _Tree, is_long: bool
     ) -> Iterator[tuple[Tokens, float]]:
         """Follow the likeliest phrases, and beside them whatever whisper would write unprompted."""
-        states = decoding.grow(list(PROMPT), list(range(-1, len(PROMPT) - 1)))[-1:]
+        states = decoding.grow(list(self._prompt), list(range(-1, len(self._prompt) - 1)))[-1:]
         paths, best = [_Path((), 0.0, len(decoding) - 1)], -math.inf
         for _ in range(_SEARCH.most_tokens if is_long else _SEARCH.most_tokens // 2):
             longer: list[tuple[float, _Path]] = []  # each with how far it is favoured
@@ -181,7 +189,7 @@ class WhisperScorer:
 
     def _tree(self, phrases: Iterable[Phrase]) -> _Tree:
         tree: _Tree = {}
-        texts = {text for phrase in phrases for text in spelling.as_written(phrase)}
+        texts = {text for phrase in phrases for text in spelling.as_written(self._language, phrase)}
         for tokens in map(self._vocabulary.encode, texts):
             for at in range(len(tokens) + 1):
                 tree.setdefault(tokens[:at], set()).update(tokens[at : at + 1])
@@ -198,6 +206,6 @@ def framed(samples: Samples) -> Samples:
     return np.pad(samples, (margin, max(margin, window - margin - len(samples))))
 
 
-def _shipped_tuning() -> Tuning:
-    with np.load(TUNING) as arrays:
+def _shipped_tuning(language: Language) -> Tuning:
+    with np.load(TUNING if language.has_own_models else BORROWED) as arrays:
         return dict(arrays)

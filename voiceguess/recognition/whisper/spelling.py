@@ -4,37 +4,36 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from voiceguess.language import numerals
-from voiceguess.language.jsgf import Phrase, words_in
+from voiceguess.language import notation, numerals
+from voiceguess.language.jsgf import Phrase
+from voiceguess.language.record import Language
 from voiceguess.language.words import spellings, words_of
 
 
-def as_written(phrase: Phrase) -> Iterator[str]:
+def as_written(language: Language, phrase: Phrase) -> Iterator[str]:
     """The ways in which it might write a phrase: in either case, and with numbers in digits."""
-    forms = {phrase, tuple(_with_digits(phrase))}
-    if len(phrase) > 1 and phrase[0] in words_in("before"):
+    forms = {phrase, tuple(_with_digits(language, phrase))}
+    if len(phrase) > 1 and language.rules.has(phrase[0], "before"):
         forms.add(phrase[1:])  # it leaves out an "um"
     for text in map(" ".join, forms):
-        text = re.sub(r"\bi\b", "I", text)
+        text = language.rewritten("whisper", text)
         yield from (text, text[0].upper() + text[1:])
 
 
-def as_spoken(text: str) -> list[Phrase]:
+def as_spoken(language: Language, text: str) -> list[Phrase]:
     """The words behind a text. Digits may be read two ways: 5-10 is a range, or "five ten"."""
     digit_by_digit = re.sub(r"(?<=\d)[-.:](?=\d)", " ", text)
-    return [
-        words_of(" ".join(map(_in_words, words_of(t.replace("- ", " ")))))
-        for t in dict.fromkeys((text, digit_by_digit))
-    ]
+    ways = (words_of(language, t.replace("- ", " ")) for t in dict.fromkeys((text, digit_by_digit)))
+    return [words_of(language, " ".join(_in_words(language, w) for w in way)) for way in ways]
 
 
-def _in_words(word: str) -> str:
+def _in_words(language: Language, word: str) -> str:
     if not word.isdecimal() or len(word) > 9:
-        return word if word.isalpha() else spellings().get(word, word)  # "20s"
-    return " ".join(map(numerals.spoken, map(int, word if word[0] == "0" else [word])))
+        return word if word.isalpha() else spellings(language).get(word, word)  # "20s"
+    return " ".join(notation.spoken(language, int(n)) for n in (word if word[0] == "0" else [word]))
 
 
-def _with_digits(phrase: Phrase) -> Iterator[str]:
-    for _, run in itertools.groupby(phrase, lambda word: word in words_in("numeral")):
-        number = numerals.read(words := tuple(run))
-        yield from words if number is None else [numerals.plain(number)]
+def _with_digits(language: Language, phrase: Phrase) -> Iterator[str]:
+    for _, run in itertools.groupby(phrase, lambda word: language.rules.has(word, "numeral")):
+        number = numerals.read(language, words := tuple(run))
+        yield from words if number is None else [notation.plain(number)]

@@ -1,18 +1,27 @@
-"""Whisper's tokens, for the plain English that the grammars hold."""
+"""Whisper's tokens, for the plain text that the grammars hold."""
 
 import json
 import math
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 
 Tokens = tuple[int, ...]
 
 END = 50257
-# Start of transcript, English, transcribe, no timestamps.
-PROMPT = (50258, 50259, 50359, 50363)
+_START, _TRANSCRIBE, _NO_TIMESTAMPS = 50258, 50359, 50363
 _SPACE = "\N{LATIN CAPITAL LETTER G WITH DOT ABOVE}"
 _CAPITALISED = re.compile(f"{_SPACE}[A-Z][a-z]*")
+# A piece is spelt in bytes. Those that would not print are shown as the letters from 256 up.
+_PRINTED = (*range(33, 127), *range(161, 173), *range(174, 256))
+_UNPRINTED = (byte for byte in range(256) if byte not in _PRINTED)
+_LETTERS = {byte: 256 + at for at, byte in enumerate(_UNPRINTED)}
+_BYTES = {letter: byte for byte, letter in _LETTERS.items()}
+
+
+def prompt(language_token: int) -> Tokens:
+    return _START, language_token, _TRANSCRIBE, _NO_TIMESTAMPS
 
 
 class Vocabulary:
@@ -22,7 +31,11 @@ class Vocabulary:
 
     def encode(self, text: str) -> Tokens:
         """The text as it would follow a space."""
-        return tuple(token for word in text.split() for token in self._word(_SPACE + word))
+        words = (word.encode().decode("latin-1").translate(_LETTERS) for word in text.split())
+        return tuple(token for word in words for token in self._word(_SPACE + word))
+
+    def in_either_case(self, words: Iterable[str]) -> set[int]:
+        return {token for word in words for token in self.encode(f"{word} {word.capitalize()}")}
 
     def mark(self, punctuation: str) -> int:
         return self._ids[punctuation]
@@ -31,11 +44,12 @@ class Vocabulary:
         return [token for piece, token in self._ids.items() if piece.lstrip(_SPACE).isdecimal()]
 
     def capitalised(self) -> list[int]:
-        """The tokens with which an English sentence can begin."""
+        """The tokens with which a sentence can begin."""
         return [token for piece, token in self._ids.items() if _CAPITALISED.fullmatch(piece)]
 
     def decode(self, tokens: Tokens) -> str:
-        return "".join(self._pieces[token] for token in tokens).replace(_SPACE, " ")
+        letters = "".join(self._pieces[token] for token in tokens).translate(_BYTES)
+        return letters.encode("latin-1").decode(errors="ignore")
 
     def _word(self, word: str) -> Tokens:
         """Byte-pair encoding: the lower a token's number, the sooner its two halves are joined."""

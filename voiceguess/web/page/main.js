@@ -157,7 +157,9 @@ $("open-settings").addEventListener("click", () => {
   settings.open();
   attend();
 });
-$("settings").addEventListener("close", () => reconsider().then(attend));
+$("settings").addEventListener("close", () => {
+  if (!settings.changeLanguage()) reconsider().then(attend);
+});
 $("dismiss").addEventListener("click", () => view.notice(""));
 document.addEventListener("visibilitychange", attend);
 window.addEventListener("pagehide", () => {
@@ -171,6 +173,8 @@ for (const gesture of ["click", "keydown"]) document.addEventListener(gesture, (
 connect(game);
 showLesson(memory.choices.lesson ?? given.usual.lesson);
 link.game = memory.earlierGame;
-reconsider().then(() => {
-  if (memory.earlierGame || location.hash === "#start") begin(memory.earlierGame);
-});
+if (!settings.changeLanguage()) {
+  reconsider().then(() => {
+    if (memory.earlierGame || location.hash === "#start") begin(memory.earlierGame);
+  });
+}

@@ -1,10 +1,23 @@
 // The form of choices. The server checks them, and says what is wrong.
 
-import { $, given } from "./dom.js";
+import { $, given, make } from "./dom.js";
 import { post, Refusal } from "./link.js";
 import { choices, choose } from "./memory.js";
 
 const form = $("choices");
+
+for (const [code, name] of Object.entries(given.languages)) {
+  const option = Object.assign(make("option", "", name), { value: code, lang: code });
+  form.elements.language.append(option);
+}
+
+/** True if the page is being fetched again, in the language that was chosen here. */
+export function changeLanguage() {
+  const { language } = choices;
+  if (!Object.hasOwn(given.languages, language) || language === given.usual.language) return false;
+  location.replace(`?language=${language}${location.hash}`);
+  return true;
+}
 
 /** What the choices need of this page, or null if they must be changed first. */
 export async function check() {

@@ -1,0 +1,84 @@
+"""Write sounds.dict and rivals.txt for a language that borrows English sounds.
+
+    python -m training.pronounce de
+
+It needs espeak-ng, and wordfreq from training/requirements.txt. Run it again after adding words to
+the patterns. Lines that stand above the mark in sounds.dict are kept, for what espeak gets wrong.
+"""
+
+import math
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import tomli
+import wordfreq
+
+from bench.clips import Clip
+from voiceguess.language.clauses import known_words
+from voiceguess.language.record import Language, named
+from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.recognition.whisper.spelling import as_spoken
+
+COMMONEST = 3000  # have a sound, so that most of a player's own phrases need none given
+RIVALS, MOST_PHONES = 1500, 6  # a longer word is matched well enough by a run of short ones
+MARK = "# Written by training/pronounce.py from here on, with espeak-ng.\n"
+HEADER = """\
+# Written by training/pronounce.py. Columns: word, minus the log of its frequency, phones.
+# The frequencies are from wordfreq, by Robyn Speer (CC BY-SA 4.0).
+"""
+_NOT_A_PHONE = re.compile("[\u02c8\u02cc\u02d0-]")  # stress and length
+
+
+def sounds(language: Language, words: list[str]) -> dict[str, list[str]]:
+    """Each with all of its optional phones, and then with none. Foreign words are left out."""
+    tables = tomli.loads(Path(__file__).with_name("phones.toml").read_text("utf-8"))
+    table = tables["all"] | tables.get(language.code, {})
+    ending = tables["endings"].get(language.code)
+    command = ["espeak-ng", "-q", "--ipa", "--sep=_", "-v", language.voice]
+    text = "".join(f"{word}.\n" for word in words)
+    lines = subprocess.check_output(command, input=text, encoding="utf-8").splitlines()
+    found = {}
+    for word, line in zip(words, lines, strict=True):
+        theirs = re.findall(r"[^_ ]+", _NOT_A_PHONE.sub("", re.sub(r"\(\w+\)", "", line)))
+        if unknown := set(theirs) - set(table):
+            print(f"{word} is left out: phones.toml lacks {' '.join(unknown)}", file=sys.stderr)
+            continue
+        ours = " ".join(table[phone] for phone in theirs).split()
+        ways = [p.rstrip("?") for p in ours], [p for p in ours if not p.endswith("?")]
+        if ending and re.search(ending[0], word) and not re.match("[AEIOU]", ours[-1]):
+            ways = ways[0], *([*way, ending[1]] for way in ways), ways[1]
+        found[word] = list(dict.fromkeys(" ".join(way) for way in ways if way))
+    return found
+
+
+def lexicon_for(language: Language, some: Sequence[Clip]) -> Lexicon:
+    """With every word of those clips that are in this language."""
+    usual = Lexicon(language)
+    texts = (clip.said for clip in some if clip.language is language)
+    lacking = {w for text in texts for w in as_spoken(language, text)[0] if not usual.sounds(w)}
+    found = {word: ways[0] for word, ways in sounds(language, sorted(lacking)).items() if ways}
+    lexicon = Lexicon(language, found)
+    lexicon.listed += tuple(found)
+    return lexicon
+
+
+def main(language: Language) -> None:
+    common = [word for word in wordfreq.top_n_list(language.code, COMMONEST) if word.isalpha()]
+    ours = [word for word in known_words(language) if word.replace("'", "").isalpha()]
+    found, file = sounds(language, sorted({*common, *ours})), language.folder / "sounds.dict"
+    kept = file.read_text("utf-8").partition(MARK)[0] if file.exists() else ""
+    rows = (f"{word} {way}\n" for word, ways in found.items() for way in ways)
+    file.write_text(kept + MARK + "".join(rows), "utf-8")
+    rivals = [
+        f"{word} {-math.log(wordfreq.word_frequency(word, language.code)):.1f} {found[word][0]}\n"
+        for word in common[:RIVALS]
+        if word in found and len(found[word][0].split()) <= MOST_PHONES
+    ]
+    (language.folder / "rivals.txt").write_text(HEADER + "".join(rivals), "utf-8")
+
+
+if __name__ == "__main__":
+    main(named(sys.argv[1]))
