@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browsers import QUIET_CHROMIUM, program
 from tests.conftest import require
 from tests.helpers import ROOT
+from voiceguess.language.record import named
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=30_000)
@@ -334,3 +335,16 @@ def test_every_state_passes_axe_and_needs_no_sideways_scrolling(host, visit, loo
     page.context.set_offline(True)
     shows(page, "cannot be reached", "#notice")
     audit()
+
+
+def test_it_starts_in_the_browsers_language_and_remembers_another(host, visit):
+    server, german, french = host("--text", "--max", "2000"), named("de"), named("fr")
+    page = visit(server, locale="de-AT", **LOOKS["phone"])
+    play(page, f"{german.lines['page.start']}: 2.000", "Bereit: 1.000", "Höher: 1.500")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    button(page, german.lines["page.settings"]).click()
+    page.get_by_label(german.lines["page.language"]).select_option(label=french.name)
+    page.locator("#choices").get_by_role("button").click()
+    shows(page, french.lines["game.ready"].format(Say="Appuie sur"))
+    play(page, "Prêt: 1 000")
+    expect(visit(server, beside=page).locator("html")).to_have_attribute("lang", "fr")

@@ -1,0 +1,265 @@
+"""What must hold of every language in grammars/."""
+
+import itertools
+import os
+import pickle
+import random
+import re
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
+import pocketsphinx
+import pytest
+from unicode_rbnf import RbnfEngine
+
+import voiceguess
+from tests.helpers import Chat, events_of, run, spell_out, truth
+from voiceguess.dialog.events import Prompt, Say
+from voiceguess.language import clauses, jsgf, notation, numerals, record
+from voiceguess.language.grammar import KINDS, every_question, grammar
+from voiceguess.language.record import CODES, ENGLISH, named
+from voiceguess.language.replies import Channel, Meaning, Topic, Verdict
+from voiceguess.language.text import counted
+from voiceguess.language.words import words_of
+from voiceguess.recognition.lexicon import BLEND, Lexicon
+from voiceguess.recognition.sphinx.word_graph import compiled
+from voiceguess.storage.profiles import TEACHABLE
+from voiceguess.storage.settings import PHONES
+
+QUESTIONS = (*KINDS.values(), ("yes_no", "again", "games"))
+# These are picked, or come of other meanings. No pattern has their tag.
+WITHOUT_A_PHRASE = {"other_range", "other_number", "key", "small_talk"}
+# These labels only describe a reply.
+DESCRIPTIONS = {"number", "remark", "dont_know", "question", "compare", "range", *WITHOUT_A_PHRASE}
+
+
+@pytest.fixture(params=CODES)
+def language(request):
+    return named(request.param)
+
+
+def gaps(wordings):
+    """Of each wording."""
+    texts = [wordings] if isinstance(wordings, str) else wordings
+    return [{gap.lower() for gap in re.findall(r"{(\w+)}", text)} - {"say"} for text in texts]
+
+
+def test_it_has_every_line_with_the_gaps_that_the_game_fills(language):
+    # Where a child's word is the usual one, it need not be given again.
+    needed = {key for key in ENGLISH.lines if not key.startswith("kids.label.")}
+    assert needed <= set(language.lines) <= set(ENGLISH.lines)
+    for key, wordings in language.lines.items():
+        english = gaps(ENGLISH.lines[key])[0]
+        for own in gaps(wordings):
+            assert own == english or (key.startswith("noun.") and not own), key
+    for key in language.table("noun"):
+        forms = {language.plural(count) for count in range(200)}
+        assert forms == set(range(len(language.lines[f"noun.{key}"])))
+
+
+def test_every_line_of_the_game_is_used():
+    source = "".join(p.read_text("utf-8") for p in Path(voiceguess.__file__).parent.rglob("*.py"))
+    by_meaning = {each.value for each in (*Meaning, *Topic)} | {"fraction", "beyond"}
+    for key in ENGLISH.table("game"):
+        stem = re.sub(r"_terse$|^(yes|no)_(?=is_)|(?<=^hint)_.*", "", key)
+        assert f'"{stem}"' in source or stem in by_meaning, key
+
+
+def test_it_has_a_pattern_for_every_meaning_and_topic(language):
+    tags = set(re.findall(r"(\w+)}", " ".join(rule.text for rule in language.rules.values())))
+    assert {each.value for each in (*Meaning, *Topic)} - WITHOUT_A_PHRASE <= tags
+
+
+def test_it_has_every_rule_that_the_code_names(language):
+    source = "".join(p.read_text("utf-8") for p in Path(voiceguess.__file__).parent.rglob("*.py"))
+    calls = " ".join(re.findall(r"(?:has|words_in|_table)\(.*|rules\[.*|_CONFUSABLE = .*", source))
+    names = set(re.findall(r'"(\w+)"', calls)) & set(ENGLISH.rules)
+    names |= {name for name in ENGLISH.rules if name.endswith(("_short", "_sentence"))}
+    assert len(names) > 35
+    assert names <= set(language.rules)
+
+
+def test_whatever_the_game_tells_a_player_to_say_is_understood_and_listened_for(language):
+    for key, label in (language.table("label") | language.table("kids.label")).items():
+        if key in {meaning.value for meaning in Meaning} - DESCRIPTIONS:
+            phrases = next(g for g in each_question(language) if Meaning(key) in g.on_offer)
+            reply = phrases.read(label)
+            assert (reply.meaning, reply.verdict) == (Meaning(key), Verdict.SURE), label
+            spoken = words_of(language, label)
+            assert any(is_listened_for(each, spoken) for each in each_question(language)), label
+    lines = str([*language.table("game").values(), *language.table("kids.game").values()])
+    quoted = re.findall(r"[«„]([^{}«»„“]+)[»“]", lines.replace("\\xa0", " "))
+    for text in (*quoted, *language.table("small_talk").values()):
+        typed = text.format(higher=language.lines["label.higher"])
+        assert Verdict.SURE in {g.read(typed).verdict for g in each_question(language)}, text
+
+
+def test_a_taught_sound_stands_for_words_of_its_own_meaning(language):
+    for phrases, meaning in itertools.product(each_question(language), TEACHABLE):
+        if words := phrases.phrase_for(meaning):
+            assert phrases.understand(words).meaning is meaning, words
+    for meaning in TEACHABLE:
+        assert any(phrases.phrase_for(meaning) for phrases in each_question(language))
+
+
+def each_question(language):
+    return [grammar(language, topics) for topics in (KINDS["answer"], *QUESTIONS)]
+
+
+def is_listened_for(phrases, words):
+    state, arcs, ends = compiled(phrases.listened_for)
+    moves = {(state, word): to for state, to, _, word in arcs}
+    for word in words:
+        state = moves.get((state, word))
+    return state in ends
+
+
+@pytest.mark.parametrize("topics", QUESTIONS, ids=str)
+def test_all_that_is_listened_for_has_a_sound_and_a_meaning(language, topics):
+    phrases, rng, lexicon = grammar(language, topics), random.Random(0), Lexicon(language)
+    assert len(compiled(phrases.listened_for)[1]) < 3000  # each arc costs time in every frame
+    assert [word for word in phrases.vocabulary if not lexicon.sounds(word)] == []
+    sounds = (sound for word in phrases.vocabulary for sound in lexicon.sounds(word))
+    assert set(BLEND.join(sum(sounds, ())).split(BLEND)) <= set(PHONES)
+    sampled = [spell_out(phrases.listened_for, rng) for _ in range(400)]
+    said = (*phrases.short_replies, *sampled)
+    assert [" ".join(words) for words in said if not phrases.understand(words).meaning] == []
+
+
+def test_its_files_are_real_jsgf_with_no_rule_twice_or_unused(language, capfd):
+    pocketsphinx.set_loglevel("ERROR")
+    files = list(language.folder.glob("*.gram"))
+    theirs = {file.stem: pocketsphinx.Jsgf(str(file)) for file in files}
+    for rule in language.rules.values():
+        assert theirs[rule.file].get_rule(f"{rule.file}.{rule.name}"), rule.name
+    assert capfd.readouterr().err == ""
+    text = "".join(file.read_text("utf-8") for file in files)
+    assert len(re.findall(r"(?m)^(?:public )?<\w+> =", text)) == len(language.rules)
+    private = (name for name, rule in language.rules.items() if not rule.public)
+    assert [name for name in private if text.count(f"<{name}>") < 2] == []
+
+
+def test_every_word_of_its_patterns_can_be_typed(language):
+    for word in clauses.known_words(language):
+        if word.replace("'", "").isalpha() and language is not ENGLISH:
+            assert words_of(language, word) == (word,)
+
+
+def read_back(language, number):
+    return numerals.read(language, words_of(language, notation.spoken(language, number)))
+
+
+@pytest.mark.slow
+def test_every_number_to_ten_thousand_is_spelt_as_unicode_has_it_and_read_back(language):
+    theirs = RbnfEngine.for_language(language.code)
+    for number in range(10_001):
+        assert read_back(language, number) == number
+        ours = notation.spoken(language, number).replace(",", "").replace(" and ", " ")
+        ways = theirs.format_number(number).text_by_ruleset.values()
+        assert ours.replace("-", " ") in {way.replace("-", " ") for way in ways}
+
+
+def test_a_sample_of_larger_numbers_is_read_back_from_words_and_from_figures(language):
+    rng, digits = random.Random(0), language.numbers.most_digits
+    for _ in range(300):
+        number = int("".join(rng.choices("00112789", k=rng.randint(1, digits)))) * rng.choice(
+            [1, -1]
+        )
+        assert read_back(language, number) == number
+        figures = notation.shown(language, number)
+        assert numerals.read(language, words_of(language, figures)) == number
+
+
+@pytest.mark.parametrize(
+    ("code", "number", "shown", "spoken"),
+    [
+        ("es", 21_101, "21.101", "veintiún mil ciento uno"),
+        ("es", Fraction(-3, 2), "-1,5", "menos uno coma cinco"),
+        ("de", 101_071, "101.071", "einhunderteintausendeinundsiebzig"),
+        ("de", 10**30, "1" + ".000" * 10, "zehn hoch dreißig"),
+        (
+            "fr",
+            280_071,
+            "280\N{NO-BREAK SPACE}071",
+            "deux cent quatre-vingt mille soixante et onze",
+        ),
+        ("fr", 2 * 10**8, "200" + "\N{NO-BREAK SPACE}000" * 2, "deux cents millions"),
+    ],
+)
+def test_numbers_are_shown_and_said_in_the_languages_own_way(code, number, shown, spoken):
+    assert notation.shown(named(code), number) == shown
+    assert notation.spoken(named(code), number) == spoken
+
+
+def test_nouns_agree_with_their_numbers():
+    assert [counted(named("fr"), n, "guess").shown for n in (0, 2)] == ["0 essai", "2 essais"]
+    assert counted(named("de"), 1, "guess").spoken == "einen Versuch"
+    assert counted(named("es"), 21, "guess").spoken == "veintiún intentos"
+
+
+@pytest.mark.parametrize(
+    ("code", "words", "spans"),
+    [
+        ("fr", "soixante", [(61, 79), (60_000, 60_999)]),
+        ("fr", "cent quatre", [(180, 199), (104_000, 104_999)]),
+        ("es", "treinta", [(31, 39), (30_000, 30_999)]),
+        ("de", "dreißig", [(30_000, 30_999)]),
+    ],
+)
+def test_what_a_number_may_grow_into_depends_on_the_language(code, words, spans):
+    assert numerals.continuations(named(code), tuple(words.split())) == spans
+
+
+@pytest.mark.parametrize("kids", [False, True])
+def test_any_choice_can_be_picked_and_no_line_is_left_in_english(language, kids):
+    rng, said = random.Random(0), set()
+    for seed in range(12):
+        chat = Chat(1, 12, seed=seed, language=language, kids=kids, explain=True)
+        for _ in range(60):
+            offers = [c for c in chat.prompt.offers if c.reply.meaning is not Meaning.END]
+            chat.give(rng.choice(rng.choice([chat.prompt.choices, offers])).reply)
+            if chat.left:
+                break
+        said |= {event.text for event in chat.events if isinstance(event, Say | Prompt)}
+    assert len(said) > 100
+    assert [text for text in said if re.search(r"\d|[{}]", text.spoken)] == []
+    english = r"\b(the|you|your|is|higher|lower|guess|number|or|and)\b"
+    assert language is ENGLISH or not [t for t in said if re.search(english, t.shown.lower())]
+
+
+def test_games_in_all_languages_go_on_side_by_side():
+    talks = {code: voiceguess.Conversation(1, 2000, language=code) for code in CODES}
+    for _ in range(12):
+        for code, talk in talks.items():
+            if not talk.result:
+                guess = talk.question.guess
+                meaning = "ready" if guess is None else truth(1234, guess)
+                talk.reply(named(code).lines[f"label.{meaning}"])
+    for code, talk in talks.items():
+        assert talk.result.number == 1234
+        assert notation.shown(named(code), 1234) in talk.lines[0]
+    with pytest.raises(ValueError, match="language must be one of de, en"):
+        voiceguess.Conversation(language="klingon")
+
+
+def test_in_json_only_the_text_and_the_words_change(tmp_path):
+    def played(code, typed):
+        flags, env = ("--text", "--json", "--max", 3000), {"VOICEGUESS_HOME": str(tmp_path / code)}
+        events = events_of(run(*flags, "--language", code, typed=typed, env=os.environ | env))
+        return [{k: v for k, v in e.items() if k not in ("text", "words")} for e in events]
+
+    english = played("en", "ready\nmuch higher\nunder 2,000\nyes\n")
+    assert played("de", "bereit\nviel höher\nunter 2.000\nja\n") == english
+
+
+def test_a_further_language_is_only_a_folder(tmp_path):
+    shutil.copytree(named("es").folder, folder := tmp_path / "gl")
+    for file in *folder.glob("*.gram"), folder / "lines.toml":
+        file.write_text(file.read_text("utf-8").replace("más", "máis"), "utf-8")
+    galician = record.in_folder(folder)
+    chat = Chat(language=galician, channel=Channel.KEYBOARD).types("listo", "mais alto")
+    assert chat.told_only("echo(said=higher), guess(guess=75), choices")
+    assert "máis alto" in chat.said
+    assert pickle.loads(pickle.dumps(galician)) is galician
+    assert "máis" in jsgf.words_under(every_question(galician).listened_for)
