@@ -15,6 +15,7 @@ from unicode_rbnf import RbnfEngine
 
 import voiceguess
 from tests.helpers import Chat, events_of, run, spell_out, truth
+from voiceguess.devices import terminal
 from voiceguess.dialog.events import Prompt, Say
 from voiceguess.language import clauses, jsgf, notation, numerals, record
 from voiceguess.language.grammar import KINDS, every_question, grammar
@@ -251,6 +252,13 @@ def test_in_json_only_the_text_and_the_words_change(tmp_path):
 
     english = played("en", "ready\nmuch higher\nunder 2,000\nyes\n")
     assert played("de", "bereit\nviel höher\nunter 2.000\nja\n") == english
+
+
+def test_the_terminal_can_show_every_line(language):
+    for wordings in language.lines.values():
+        text = "".join(wordings)
+        assert terminal.printable(text) == text
+        assert text.encode("cp1252").decode("cp1252") == text  # as in a pipe on Windows
 
 
 def test_a_further_language_is_only_a_folder(tmp_path):

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 from bench.conditions import convolve, room_response
+from bench.make_clips import espeak
 from bench.room import play_aloud
 from tests.helpers import Chat, ClipVoice, clip, sound, television
 from tests.test_taught import HUMS, hum, teach
 from voiceguess.devices.samples import silence
+from voiceguess.language.record import named
 from voiceguess.language.replies import Meaning
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.problems import AudioProblem
@@ -418,3 +420,36 @@ def test_a_profile_keeps_a_confirmed_sound_if_the_player_agrees(
         room.type(line)
     assert room.events("prompt")[-1]["about"] == "keep"
     assert len(profiles.load("mine")[Meaning.HIGHER]) == examples
+
+
+def in_language(code):
+    """A player with one of espeak's voices, who says the game's own label for each answer."""
+    labels = named(code).table("label")
+    return {key: np.pad(espeak(f"{labels[key]}.", code, "m3"), 1600) for key in VOICE}
+
+
+@pytest.mark.parametrize("code", ["es", slow("de"), slow("fr")])
+def test_a_whole_game_in_another_language(simulated, model_folder, code):
+    room = simulated().start("--max", "7", "--language", code, "--hearing", "best", keyboard=False)
+    result = play_aloud(room, room, 5, in_language(code))
+    assert (result["outcome"], result["number"], result["guesses"]) == ("won", "5", 3)
+
+
+def test_check_and_teach_speak_the_language(simulated, tmp_path):
+    spanish, voice = named("es"), in_language("es")
+
+    def says(key, word):
+        label = spanish.lines[f"label.{word}"]
+        return spanish.lines[key].format(word=label, words=label)
+
+    asked = {says("check.say_word", word): voice[word] for word in ("higher", "yes")}
+    output = converse(simulated().start("check", "--language", "es"), asked.get)
+    assert says("check.heard", "higher") in output
+    assert output.endswith(spanish.lines["check.works"])
+
+    takes = (hum(tmp_path / f"{take}.wav", HUMS["higher"], take) for take in range(6))
+    asking = [says(f"teach.{key}", "higher") for key in ("first", "again", "last", "say_yours")]
+    room = simulated().start("teach", "--language", "es", "--profile", "mine", "--word", "mas alto")
+    output = converse(room, lambda line: next(takes) if line in asking else None)
+    assert says("teach.recognised", "higher") in output
+    assert output.endswith("--profile mine --language es")

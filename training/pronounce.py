@@ -3,7 +3,7 @@
     python -m training.pronounce de
 
 It needs espeak-ng, and wordfreq from training/requirements.txt. Run it again after adding words to
-the patterns. Lines that stand above the mark in sounds.dict are kept, for what espeak gets wrong.
+the patterns. Lines that stand below the mark in sounds.dict are kept, for what espeak gets wrong.
 """
 
 import math
@@ -24,7 +24,7 @@ from voiceguess.recognition.whisper.spelling import as_spoken
 
 COMMONEST = 3000  # have a sound, so that most of a player's own phrases need none given
 RIVALS, MOST_PHONES = 1500, 6  # a longer word is matched well enough by a run of short ones
-MARK = "# Written by training/pronounce.py from here on, with espeak-ng.\n"
+MARK = "# All above was written by training/pronounce.py, with espeak-ng. What follows is kept.\n"
 HEADER = """\
 # Written by training/pronounce.py. Columns: word, minus the log of its frequency, phones.
 # The frequencies are from wordfreq, by Robyn Speer (CC BY-SA 4.0).
@@ -69,9 +69,9 @@ def main(language: Language) -> None:
     common = [word for word in wordfreq.top_n_list(language.code, COMMONEST) if word.isalpha()]
     ours = [word for word in known_words(language) if word.replace("'", "").isalpha()]
     found, file = sounds(language, sorted({*common, *ours})), language.folder / "sounds.dict"
-    kept = file.read_text("utf-8").partition(MARK)[0] if file.exists() else ""
+    kept = file.read_text("utf-8").partition(MARK)[2] if file.exists() else ""
     rows = (f"{word} {way}\n" for word, ways in found.items() for way in ways)
-    file.write_text(kept + MARK + "".join(rows), "utf-8")
+    file.write_text("".join(rows) + MARK + kept, "utf-8")
     rivals = [
         f"{word} {-math.log(wordfreq.word_frequency(word, language.code)):.1f} {found[word][0]}\n"
         for word in common[:RIVALS]

@@ -31,7 +31,7 @@ def prepare() -> None:
 
 def printable(text: str) -> str:
     """Text from outside, with nothing left in it that a terminal would obey."""
-    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+    return "".join(c if c.isprintable() or c in "\n\N{NO-BREAK SPACE}" else "?" for c in text)
 
 
 def show(text: str, end: str = "\n") -> None:

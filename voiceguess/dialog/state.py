@@ -188,9 +188,8 @@ class State:
         if self.style.terse and f"game.{key}_terse" in self.language.lines:
             key += "_terse"
         say = text.line(self.language, f"verb.{self.style.channel.value}")
-        return text.line(
-            self.language, self._for_this_player(f"game.{key}"), turn, say=say, **values
-        )
+        key = self._for_this_player(f"game.{key}")
+        return text.line(self.language, key, turn, say=say, **values)
 
     def label(self, key: str, **values: Value) -> Text:
         return text.line(self.language, self._for_this_player(f"label.{key}"), **values)
@@ -203,7 +202,7 @@ class State:
 
     @property
     def keyed_number(self) -> int | None:
-        return None if self.keys in (None, "", "-") else int(str(self.keys))
+        return int(self.keys) if self.keys and self.keys != "-" else None
 
 
 @dataclass

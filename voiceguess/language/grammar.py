@@ -138,9 +138,8 @@ class Grammar:
     @cached_property
     def _usual_words(self) -> frozenset[str]:
         own = (word for _, phrase in self.own for word in phrase)
-        return frozenset(self.language.rules.words_in("usual", "numeral", "before", "after")).union(
-            own
-        )
+        usual = self.language.rules.words_in("usual", "numeral", "before", "after")
+        return frozenset(usual).union(own)
 
     def _rules(self, kind: str) -> Node:
         rules = (self.language.rules.get(f"{topic}_{kind}") for topic in (*self.topics, "commands"))

@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from voiceguess.engine.rules import LARGEST, MAX_DIGITS, Number, Span
 from voiceguess.language import notation
@@ -31,10 +31,17 @@ def pieces(language: Language, word: str) -> list[str]:
     """Where a number is written as one word, its parts: drei, und, vierzig."""
     if not language.numbers.compounds:
         return [word]
-    parts = {unaccented(part): part for part in language.rules.words_in("compound_part")}
-    found = re.findall("|".join(sorted(parts, key=len, reverse=True)), unaccented(word))
+    parts = _compound_parts(language)
+    found = re.findall("|".join(parts), unaccented(word))
     is_compound = len(found) > 1 and "".join(found) == unaccented(word)
     return [parts[part] for part in found] if is_compound else [word]
+
+
+@cache
+def _compound_parts(language: Language) -> dict[str, str]:
+    """The longest first, so that "achtzehn" is not an eight and a ten."""
+    parts = sorted(language.rules.words_in("compound_part"), key=len, reverse=True)
+    return {unaccented(part): part for part in parts}
 
 
 def is_number_word(language: Language, word: str) -> bool:

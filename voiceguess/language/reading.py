@@ -1,7 +1,7 @@
 """From words to a reply that is acted on, is asked about, or is nothing."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 
 from voiceguess.language import clauses, mending, numerals
@@ -34,9 +34,8 @@ def meaning_of(words: Phrase, occasion: Occasion) -> Reply:
     typed, language = TYPED in occasion.where, occasion.language
     if typed:
         own = {unaccented(word) for _, phrase in occasion.own for word in phrase}
-        words = tuple(
-            w if unaccented(w) in own else mending.unstretched(language, w) for w in words
-        )
+        unstretched = partial(mending.unstretched, language)
+        words = tuple(word if unaccented(word) in own else unstretched(word) for word in words)
     reply = _as_said(words, occasion) or _as_said(_without_stammer(language, words), occasion)
     if reply:
         return reply if typed or not _easily_misheard(reply, occasion) else Reply(None)
@@ -52,9 +51,8 @@ def _as_said(words: Phrase, occasion: Occasion) -> Reply | None:
     bare = tuple(word for word in unbroken if not has(word, "before", "after"))
     fillers = tuple(dict.fromkeys(w for w in unbroken if not has(w, "hesitation", "after")))
     for line in dict.fromkeys((unbroken, bare or fillers)):  # "okay" may be a filler, or a yes
-        for clause in (
-            clauses.whole(language, line, occasion.own) if len(line) <= _MOST_ALONE else ()
-        ):
+        is_short = len(line) <= _MOST_ALONE
+        for clause in clauses.whole(language, line, occasion.own) if is_short else ():
             alone = "alone" in clause.tags or clause.pattern == "own_phrase"
             if alone and stated(clause, occasion.where).meaning in occasion.on_offer:
                 return join([clause], occasion.where, occasion.on_offer)
@@ -65,9 +63,8 @@ def _as_said(words: Phrase, occasion: Occasion) -> Reply | None:
 def _without_stammer(language: Language, words: Phrase) -> Phrase:
     """ "H-h-higher", "too too high". But "5 50" is no stammer."""
     pairs = zip(words, (*words[1:], ""))
-    return tuple(
-        w for w, then in pairs if not then.startswith(w) or numerals.is_number_word(language, w)
-    )
+    is_number = partial(numerals.is_number_word, language)
+    return tuple(word for word, then in pairs if not then.startswith(word) or is_number(word))
 
 
 def _mended(words: Phrase, occasion: Occasion) -> Reply | None:

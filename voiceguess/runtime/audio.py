@@ -80,9 +80,7 @@ class LiveAudio(Audio):
         silent_for = self._inbox.now() - max(waiting_since, self._last_sound)
         if silent_for > _MUTED_AFTER_SECS and self.can_hear and not self._warned_of_zeros:
             self._warned_of_zeros = True
-            self._inbox.put(
-                Notice(f"The microphone is giving nothing but silence. {self.card.if_muted}")
-            )
+            self._inbox.put(Notice(f"{self._words('silent')} {self.card.if_muted}"))
 
     def close(self) -> None:
         self.card.close()
