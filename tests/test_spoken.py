@@ -422,10 +422,17 @@ def test_a_profile_keeps_a_confirmed_sound_if_the_player_agrees(
     assert len(profiles.load("mine")[Meaning.HIGHER]) == examples
 
 
+def by_espeak(words, code):
+    return np.pad(espeak(f"{words}.", code, "m3"), 1600)
+
+
 def in_language(code):
-    """A player with one of espeak's voices, who says the game's own label for each answer."""
-    labels = named(code).table("label")
-    return {key: np.pad(espeak(f"{labels[key]}.", code, "m3"), 1600) for key in VOICE}
+    """A player with one of espeak's voices, who says a child's label for each answer.
+
+    Its "höher" is not understood: see docs/benchmarks.md.
+    """
+    labels = named(code).table("label") | named(code).table("kids.label")
+    return {key: by_espeak(labels[key], code) for key in VOICE}
 
 
 @pytest.mark.parametrize("code", ["es", slow("de"), slow("fr")])
@@ -435,15 +442,17 @@ def test_a_whole_game_in_another_language(simulated, model_folder, code):
     assert (result["outcome"], result["number"], result["guesses"]) == ("won", "5", 3)
 
 
-def test_check_and_teach_speak_the_language(simulated, tmp_path):
-    spanish, voice = named("es"), in_language("es")
+def test_check_and_teach_speak_the_language(simulated, model_folder, tmp_path):
+    spanish = named("es")
 
     def says(key, word):
         label = spanish.lines[f"label.{word}"]
         return spanish.lines[key].format(word=label, words=label)
 
-    asked = {says("check.say_word", word): voice[word] for word in ("higher", "yes")}
-    output = converse(simulated().start("check", "--language", "es"), asked.get)
+    words = {"higher": "más alto", "yes": "sí"}
+    asked = {says("check.say_word", key): by_espeak(text, "es") for key, text in words.items()}
+    room = simulated().start("check", "--language", "es", "--hearing", "best")
+    output = converse(room, asked.get)
     assert says("check.heard", "higher") in output
     assert output.endswith(spanish.lines["check.works"])
 

@@ -43,7 +43,7 @@ from voiceguess.recognition.whisper.spelling import as_spoken
 
 _STEPS = 6000
 _SPEEDS = 0.85, 1.2  # with so few speakers, each must stand for larger and smaller throats
-_PRIOR = {"basic": 0.0, "best": 0.0}  # as in fit.py
+_PRIOR = {"basic": -0.6, "best": 0.5}  # as in fit.py
 _SMOOTHNESS = 0.05  # the less, the nearer to English's networks
 
 

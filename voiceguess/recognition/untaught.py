@@ -65,6 +65,8 @@ class Untaught:
         doubtful = heard.confidence < SURE and utterance.seconds < _LONGEST_RETRY_SECS
         if doubtful and (lowered := high_voices.grown_up(utterance.samples)) is not None:
             again = self._as_it_is(replace(utterance, samples=lowered), grammar)
+            if not grammar.language.has_own_models:  # with borrowed sounds it is often wrong
+                again = again.doubted()
             return max(heard, again, key=lambda each: each.confidence)
         return heard
 
