@@ -25,8 +25,9 @@ from voiceguess.language.text import counted
 from voiceguess.language.words import words_of
 from voiceguess.recognition.lexicon import BLEND, Lexicon
 from voiceguess.recognition.sphinx.word_graph import compiled
+from voiceguess.runtime.recognisers import loader
 from voiceguess.storage.profiles import TEACHABLE
-from voiceguess.storage.settings import PHONES
+from voiceguess.storage.settings import PHONES, Settings
 
 QUESTIONS = (*KINDS.values(), ("yes_no", "again", "games"))
 # These are picked, or come of other meanings. No pattern has their tag.
@@ -259,6 +260,12 @@ def test_the_terminal_can_show_every_line(language):
         text = "".join(wordings)
         assert terminal.printable(text) == text
         assert text.encode("cp1252").decode("cp1252") == text  # as in a pipe on Windows
+
+
+def test_a_language_that_basic_hears_poorly_says_so():
+    for code, warns in ("fr", True), ("es", False):
+        loader(Settings(language=code, hearing="basic"), (notices := []).append)()
+        assert any("voiceguess download" in notice for notice in notices) is warns
 
 
 def test_a_further_language_is_only_a_folder(tmp_path):

@@ -34,6 +34,7 @@ de answer no: stimmt nicht|das ist nicht meine Zahl|höher nicht|nicht richtig
 de number number:1000: 1.000|tausend|eintausend
 de number number:242: zwohundertzweiundvierzig|zwei hundert zwei und vierzig|ist es die 242?
 de number number:35: fünfunddreißig|fuenfunddreissig|funfunddreissig
+de number number:6: ein Sechser
 de number number:1500000: 1,5 Millionen
 de again no: lieber nicht|nein danke
 fr answer higher: c'est plus|c est plus|c'est +|au-dessus|pas assez|moins petit|t'es trop bas

@@ -47,6 +47,7 @@ class Language:
     rewrites: Mapping[str, Sequence[Sequence[str]]] = field(repr=False)
     # Pocketsphinx's sounds and dictionary are this language's. Any other borrows the sounds.
     has_own_models: bool = field(default=False, repr=False)
+    needs_whisper: bool = field(default=False, repr=False)  # pocketsphinx alone hears it poorly
 
     @property
     def code(self) -> str:

@@ -41,6 +41,11 @@ def _untaught(
     from voiceguess.recognition.untaught import Untaught
 
     whisper = None if settings.hearing == "basic" else _whisper(settings, lexicon(), report)
+    if not whisper and settings.tongue.needs_whisper and not settings.profile:
+        report(
+            f"{settings.tongue.name} is heard poorly with basic hearing. Run `voiceguess download` "
+            "for best, or play by typing, by touch or with `voiceguess teach`."
+        )
     try:
         untaught = Untaught(lexicon(), whisper)
         for kind in ("ready", "answer"):
