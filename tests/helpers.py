@@ -24,12 +24,14 @@ from voiceguess.dialog.events import Left, Prompt, Result, Say
 from voiceguess.dialog.state import State, Style
 from voiceguess.engine.rules import Rules
 from voiceguess.language import jsgf
+from voiceguess.language.grammar import KINDS
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.words import words_of
 
 ROOT = Path(__file__).resolve().parents[1]
 CLIPS = ROOT / "tests" / "clips"
+ASKED_AT = KINDS | {"again": ("yes_no", "again", "games")}  # the topics of each question
 CONFIDENCE = {"says": 0.99, "mutters": 0.85, "mumbles": 0.5}  # clear, doubtful, unsure
 
 
@@ -39,6 +41,12 @@ def clip(said, speaker="john"):
 
 def sound(said, speaker="john"):
     return whole(clip(said, speaker))
+
+
+def cases(table):
+    """Each row has its heading's words, a colon, and then lines with | between them."""
+    rows = (line.split(": ", 1) for line in table.strip().splitlines())
+    return [(*head.split(), said) for head, lines in rows for said in lines.split("|")]
 
 
 def truth(secret, guess):

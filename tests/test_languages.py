@@ -14,7 +14,7 @@ import pytest
 from unicode_rbnf import RbnfEngine
 
 import voiceguess
-from tests.helpers import Chat, events_of, run, spell_out, truth
+from tests.helpers import ASKED_AT, Chat, events_of, run, spell_out, truth
 from voiceguess.devices import terminal
 from voiceguess.dialog.events import Prompt, Say
 from voiceguess.language import clauses, jsgf, notation, numerals, record
@@ -29,7 +29,7 @@ from voiceguess.runtime.recognisers import loader
 from voiceguess.storage.profiles import TEACHABLE
 from voiceguess.storage.settings import PHONES, Settings
 
-QUESTIONS = (*KINDS.values(), ("yes_no", "again", "games"))
+QUESTIONS = tuple(ASKED_AT.values())
 # These are picked, or come of other meanings. No pattern has their tag.
 WITHOUT_A_PHRASE = {"other_range", "other_number", "key", "small_talk"}
 # These labels only describe a reply.

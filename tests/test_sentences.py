@@ -2,14 +2,14 @@
 
 import pytest
 
+from tests.helpers import ASKED_AT
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Prime, Within
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Meaning, Tone, Verdict
 from voiceguess.language.words import words_of
 
-QUESTIONS = {kind: grammar(ENGLISH, files) for kind, files in KINDS.items()}
-QUESTIONS["again"] = grammar(ENGLISH, ("yes_no", "again", "games"))
+QUESTIONS = {kind: grammar(ENGLISH, topics) for kind, topics in ASKED_AT.items()}
 ANSWER = QUESTIONS["answer"]
 MEANT = {
     ("answer", "higher"): """

@@ -14,7 +14,7 @@ from voiceguess.language.words import BREAK, spellings
 
 # Their public rules are the patterns. Between equals, the earlier wins.
 _FILES = ("directions", "numbers", "yes_no", "commands", "games", "chat", "joins")
-_SKIPPED = "skipped"
+_SKIPPED, GRADED = "skipped", "graded"  # tags that no grammar gives
 _MOST_STARTS = 20  # places where a clause may begin. No reply has more, and each takes time.
 
 OwnPhrases = tuple[tuple[Meaning, Phrase], ...]
@@ -46,7 +46,7 @@ def whole(language: Language, words: Phrase, own: OwnPhrases = ()) -> list[Claus
 def cut(language: Language, words: Phrase, own: OwnPhrases) -> list[Clause] | None:
     """The cut that runs over the fewest commas and ums, and then has the fewest clauses.
 
-    Between equals, a negation that reaches the next clause is the safer reading.
+    Between equals, it is the one that runs the least risk of losing a denial.
     """
     matcher = _matcher(language, words, own)
     best: dict[int, tuple[tuple[int, int, int], list[Clause]]] = {0: ((0, 0, 0), [])}
@@ -54,7 +54,7 @@ def cut(language: Language, words: Phrase, own: OwnPhrases) -> list[Clause] | No
     reached = (at for at in range(len(words)) if at in best)
     starts = (at for at in reached if not numerals.runs_on(language, words, at))
     for at in islice(starts, _MOST_STARTS):
-        (skips, count, loose), before = best[at]
+        (skips, count, risk), before = best[at]
         for end, clause in _clauses_at(language, matcher, at, words, own):
             tags = clause.tags
             needs_a_negation = "if_not" in tags or _is_hemmed_in(language, words, at, end)
@@ -62,11 +62,17 @@ def cut(language: Language, words: Phrase, own: OwnPhrases) -> list[Clause] | No
                 continue
             if "negates" in tags:
                 negated.add(end)
-            bound = "negates" in tags or "if_not" in tags
-            cost = skips + tags.count(_SKIPPED), count + 1, loose + (not bound)
+            cost = skips + tags.count(_SKIPPED), count + 1, risk + _risk(tags)
             if end not in best or cost < best[end][0]:
                 best[end] = cost, [*before, clause]
     return best[len(words)][1] if len(words) in best else None
+
+
+def _risk(tags: Tags) -> int:
+    """Least for a negation, and then for a denial: "no way / higher" beats "no / way higher"."""
+    if "negates" in tags or "if_not" in tags:
+        return 0
+    return 1 if "no" in tags and not {"leads_in", "aside"} & {*tags} else 2
 
 
 def _is_hemmed_in(language: Language, words: Phrase, at: int, end: int) -> bool:
@@ -84,11 +90,14 @@ def _clauses_at(
     for meaning, phrase in own:
         if _is_at(phrase, words, at):
             yield at + len(phrase), Clause("own_phrase", (meaning.value,))
+    # One word after "más" may belong to it: "más cerca" is not "más" and then "cerca".
+    grades = [language.rules.has(word, "grading") for word in words[max(at - 1, 0) : at + 1]]
+    is_graded = grades == [True, False]
     for pattern in matcher.fitting(patterns(language), at):
         assert isinstance(pattern, Rule)
         for end, tags in matcher.matches(pattern, at):
             if end > at and numerals.values(tags) is not None:
-                yield end, Clause(pattern.name, tags)
+                yield end, Clause(pattern.name, tags + (GRADED,) * (is_graded and end == at + 1))
 
 
 def _is_at(phrase: Phrase, words: Phrase, at: int) -> bool:

@@ -1,70 +1,52 @@
 """Joins the clauses of a line into one reply. Where they could mean two things, it is unclear.
 
-    rule         for example                       gives
-    negation     "it's not / right"                no
-                 "not / lower, / higher"           higher; "not / lower" by itself is unclear
-    cancelling   "higher, / ignore that"           nothing
-    correction   "fifty, / sorry, / fifteen"       fifteen
-    outranking   "yes, / but / lower"              lower
-    adding up    "over ten / and / under twenty"   one clue
+    rule          for example                       gives
+    negation      "it's not / right"                no
+                  "not / lower, / higher"           higher; "not / lower" by itself is unclear
+    cancelling    "higher, / ignore that"           nothing
+    correction    "fifty, / sorry, / fifteen"       fifteen
+                  "higher? / no way, / it's lower"  lower
+    passing over  "yes, / but / lower"              lower, by the table in neighbours.py
+    adding up     "over ten / and / under twenty"   one clue
 
-The rules are applied in that order. None knows a word: they go by meanings and tags.
+The rules are applied in that order, and a line that still has two meanings after them is unclear.
+None knows a word: they go by meanings and tags.
 """
 
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from voiceguess.engine.queries import Within
+from voiceguess.language import neighbours
 from voiceguess.language.clauses import Clause
 from voiceguess.language.replies import DOUBTFUL, Reply, Tone
 from voiceguess.language.replies import Meaning as M
-from voiceguess.language.statements import OPPOSITE, Statement, stated
+from voiceguess.language.statements import DIRECTIONS, OPPOSITE, Statement, stated
 
 _UNCLEAR = Reply(M.UNCLEAR)
-_DIRECTIONS = {M.HIGHER, M.LOWER, M.CLUE}
 _BOUNDS = {M.CLUE, M.QUESTION, M.RANGE}
-_ANSWERS = {*_DIRECTIONS, *_BOUNDS, M.NUMBER}
+_ANSWERS = {*DIRECTIONS, *_BOUNDS, M.NUMBER}
 _GO_AHEADS = {M.YES, M.READY, M.CONTINUE}
-_SLIGHT = {*_GO_AHEADS, M.NO, M.REMARK}
 _GAMES = {M.PLAYER_GUESSES, M.COMPUTER_GUESSES, M.MATCH, M.FIB}
-_BELOW_A_COMMAND = {*_SLIGHT, M.DONT_KNOW}
-
-# What each meaning outranks. One that is not listed is a command.
-_OUTRANKS: dict[M | None, set[M]] = {
-    **{direction: {*_SLIGHT, M.NUMBER, M.UNDO} for direction in _DIRECTIONS},
-    M.DONT_KNOW: {*_SLIGHT, *_DIRECTIONS},
-    M.NUMBER: {*_BELOW_A_COMMAND, M.UNDO} - {M.YES},
-    M.RESTART: {*_BELOW_A_COMMAND, M.UNDO},
-    **{asks: {*_BELOW_A_COMMAND, M.HELP} for asks in (M.HINT, M.GIVE_UP)},
-    M.REPEAT: {*_BELOW_A_COMMAND, M.HELP, M.UNDO},
-    **{asks: {*_SLIGHT, M.REPEAT} for asks in (M.SLOWER, M.LOUDER)},
-    M.REMARK: {*_GO_AHEADS, M.NO},
-    M.CONTINUE: {M.YES, M.READY},
-    M.READY: {M.YES},
-    M.YES: set(),
-    M.NO: set(),
-}
 
 
 def join(clauses: list[Clause], where: frozenset[str], on_offer: Set[M]) -> Reply:
     """A reply with no meaning if the clauses say nothing, or belong to another question."""
     at_first = list(_negated(clauses, where))
     said = _corrected(_cancelled(at_first))
-    replies = [each.reply for each in said if each.meaning]
-    amid_chat = any(reply.meaning is M.CHAT for reply in replies)
-    replies = [r for r in replies if r.meaning in on_offer or r.meaning not in _GO_AHEADS]
-    replies = [reply for reply in replies if reply.meaning is not M.CHAT]
+    weighed = _worth_weighing(said, on_offer)
+    replies = [each.reply for each in weighed if each.meaning not in (None, M.CHAT)]
     retracts = any("cancels" in each.tags for each in said)
     if not replies:
         return Reply(M.UNCLEAR, tone=Tone.RETRACTS) if retracts else _chat(said)
-    reply = _added_up(_highest(replies))
-    if amid_chat and reply.meaning is M.YES:  # "Hello? Yes" is how a telephone is answered
-        reply = replace(reply, confidence=DOUBTFUL)
+    reply = _as_one(weighed)
     if reply.meaning is M.NUMBER and any(each.meaning in _BOUNDS for each in at_first):
         return _UNCLEAR  # "under 40, I mean 30" is hardly the number 30
     if reply.meaning not in on_offer:
-        for_us = reply.meaning in (*_DIRECTIONS, M.NO, M.UNCLEAR)
+        for_us = reply.meaning in (*DIRECTIONS, M.NO, M.UNCLEAR)
         return _UNCLEAR if for_us or on_offer & {r.meaning for r in replies} else Reply(None)
+    if _is_in_doubt(reply, at_first, where):
+        reply = replace(reply, confidence=DOUBTFUL)
     tone = reply.tone
     if retracts and reply.meaning in (M.UNDO, M.PAUSE, M.DONT_KNOW):
         tone |= Tone.RETRACTS
@@ -83,24 +65,33 @@ def _chat(said: list[Statement]) -> Reply:
 
 
 def _negated(clauses: list[Clause], where: frozenset[str]) -> Iterator[Statement]:
-    """A negation turns round the next clause that says something. With none, it is a no."""
-    negation = None
+    """A negation turns round the next clause that says something. Before a break, it is a no."""
+    negation, follows_a_direction = None, False
     for clause in clauses:
         plain = stated(clause, where)
         if negation and plain.meaning:
-            negation = None
-            yield _denial(plain, stated(clause, where, negated=True))
+            # "Höher nicht tiefer" denies one or the other, and only a pause would tell which.
+            faces_both_ways = follows_a_direction and "rethink" in negation.tags
+            if faces_both_ways and "if_not" not in plain.tags:
+                yield Statement(_UNCLEAR)
+            yield _denial(negation, plain, stated(clause, where, negated=True))
+            negation, follows_a_direction = None, False
         elif "negates" in plain.tags:
             negation = plain
         else:
-            negation = None if "cancels" in plain.tags else negation
+            if negation and "break" in plain.tags:
+                yield negation
+            if plain.tags & {"break", "cancels"}:
+                negation = None
+            if not negation:
+                follows_a_direction = plain.meaning in DIRECTIONS
             yield plain
     if negation:
         yield negation
 
 
-def _denial(plain: Statement, negated: Statement) -> Statement:
-    reply = negated.reply
+def _denial(negation: Statement, plain: Statement, negated: Statement) -> Statement:
+    reply, tags = negated.reply, negated.tags & {"subject"}
     if reply.meaning is plain.meaning and reply.query == plain.reply.query and not reply.bounds:
         # The clause's own tags did not say what its denial is.
         if reply.meaning in (M.YES, M.READY) or Tone.CLOSE in reply.tone:
@@ -111,7 +102,10 @@ def _denial(plain: Statement, negated: Statement) -> Statement:
             reply = _UNCLEAR
     if reply.meaning in (M.NO, M.UNDO):
         reply = replace(reply, numbers=())
-    return Statement(replace(reply, pattern=f"not {reply.pattern}"), negated.tags & {"number"})
+        tags = negated.tags & {"number"} | {"aside" if "number" in negated.tags else "leads_in"}
+    if reply.meaning is M.CLUE and "leads_in" in negation.tags and "if_not" not in plain.tags:
+        reply = replace(reply, confidence=DOUBTFUL)  # "no es menor que 40" may lack a comma
+    return Statement(replace(reply, pattern=f"not {reply.pattern}"), frozenset(tags))
 
 
 def _cancelled(said: list[Statement]) -> list[Statement]:
@@ -128,29 +122,55 @@ def _cancelled(said: list[Statement]) -> list[Statement]:
 
 
 def _corrected(said: list[Statement]) -> list[Statement]:
-    """ "No" and "wait" take back what came before them; "sorry" does if another answer follows."""
+    """ "Wait" takes back what came before it, and so do "no" and "sorry" if an answer follows."""
     kept: list[Statement] = []
     for at, each in enumerate(said):
+        rethinks = bool(each.tags & {"rethink", "denies"})
+        denies = each.meaning is M.NO and "aside" not in each.tags
         replaced = any(later.meaning in _ANSWERS for later in said[at:])
-        if "rethink" in each.tags and (each.meaning or replaced):
-            kept = [k for k in kept if k.meaning in (None, M.UNDO)]
-        elif each.meaning is M.NO and "number" not in each.tags:  # "fifty? wrong"
+        if (rethinks and each.meaning is M.PAUSE) or (replaced and (rethinks or denies)):
+            if any(k.meaning in DIRECTIONS for k in kept):
+                each = replace(each, tags=each.tags | {neighbours.SPENT})
+            kept = [k for k in kept if k.meaning is M.UNDO or "cancels" in k.tags]
+        elif each.meaning is M.NO and "number" not in each.tags:  # "yeah, no"; "fifty? wrong"
             kept = [k for k in kept if k.meaning not in (*_GO_AHEADS, M.NUMBER)]
         kept.append(each)
     return kept
 
 
-def _highest(replies: list[Reply]) -> list[Reply]:
-    """Those that no other outranks. "Wait" gives way to all but a yes."""
-    firm = [reply for reply in replies if not reply.tone & (Tone.BRIEF | Tone.IMPLIED)]
-    stated = {reply.meaning for reply in firm}
-    implied = {reply.meaning for reply in replies if Tone.IMPLIED in reply.tone}
-    if implied - stated and M.CLUE not in stated:
-        return [_UNCLEAR]  # "not lower" may be a slip for "no, lower"
-    if stated - {M.YES}:
-        replies = firm
-    outranked = set().union(*(_OUTRANKS.get(r.meaning, _BELOW_A_COMMAND) for r in replies))
-    return [reply for reply in replies if reply.meaning not in outranked] or [_UNCLEAR]
+def _worth_weighing(said: list[Statement], on_offer: Set[M]) -> list[Statement]:
+    """Without a go-ahead that is out of place. "Ojalá" counts only if there is a direction."""
+    has_a_direction = any(each.meaning in DIRECTIONS for each in said)
+    said = [each for each in said if has_a_direction or "denies" not in each.tags]
+    return [each for each in said if each.meaning not in _GO_AHEADS - on_offer]
+
+
+def _as_one(said: list[Statement]) -> Reply:
+    """What is implied must agree with what is stated: "not lower" may be a slip for "no, lower"."""
+    outright = [each for each in said if Tone.IMPLIED not in each.reply.tone]
+    meanings = {each.meaning for each in outright}
+    if {each.meaning for each in said} - meanings and M.CLUE not in meanings:
+        return _UNCLEAR
+    return _added_up([each.reply for each in neighbours.remaining(outright)] or [_UNCLEAR])
+
+
+def _is_in_doubt(reply: Reply, said: list[Statement], where: frozenset[str]) -> bool:
+    """Whether the clauses that were passed over are reason enough to ask."""
+    meanings = [each.meaning for each in said if each.meaning]
+    if reply.meaning is M.YES:
+        return M.CHAT in meanings  # "Hello? Yes" is how a telephone is answered
+    # After a yes, it takes a second look to quit or to undo, unless that is what was just asked.
+    costly = {M.END, M.UNDO, *({M.NO, *OPPOSITE} if "again" in where else ())}
+    if meanings[0] is M.YES and reply.meaning in costly:
+        return "again" in where or "yes_no" not in where
+    return reply.meaning in DIRECTIONS and _is_queried(said)
+
+
+def _is_queried(said: list[Statement]) -> bool:
+    """Whether the last direction is a question, and more follows it: "Higher? Yeah, right"."""
+    at = max(at for at, each in enumerate(said) if each.meaning in DIRECTIONS)
+    rest = said[at + 1 :]
+    return any("break" not in each.tags for each in rest) and "query" in rest[0].tags
 
 
 def _added_up(replies: list[Reply]) -> Reply:
@@ -165,7 +185,7 @@ def _added_up(replies: list[Reply]) -> Reply:
         return replace(last[M.YES], numbers=numbers.pop())
     if M.RANGE in last and last.keys() & _GAMES:
         return replace(last.pop(M.RANGE), besides=next(iter(last)))
-    if M.CLUE in last and last.keys() <= _DIRECTIONS:
+    if M.CLUE in last and last.keys() <= DIRECTIONS:
         clues = [reply for reply in replies if reply.bounds]
         if both := _overlap([Within(*clue.bounds) for clue in clues]):
             clue = min(clues, key=lambda clue: clue.confidence)

@@ -1,5 +1,6 @@
 """From words to a reply that is acted on, is asked about, or is nothing."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import groupby
@@ -47,10 +48,10 @@ def meaning_of(words: Phrase, occasion: Occasion) -> Reply:
 def _as_said(words: Phrase, occasion: Occasion) -> Reply | None:
     """None if the words are not a series of clauses."""
     language, has = occasion.language, occasion.language.rules.has
-    unbroken = tuple(word for word in words if word != BREAK)
-    bare = tuple(word for word in unbroken if not has(word, "before", "after"))
-    fillers = tuple(dict.fromkeys(w for w in unbroken if not has(w, "hesitation", "after")))
-    for line in dict.fromkeys((unbroken, bare or fillers)):  # "okay" may be a filler, or a yes
+    bare = _trimmed(word for word in words if not has(word, "before", "after"))
+    fillers = _trimmed(dict.fromkeys(w for w in words if not has(w, "hesitation", "after")))
+    # "Okay" may be a filler, or a yes.
+    for line in dict.fromkeys((_trimmed(words), bare or fillers)):
         is_short = len(line) <= _MOST_ALONE
         for clause in clauses.whole(language, line, occasion.own) if is_short else ():
             alone = "alone" in clause.tags or clause.pattern == "own_phrase"
@@ -58,6 +59,11 @@ def _as_said(words: Phrase, occasion: Occasion) -> Reply | None:
                 return join([clause], occasion.where, occasion.on_offer)
     found = clauses.cut(language, words, occasion.own)
     return None if found is None else join(found, occasion.where, occasion.on_offer)
+
+
+def _trimmed(words: Iterable[str]) -> Phrase:
+    """With no break at either end. One inside counts: "no, más" is not "no más"."""
+    return tuple(" ".join(words).strip(f"{BREAK} ").split())
 
 
 def _without_stammer(language: Language, words: Phrase) -> Phrase:

@@ -8,6 +8,7 @@ from voiceguess.language.clauses import Clause
 from voiceguess.language.replies import DOUBTFUL, Meaning, Reply, Tone, Topic
 
 OPPOSITE = {Meaning.HIGHER: Meaning.LOWER, Meaning.LOWER: Meaning.HIGHER}
+DIRECTIONS = {*OPPOSITE, Meaning.CLUE}
 _MEANINGS = {meaning.value: meaning for meaning in Meaning}
 _TONES = {name.lower(): tone for name, tone in Tone.__members__.items()}
 _TOPICS = {topic.value: topic for topic in Topic}
@@ -38,6 +39,8 @@ def stated(clause: Clause, where: frozenset[str], negated: bool = False) -> Stat
     direction = next((each for each in reversed(meanings) if each in OPPOSITE), None)
     if direction and "turned" in tags:
         direction = OPPOSITE[direction]
+    if "any_degree" in tags:
+        tags = [tag for tag in tags if tag not in ("much", "little")]
     numbers = numerals.values(clause.tags) or ()
     reply = Reply(
         direction if meaning in OPPOSITE else meaning,

@@ -10,7 +10,7 @@ from voiceguess.dialog.state import LIMITS
 from voiceguess.engine.rules import LARGEST
 from voiceguess.language import numerals
 from voiceguess.language.clauses import OwnPhrases
-from voiceguess.language.grammar import MAX_LINE, every_question
+from voiceguess.language.grammar import KINDS, MAX_LINE, every_question, grammar
 from voiceguess.language.jsgf import Phrase, unaccented
 from voiceguess.language.record import CODES, ENGLISH, Language, named
 from voiceguess.language.replies import Meaning
@@ -178,7 +178,8 @@ def _phrases(language: Language, table: object) -> OwnPhrases:
         raise UsageProblem('phrases must be a table: [phrases], then higher = ["warmer"].')
     anywhere = every_question(language)
     reserved: list[Phrase] = [(word,) for word in language.rules.words_in("reserved")]
-    taken = {_bare(words): anywhere.understand(words).meaning for words in reserved}
+    at_a_guess = grammar(language, KINDS["answer"])
+    taken = {_bare(words): at_a_guess.understand(words).meaning for words in reserved}
     names = sorted(
         {meaning.value for meaning in anywhere.on_offer}
         - {"number", "range", "clue", "question", "unclear", "chat", "compare"}

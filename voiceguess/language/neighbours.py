@@ -1,0 +1,121 @@
+"""Which clauses may stand beside which, and be passed over.
+
+A reply keeps one of its clauses and passes over the rest. That is safe only if the rest could not
+have changed its meaning: the "no" of "no, higher" could not, and that of "higher? no" does. So the
+table here lists what is known to be safe on each side. Whatever it does not list stays in the line,
+and joining.py asks about a line whose clauses disagree.
+"""
+
+from enum import Enum, auto
+
+from voiceguess.language.clauses import GRADED
+from voiceguess.language.replies import Meaning, Reply, Tone
+from voiceguess.language.statements import DIRECTIONS, Statement
+
+
+class Role(Enum):
+    """What a clause does in a line, where its meaning alone does not say enough."""
+
+    FRAGMENT = auto()  # a direction or a bound with no subject: "higher", "under fifty"
+    SENTENCE = auto()  # one with a subject of its own: "it's higher"
+    BARE_YES = auto()  # "yeah", "right"; unlike "that's it", it may only mean "I heard you"
+    BARE_NO = auto()  # "nope", "wrong": it cannot deny what follows it
+    MISS = auto()  # "close", "try again", "not fifty": it is about the guess, wherever it stands
+    REFUSAL = auto()  # "no way", "not": it could deny what follows it, but a break comes first
+    DENIAL = auto()  # the same with no break, so it is never passed over
+    RUN_ON = auto()  # it may be one phrase with the direction beside it, so nor is this
+    ECHO = auto()  # "fifty?": the guess, said back. Any other number may be the subject.
+    WAIT = auto()  # "hang on"
+
+
+Part = Role | Meaning
+SPENT = "spent"  # the tag of a no that has taken back the direction before it
+
+_YESES: set[Part] = {Role.BARE_YES, Meaning.YES}
+_GO_AHEADS: set[Part] = {Meaning.READY, Meaning.CONTINUE}
+_NOES: set[Part] = {Role.BARE_NO, Role.MISS, Role.REFUSAL}
+_ASIDES: set[Part] = {*_GO_AHEADS, Role.MISS, Meaning.REMARK}
+_LEAD_INS: set[Part] = {*_ASIDES, Role.BARE_YES, Role.BARE_NO, Role.WAIT}
+_SLIGHT: set[Part] = {*_ASIDES, *_YESES, Meaning.DONT_KNOW}
+_MINOR: set[Part] = {*_ASIDES, *_YESES, *_NOES, Role.WAIT}
+_OPENERS: set[Part] = {*_MINOR, Meaning.DONT_KNOW}
+_DIRECTIONS: set[Part] = {Role.FRAGMENT, Role.SENTENCE}
+
+# For each kind of clause: what may come before it, and what may come after it.
+_COMMAND = _OPENERS, _SLIGHT
+_TABLE: dict[Part, tuple[set[Part], set[Part]]] = {
+    Role.FRAGMENT: (_LEAD_INS | {Role.ECHO, Meaning.UNDO}, _ASIDES | {Role.BARE_YES}),
+    Role.SENTENCE: (_LEAD_INS | {Role.ECHO, Meaning.UNDO, Role.REFUSAL}, _ASIDES | {Role.BARE_YES}),
+    Meaning.NUMBER: (_OPENERS - _YESES | {Meaning.UNDO}, _SLIGHT - _YESES),
+    Meaning.DONT_KNOW: (_MINOR | _DIRECTIONS, _MINOR | _DIRECTIONS),
+    Meaning.UNDO: (_OPENERS, _OPENERS - {Meaning.YES}),
+    Meaning.REMARK: (_YESES | _GO_AHEADS | _NOES | {Role.WAIT}, _YESES | _GO_AHEADS | {Role.MISS}),
+    Meaning.CONTINUE: (_YESES | {Meaning.READY, Role.WAIT}, _YESES | {Meaning.READY}),
+    Meaning.READY: (_YESES | {Role.WAIT}, _YESES),
+    Role.WAIT: (_YESES, _YESES),
+    **dict.fromkeys((*_NOES, Role.DENIAL, Role.RUN_ON), ({Role.WAIT}, set())),
+    **dict.fromkeys(_YESES, (set(), set())),
+}
+# A command also takes the place of these, on either side: "I'm lost, give me a hint".
+_MORE_EXACT_THAN: dict[Part, set[Part]] = {
+    Meaning.RESTART: {Meaning.UNDO},
+    Meaning.HINT: {Meaning.HELP},
+    Meaning.GIVE_UP: {Meaning.HELP},
+    Meaning.REPEAT: {Meaning.HELP, Meaning.UNDO},
+    Meaning.SLOWER: {Meaning.REPEAT},
+    Meaning.LOUDER: {Meaning.REPEAT},
+}
+
+
+def remaining(said: list[Statement]) -> list[Statement]:
+    """The clauses that say something, less those that another may pass over."""
+    parts = {at: part for at in range(len(said)) if (part := _part(said, at))}
+    return [
+        Statement(Reply(Meaning.UNCLEAR)) if part is Role.RUN_ON else said[at]
+        for at, part in parts.items()
+        if not any(_passes_over(other, part, at < place) for place, other in parts.items())
+    ]
+
+
+def _passes_over(main: Part, other: Part, comes_first: bool) -> bool:
+    before, after = _TABLE.get(Meaning.NUMBER if main is Role.ECHO else main, _COMMAND)
+    return other in (before if comes_first else after) or other in _MORE_EXACT_THAN.get(main, ())
+
+
+def _part(said: list[Statement], at: int) -> Part | None:
+    this = said[at]
+    follows_a_direction = at > 0 and said[at - 1].meaning in DIRECTIONS
+    if follows_a_direction and GRADED in this.tags and not this.tags & {"break", "apart"}:
+        return Role.RUN_ON
+    if this.meaning in DIRECTIONS:
+        return Role.SENTENCE if "subject" in this.tags else Role.FRAGMENT
+    if this.meaning is Meaning.NO or "denies" in this.tags:
+        return _kind_of_no(said, at)
+    if this.meaning is Meaning.CHAT:  # it may be half of a sentence: "you won't find it / above"
+        runs_on = "break" not in _gap_after(said, at) and _part(said, at + 1) is Role.FRAGMENT
+        return Role.RUN_ON if runs_on else None
+    if this.meaning is Meaning.YES and "leads_in" in this.tags:
+        return Role.BARE_YES
+    if this.meaning is Meaning.NUMBER and "query" in _gap_after(said, at):
+        return Role.ECHO
+    return Role.WAIT if Tone.BRIEF in this.reply.tone else this.meaning
+
+
+def _kind_of_no(said: list[Statement], at: int) -> Role:
+    tags = said[at].tags
+    if "aside" in tags:
+        return Role.MISS
+    has_a_break = "break" in _gap_after(said, at)
+    if "leads_in" in tags or (has_a_break and SPENT in tags):
+        return Role.BARE_NO
+    return Role.REFUSAL if has_a_break else Role.DENIAL
+
+
+def _gap_after(said: list[Statement], at: int) -> set[str]:
+    """The tags of this clause, and of all between it and the next that says something."""
+    tags = set(said[at].tags)
+    for each in said[at + 1 :]:
+        if each.meaning:
+            return tags
+        tags |= each.tags
+    return tags | {"break"}
