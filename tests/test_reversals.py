@@ -77,3 +77,25 @@ def test_a_missing_comma_gets_a_question_about_the_likelier_reading():
 
 def test_a_yes_may_still_agree_to_stop():
     assert Chat().types("ready").says("stop").says("yes, I want to stop").left
+
+
+@pytest.mark.parametrize(
+    ("code", "asking", "said"),
+    cases(
+        "de answer: doch|na ja|jein|ja ja\nde yes-no: na ja|jein\nes answer: seis\nes yes-no: seis"
+    ),
+)
+def test_what_sounds_like_an_answer_has_a_reading_of_its_own(code, asking, said):
+    phrases, words = grammar(named(code), ASKED_AT[asking]), tuple(said.split())
+    reply = phrases.understand(words)
+    assert reply.meaning  # or the recognisers would not weigh it against the answer
+    assert reply.verdict is not Verdict.SURE
+    assert words in phrases.short_replies or said == "ja ja"  # which is scored as a stammer
+
+
+def test_they_are_still_replies_where_they_fit():
+    assert label(grammar(named("es"), ASKED_AT["number"]).understand(("seis",))) == "number:6"
+    confirming = grammar(named("de"), (*ASKED_AT["yes-no"], *ASKED_AT["answer"]))
+    for words in ("doch",), ("ja", "ja"):
+        reply = confirming.understand(words)
+        assert (label(reply), reply.verdict) == ("yes", Verdict.SURE)

@@ -50,12 +50,13 @@ def _as_said(words: Phrase, occasion: Occasion) -> Reply | None:
     language, has = occasion.language, occasion.language.rules.has
     bare = _trimmed(word for word in words if not has(word, "before", "after"))
     fillers = _trimmed(dict.fromkeys(w for w in words if not has(w, "hesitation", "after")))
+    fitting = {*occasion.on_offer, Meaning.UNCLEAR}
     # "Okay" may be a filler, or a yes.
     for line in dict.fromkeys((_trimmed(words), bare or fillers)):
         is_short = len(line) <= _MOST_ALONE
         for clause in clauses.whole(language, line, occasion.own) if is_short else ():
             alone = "alone" in clause.tags or clause.pattern == "own_phrase"
-            if alone and stated(clause, occasion.where).meaning in occasion.on_offer:
+            if alone and stated(clause, occasion.where).meaning in fitting:
                 return join([clause], occasion.where, occasion.on_offer)
     found = clauses.cut(language, words, occasion.own)
     return None if found is None else join(found, occasion.where, occasion.on_offer)
