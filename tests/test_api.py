@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import voiceguess
+from tests.helpers import truth
 from voiceguess import Conversation
 
 
@@ -67,6 +68,27 @@ print(talk.result.number, threading.active_count(), "numpy" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script]).split() == b"512 1 False".split()
     assert not home.exists()
+
+
+@pytest.mark.parametrize("secret", [142, 42.5])
+def test_the_documented_player_is_told_when_its_number_is_not_in_the_range(secret):
+    with pytest.raises(ValueError, match="whole number in the range"):
+        voiceguess.play(lambda question: truth(secret, question.guess), 1, 100)
+
+
+def test_a_player_who_answers_such_questions_may_still_go_outside_the_range():
+    def answer(question):
+        return "yes" if question.guess is None else truth(142, question.guess)
+
+    assert voiceguess.play(answer, 1, 100).number == 142
+    with pytest.raises(TypeError):
+        voiceguess.play(lambda question: question.guess + "")
+
+
+@pytest.mark.parametrize("reply", ["no", "help", "undo", "pause", "it's more than 0"])
+def test_a_player_who_never_gets_on_is_stopped(reply):
+    with pytest.raises(ValueError, match=r"have not got past|is not a reply"):
+        voiceguess.play(lambda question: reply)
 
 
 def test_play_takes_a_typo_for_no_reply():

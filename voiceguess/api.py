@@ -1,6 +1,7 @@
 """The game for programs: one line in, the game's lines out."""
 
 import secrets
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,6 +14,8 @@ from voiceguess.language.record import named
 from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
 
 __all__ = ["Conversation", "Question", "Result", "play"]
+
+_MOST_ASKINGS = 20  # of one question; repairing a wrong answer takes two or three
 
 
 class _Usual(int):
@@ -97,14 +100,35 @@ def play(
     """Guess a number from `low` to `high`, or any number if both are None.
 
     `answer` is called with each question, and returns what a player would type. A reply that
-    is not sure to mean something there raises ValueError, as does an empty or too large range.
+    is not sure to mean something there raises ValueError. So does a player who never gets past a
+    question, or has no reply to one that offers no guess, and so does an empty or too large range.
     """
     talk = Conversation(low, high, fractions=fractions, strict=strict)
     talk.reply("ready")
+    asked = Counter[object]()
     while not talk.result:
-        assert talk.question
-        talk.reply(line := answer(talk.question))
+        question = talk.question
+        assert question
+        asked[question.guess, question.about] += 1
+        if asked[question.guess, question.about] > _MOST_ASKINGS:
+            raise ValueError(
+                f"{_MOST_ASKINGS} replies have not got past this question: {question.text} "
+                "Answer a guess with higher, lower or yes."
+            )
+        talk.reply(line := _reply_to(question, answer))
         if not talk._understood:
             said = " ".join(talk.lines)
             raise ValueError(f"{line[:80]!r} is not a reply to that question. {said}")
     return talk.result
+
+
+def _reply_to(question: Question, answer: Callable[[Question], str]) -> str:
+    try:
+        return answer(question)
+    except TypeError as error:
+        if question.guess is not None:
+            raise
+        raise ValueError(
+            f"There was no reply to a question whose guess is None: {question.text} "
+            "Keep to a whole number in the range, or answer such a question with yes or no."
+        ) from error
