@@ -24,7 +24,7 @@ from voiceguess.dialog.events import Left, Prompt, Result, Say
 from voiceguess.dialog.state import State, Style
 from voiceguess.engine.rules import Rules
 from voiceguess.language import jsgf
-from voiceguess.language.grammar import KINDS
+from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.words import words_of
@@ -47,6 +47,10 @@ def cases(table):
     """Each row has its heading's words, a colon, and then lines with | between them."""
     rows = (line.split(": ", 1) for line in table.strip().splitlines())
     return [(*head.split(), said) for head, lines in rows for said in lines.split("|")]
+
+
+def each_question(language):
+    return [grammar(language, topics) for topics in (KINDS["answer"], *ASKED_AT.values())]
 
 
 def truth(secret, guess):

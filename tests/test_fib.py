@@ -112,7 +112,7 @@ def test_it_lasts_until_another_game_is_chosen():
     chat = Chat(None, None).follows("""
         says: ready
         says: can I fib
-          fib_later
+          between_games(wanted=fib)
         says: yes
         says: can I tell a lie
           think_range(low=1, high=1024), fib_promise

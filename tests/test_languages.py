@@ -14,13 +14,13 @@ import pytest
 from unicode_rbnf import RbnfEngine
 
 import voiceguess
-from tests.helpers import ASKED_AT, Chat, events_of, run, spell_out, truth
+from tests.helpers import ASKED_AT, Chat, each_question, events_of, run, spell_out, truth
 from voiceguess.devices import terminal
 from voiceguess.dialog.events import Prompt, Say
 from voiceguess.language import clauses, jsgf, notation, numerals, record
-from voiceguess.language.grammar import KINDS, every_question, grammar
+from voiceguess.language.grammar import every_question, grammar
 from voiceguess.language.record import CODES, ENGLISH, named
-from voiceguess.language.replies import Channel, Meaning, Topic, Verdict
+from voiceguess.language.replies import Channel, Meaning, Topic
 from voiceguess.language.text import counted
 from voiceguess.language.words import words_of
 from voiceguess.recognition.lexicon import BLEND, Lexicon
@@ -32,8 +32,6 @@ from voiceguess.storage.settings import PHONES, Settings
 QUESTIONS = tuple(ASKED_AT.values())
 # These are picked, or come of other meanings. No pattern has their tag.
 WITHOUT_A_PHRASE = {"other_range", "other_number", "key", "small_talk"}
-# These labels only describe a reply.
-DESCRIPTIONS = {"number", "remark", "dont_know", "question", "compare", "range", *WITHOUT_A_PHRASE}
 
 
 @pytest.fixture(params=CODES)
@@ -56,7 +54,7 @@ def test_it_has_every_line_with_the_gaps_that_the_game_fills(language):
         for own in gaps(wordings):
             assert own == english or (key.startswith("noun.") and not own), key
     for key in language.table("noun"):
-        forms = {language.plural(count) for count in range(200)}
+        forms = {language.plural(count) for count in (*range(200), 10**6)}
         assert forms == set(range(len(language.lines[f"noun.{key}"])))
 
 
@@ -66,6 +64,11 @@ def test_every_line_of_the_game_is_used():
     for key in ENGLISH.table("game"):
         stem = re.sub(r"_terse$|^(yes|no)_(?=is_)|(?<=^hint)_.*", "", key)
         assert f'"{stem}"' in source or stem in by_meaning, key
+
+
+def test_no_line_that_the_page_shows_names_a_flag_or_a_command(language):
+    shown = (language.table(name) for name in ("game", "notice", "device", "message", "fault"))
+    assert [text for table in shown for text in table.values() if re.search("--|`", text)] == []
 
 
 def test_it_has_a_pattern_for_every_meaning_and_topic(language):
@@ -82,39 +85,12 @@ def test_it_has_every_rule_that_the_code_names(language):
     assert names <= set(language.rules)
 
 
-def test_whatever_the_game_tells_a_player_to_say_is_understood_and_listened_for(language):
-    for key, label in (language.table("label") | language.table("kids.label")).items():
-        if key in {meaning.value for meaning in Meaning} - DESCRIPTIONS:
-            phrases = next(g for g in each_question(language) if Meaning(key) in g.on_offer)
-            reply = phrases.read(label)
-            assert (reply.meaning, reply.verdict) == (Meaning(key), Verdict.SURE), label
-            spoken = words_of(language, label)
-            assert any(is_listened_for(each, spoken) for each in each_question(language)), label
-    lines = str([*language.table("game").values(), *language.table("kids.game").values()])
-    quoted = re.findall(r"[«„]([^{}«»„“]+)[»“]", lines.replace("\\xa0", " "))
-    for text in (*quoted, *language.table("small_talk").values()):
-        typed = text.format(higher=language.lines["label.higher"])
-        assert Verdict.SURE in {g.read(typed).verdict for g in each_question(language)}, text
-
-
 def test_a_taught_sound_stands_for_words_of_its_own_meaning(language):
     for phrases, meaning in itertools.product(each_question(language), TEACHABLE):
         if words := phrases.phrase_for(meaning):
             assert phrases.understand(words).meaning is meaning, words
     for meaning in TEACHABLE:
         assert any(phrases.phrase_for(meaning) for phrases in each_question(language))
-
-
-def each_question(language):
-    return [grammar(language, topics) for topics in (KINDS["answer"], *QUESTIONS)]
-
-
-def is_listened_for(phrases, words):
-    state, arcs, ends = compiled(phrases.listened_for)
-    moves = {(state, word): to for state, to, _, word in arcs}
-    for word in words:
-        state = moves.get((state, word))
-    return state in ends
 
 
 @pytest.mark.parametrize("topics", QUESTIONS, ids=str)
@@ -198,6 +174,30 @@ def test_nouns_agree_with_their_numbers():
     assert [counted(named("fr"), n, "guess").shown for n in (0, 2)] == ["0 essai", "2 essais"]
     assert counted(named("de"), 1, "guess").spoken == "einen Versuch"
     assert counted(named("es"), 21, "guess").spoken == "veintiún intentos"
+    assert counted(named("es"), 10**6, "number").spoken == "un millón de números"
+    assert counted(named("es"), 10**6 + 2, "number").spoken == "un millón dos números"
+    assert counted(named("fr"), 2 * 10**6, "number").spoken == "deux millions de nombres"
+
+
+@pytest.mark.parametrize(
+    ("code", "halving"),
+    [
+        ("en", "1 halving,"),
+        ("es", "una división "),
+        ("de", "eine Halbierung "),
+        ("fr", "1 division "),
+    ],
+)
+def test_one_halving_is_in_the_singular(code, halving):
+    assert halving in Chat(1, 3, language=named(code), explain=True).said
+
+
+def test_scores_are_listed_in_the_language(home):
+    run("--text", "--max", 2000, typed="ready\nyes\n")
+    german = "Ich rate, 1 bis 2.000: ein Spiel, Schnitt 1, Rekord 1\n"
+    assert run("scores", "--language", "de").stdout == german
+    (home / "settings.toml").write_text('language = "de"', "utf-8")
+    assert run("scores").stdout == german
 
 
 @pytest.mark.parametrize(

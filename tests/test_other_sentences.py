@@ -38,13 +38,25 @@ fr answer yes: c'est ça|cest ca|t'es trop fort, c'est ça
 fr answer no: ce n'est pas ça|c'est pas bon|tu n'as pas trouvé
 fr answer end: je ne veux plus jouer
 fr answer dont_know: je sais plus
+en ready range:1000000:2000000: between one and two million|1 to 2 million
+en ready range:1:10000000: one to ten million
+en ready range:1500000: up to a million and a half|up to 1.500.000
+es ready range:1000000:2000000: entre uno y dos millones
+es ready range:1500000: hasta un millón y medio|hasta 1,500,000|hasta 1,5 millones
+es answer clue::1/4: es menor que 0,25|menos de 0.25|menos de cero coma veinticinco
+de ready range:1000000:2000000: zwischen einer und zwei Millionen
+de ready range:1500000: bis anderthalb Millionen|bis eineinhalb Millionen
+de answer clue:85/2:: über zweiundvierzigeinhalb|größer als 42,5
+fr ready range:1:100: d'un à cent
+fr ready range:1500000: jusqu'à un million et demi
+fr answer clue:1000000:: plus d'un million|plus grand qu'un million
 fr number number:80: quatre-vingts|huitante|octante
 fr number number:75: soixante-quinze|septante-cinq
 fr number number:1091: mille quatre-vingt-onze|mille nonante et un|1 091
 """
 NEVER_ACTED_ON = """
 es answer: no es más alto|no subas|no bajes|¿sí o no?|quiero más pan|baja la basura|dijo que sí
-es number: 1,000|1,5|cuarenta diez
+es number: 0.125|1,000|1,5|cuarenta diez
 de answer: nicht höher|komm runter zum Essen|ich will mehr Saft|das ist höher|sie hat ja gesagt
 de number: 1,000|1,5|Jahrhundert|vierzig zehn
 fr answer: pas plus grand|moi non plus|j'en veux plus
@@ -68,7 +80,7 @@ def test_it_is_not_acted_on_whether_typed_or_spoken(code, asking, said):
 
 def test_a_slip_is_asked_about_in_the_language():
     chat = Chat(language=named("de"), channel=Channel.KEYBOARD).types("bereit", "hhöer")
-    assert chat.told_only("meant(words=higher)")
+    assert chat.told_only("meant(words=quoted(words=higher))")
 
 
 @pytest.mark.parametrize("typed", ["wärmer", "warmer", "WAERMER", "viel warmer"])

@@ -17,7 +17,7 @@ from voiceguess.language.statements import DIRECTIONS, OPPOSITE
 from voiceguess.language.words import words_of
 
 SAMPLES = 15  # of each pattern
-MOST_REPLIES = 100  # at each question, since each is read in many frames
+MOST_REPLIES = 60  # at each question, since each is read in many frames
 # Each of these spells out a no and then a reply: "not quite, too high", "not too much lower".
 NO_AND_A_REPLY = {"not_quite_but", "it_is_not_but", "not_but", "not_much", "no_way_too"}
 EVERY_QUESTION = pytest.mark.parametrize("question", ASKED_AT)
@@ -232,7 +232,7 @@ def test_a_number_beside_a_direction_may_be_its_subject(code):
         if reply.meaning in OPPOSITE
         for line in (f"50 {' '.join(words)}", f"50, {' '.join(words)}", f"{' '.join(words)}, 50")
         if "bare_number" in (found := phrases.read(line)).pattern
-        if found.verdict is Verdict.SURE
+        if found.verdict is Verdict.SURE and found.meaning in OPPOSITE
     ]
     assert sure == []
 

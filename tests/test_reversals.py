@@ -12,10 +12,11 @@ from voiceguess.language.words import words_of
 NEVER_ACTED_ON = """
 en answer: Higher? Absolutely not.|under fifty no way|no way higher|higher, nope|fifty higher
 en answer: not quite over 70|that's it, higher|you won't find it above that|up close|stop? no way
-en answer: higher no way lower|maybe not higher|more so
+en answer: higher no way lower|maybe not higher|more so|like hell it's higher|keep it up
+en answer: no lower than that|nowhere near too high
 es answer: mayor no es|50 es mayor|nada más|más cerca|un poco más cerca|más frío|sí, menos mal
 es answer: no es menor que 40|no más de 40|más alto no|más vale|es más bien|¿más alto? ojalá
-es answer: muy por encima|bastante arriba|no, no es más alto
+es answer: no subas más|muy por encima|bastante arriba|no, no es más alto
 de answer: 50 ist größer|ganz schön hoch|so hoch|höher nicht|höher nicht tiefer|Größer? Nö.
 de answer: weniger gut|höher? nä|Höher? Schön wär's.|doch|na ja|jein
 fr answer: certainement pas plus de 70|Plus haut ? Certainement pas.|50, c'est plus grand|en plus
@@ -23,6 +24,7 @@ fr answer: c'est plus bon|faut plus monter|plus haut, au contraire|pas vraiment 
 en again: yeah, no|yes, higher|yes, stop|I'm not done yet
 es again: sí, más alto|sí, no quiero
 de again: auf keinen Fall aufhören|Aufhören? Niemals!
+de again: ich will mehr|noch mehr
 fr again: plus|non, plus maintenant
 """
 AS_MEANT = """
@@ -33,6 +35,10 @@ de answer clue::71: auf keinen Fall über 70
 de answer higher: hoch|weiter hoch|geh ein bisschen hoch|doch höher
 fr answer higher: non, plus|pas du tout, c'est plus|plus, tu chauffes
 en again no: of course not|no thanks
+en again end: not today bye
+de again end: heute nicht tschüss
+fr again end: pas maintenant je dois y aller
+en ready ready: I've got one, your turn
 es again ready: Sí, otra vez|más
 es again no: no, nada más|no, no más
 es again pause: todavía no

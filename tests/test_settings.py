@@ -117,6 +117,11 @@ def test_a_remembered_change_touches_no_other_byte_nor_the_mode(encoding, mark):
     assert settings_file.path().stat().st_mode == mode
 
 
+@pytest.mark.parametrize("mark", ["'", "\N{RIGHT SINGLE QUOTATION MARK}", "\N{THIN SPACE}"])
+def test_thousands_may_be_marked_as_in_switzerland_or_france(mark):
+    assert load(f'max = "1{mark}000"').max == 1000
+
+
 def test_values_in_quotes_a_usual_range_and_text_are_taken():
     loaded = load(
         'speed = "1.2"\npace = "2,5"\nterse = "True"\nmin = -5\nmax = "1,000"\ntext = true'

@@ -85,7 +85,7 @@ def test_matches_and_the_streak_last_between_runs():
         "Matches against the sharp rival: you won 1, lost 0 and drew 1",
         "Your current streak: 2",
     ]
-    assert "won 3 and I have won 0. Your streak is 2." in run("--text", typed="scores\n").stdout
+    assert "won 3, lost 0 and drawn 1. Your streak is 2." in run("--text", typed="scores\n").stdout
 
 
 def test_scores_last_between_runs_and_follow_an_undo():

@@ -11,6 +11,7 @@ import re
 from voiceguess.language import notation
 
 NOUNS = {"guesses": "guess", "halving": "guess", "games": "game", "numbers": "number"}
+NOUNS |= {"halvings": "halving"}
 
 
 def pattern(state, lines, between=".*"):

@@ -63,6 +63,7 @@ _SETTINGS_OF = {
     "play": tuple(SIMPLE),
     "serve": tuple(SIMPLE),
     "settings": tuple(SIMPLE),
+    "scores": ("language",),
     "hear": ("language", "hearing", "profile", "patience"),
     "check": ("language", "hearing", "profile", *_SOUND),
     "teach": ("language", "profile", *_SOUND),

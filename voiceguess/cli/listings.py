@@ -8,21 +8,13 @@ from voiceguess.cli import flags
 from voiceguess.devices.terminal import show, warn
 from voiceguess.dialog.scoring import figures, match_figures
 from voiceguess.engine.rivals import Rival
-from voiceguess.language import notation
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.text import as_text
+from voiceguess.language.text import Text, Value, line
 from voiceguess.problems import AudioProblem, FileProblem
 from voiceguess.storage import profiles as stored_profiles
 from voiceguess.storage import settings_file
 from voiceguess.storage.scores import KIND, Scores
 from voiceguess.storage.settings import ENDS, SIMPLE
-
-_WHO_GUESSES = {
-    "computer": "I guess",
-    "fib": "I guess and you may fib",
-    "player": "You guess",
-    "retaken": "You guess and take one back",
-}
 
 
 def devices(options: argparse.Namespace) -> int:
@@ -72,25 +64,26 @@ def profiles(options: argparse.Namespace) -> int:
 
 
 def scores(options: argparse.Namespace) -> int:
-    record = Scores(warn).load()
+    language, record = flags.settings_for(options).tongue, Scores(warn).load()
+
+    def text(key: str, **values: Value) -> Text:
+        return line(language, f"scores.{key}", **values)
+
     for kind, tally in sorted(record.wins.items()):
         match = KIND.fullmatch(kind)
         assert match
-        span = " to ".join(notation.shown(ENGLISH, int(end)) for end in match.groups()[1:] if end)
-        best = "" if match[1] == "retaken" else f", best {tally.best}"
-        games, average = (as_text(ENGLISH, n).shown for n in figures(ENGLISH, tally).values())
-        won = f"{games}, average {average}"
-        show(f"{_WHO_GUESSES[match[1]]}, {span or 'any number'}: {won}{best}")
+        who, low, high = match.groups()
+        numbers = text("range", low=int(low), high=int(high)) if low else text("any")
+        games = text("games", who=text(who), numbers=numbers, **figures(language, tally))
+        show((games if who == "retaken" else text("best", games=games, best=tally.best)).shown)
     for rival in Rival:
         if played := [match for match in record.matches if match.rival is rival]:
-            outcomes = "you won {won:,}, lost {lost:,} and drew {drawn:,}".format(
-                **match_figures(played)
-            )
-            show(f"Matches against the {rival.value} rival: {outcomes}")
+            name = line(language, f"label.{rival.value}")
+            show(text("matches", rival=name, **match_figures(played)).shown)
     if record.matches:
-        show(f"Your current streak: {record.streak}")
+        show(text("streak", streak=record.streak).shown)
     if not record.wins:
-        show("No game has been won yet.")
+        show(text("none").shown)
     return 0
 
 

@@ -120,10 +120,12 @@ def _start(draft: Draft) -> None:
 def _change(draft: Draft, ends: tuple[int | None, int | None], kind: Meaning | None) -> None:
     """With no kind of game, it stays as it was."""
     before, rules = draft.state, replace(draft.state.rules, low=ends[0], high=ends[1])
+    if rivalry.is_lost(before):
+        rivalry.concede(draft)
+    elif before.match and before.match.took and not before.match.is_over:
+        draft.say("match_off")
     if kind is Meaning.MATCH:
         draft.say("rematch_on" if before.match else "match_rules")
-    if before.match and before.match.took and not before.match.is_over:
-        draft.say("match_off")
     match = Match() if (kind is Meaning.MATCH if kind else before.match) else None
     you_guess = kind is Meaning.PLAYER_GUESSES if kind else before.you_guess and not match
     may_fib = kind is Meaning.FIB if kind else before.may_fib

@@ -41,13 +41,17 @@ def offer_halving(draft: Draft, game: Hidden) -> None:
 
 def compare_with_halving(draft: Draft, game: Hidden) -> None:
     """Only when there is news: the same verdict is not given twice running."""
-    took, halving = len(game.tried), game.by_halving
+    took, halving = game.took, game.by_halving
     if took > halving:
         key = "you_counted" if game.counting_from else "lost_to_halving"
+    elif game.was_counted and game.log != game.halved.log:
+        key = "lucky_count"
     else:
         key = "beat_halving" if took < halving else "matched_halving"
     # In a match the round is the comparison, and only the tip is worth the time.
-    if key != draft.state.compared and (key == "you_counted" or not draft.state.match):
+    if key != draft.state.compared and (
+        key in ("you_counted", "lucky_count") or not draft.state.match
+    ):
         counts = {"halving": halving, "most": game.at_most}
         draft.say(key, **{gap: draft.state.counted(n, "guess") for gap, n in counts.items()})
     draft.set(compared=key)

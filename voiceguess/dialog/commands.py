@@ -18,7 +18,7 @@ from voiceguess.dialog.events import Adjusted, Left
 from voiceguess.dialog.state import LIMITS, Chatting, Draft, EnteringRange, Keeping, Leaving, Paused
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
-from voiceguess.language.replies import Channel, Meaning, Reply, Tone
+from voiceguess.language.replies import GAMES, Channel, Meaning, Reply, Tone
 
 _STEPS = {
     Meaning.SLOWER: ("speed", -0.15),
@@ -65,9 +65,8 @@ def obey(draft: Draft, reply: Reply) -> bool:
         case Meaning.EASIER | Meaning.HARDER:
             rivalry.change_rival(draft, -1 if reply.meaning is Meaning.EASIER else +1)
             prompting.ask_briefly(draft)
-        case Meaning.FIB if draft.state.game and not draft.state.result:
-            draft.say("one_fib" if draft.state.may_fib else "fib_later")
-            prompting.ask_briefly(draft)
+        case Meaning() as kind if kind in GAMES and draft.state.game and not draft.state.result:
+            _ask_for_a_game(draft, kind)
         case Meaning.PAUSE:
             kept = (aside for aside in draft.state.asides if isinstance(aside, EnteringRange))
             draft.set(
@@ -96,8 +95,26 @@ def leave(draft: Draft) -> None:
 
 def say_goodbye(draft: Draft) -> None:
     results.abandon(draft)
+    if rivalry.is_lost(draft.state):
+        rivalry.concede(draft)
     draft.say("goodbye")
     draft.events.append(Left())
+
+
+def _ask_for_a_game(draft: Draft, kind: Meaning) -> None:
+    """In the middle of one. If it is this kind already, the question is only asked again."""
+    state = draft.state
+    is_on = {
+        Meaning.PLAYER_GUESSES: state.you_guess,
+        Meaning.COMPUTER_GUESSES: not state.you_guess,
+        Meaning.MATCH: bool(state.match),
+        Meaning.FIB: state.may_fib,
+    }
+    if not is_on[kind]:
+        draft.say("between_games", wanted=state.label(kind.value))
+    elif kind is Meaning.FIB:
+        draft.say("one_fib")
+    prompting.ask_briefly(draft)
 
 
 def _restart(draft: Draft) -> None:
@@ -153,9 +170,9 @@ def _status(draft: Draft) -> None:
         rivalry.tell_score(draft, match)
     if game and not draft.state.result:
         draft.tell(describe_left(draft.state, game))
-        if game.tried:
+        if game.took:
             key = "you_used" if isinstance(game, Hidden) else "i_used"
-            draft.say(key, guesses=draft.state.counted(len(game.tried), "guess"))
+            draft.say(key, guesses=draft.state.counted(game.took, "guess"))
         if match and match.players_turn:
             draft.say("my_round_score", guesses=draft.state.counted(int(match.took[-1]), "guess"))
     elif not match:

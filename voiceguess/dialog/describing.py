@@ -4,6 +4,7 @@ from voiceguess.dialog.state import State
 from voiceguess.engine.game import Answer, Game, Said
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Query, Within
+from voiceguess.engine.rules import Number
 from voiceguess.language.replies import Meaning, Reply
 from voiceguess.language.text import Text, Value, as_text, listed
 
@@ -30,6 +31,19 @@ def describe(state: State, reply: Reply) -> Text:
     return state.label(reply.meaning.value)
 
 
+def read_back(state: State, reply: Reply) -> Text:
+    """For "Did you say…?". What stands for the player's own words is quoted."""
+    described = (
+        Meaning.NUMBER,
+        Meaning.REMARK,
+        Meaning.DONT_KNOW,
+        Meaning.QUESTION,
+        Meaning.COMPARE,
+    )
+    words = describe(state, reply)
+    return words if reply.meaning in described else state.quoted(words)
+
+
 def bounds_of(clue: Reply) -> list[Answer]:
     return [
         Answer(bound, side, clue.confidence, offered=False, closed=bound in clue.closed)
@@ -40,12 +54,13 @@ def bounds_of(clue: Reply) -> list[Answer]:
 
 def describe_clue(state: State, bounds: list[Answer]) -> Text:
     """As the player put it: among decimals, "at least 30" is not "higher than 29"."""
+    bounds = [bound.as_given for bound in bounds]
     if len(bounds) == 2 and all(bound.closed for bound in bounds):
         return state.label("between", low=bounds[0].edge, high=bounds[1].edge)
     return listed(state.language, [quote(state, bound) for bound in bounds], "and")
 
 
-def _span(above: int | None, below: int | None) -> tuple[str, dict[str, Value]]:
+def _span(above: Number | None, below: Number | None) -> tuple[str, dict[str, Value]]:
     if above is not None and below is not None:
         if below - above > 2:
             return "between", {"low": above + 1, "high": below - 1}
@@ -57,6 +72,7 @@ def _span(above: int | None, below: int | None) -> tuple[str, dict[str, Value]]:
 
 def quote(state: State, answer: Answer) -> Text:
     """What it says of the player's number: "higher than 50"."""
+    answer = answer.as_given
     if answer.closed:
         return state.label("at_least" if answer.said is Said.HIGHER else "at_most", end=answer.edge)
     return state.label(f"{answer.said.value}_than", guess=answer.guess)

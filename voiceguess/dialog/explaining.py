@@ -9,7 +9,7 @@ from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Guess, next_move
 from voiceguess.engine.rules import Number
 from voiceguess.language.notation import shown
-from voiceguess.language.text import Text
+from voiceguess.language.text import Text, Value
 
 _WIDTH = 40
 _LONGEST_CHAIN = 12
@@ -27,7 +27,8 @@ def explain_promise(draft: Draft) -> None:
     chain = [shown(draft.state.language, count >> times) for times in steps]
     if halvings >= _LONGEST_CHAIN:
         chain.append(draft.state.label("and_so_on").shown)
-    values = {"count": count, "halvings": halvings, "at_most": halvings + 1}
+    values: dict[str, Value] = {"count": count, "at_most": halvings + 1}
+    values["halvings"] = draft.state.counted(halvings, "halving")
     draft.show(draft.state.line("explain_promise", chain=", ".join(chain), **values).shown)
 
 

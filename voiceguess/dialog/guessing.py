@@ -1,6 +1,8 @@
 """The computer guesses: taking answers, and talking its way out of a contradiction."""
 
+import math
 from dataclasses import replace
+from fractions import Fraction
 
 from voiceguess.dialog import chatting, explaining, results
 from voiceguess.dialog.describing import bounds_of, describe_answer, describe_clue, quote
@@ -9,6 +11,7 @@ from voiceguess.engine import moves
 from voiceguess.engine.game import Answer, Clue, Degree, Escape, Game, Ruling, Said
 from voiceguess.engine.moves import Ask, Caught, Found, Guess, Move, OutOfReach, Recheck, Why
 from voiceguess.engine.rules import MAX_DIGITS, MAX_PLACES, Number
+from voiceguess.language import notation
 from voiceguess.language.replies import Meaning, Reply, Tone
 from voiceguess.language.text import Value
 
@@ -48,9 +51,7 @@ def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
 
 def _clue(reply: Reply, guess: Number, game: Game) -> Answer | Clue:
     """A guess that the bounds rule out has been answered, and counts. Any other is withdrawn."""
-    bounds = bounds_of(reply)
-    if Escape.BEYOND in game.barred and game.range:
-        bounds = [_within(bound, *game.range) for bound in bounds]
+    bounds = [_for_the_search(bound, game) for bound in bounds_of(reply)]
     said = ANSWERS.get(reply.besides) if reply.besides else None
     said = said or next((bound.said for bound in bounds if not bound.allows(guess)), None)
     if not said:
@@ -61,11 +62,18 @@ def _clue(reply: Reply, guess: Number, game: Game) -> Answer | Clue:
     return Clue((answer, *others)) if others else answer
 
 
-def _within(bound: Answer, low: int, high: int) -> Answer:
-    """Checking "over 500" would offer a number outside the range, so its end is checked."""
-    if bound.allows(low) or bound.allows(high):
-        return bound
-    return replace(bound, guess=high if bound.said is Said.HIGHER else low, closed=False)
+def _for_the_search(bound: Answer, game: Game) -> Answer:
+    """A bound may be asked about again, so it has to lie at a number that this game can offer."""
+    is_higher, ends, edge = bound.said is Said.HIGHER, game.range, bound.edge
+    stand_in = replace(bound, closed=False, stands_for=bound)
+    if ends and Escape.BEYOND in game.barred and not any(map(bound.allows, ends)):
+        return replace(stand_in, guess=ends[is_higher])
+    if edge % 1 and not game.allows_fractions:
+        return replace(stand_in, guess=math.floor(edge) if is_higher else math.ceil(edge))
+    if edge % 1 and bound.closed:  # as "at least 30" is asked about at 29, so is 0.25 at 0.24
+        step = Fraction(1, 10 ** len(notation.plain(edge).partition(".")[2]))
+        return replace(stand_in, guess=edge - step if is_higher else edge + step, closed=True)
+    return bound
 
 
 def _take_ruling(draft: Draft, game: Game, move: Ask, granted: bool) -> None:

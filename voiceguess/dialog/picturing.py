@@ -18,7 +18,7 @@ from voiceguess.engine import spans
 from voiceguess.engine.game import Game, Ruling
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.moves import Guess, next_move
-from voiceguess.engine.rules import MAX_PLACES, Number
+from voiceguess.engine.rules import FINEST, Number
 from voiceguess.engine.spans import Span
 from voiceguess.language import notation
 from voiceguess.language.text import Text
@@ -26,7 +26,6 @@ from voiceguess.language.text import Text
 _TICK_LETTERS = 60  # in the labels of all the ticks and the gaps between them, on a phone
 _MOST_ROWS = 11  # as from 1 to 1,024; a game with no range may have hundreds
 _OPEN_END = 0.3  # where the one end lies, on a line that lacks the other
-_FINEST = Fraction(1, 10**MAX_PLACES)
 _ENDLESS = "\N{INFINITY}"
 
 Stretch = tuple[float, float]
@@ -106,8 +105,10 @@ def _line_with_no_span(game: Game, text: str, shown: Shown) -> NumberLine:
     above, below = game.gap
     if above is not None and below is not None:
         return NumberLine(text, (0.5, 0.5), (), len(game.log))  # nothing is left
-    start, first = (0.0, f"-{_ENDLESS}") if above is None else (_OPEN_END, shown(above + 1))
-    stop, last = (1.0, _ENDLESS) if below is None else (1 - _OPEN_END, shown(below - 1))
+    start, first = (
+        (0.0, f"-{_ENDLESS}") if above is None else (_OPEN_END, shown(math.floor(above) + 1))
+    )
+    stop, last = (1.0, _ENDLESS) if below is None else (1 - _OPEN_END, shown(math.ceil(below) - 1))
     return NumberLine(text, (start, stop), (first, last), len(game.log))
 
 
@@ -116,7 +117,7 @@ def _ticks(frame: Span, shown: Shown) -> tuple[tuple[float, str], ...]:
     letters = max(len(shown(frame.first)), len(shown(frame.last))) + (1 if frame.step else 3)
     if 3 * letters > _TICK_LETTERS // 2:
         return ()
-    least = max(Fraction(frame.width * letters) / _TICK_LETTERS, Fraction(frame.step or _FINEST))
+    least = max(Fraction(frame.width * letters) / _TICK_LETTERS, Fraction(frame.step or FINEST))
     power = Fraction(10) ** math.floor(math.log10(least))
     apart = next(power * times for times in (1, 2, 5, 10) if power * times >= least)
     multiples = range(math.ceil(frame.first / apart), math.floor(frame.last / apart) + 1)
@@ -165,7 +166,8 @@ def _last_step(state: State, game: AnyGame) -> tuple[Text, Number | None, bool]:
 
 
 def _left(game: AnyGame, guess: Number | None = None) -> Span | None:
-    decimal = isinstance(game, Game) and any(n and n % 1 for n in (guess, *game.gap))
+    ends = game.gap if isinstance(game, Game) and not game.whole_numbers_left else ()
+    decimal = any(n and n % 1 for n in (guess, *ends))
     return spans.left(game, step=0 if decimal else 1)
 
 

@@ -81,13 +81,12 @@ def full_help(draft: Draft) -> None:
         draft.say("help_number", low=game.low, high=game.high)
     else:
         draft.say("can_say", choices=_choices(draft.state, prompt))
-    labels = {choice.reply.meaning: choice.label for choice in prompt.commands}
+    # A button or a switch is offered only what can apply, so help names no more than that.
+    commands = [c for c in prompt.commands if c in prompt.offers or not _picks(draft.state)]
+    labels = {choice.reply.meaning: draft.state.quoted(choice.label) for choice in commands}
     if draft.state.style.kids:
-        first, second, *_ = (labels[meaning] for meaning in _FOR_A_CHILD if meaning in labels)
-        draft.say(
-            "can_also_say",
-            choices=listed(draft.state.language, [first, second, labels[Meaning.END]]),
-        )
+        few = [labels[meaning] for meaning in _FOR_A_CHILD if meaning in labels][:2]
+        draft.say("can_also_say", choices=listed(draft.state.language, [*few, labels[Meaning.END]]))
     else:
         _list_commands(draft, labels)
     if draft.state.style.menu:
@@ -96,8 +95,14 @@ def full_help(draft: Draft) -> None:
 
 
 def _list_commands(draft: Draft, labels: dict[Meaning | None, Text]) -> None:
+    state = draft.state
     if Meaning.RANGE in labels:
-        draft.say("help_ready")
+        other = state.label("range", low=5, high=50)
+        ranges = [
+            state.label("up_to", high=100),
+            state.label("other_range") if _picks(state) else other,
+        ]
+        draft.say("help_ready", choices=listed(state.language, [*map(state.quoted, ranges)]))
     commands = [label for meaning, label in labels.items() if meaning in _LISTED_FIRST]
     draft.say("can_also_say", choices=listed(draft.state.language, commands))
     voice = [label for means, label in labels.items() if means not in (*_UNLISTED, *_LISTED_FIRST)]
@@ -117,12 +122,16 @@ _LISTED_FIRST = (
 )
 
 
+def _picks(state: State) -> bool:
+    return state.style.channel in (Channel.SWITCH, Channel.TOUCH)
+
+
 def _choices(state: State, prompt: Prompt, also_help: bool = False) -> Text:
-    labels = [choice.label for choice in prompt.choices]
+    labels = [state.quoted(choice.label) for choice in prompt.choices]
     if prompt.asking == "number":
         labels = [state.label(Meaning.NUMBER.value)]
     if also_help:
-        labels.append(state.label(Meaning.HELP.value))
+        labels.append(state.quoted(state.label(Meaning.HELP.value)))
     return listed(state.language, labels)
 
 

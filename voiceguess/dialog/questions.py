@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from voiceguess.dialog import choices
-from voiceguess.dialog.describing import describe
+from voiceguess.dialog.describing import describe, read_back
 from voiceguess.dialog.events import Choice, Prompt
 from voiceguess.dialog.offering import offers
 from voiceguess.dialog.state import (
@@ -170,7 +170,7 @@ def _aside(state: State) -> Prompt:
             if reply.meaning is Meaning.YES and asked.guess is not None:
                 core = state.line("meant_yes" if typed else "heard_yes", guess=asked.guess)
             else:
-                core = state.line("meant" if typed else "heard", words=describe(state, reply))
+                core = state.line("meant" if typed else "heard", words=read_back(state, reply))
             prompt = _yes_or_no(state, "heard", core, *asked.grammar.topics)
             return replace(prompt, proposed=reply)
         case Leaving():

@@ -5,7 +5,7 @@ from voiceguess.dialog.describing import quote
 from voiceguess.dialog.events import Outcome, Result, Retracted
 from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import Draft, State
-from voiceguess.engine.game import Game
+from voiceguess.engine.game import Answer, Game, Said
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.match import Match
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
@@ -17,8 +17,7 @@ _WORTH_NOTICING = 3  # guesses promised; in a smaller game nothing is remarkable
 def win(draft: Draft, number: Number) -> None:
     state = draft.state
     assert state.game
-    took = len(state.game.tried)
-    guesses, promised = state.counted(took, "guess"), state.game.at_most or 0
+    guesses, promised = state.counted(state.game.took, "guess"), state.game.at_most or 0
     draft.say(
         _reaction(state, state.game, number), number=number, guesses=guesses, promised=promised
     )
@@ -34,12 +33,14 @@ def win(draft: Draft, number: Number) -> None:
 def finish(draft: Draft, outcome: Outcome, number: Number | None = None) -> None:
     state = draft.state
     assert state.game
-    _report(draft, outcome, len(state.game.tried), number)
+    _report(draft, outcome, state.game.took, number)
     if state.match and isinstance(state.game, Hidden):
         rivalry.count_players_game(draft, state.match, state.game)
-    elif state.match and isinstance(state.game, Game) and outcome == "won":
+    elif state.match and isinstance(state.game, Game) and _counts_in_a_match(number):
         rivalry.count_computers_game(draft, state.match, state.game)
     elif state.match:
+        if number is not None:
+            draft.say("whole_in_a_match")
         draft.say("does_not_count")
     if draft.state.match and not draft.state.match.is_over:
         clear_the_table(draft)
@@ -52,8 +53,10 @@ def abandon(draft: Draft) -> None:
     if isinstance(draft.state.game, Hidden):
         draft.say("reveal", number=draft.state.game.secret)
     draft.set(asides=())
-    tried, offered = draft.state.game.tried, question(draft.state).guess
-    _report(draft, "ended", len(tried) + (offered is not None and offered not in tried), None)
+    game, offered = draft.state.game, question(draft.state).guess
+    if isinstance(game, Game) and offered is not None:
+        game = game.after(Answer(offered, Said.YES))
+    _report(draft, "ended", game.took, None)
 
 
 def clear_the_table(draft: Draft) -> None:
@@ -74,13 +77,20 @@ def retract(draft: Draft) -> Game | None:
     game, result = ended
     draft.set(you_guess=False)
     if result.outcome == "won":
-        scoring.count_win(draft, result.guesses, -1)
-        draft.set(found=state.found[:-1], match=state.match and state.match.undone())
+        scoring.count_win(draft, game, -1)
+        draft.set(found=state.found[:-1])
+    if state.match and _counts_in_a_match(result.number):
+        draft.set(match=state.match.undone())
     draft.events.append(Retracted())
     if not isinstance(next_move(game), Guess | Recheck | Ask):  # or it was left, and not ended
         game = game.undone()
     draft.set(game=game, result=None, previous=None)
     return game
+
+
+def _counts_in_a_match(found: Number | None) -> bool:
+    """The player has only whole numbers to search, so the computer must have no more."""
+    return found is not None and not found % 1
 
 
 def _name_the_fib(draft: Draft, game: Game) -> None:
@@ -95,15 +105,15 @@ def _name_the_fib(draft: Draft, game: Game) -> None:
 
 def _reaction(state: State, game: Game | Hidden, number: Number) -> str:
     """The line for a win. The most notable thing about it takes the place of the usual one."""
-    took, promised, tally = len(game.tried), game.at_most, state.scores.tally(state.kind)
+    took, promised, tally = game.took, game.at_most, state.scores.tally(state.kind_of(game))
     notable = promised is None or promised >= _WORTH_NOTICING
     in_one, new_best = notable and took == 1, tally.games and took < tally.best
     if isinstance(game, Hidden):
         if game.retaken:
             return "you_won"
         return "you_in_one" if in_one else "your_best" if new_best else "you_won"
-    if number % 1:
-        return "brag"  # the promise was for whole numbers
+    if number % 1 or game.was_outside:
+        return "brag"  # the promise was for the whole numbers of the range
     if promised is not None and took > promised:
         return "own_up"
     if notable and state.found[-1:] == (number,):
@@ -114,17 +124,18 @@ def _reaction(state: State, game: Game | Hidden, number: Number) -> str:
 
 
 def _report(draft: Draft, outcome: Outcome, guesses: int, number: Number | None) -> None:
+    game = draft.state.game
+    assert game
     if outcome == "won":
-        scoring.count_win(draft, guesses, +1)
-    tally = draft.state.this_run.tally(draft.state.kind)
+        scoring.count_win(draft, game, +1)
+    tally = draft.state.this_run.tally(draft.state.kind_of(game))
     if outcome == "won" and not draft.state.match and not draft.state.may_fib:
         draft.say(
             "your_average" if draft.state.you_guess else "my_average",
             **scoring.figures(draft.state.language, tally),
         )
-    game = draft.state.game
     fibs = game.false_answers if isinstance(game, Game) and game.may_fib else []
-    average, fib = float(tally.average) if tally.games else None, fibs[0].guess if fibs else None
+    average, fib = float(tally.average) if tally.games else None, fibs[0].edge if fibs else None
     result = Result(outcome, guesses, number, average, fib)
     draft.events.append(result)
     draft.set(result=result, keys=None, has_blurted=False)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from voiceguess.dialog.events import Scored
 from voiceguess.dialog.state import Draft
+from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.tally import Tally
@@ -11,15 +12,15 @@ from voiceguess.language.record import Language
 from voiceguess.language.text import Value, counted
 
 
-def count_win(draft: Draft, guesses: int, change: int) -> None:
+def count_win(draft: Draft, game: Game | Hidden, change: int) -> None:
     state = draft.state
-    retaken = isinstance(state.game, Hidden) and state.game.retaken
-    kind = state.retaken_kind if retaken else state.kind
+    kind = state.kind_of(game)
+    stored = state.retaken_kind if isinstance(game, Hidden) and game.retaken else kind
     draft.set(
-        this_run=state.this_run.changed(state.kind, guesses, change),
-        scores=state.scores.changed(kind, guesses, change),
+        this_run=state.this_run.changed(kind, game.took, change),
+        scores=state.scores.changed(stored, game.took, change),
     )
-    draft.events.append(Scored(kind, guesses, change))
+    draft.events.append(Scored(stored, game.took, change))
 
 
 def tell_games(draft: Draft) -> None:

@@ -130,6 +130,10 @@ class State:
         who = "player" if self.you_guess else "fib" if self.may_fib else "computer"
         return f"{who} {self._span}"
 
+    def kind_of(self, game: Game | Hidden) -> str:
+        """Once it has been won. A number outside the range says nothing about that range."""
+        return "computer any" if isinstance(game, Game) and game.was_outside else self.kind
+
     @property
     def retaken_kind(self) -> str:
         """For the player's games in which a guess was taken back free. They set no best."""
@@ -193,6 +197,10 @@ class State:
 
     def label(self, key: str, **values: Value) -> Text:
         return text.line(self.language, self._for_this_player(f"label.{key}"), **values)
+
+    def quoted(self, words: Text) -> Text:
+        """As words for the player to say."""
+        return self.label("quoted", words=words)
 
     def counted(self, count: int, noun: str) -> Text:
         return text.counted(self.language, count, noun)

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from voiceguess.engine import fibbing, search
 from voiceguess.engine.rivals import Mixing
-from voiceguess.engine.rules import Number, Rules
+from voiceguess.engine.rules import FINEST, Number, Rules
 
 CLEARLY_HEARD = 0.95  # an answer trusted less than this was heard with doubt
 
@@ -47,6 +47,7 @@ class Answer:
     degree: Degree | None = None
     offered: bool = True  # False for a bound that the player volunteered
     closed: bool = False  # "at least 30" is higher than 29, and rules out 29.5 as well
+    stands_for: Answer | None = None  # the bound that the player gave, if this takes its place
 
     @property
     def doubtful(self) -> bool:
@@ -58,8 +59,14 @@ class Answer:
         return (self,)
 
     @property
+    def as_given(self) -> Answer:
+        return self.stands_for or self
+
+    @property
     def edge(self) -> Number:
         """The number that the player named."""
+        if self.closed and self.stands_for:
+            return self.stands_for.edge
         return self.guess + self.closed * (1 if self.said is Said.HIGHER else -1)
 
     def allows(self, number: Number) -> bool:
@@ -114,6 +121,11 @@ class Game:
     def tried(self) -> set[Number]:
         return {answer.guess for answer in self.answers if answer.offered}
 
+    @property
+    def took(self) -> int:
+        """The guesses that count. To catch a fib a number may be asked twice, and both do."""
+        return sum(each.offered for each in self.answers) if self.may_fib else len(self.tried)
+
     @cached_property
     def standing(self) -> list[Answer]:
         """The answers that no later one has replaced, oldest first."""
@@ -153,9 +165,12 @@ class Game:
 
     @property
     def false_answers(self) -> list[Answer]:
-        """Known only once the number has been found."""
-        found = self.found
-        return [] if found is None else [each for each in self.answers if not each.allows(found)]
+        """Known only once the number has been found. A false clue counts once, as its bound."""
+        if (found := self.found) is None:
+            return []
+        said = (entry.answers for entry in self.log if not isinstance(entry, Ruling))
+        false = ([each for each in answers if not each.allows(found)] for answers in said)
+        return [answers[-1].as_given for answers in false if answers]
 
     @property
     def at_most(self) -> int | None:
@@ -179,6 +194,14 @@ class Game:
             for answers in said
         )
         return fibbing.possible(low, high, claims)
+
+    @property
+    def was_outside(self) -> bool:
+        """Whether the number has been found outside the range that was agreed."""
+        low, high = self.rules.low, self.rules.high
+        if self.found is None or low is None or high is None:
+            return False
+        return not low <= self.found <= high
 
     def if_answered_truly(self, number: Number) -> Game:
         game = self.as_at(0)
@@ -253,11 +276,10 @@ class Game:
     @property
     def next_guess(self) -> Number | None:
         if self.despite_a_fib:
-            asked = sum(answer.offered for answer in self.answers)
-            return fibbing.guess(self.despite_a_fib, to_go=(self.at_most or 0) - asked)
+            return fibbing.guess(self.despite_a_fib, to_go=(self.at_most or 0) - self.took)
         if self.whole_numbers_left == 0:
             if self.allows_fractions and self.floor and self.ceiling:
-                return search.shortest_decimal(self.floor.edge, self.ceiling.edge)
+                return search.shortest_decimal(_short_of(self.floor), _short_of(self.ceiling))
             return None
         share = Fraction(1, 2)
         if (last := self.leaning_on) and last.degree:
@@ -267,3 +289,10 @@ class Game:
         if self.mixing:
             return self.mixing.guess(*self.whole_ends, made=len(self.tried))
         return search.leaning(*self.whole_ends, share, (self.at_most or 0) - len(self.tried) - 1)
+
+
+def _short_of(bound: Answer) -> Number:
+    """Where the decimals that it allows begin. "At least 0.3" leaves 0.3 itself still to try."""
+    if not bound.closed or not bound.edge % 1:
+        return bound.edge
+    return bound.edge - FINEST if bound.said is Said.HIGHER else bound.edge + FINEST

@@ -63,6 +63,10 @@ class Hidden:
         """What has cost a guess: each different number, and every question."""
         return [*set(self.guesses), *self.queries]
 
+    @property
+    def took(self) -> int:
+        return len(self.tried)
+
     def can_answer(self, query: Query) -> bool:
         """It goes by the range, so that declining gives nothing away."""
         asked = query.query if isinstance(query, Not) else query
@@ -110,11 +114,15 @@ class Hidden:
         """The length of the log when the player was first seen counting by ones, with far to go."""
         for end in range(_COUNTING_RUN, len(self.log) + 1):
             run = [entry for entry in self.log[end - _COUNTING_RUN : end] if isinstance(entry, int)]
-            steps = {after - before for before, after in pairwise(run)}
-            if len(run) == _COUNTING_RUN and steps in ({1}, {-1}):
+            if len(run) == _COUNTING_RUN and _is_by_ones(run):
                 first, last = self.as_at(end).left
                 return end if last - first >= _WORTH_HALVING else None
         return None
+
+    @property
+    def was_counted(self) -> bool:
+        """Whether the player counted by ones, for a stretch or from the first guess to the last."""
+        return bool(self.counting_from) or _is_by_ones(self.guesses)
 
     @cached_property
     def _answers(self) -> dict[Query, bool]:
@@ -129,7 +137,7 @@ class Hidden:
         spans = [query for query in asked if isinstance(query, Within)]
         cuts = {first, last + 1, *(span.below for span in spans)}
         cuts |= {span.above + 1 for span in spans if span.above is not None}
-        starts = sorted(cut for cut in cuts if cut is not None and first <= cut <= last + 1)
+        starts = sorted(int(cut) for cut in cuts if cut is not None and first <= cut <= last + 1)
         return [
             (start, stop - start)
             for start, stop in pairwise(starts)
@@ -152,3 +160,7 @@ class Hidden:
 
     def _first_to_fit(self, places: Iterable[int], otherwise: int) -> int:
         return next((place for place in places if self.fits(self._at(place))), otherwise)
+
+
+def _is_by_ones(guesses: list[int]) -> bool:
+    return {after - before for before, after in pairwise(guesses)} in ({1}, {-1})

@@ -49,6 +49,11 @@ class Match:
     def computer(self) -> int:
         return sum(ours < theirs for ours, theirs in self.rounds)
 
+    def can_be_won(self, used: int) -> bool:
+        """By the player, who has used so many guesses if it is their turn."""
+        best = self.after(used + 1) if self.players_turn else self
+        return best.player + ROUNDS - len(best.rounds) > best.computer
+
     @property
     def is_over(self) -> bool:
         to_come = ROUNDS - len(self.rounds)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from voiceguess.engine.rules import Number
+
 # With these as its witnesses, the Miller-Rabin test is exact up to 24 digits.
 _SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 
@@ -11,8 +13,8 @@ _SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 class Within:
     """Is it strictly between these? None is no bound."""
 
-    above: int | None
-    below: int | None
+    above: Number | None
+    below: Number | None
 
     def holds(self, number: int) -> bool:
         over = self.above is None or number > self.above

@@ -9,6 +9,7 @@ Number = int | Fraction
 MAX_DIGITS = 1000
 LARGEST: int = 10**MAX_DIGITS - 1
 MAX_PLACES = 8  # a third never ends, so the search among decimals has to
+FINEST = Fraction(1, 10**MAX_PLACES)
 
 
 @dataclass(frozen=True)

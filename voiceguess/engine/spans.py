@@ -34,7 +34,7 @@ def left(game: Game | Hidden, step: int) -> Span | None:
     above, below = game.gap
     if above is None or below is None:
         return None
-    span = Span(above + step, below - step, step)
+    span = Span(*game.whole_ends, 1) if step and game.whole_ends else Span(above, below, 0)
     return span if span.width > 0 else None
 
 

@@ -21,11 +21,12 @@ KINDS = {
     "yes-no": ("yes_no",),
     "paused": ("paused",),
 }
+_OTHER_GAMES = "player_guesses computer_guesses match"  # in mid-game they are told how to get one
 _MEANINGS = {
-    "answer": "higher lower yes no clue remark number unclear",
+    "answer": "higher lower yes no clue remark number unclear " + _OTHER_GAMES,
     "ready": "ready yes no number",
-    "games": "range any_number player_guesses computer_guesses match",
-    "number": "number question hint give_up",
+    "games": "range any_number " + _OTHER_GAMES,
+    "number": "number question hint give_up " + _OTHER_GAMES,
     "yes_no": "yes no",
     "again": "ready higher lower",
     "paused": "continue ready",

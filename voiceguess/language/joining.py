@@ -17,9 +17,10 @@ from collections.abc import Iterator, Set
 from dataclasses import replace
 
 from voiceguess.engine.queries import Within
+from voiceguess.engine.rules import Number
 from voiceguess.language import neighbours
 from voiceguess.language.clauses import Clause
-from voiceguess.language.replies import DOUBTFUL, Reply, Tone
+from voiceguess.language.replies import DOUBTFUL, GAMES, Reply, Tone
 from voiceguess.language.replies import Meaning as M
 from voiceguess.language.statements import DIRECTIONS, OPPOSITE, Statement, stated
 
@@ -27,7 +28,6 @@ _UNCLEAR = Reply(M.UNCLEAR)
 _BOUNDS = {M.CLUE, M.QUESTION, M.RANGE}
 _ANSWERS = {*DIRECTIONS, *_BOUNDS, M.NUMBER}
 _GO_AHEADS = {M.YES, M.READY, M.CONTINUE}
-_GAMES = {M.PLAYER_GUESSES, M.COMPUTER_GUESSES, M.MATCH, M.FIB}
 
 
 def join(clauses: list[Clause], where: frozenset[str], on_offer: Set[M]) -> Reply:
@@ -183,14 +183,14 @@ def _added_up(replies: list[Reply]) -> Reply:
         return _UNCLEAR
     if last.keys() <= {M.YES, M.NUMBER}:
         return replace(last[M.YES], numbers=numbers.pop())
-    if M.RANGE in last and last.keys() & _GAMES:
+    if M.RANGE in last and last.keys() & GAMES:
         return replace(last.pop(M.RANGE), besides=next(iter(last)))
     if M.CLUE in last and last.keys() <= DIRECTIONS:
         clues = [reply for reply in replies if reply.bounds]
         if both := _overlap([Within(*clue.bounds) for clue in clues]):
             clue = min(clues, key=lambda clue: clue.confidence)
             besides = next(iter(last.keys() - {M.CLUE}), None)
-            closed = frozenset[int]().union(*(each.closed for each in clues))
+            closed = frozenset[Number]().union(*(each.closed for each in clues))
             return replace(clue, bounds=(both.above, both.below), closed=closed, besides=besides)
     spans = [reply.query for reply in replies if isinstance(reply.query, Within)]
     if last.keys() == {M.QUESTION} and len(spans) == len(replies) and (both := _overlap(spans)):

@@ -23,7 +23,7 @@ class Role(Enum):
     MISS = auto()  # "close", "try again", "not fifty": it is about the guess, wherever it stands
     REFUSAL = auto()  # "no way", "not": it could deny what follows it, but a break comes first
     DENIAL = auto()  # the same with no break, so it is never passed over
-    RUN_ON = auto()  # it may be one phrase with the direction beside it, so nor is this
+    RUN_ON = auto()  # it may make one phrase with the direction beside it: "más cerca"
     ECHO = auto()  # "fifty?": the guess, said back. Any other number may be the subject.
     WAIT = auto()  # "hang on"
 
@@ -32,23 +32,23 @@ Part = Role | Meaning
 SPENT = "spent"  # the tag of a no that has taken back the direction before it
 
 _YESES: set[Part] = {Role.BARE_YES, Meaning.YES}
-_GO_AHEADS: set[Part] = {Meaning.READY, Meaning.CONTINUE}
 _NOES: set[Part] = {Role.BARE_NO, Role.MISS, Role.REFUSAL}
-_ASIDES: set[Part] = {*_GO_AHEADS, Role.MISS, Meaning.REMARK}
-_LEAD_INS: set[Part] = {*_ASIDES, Role.BARE_YES, Role.BARE_NO, Role.WAIT}
-_SLIGHT: set[Part] = {*_ASIDES, *_YESES, Meaning.DONT_KNOW}
-_MINOR: set[Part] = {*_ASIDES, *_YESES, *_NOES, Role.WAIT}
-_OPENERS: set[Part] = {*_MINOR, Meaning.DONT_KNOW}
+_GO_AHEADS: set[Part] = {Meaning.READY, Meaning.CONTINUE}
 _DIRECTIONS: set[Part] = {Role.FRAGMENT, Role.SENTENCE}
 
-# For each kind of clause: what may come before it, and what may come after it.
-_COMMAND = _OPENERS, _SLIGHT
+_AFTER_A_DIRECTION: set[Part] = {*_GO_AHEADS, Role.BARE_YES, Role.MISS, Meaning.REMARK}
+_LEAD_INS: set[Part] = {Role.BARE_NO, Role.ECHO, Role.WAIT, Meaning.UNDO}
+_BEFORE_A_DIRECTION = _AFTER_A_DIRECTION | _LEAD_INS
+_AFTER_A_COMMAND = _AFTER_A_DIRECTION | {Meaning.YES, Meaning.DONT_KNOW}
+_BEFORE_A_COMMAND = _AFTER_A_COMMAND | _NOES | {Role.WAIT}
+
+# For each kind of clause: what it passes over before it, and what after it. Any other is a command.
 _TABLE: dict[Part, tuple[set[Part], set[Part]]] = {
-    Role.FRAGMENT: (_LEAD_INS | {Role.ECHO, Meaning.UNDO}, _ASIDES | {Role.BARE_YES}),
-    Role.SENTENCE: (_LEAD_INS | {Role.ECHO, Meaning.UNDO, Role.REFUSAL}, _ASIDES | {Role.BARE_YES}),
-    Meaning.NUMBER: (_OPENERS - _YESES | {Meaning.UNDO}, _SLIGHT - _YESES),
-    Meaning.DONT_KNOW: (_MINOR | _DIRECTIONS, _MINOR | _DIRECTIONS),
-    Meaning.UNDO: (_OPENERS, _OPENERS - {Meaning.YES}),
+    Role.FRAGMENT: (_BEFORE_A_DIRECTION, _AFTER_A_DIRECTION),
+    Role.SENTENCE: (_BEFORE_A_DIRECTION | {Role.REFUSAL}, _AFTER_A_DIRECTION),
+    Meaning.NUMBER: (_BEFORE_A_COMMAND - _YESES | {Meaning.UNDO}, _AFTER_A_COMMAND - _YESES),
+    Meaning.DONT_KNOW: (_BEFORE_A_COMMAND | _DIRECTIONS, _BEFORE_A_COMMAND | _DIRECTIONS),
+    Meaning.UNDO: (_BEFORE_A_COMMAND, _BEFORE_A_COMMAND - {Meaning.YES}),
     Meaning.REMARK: (_YESES | _GO_AHEADS | _NOES | {Role.WAIT}, _YESES | _GO_AHEADS | {Role.MISS}),
     Meaning.CONTINUE: (_YESES | {Meaning.READY, Role.WAIT}, _YESES | {Meaning.READY}),
     Meaning.READY: (_YESES | {Role.WAIT}, _YESES),
@@ -78,14 +78,16 @@ def remaining(said: list[Statement]) -> list[Statement]:
 
 
 def _passes_over(main: Part, other: Part, comes_first: bool) -> bool:
-    before, after = _TABLE.get(Meaning.NUMBER if main is Role.ECHO else main, _COMMAND)
-    return other in (before if comes_first else after) or other in _MORE_EXACT_THAN.get(main, ())
+    row = Meaning.NUMBER if main is Role.ECHO else main
+    before, after = _TABLE.get(row, (_BEFORE_A_COMMAND, _AFTER_A_COMMAND))
+    passed = (before if comes_first else after) | _MORE_EXACT_THAN.get(main, set())
+    return other is not main and other in passed
 
 
 def _part(said: list[Statement], at: int) -> Part | None:
     this = said[at]
-    follows_a_direction = at > 0 and said[at - 1].meaning in DIRECTIONS
-    if follows_a_direction and GRADED in this.tags and not this.tags & {"break", "apart"}:
+    is_graded = GRADED in this.tags and not this.tags & {"break", "apart", "rethink"}
+    if is_graded and at > 0 and said[at - 1].meaning in DIRECTIONS:
         return Role.RUN_ON
     if this.meaning in DIRECTIONS:
         return Role.SENTENCE if "subject" in this.tags else Role.FRAGMENT
@@ -116,6 +118,6 @@ def _gap_after(said: list[Statement], at: int) -> set[str]:
     tags = set(said[at].tags)
     for each in said[at + 1 :]:
         if each.meaning:
-            return tags
+            return tags | {"break"} if "apart" in each.tags else tags  # "not today / bye"
         tags |= each.tags
     return tags | {"break"}

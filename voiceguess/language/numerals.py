@@ -4,14 +4,15 @@ import re
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from voiceguess.engine.rules import LARGEST, MAX_DIGITS, Number, Span
+from voiceguess.engine.rules import LARGEST, MAX_DIGITS, MAX_PLACES, Number, Span
 from voiceguess.language import notation
 from voiceguess.language.jsgf import Phrase, Tags, unaccented
 from voiceguess.language.matching import Matcher
 from voiceguess.language.record import Language
 
 _SWAPPED = {",": ".", ".": ","}
-_GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(?:[,_' ]\d{3})+(?![\d])")
+_GROUPED = re.compile(r"(?<![\d.,])(?!0)\d{1,3}(?:[,_' ]\d{3})+(?![\d])")
+_MILLIONS = re.compile(r"(?<![\d.,])\d{1,3}([.,])\d{3}(?:\1\d{3})+(?!\d|\1\d)")
 _FIGURES = re.compile(r"(\d+)(?:\.(\d+))?(?:e\+?(\d{1,9}))?")
 
 
@@ -21,10 +22,17 @@ class TooManyDigits(ValueError):
 
 
 def without_separators(language: Language, text: str) -> str:
-    """1,000 and 1 000 become 1000. Where the comma is the point, 1.000 does, and 1,5 is 1.5."""
-    if language.numbers.point == ",":
+    """1,000 and 1 000 become 1000. Where the comma is the point, 1.000 does, and 1,5 is 1.5.
+
+    A mark that comes twice is no decimal point, so 1,000,000 and 1.000.000 are alike everywhere.
+    """
+    text = _MILLIONS.sub(lambda match: match[0].replace(match[1], ""), text)
+    has_a_comma = language.numbers.point == ","
+    if has_a_comma:
         text = re.sub(r"(?<=\d)[.,](?=\d)", lambda mark: _SWAPPED[mark[0]], text)
-    return _GROUPED.sub(lambda match: re.sub(r"\D", "", match[0]), text)
+    text = _GROUPED.sub(lambda match: re.sub(r"\D", "", match[0]), text)
+    # A full stop that groups nothing is a decimal point there too, as it is in Mexico.
+    return re.sub(r"(?<=\d),(?=\d)", ".", text) if has_a_comma else text
 
 
 def pieces(language: Language, word: str) -> list[str]:
@@ -57,7 +65,7 @@ def read(language: Language, words: Phrase) -> int | None:
     """The whole number that these lower-case words or figures name, if they name one."""
     found = matcher(language, words).matches(language.rules["numeral"], 0)
     numbers = next((values(tags) for end, tags in found if end == len(words)), None)
-    return numbers[0] if numbers else None
+    return numbers[0] if numbers and isinstance(numbers[0], int) else None
 
 
 def continuations(language: Language, words: Phrase) -> list[Span]:
@@ -97,14 +105,17 @@ def matcher(language: Language, words: Phrase) -> Matcher:
             # 1.000 is one in some countries and a thousand in others.
             following = "".join(words[at + 1 : at + 2])
             scaled = power or language.rules.has(following, "scale", "suffix")
-            if len(places) != 3 or scaled:
+            if len(places) != 3 or scaled or whole == "0" or len(whole) > 3:
                 found.also_read(at, "FIGURES", (at + 1, (word,)))
     return found
 
 
 @lru_cache(maxsize=1024)
-def values(tags: Tags) -> tuple[int, ...] | None:
-    """The numbers that the tags of a match come to: see numerals.gram. None if one is not whole."""
+def values(tags: Tags) -> tuple[Number, ...] | None:
+    """The numbers that the tags of a match come to: see numerals.gram.
+
+    None if one has more decimal places than it may. Only a clue may have any.
+    """
     stack: list[Number] = []
     scale: Number = 1  # what the last number ended by being multiplied by
     for tag in tags:
@@ -117,9 +128,20 @@ def values(tags: Tags) -> tuple[int, ...] | None:
         elif tag.lstrip("-")[:1].isdigit():
             stack.append(int(tag) if tag.isdigit() else Fraction(tag))
             scale = 1
-    is_a_span = len(stack) == 2 and "compare" not in tags
-    if is_a_span and scale >= 100 and scale < stack[0] * scale < stack[1]:
-        stack[0] *= scale  # "between seven and eight thousand"
+    if len(stack) == 2 and "compare" not in tags and _shares_the_scale(stack[0], stack[1], scale):
+        stack[0] *= scale
     if any(not -LARGEST <= number <= LARGEST for number in stack):
         raise TooManyDigits
-    return tuple(map(int, stack)) if all(number.denominator == 1 for number in stack) else None
+    if any(number * 10 ** (MAX_PLACES if "clue" in tags else 0) % 1 for number in stack):
+        return None
+    return tuple(number if number % 1 else int(number) for number in stack)
+
+
+def _shares_the_scale(first: Number, last: Number, scale: Number) -> bool:
+    """Whether both ends are of that size, as in "between seven and eight thousand".
+
+    Most ranges start at one, so "one to five hundred" does too, and so does "one to ten million".
+    """
+    if first <= 1 and (scale < 10**6 or last >= 10 * scale):
+        return False
+    return scale >= 100 and 0 < first * scale < last

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto
 
 from voiceguess.engine.queries import Query
+from voiceguess.engine.rules import Number
 
 # What each outcome costs the player, counted in questions.
 _WRONG_ANSWER = 5  # a detour, and a repair at the end of it
@@ -68,6 +69,9 @@ class Meaning(Enum):
     UNCLEAR = "unclear"  # meant for the game, but it could mean two things; never acted on
 
 
+GAMES = {Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES, Meaning.MATCH, Meaning.FIB}
+
+
 class Topic(Enum):
     """What chat is about."""
 
@@ -120,7 +124,7 @@ class Channel(Enum):
 
 
 # Replies of one sense say the same thing.
-Sense = tuple[Meaning | None, tuple[int | Query | None, ...]]
+Sense = tuple[Meaning | None, tuple[Number | Query | None, ...]]
 Example = list[list[float]]  # of a taught word: decibels in each mel band, one row to every 10 ms
 
 
@@ -136,8 +140,8 @@ class Reply:
     overheard: bool = False  # probably not meant for the game at all
     easily_misheard: bool = False  # it is one short word, for which much else is taken
     tone: Tone = Tone.PLAIN
-    bounds: tuple[int | None, ...] = ()  # a clue: above the first and below the second
-    closed: frozenset[int] = frozenset()  # of those: 29, for "at least 30", which denies 29.5
+    bounds: tuple[Number | None, ...] = ()  # a clue: above the first and below the second
+    closed: frozenset[Number] = frozenset()  # of those: 29, for "at least 30", which denies 29.5
     query: Query | None = None  # what a question asks, if the game can answer it
     besides: Meaning | None = None  # the direction in a clue or a question; the game with a range
     topic: Topic | None = None

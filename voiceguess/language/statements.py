@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Prime, Query, Within
+from voiceguess.engine.rules import Number
 from voiceguess.language import numerals
 from voiceguess.language.clauses import Clause
 from voiceguess.language.replies import DOUBTFUL, Meaning, Reply, Tone, Topic
@@ -41,7 +42,10 @@ def stated(clause: Clause, where: frozenset[str], negated: bool = False) -> Stat
         direction = OPPOSITE[direction]
     if "any_degree" in tags:
         tags = [tag for tag in tags if tag not in ("much", "little")]
-    numbers = numerals.values(clause.tags) or ()
+    values = numerals.values(clause.tags) or ()
+    numbers = tuple(value for value in values if isinstance(value, int))
+    if numbers != values and meaning is not Meaning.CLUE:  # the computer's number is whole
+        return Statement(Reply(Meaning.UNCLEAR, pattern=clause.pattern))
     reply = Reply(
         direction if meaning in OPPOSITE else meaning,
         numbers if meaning in (Meaning.RANGE, Meaning.COMPARE) or "number" in tags else (),
@@ -53,12 +57,12 @@ def stated(clause: Clause, where: frozenset[str], negated: bool = False) -> Stat
     if meaning in (Meaning.COMPARE, Meaning.CHAT) and "either" not in tags:
         reply = replace(reply, besides=Meaning.YES if "same" in tags else direction)
     if meaning in (Meaning.CLUE, Meaning.QUESTION, Meaning.REMARK):
-        query = _query(tags, direction, numbers, bool(negations))
+        query = _query(tags, direction, values, bool(negations))
         if meaning is not Meaning.CLUE:
             reply = replace(reply, query=query)
         elif isinstance(query, Within):
             bounds = query.above, query.below
-            closed = frozenset(b for b in bounds if b is not None and b not in numbers)
+            closed = frozenset(b for b in bounds if b is not None and b not in values)
             reply = replace(reply, bounds=bounds, closed=closed)
         else:  # "not between 30 and 40" is not one stretch of numbers
             reply = replace(reply, meaning=Meaning.UNCLEAR)
@@ -72,7 +76,7 @@ def _in_force(clause: Clause, where: frozenset[str]) -> list[str]:
 
 
 def _query(
-    tags: list[str], direction: Meaning | None, numbers: tuple[int, ...], negated: bool
+    tags: list[str], direction: Meaning | None, numbers: tuple[Number, ...], negated: bool
 ) -> Query | None:
     query = next((_KINDS[tag] for tag in tags if tag in _KINDS), None)
     if direction and numbers:
@@ -84,7 +88,7 @@ def _query(
     if len(numbers) == 2:
         query = Within(min(numbers) - 1, max(numbers) + 1)
     elif "multiple" in tags:
-        query = Leaves(abs(numbers[0]))
+        query = Leaves(abs(int(numbers[0])))
     elif "last_digit" in tags and numbers[0] in range(10):
-        query = Leaves(10, numbers[0])
+        query = Leaves(10, int(numbers[0]))
     return _NEGATED_QUERIES.get(query, Not(query)) if query and negated else query

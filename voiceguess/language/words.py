@@ -17,6 +17,7 @@ _WORD = re.compile(
     r"|([,.;:!?]+)"
     r"|(\S)"
 )
+APOSTROPHE = re.compile(r"[\N{RIGHT SINGLE QUOTATION MARK}\N{MODIFIER LETTER APOSTROPHE}]")
 _DASH = re.compile(r"[\N{HYPHEN}-\N{HORIZONTAL BAR}\N{MINUS SIGN}]")
 
 
@@ -70,7 +71,7 @@ def _plain(language: Language, text: str) -> str:
     text = "".join(
         "".join(run) if kept else unicodedata.normalize("NFKC", "".join(run)) for kept, run in runs
     )
-    text = _DASH.sub("-", text.lower()).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    text = APOSTROPHE.sub("'", _DASH.sub("-", text.lower()))
     text = numerals.without_separators(language, language.rewritten("typed", text))
     signs, to = _table(language, "sign"), _table(language, "dash")[".."]
     text = re.sub(rf"({'|'.join(signs)}) *(?=-?\d)", lambda sign: f" {signs[sign[1]]} ", text)

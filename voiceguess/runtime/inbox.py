@@ -9,6 +9,8 @@ from queue import Empty, Queue
 from voiceguess.devices import worker
 from voiceguess.devices.clock import Clock
 from voiceguess.devices.worker import Job, Worker
+from voiceguess.language.record import Language
+from voiceguess.language.text import line
 from voiceguess.problems import Problem
 from voiceguess.turns.signals import Signal, Tick
 
@@ -23,6 +25,7 @@ class Notice:
     spoken: str = ""  # if it is spoken, the question is asked again after it
     meanwhile: str = ""  # how a game can go on
     about: str = ""  # "speech", "listening" or "devices", if it is any of them
+    fault: str = ""  # if the text is for whoever runs the machine, the line of [fault] for a guest
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,13 @@ class Inbox:
 
     def hire(self, name: str, work: Callable[[Iterator[Job]], None]) -> Worker[Job]:
         return Worker(name, work, self.start)
+
+
+def cannot_listen(language: Language, problem: Problem) -> Notice:
+    then = line(language, "notice.type_instead").shown
+    return Notice(
+        f"I cannot listen. {problem}", meanwhile=then, about="listening", fault="listening"
+    )
 
 
 def crashed(what: str, error: Exception) -> Problem:

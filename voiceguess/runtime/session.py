@@ -56,6 +56,10 @@ class Screen:
     def offer(self, choice: Choice) -> None: ...
     def notice(self, text: str) -> None: ...
 
+    def fault(self, kind: str, cause: str, meanwhile: str = "") -> None:
+        """The cause is in English and may name a flag. `kind` is a key of the lines' [fault]."""
+        self.notice(f"{cause} {meanwhile}".strip())
+
     def scene(self, state: State, events: list[Event]) -> None:
         """Where a step of the dialog has led, once each of its events has been shown."""
 
@@ -110,6 +114,14 @@ class Session:
         self._over = False
 
     def run(self) -> int:
+        try:
+            return self._play()
+        except KeyboardInterrupt:  # a match that is already lost counts, however it is left
+            for event in conversation.step(self._state, Gone())[1]:
+                self._store(event)
+            raise
+
+    def _play(self) -> int:
         self._follow_devices(self._inbox.now())
         self._state, events = conversation.begin(self._state)
         self._tell(events)
@@ -140,9 +152,12 @@ class Session:
             case Woke():
                 assert self._prompt
                 self._tell([replace(self._prompt, lead=Text())])
-            case Notice(text, spoken, meanwhile):
+            case Notice(text, spoken, meanwhile, fault=fault):
                 logging.info("notice: %s", text)
-                self._screen.notice(f"{text} {meanwhile}".strip())
+                if fault:
+                    self._screen.fault(fault, text, meanwhile)
+                else:
+                    self._screen.notice(f"{text} {meanwhile}".strip())
                 if spoken and self._prompt:
                     self._tell([Say(Text("", spoken)), replace(self._prompt, lead=Text())])
             case _:
@@ -224,7 +239,7 @@ class Session:
             try:
                 profiles.extend(self._profile, event.examples)
             except Problem as problem:
-                self._screen.notice(f"{problem} The profile is as it was.")
+                self._screen.fault("profile", f"{problem} The profile is as it was.")
 
     def _follow_devices(self, now: float) -> None:
         talking = self._turns if isinstance(self._turns, Talking) else None

@@ -14,7 +14,7 @@ from voiceguess.language.grammar import KINDS, MAX_LINE, every_question, grammar
 from voiceguess.language.jsgf import Phrase, unaccented
 from voiceguess.language.record import CODES, ENGLISH, Language, named
 from voiceguess.language.replies import Meaning
-from voiceguess.language.words import words_of
+from voiceguess.language.words import APOSTROPHE, words_of
 from voiceguess.problems import UsageProblem
 
 _LONGEST_TEXT = 200
@@ -144,7 +144,8 @@ def whole_number(text: str, language: Language = ENGLISH) -> int:
         number = numerals.read(language, words_of(language, text[:MAX_LINE]))
     except numerals.TooManyDigits as limit:
         raise UsageProblem(str(limit)) from None
-    if number is None or re.search(r"[^\w\s,.'+\-\N{MINUS SIGN}\N{EN DASH}]|--", text):
+    stray = re.search(r"[^\w\s,.'+\-\N{MINUS SIGN}\N{EN DASH}]|--", APOSTROPHE.sub("'", text))
+    if number is None or stray:
         raise UsageProblem(
             f"{text[:40]!r} is not a whole number such as 100, -5, 1,000, 1e6 or ten"
         )
