@@ -11,10 +11,12 @@ import pytest
 import soxr
 
 from bench.tab import DEVICE_RATE, Refused, Tab
-from tests.helpers import sound
+from tests.helpers import ClipVoice, sound
+from tests.hosting import Host
 from voiceguess.devices.samples import RATE
 from voiceguess.dialog import conversation
 from voiceguess.language.record import ENGLISH, named
+from voiceguess.problems import AudioProblem
 from voiceguess.recognition.untaught import Untaught
 from voiceguess.runtime import audio
 from voiceguess.web.routes import PAGE
@@ -201,14 +203,34 @@ def test_one_games_failure_ends_no_other(host, tab, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(conversation, "step", lambda *_: 1 / 0)
         typist.send("type", "ready")
-        assert "game failed with ZeroDivisionError" in typist.until("over")
+        assert ENGLISH.lines["fault.game"] in typist.until("over")
+        assert "game failed with ZeroDivisionError" in server.events("say")[-1]["text"]
     with monkeypatch.context() as patch:
         patch.setattr(Untaught, "recognise", lambda *_: 1 / 0)
         say(speaker, "ready")
-        assert "listener thread failed" in speaker.until("over")
+        assert ENGLISH.lines["fault.game"] in speaker.until("over")
+        assert "listener thread failed" in server.events("say")[-1]["text"]
     say(other, "stop")
     assert "stop" in other.until("heard")["text"]
     assert server.loads == 2  # the one that failed may have been left in mid-utterance
+
+
+@pytest.mark.parametrize(
+    ("fault", "broken", "method", "way"),
+    [("speech", ClipVoice, "render", "keyboard"), ("listening", Host, "loader", "voice")],
+)
+def test_a_guest_is_told_of_a_fault_in_their_language_and_the_host_of_its_cause(
+    host, tab, monkeypatch, fault, broken, method, way
+):
+    def fail(*_):
+        raise AudioProblem("It is broken. Try --mend.")
+
+    monkeypatch.setattr(broken, method, fail if broken is ClipVoice else lambda *_: fail)
+    server = host("--language", "de")
+    notice = tab(server, input=way, opened=False).open().until("notice")
+    assert notice.startswith(named("de").lines[f"fault.{fault}"])
+    assert "--" not in notice
+    assert any("Try --mend." in event["text"] for event in server.events("say"))
 
 
 def test_word_of_a_silent_microphone_stays_until_it_is_heard_from(host, tab, monkeypatch):
@@ -240,7 +262,7 @@ def test_past_the_limits_on_games_and_microphones_it_says_so(host, tab):
     server = host(games=2, microphones=1)
     first, second = (tab(server, input="voice") for _ in range(2))
     assert (first.listens, second.listens) == (True, False)
-    assert "listen to 1 games at once" in second.until("notice")
+    assert "the limit is 1." in second.until("notice")
     third = tab(server, opened=False, input="voice")
     refused = refusal(third.open)
     assert (refused.status, "2 games" in refused.text) == (503, True)

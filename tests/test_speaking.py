@@ -20,7 +20,7 @@ from voiceguess.runtime.voices import two_voices
 from voiceguess.speaking import system_process
 from voiceguess.speaking.cache import LineCache
 from voiceguess.speaking.player import Player
-from voiceguess.speaking.speech import Speech
+from voiceguess.speaking.speech import LineTooLong, Speech
 from voiceguess.speaking.system_voice import SystemVoice
 
 # Like the Windows driver it speaks once for each engine, and like the macOS one it writes AIFF.
@@ -265,7 +265,8 @@ def test_a_line_is_tried_again_and_never_skipped_in_silence(failures):
     if failures == 1:
         assert (second > PLAY_RATE, reports) == (True, [])
     else:
-        assert (0 < second < PLAY_RATE / 2, reports) == (True, ["It broke."])  # the cue
+        assert 0 < second < PLAY_RATE / 2  # the cue
+        assert [*map(str, reports)] == ["It broke."]
 
 
 def test_a_line_too_long_for_a_shared_voice_silences_no_other():
@@ -274,7 +275,7 @@ def test_a_line_too_long_for_a_shared_voice_silences_no_other():
     with contextlib.closing(Player(Recorder(), speech, reports.append)) as player:
         say(player, "One.", "9" * 601, "Two.")
     assert voice.lines == ["One.", "Two."]
-    assert ["too long to say" in report for report in reports] == [True]
+    assert [*map(type, reports)] == [LineTooLong]
 
 
 def test_a_line_that_is_needed_never_waits_for_one_being_rendered_ahead():

@@ -34,13 +34,23 @@ class _Host(Machine):
         self.lines.put(text + end)
 
 
+class _Faults(Screen):
+    """Of a game on a page, the host sees only what the host has to mend."""
+
+    def __init__(self, host: Machine) -> None:
+        self._host = host
+
+    def fault(self, kind: str, cause: str, meanwhile: str = "") -> None:
+        self._host.warn(cause)
+
+
 def serve(options: argparse.Namespace) -> int:
     plan, door, host = plan_for(options), _door(options), _Host()
     engines = ServersEngines(host, plan.settings, host.warn)
     limits = Limits(microphones=options.microphones or Limits.microphones)
 
     def watcher(game: int) -> Screen:
-        return JsonLines(host, game=game) if options.json else Screen()
+        return JsonLines(host, game=game) if options.json else _Faults(host)
 
     if plan.settings.input == "voice":
         with contextlib.suppress(LibraryProblem), libraries.loading():  # each game will say so

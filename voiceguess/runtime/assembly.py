@@ -106,7 +106,7 @@ def _audio(settings: Settings, place: Place) -> Audio:
             ears = place.engines.ears(settings, place.inbox) if settings.needs_microphone else None
     except LibraryProblem as problem:
         in_text = line(settings.tongue, "notice.in_text").shown
-        place.inbox.put(Notice(str(problem), meanwhile=in_text))
+        place.inbox.put(Notice(str(problem), meanwhile=in_text, fault="sound"))
         silent = Audio()
         silent.wants_microphone = settings.needs_microphone
         return silent

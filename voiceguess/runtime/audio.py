@@ -7,12 +7,13 @@ from voiceguess.devices.card import Block, Card, Status, Wiring
 from voiceguess.engine.rules import Span
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.text import line
+from voiceguess.problems import AudioProblem
 from voiceguess.runtime.ears import Ears
 from voiceguess.runtime.inbox import Inbox, Notice, Woke
 from voiceguess.runtime.session import Audio
 from voiceguess.speaking.player import Player
 from voiceguess.speaking.script import Cue, Item
-from voiceguess.speaking.speech import Speech
+from voiceguess.speaking.speech import LineTooLong, Speech
 from voiceguess.storage.settings import Settings
 
 _MUTED_AFTER_SECS = 5.0  # of nothing but zeros during the player's turn
@@ -112,8 +113,12 @@ class LiveAudio(Audio):
             text = self._words("both_back" if back[1:] else f"{back[0]}_back")
             self._inbox.put(Notice(text, text, about="devices"))
 
-    def _speech_failed(self, fault: str) -> None:
-        self._inbox.put(Notice(fault, meanwhile=self._words("in_text"), about="speech"))
+    def _speech_failed(self, problem: AudioProblem) -> None:
+        if isinstance(problem, LineTooLong):
+            self._inbox.put(Notice(self._words("too_long"), about="speech"))
+        else:
+            then = self._words("in_text")
+            self._inbox.put(Notice(str(problem), meanwhile=then, about="speech", fault="speech"))
 
     def _words(self, key: str) -> str:
         return line(self._settings.tongue, f"notice.{key}").shown

@@ -20,7 +20,7 @@ from voiceguess.listening.pauses import Pace
 from voiceguess.listening.utterance import Recogniser, Utterance
 from voiceguess.problems import AudioProblem
 from voiceguess.runtime.ears import Condition
-from voiceguess.runtime.inbox import Inbox, Notice
+from voiceguess.runtime.inbox import Inbox, Notice, cannot_listen
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Pressed, Uttered, VoiceBegan
 
@@ -93,7 +93,8 @@ class Capture:
             if backlog >= _MOST_BACKLOG / (2 if dropped else 1):
                 if not dropped:
                     advice = "Close other programs, or use --hearing basic."
-                    self._inbox.put(Notice(f"I cannot keep up, and missed some sound. {advice}"))
+                    cause = f"I cannot keep up, and missed some sound. {advice}"
+                    self._inbox.put(Notice(cause, fault="behind"))
                 skipped, dropped = skipped + len(block.heard), dropped + len(block.heard)
                 continue
             if dropped:
@@ -114,10 +115,7 @@ class Capture:
                 recogniser = self._load and self._load()
         except AudioProblem as problem:
             self._deaf = True
-            then = line(self._settings.tongue, "notice.type_instead").shown
-            self._inbox.put(
-                Notice(f"I cannot listen. {problem}", meanwhile=then, about="listening")
-            )
+            self._inbox.put(cannot_listen(self._settings.tongue, problem))
             return
         if not recogniser:
             for _ in endpoints.sounds(self._stream(blocks)):

@@ -35,7 +35,7 @@ class Player:
         self,
         card: Card,
         speech: Speech | None,
-        report: Callable[[str], None],
+        report: Callable[[AudioProblem], None],
         hire: Callable[..., Worker[Any]] = Worker,
     ) -> None:
         """With no speech, only the cues are sounded."""
@@ -95,7 +95,7 @@ class Player:
             try:
                 samples = speech.line(line, self.speed)
             except LineTooLong as problem:
-                self._report(str(problem))
+                self._report(problem)
                 return None
             except AudioProblem as problem:
                 logging.info("could not say %r: %s", line, fault := problem)
@@ -104,7 +104,7 @@ class Player:
                 self._rest_until = 0.0
                 return samples
         if not self._rest_until:
-            self._report(str(fault))
+            self._report(fault)
         self._rest_until = time.monotonic() + _DELIVERY.rest_secs
         return None
 

@@ -24,7 +24,7 @@ class Speech:
     def line(self, text: str, speed: float, ahead: bool = False) -> Samples:
         """Raises AudioProblem."""
         if self._many and len(text) > _LONGEST_SHARED_LINE:
-            raise LineTooLong("That line is too long to say aloud. Choose smaller numbers.")
+            raise LineTooLong
         if (samples := self._cache.find(text, speed)) is not None:
             return samples
         voice, lock = self._voices[ahead]

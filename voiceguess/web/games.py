@@ -28,7 +28,7 @@ from voiceguess.turns.signals import Line, Pressed
 from voiceguess.web.card import PageCard
 from voiceguess.web.limits import Allowance, Limits, Refusal
 from voiceguess.web.outbox import News, Outbox
-from voiceguess.web.screen import Bookmark, PageKeeper, PageScreen
+from voiceguess.web.screen import Bookmark, PageKeeper, PageScreen, for_a_guest
 
 _IDLE_TICK_SECS = 0.25  # only a switch's scanning needs finer timing, and a class has many games
 
@@ -68,7 +68,8 @@ class Sitting:
                 session.run()
         except Exception as error:
             problem = error if isinstance(error, Problem) else crashed("game", error)
-            self._also.notice(fault := str(problem))
+            self._also.fault("game", str(problem))
+            fault = for_a_guest(self._opening.plan.settings.tongue, "game")
             self._bookmark.state = None
         if not self._bookmark.state:
             self.outbox.put("over", fault)

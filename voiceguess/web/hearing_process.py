@@ -13,7 +13,7 @@ from voiceguess.language.grammar import grammar
 from voiceguess.problems import Problem
 from voiceguess.runtime.ears import Condition
 from voiceguess.runtime.engines import Engines
-from voiceguess.runtime.inbox import Inbox, News, Notice
+from voiceguess.runtime.inbox import Inbox, News, cannot_listen
 from voiceguess.runtime.machine import THIS_MACHINE
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Uttered
@@ -77,7 +77,7 @@ def main() -> None:
                     games[number] = _Game(engines, what, partial(send, number))
             except Problem as problem:
                 send(number, Condition(deaf=True))
-                send(number, Notice(f"I cannot listen. {problem}"))
+                send(number, cannot_listen(what.tongue, problem))
         elif number in games and verb == "close":
             worker.start("closing", games.pop(number).close)
         elif number in games:

@@ -70,8 +70,16 @@ class PageScreen(Screen):
 
     def notice(self, text: str) -> None:
         self._also.notice(text)
+        self._put_up(text)
+
+    def fault(self, kind: str, cause: str, meanwhile: str = "") -> None:
+        """Only the host can mend it, so only the host is given the cause."""
+        self._also.fault(kind, cause, meanwhile)
+        self._put_up(f"{for_a_guest(self._language, kind)} {meanwhile}".strip())
+
+    def _put_up(self, notice: str) -> None:
         self._notice_is_up = True
-        self._outbox.put("notice", text)
+        self._outbox.put("notice", notice)
 
     def turn(self, doing: Doing, enter_talks: bool) -> None:
         if self._turn != (doing, enter_talks):
@@ -111,6 +119,10 @@ class PageKeeper:
     def keep(self, event: Scored | MatchOver | Adjusted) -> None:
         name = {Scored: "scored", MatchOver: "matched", Adjusted: "adjusted"}[type(event)]
         self._outbox.put(name, asdict(event), lasting=True)
+
+
+def for_a_guest(language: Language, fault: str) -> str:
+    return (line(language, f"fault.{fault}") + line(language, "fault.cause")).shown
 
 
 def _buttons(state: State, prompt: Prompt) -> dict[str, object]:
