@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from voiceguess.api import Conversation, Question, Result, play
 
 __all__ = ["Conversation", "Question", "Result", "__version__", "play"]
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 
 def __getattr__(name: str) -> object:
