@@ -40,7 +40,7 @@ WORDINGS = {
         "not|don't|i don't think",
         "did i say {} ?|what if i said {}|she said {}|{} , never mind",
         "no way|absolutely not|certainly not|of course not|not at all|never|no chance|not really"
-        "|by no means|not a chance|I don't think so|hardly|I doubt it|not likely|afraid not",
+        "|by no means|not a chance|I don't think so|hardly|I doubt it|not likely",
         "higher|lower|up|less|much bigger|a bit smaller|too low|go down|under fifty|at least 70",
         "yes|yeah|sure|of course",
     ),
@@ -48,7 +48,7 @@ WORDINGS = {
         "no creo que|tampoco|nunca",
         "ella dijo {}|{} , olvídalo",
         "para nada|ni hablar|ni de broma|de ninguna manera|en absoluto|claro que no|nunca|jamás"
-        "|creo que no|imposible|ojalá|nada|tampoco|mejor no|de eso nada",
+        "|creo que no|imposible|ojalá|nada|ni de coña|mejor no|de eso nada",
         "más alto|menor|más|menos|abajo|mucho mayor|sube|muy alto|más de 70|por debajo de cuarenta",
         "sí|claro|claro que sí",
     ),
@@ -199,7 +199,9 @@ def test_a_denied_direction_or_bound_is_never_acted_on(code):
 
 
 def test_no_denial_in_the_patterns_is_lost_beside_any_direction_in_them(code):
-    """A bare no may lead in. Any other needs a break and a new subject: "never, it's less"."""
+    """A bare no may lead in. Any other needs a break, and must judge the guess ("not yet, less")
+    or come before a new subject ("never, it's less").
+    """
     language, rng, kept = named(code), random.Random(0), []
     directions = [
         (words, reply, clauses.whole(language, words)[0].tags)
@@ -215,7 +217,7 @@ def test_no_denial_in_the_patterns_is_lost_beside_any_direction_in_them(code):
             for words in denied(denial, direction):
                 leads_in = words[: len(denial)] == denial
                 has_a_break = {",", "?"} & {*words[: len(denial) + 1]}
-                stands_apart = "subject" in own or rule.name == "not_quite"
+                stands_apart = "subject" in own or "judges" in tags
                 if leads_in and ("leads_in" in tags or (has_a_break and stands_apart)):
                     continue
                 reply = both_ways(code, "answer", words)[0]

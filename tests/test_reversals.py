@@ -13,7 +13,7 @@ NEVER_ACTED_ON = """
 en answer: Higher? Absolutely not.|under fifty no way|no way higher|higher, nope|fifty higher
 en answer: not quite over 70|that's it, higher|you won't find it above that|up close|stop? no way
 en answer: higher no way lower|maybe not higher|more so|like hell it's higher|keep it up
-en answer: no lower than that|nowhere near too high
+en answer: no lower than that|nowhere near too high|no more, no less
 es answer: mayor no es|50 es mayor|nada más|más cerca|un poco más cerca|más frío|sí, menos mal
 es answer: no es menor que 40|no más de 40|más alto no|más vale|es más bien|¿más alto? ojalá
 es answer: no subas más|muy por encima|bastante arriba|no, no es más alto
@@ -34,6 +34,11 @@ es answer higher: muy abajo|no, más|más, digo, más|un poco más porfa|qué va
 de answer clue::71: auf keinen Fall über 70
 de answer higher: hoch|weiter hoch|geh ein bisschen hoch|doch höher
 fr answer higher: non, plus|pas du tout, c'est plus|plus, tu chauffes
+en answer higher: a bit higher, and you've got it
+en answer higher: not yet, higher|afraid not, higher|no it isn't, go up|too low, way off
+es answer lower: tampoco, más bajo|ni cerca, mucho menos
+de answer lower: leider nicht, tiefer|noch nicht, kleiner
+fr answer lower: toujours pas, plus bas|pas encore, moins
 en again no: of course not|no thanks
 en again end: not today bye
 de again end: heute nicht tschüss

@@ -129,8 +129,8 @@ def _corrected(said: list[Statement]) -> list[Statement]:
         denies = each.meaning is M.NO and "aside" not in each.tags
         replaced = any(later.meaning in _ANSWERS for later in said[at:])
         if (rethinks and each.meaning is M.PAUSE) or (replaced and (rethinks or denies)):
-            if any(k.meaning in DIRECTIONS for k in kept):
-                each = replace(each, tags=each.tags | {neighbours.SPENT})
+            if any(k.meaning in DIRECTIONS for k in kept):  # that is what it denies
+                each = replace(each, tags=each.tags | {"judges"})
             kept = [k for k in kept if k.meaning is M.UNDO or "cancels" in k.tags]
         elif each.meaning is M.NO and "number" not in each.tags:  # "yeah, no"; "fifty? wrong"
             kept = [k for k in kept if k.meaning not in (*_GO_AHEADS, M.NUMBER)]

@@ -19,7 +19,7 @@ class Role(Enum):
     FRAGMENT = auto()  # a direction or a bound with no subject: "higher", "under fifty"
     SENTENCE = auto()  # one with a subject of its own: "it's higher"
     BARE_YES = auto()  # "yeah", "right"; unlike "that's it", it may only mean "I heard you"
-    BARE_NO = auto()  # "nope", "wrong": it cannot deny what follows it
+    BARE_NO = auto()  # "nope", "wrong", or "not yet" and a break: it cannot deny what follows it
     MISS = auto()  # "close", "try again", "not fifty": it is about the guess, wherever it stands
     REFUSAL = auto()  # "no way", "not": it could deny what follows it, but a break comes first
     DENIAL = auto()  # the same with no break, so it is never passed over
@@ -29,17 +29,17 @@ class Role(Enum):
 
 
 Part = Role | Meaning
-SPENT = "spent"  # the tag of a no that has taken back the direction before it
 
 _YESES: set[Part] = {Role.BARE_YES, Meaning.YES}
 _NOES: set[Part] = {Role.BARE_NO, Role.MISS, Role.REFUSAL}
 _GO_AHEADS: set[Part] = {Meaning.READY, Meaning.CONTINUE}
 _DIRECTIONS: set[Part] = {Role.FRAGMENT, Role.SENTENCE}
 
-_AFTER_A_DIRECTION: set[Part] = {*_GO_AHEADS, Role.BARE_YES, Role.MISS, Meaning.REMARK}
-_LEAD_INS: set[Part] = {Role.BARE_NO, Role.ECHO, Role.WAIT, Meaning.UNDO}
-_BEFORE_A_DIRECTION = _AFTER_A_DIRECTION | _LEAD_INS
-_AFTER_A_COMMAND = _AFTER_A_DIRECTION | {Meaning.YES, Meaning.DONT_KNOW}
+_ASIDES: set[Part] = {*_GO_AHEADS, Role.MISS, Meaning.REMARK}
+_LEAD_INS: set[Part] = {Role.BARE_YES, Role.BARE_NO, Role.ECHO, Role.WAIT, Meaning.UNDO}
+_BEFORE_A_DIRECTION = _ASIDES | _LEAD_INS
+_AFTER_A_DIRECTION = _ASIDES | _YESES  # "a bit higher, and you've got it"
+_AFTER_A_COMMAND = _ASIDES | _YESES | {Meaning.DONT_KNOW}
 _BEFORE_A_COMMAND = _AFTER_A_COMMAND | _NOES | {Role.WAIT}
 
 # For each kind of clause: what it passes over before it, and what after it. Any other is a command.
@@ -108,7 +108,7 @@ def _kind_of_no(said: list[Statement], at: int) -> Role:
     if "aside" in tags:
         return Role.MISS
     has_a_break = "break" in _gap_after(said, at)
-    if "leads_in" in tags or (has_a_break and SPENT in tags):
+    if "leads_in" in tags or (has_a_break and "judges" in tags):
         return Role.BARE_NO
     return Role.REFUSAL if has_a_break else Role.DENIAL
 
