@@ -49,9 +49,8 @@ def compare_with_halving(draft: Draft, game: Hidden) -> None:
     else:
         key = "beat_halving" if took < halving else "matched_halving"
     # In a match the round is the comparison, and only the tip is worth the time.
-    if key != draft.state.compared and (
-        key in ("you_counted", "lucky_count") or not draft.state.match
-    ):
+    is_a_tip = key in ("you_counted", "lucky_count")
+    if key != draft.state.compared and (is_a_tip or not draft.state.match):
         counts = {"halving": halving, "most": game.at_most}
         draft.say(key, **{gap: draft.state.counted(n, "guess") for gap, n in counts.items()})
     draft.set(compared=key)

@@ -8,6 +8,9 @@ from voiceguess.engine.rules import Number
 from voiceguess.language.replies import Meaning, Reply
 from voiceguess.language.text import Text, Value, as_text, listed
 
+# A number needs no quotation marks, and the labels of the rest are not the player's words.
+_UNQUOTED = (Meaning.NUMBER, Meaning.REMARK, Meaning.DONT_KNOW, Meaning.QUESTION, Meaning.COMPARE)
+
 
 def describe(state: State, reply: Reply) -> Text:
     match reply.meaning, reply.numbers:
@@ -33,15 +36,8 @@ def describe(state: State, reply: Reply) -> Text:
 
 def read_back(state: State, reply: Reply) -> Text:
     """For "Did you say…?". What stands for the player's own words is quoted."""
-    described = (
-        Meaning.NUMBER,
-        Meaning.REMARK,
-        Meaning.DONT_KNOW,
-        Meaning.QUESTION,
-        Meaning.COMPARE,
-    )
     words = describe(state, reply)
-    return words if reply.meaning in described else state.quoted(words)
+    return words if reply.meaning in _UNQUOTED else state.quoted(words)
 
 
 def bounds_of(clue: Reply) -> list[Answer]:

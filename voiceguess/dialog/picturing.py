@@ -105,10 +105,9 @@ def _line_with_no_span(game: Game, text: str, shown: Shown) -> NumberLine:
     above, below = game.gap
     if above is not None and below is not None:
         return NumberLine(text, (0.5, 0.5), (), len(game.log))  # nothing is left
-    start, first = (
-        (0.0, f"-{_ENDLESS}") if above is None else (_OPEN_END, shown(math.floor(above) + 1))
-    )
-    stop, last = (1.0, _ENDLESS) if below is None else (1 - _OPEN_END, shown(math.ceil(below) - 1))
+    first = f"-{_ENDLESS}" if above is None else shown(math.floor(above) + 1)
+    last = _ENDLESS if below is None else shown(math.ceil(below) - 1)
+    start, stop = 0.0 if above is None else _OPEN_END, 1.0 if below is None else 1 - _OPEN_END
     return NumberLine(text, (start, stop), (first, last), len(game.log))
 
 
