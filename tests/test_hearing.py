@@ -11,12 +11,13 @@ import soundfile
 import soxr
 
 from bench import clips, conditions
+from bench.make_clips import espeak
 from tests.helpers import CLIPS, clip, events_of, run, sound, television
 from tests.recognisers import recogniser
 from tests.test_storage import PROFILE_1, put
 from voiceguess.devices.samples import RATE, silence
 from voiceguess.language.grammar import KINDS, grammar
-from voiceguess.language.record import ENGLISH
+from voiceguess.language.record import ENGLISH, named
 from voiceguess.language.replies import Meaning, Verdict
 from voiceguess.listening import endpoints
 from voiceguess.listening.listener import Listener
@@ -53,6 +54,11 @@ def meanings(*arguments, **options):
 
 def hear(recogniser, each, samples):
     return Listener(recogniser, lambda _: each.grammar).first_reply([samples.astype(np.float32)])
+
+
+def test_no_neighbour_is_a_direction_with_a_stray_number():
+    near = _neighbours(("below", "eight"), ANSWERS)
+    assert (("above", "eight") in near, ("lower", "eight") in near) == (True, False)
 
 
 def test_a_number_is_weighed_against_its_neighbours_but_not_against_two_figures():
@@ -322,3 +328,15 @@ print(*sys.modules, *opened)
     assert "recognition.whisper" not in output
     assert "model.safetensors" not in output
     assert (output.count("cmudict-en-us.dict"), output.count("mine.json")) == (1, 1)
+
+
+@pytest.mark.parametrize("level", ["basic", "best"])
+@pytest.mark.parametrize(
+    ("code", "said"), [("de", "Doch"), ("de", "Na ja"), ("de", "Jein"), ("es", "Seis")]
+)
+def test_a_word_that_only_sounds_like_an_answer_is_not_acted_on(level, code, said):
+    phrases = grammar(language := named(code), KINDS["answer"])
+    listener = Listener(recogniser(level, language), lambda _: phrases)
+    for voice in "m1", "m3", "f2":
+        samples = np.pad(espeak(f"{said}.", code, voice), 4000)
+        assert listener.first_reply([samples]).verdict is not Verdict.SURE, voice

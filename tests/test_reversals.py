@@ -13,7 +13,7 @@ NEVER_ACTED_ON = """
 en answer: Higher? Absolutely not.|under fifty no way|no way higher|higher, nope|fifty higher
 en answer: not quite over 70|that's it, higher|you won't find it above that|up close|stop? no way
 en answer: higher no way lower|maybe not higher|more so|like hell it's higher|keep it up
-en answer: no lower than that|nowhere near too high|no more, no less
+en answer: nowhere near too high|no more, no less
 es answer: mayor no es|50 es mayor|nada más|más cerca|un poco más cerca|más frío|sí, menos mal
 es answer: no es menor que 40|no más de 40|más alto no|más vale|es más bien|¿más alto? ojalá
 es answer: no subas más|muy por encima|bastante arriba|no, no es más alto

@@ -203,4 +203,10 @@ def _neighbours(proposal: Phrase, grammar: Grammar) -> list[Phrase]:
         phrases += [proposal[:-2] + end for end in grammar.short_replies if end[0] in families[-1]]
     # "Three eight" is not listened for, and would fit almost any word of two syllables.
     digits = set(words_in("digit"))
-    return [each for each in dict.fromkeys(phrases) if len(each) != 2 or set(each) - digits]
+    sayable = (each for each in dict.fromkeys(phrases) if len(each) != 2 or set(each) - digits)
+    return [each for each in sayable if not _has_a_stray_number(grammar.understand(each))]
+
+
+def _has_a_stray_number(reply: Reply) -> bool:
+    """No one says "lower eight", which is one word from "below eight"."""
+    return reply.meaning is Meaning.UNCLEAR and "bare_number" in reply.pattern
