@@ -240,7 +240,7 @@ def test_a_match_is_added_to_the_scores_that_a_browser_kept_in_format_1(host, vi
     for _ in range(2):
         play(page, "Ready: ?", "Yes: you can draw", "Ready: first")
         write(page, "give up", "My number was")
-    write(page, "scores", "I have won 1. Your streak is 0.")
+    write(page, "scores", "you have won 0, lost 1 and drawn 0. Your streak is 0.")
     assert json.loads(page.evaluate("localStorage.voiceguess")) == {
         "format": 2,
         "choices": old["choices"],
@@ -248,7 +248,7 @@ def test_a_match_is_added_to_the_scores_that_a_browser_kept_in_format_1(host, vi
         "matches": [{"player": 0, "computer": 2, "rival": "fair"}],
     }
     play(page := visit(server, page), "Start: Ready")
-    write(page, "who's winning?", "I have won 1.")
+    write(page, "who's winning?", "you have won 0, lost 1 and drawn 0.")
 
 
 def test_a_fib_and_small_talk_by_touch(host, visit):
