@@ -2,6 +2,8 @@
 
 import itertools
 import random
+import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
@@ -17,7 +19,7 @@ from voiceguess.language.statements import DIRECTIONS, OPPOSITE
 from voiceguess.language.words import words_of
 
 SAMPLES = 15  # of each pattern
-MOST_REPLIES = 60  # at each question, since each is read in many frames
+MOST_REPLIES = 150  # at each question, since each is read in many frames
 # Each of these spells out a no and then a reply: "not quite, too high", "not too much lower".
 NO_AND_A_REPLY = {"not_quite_but", "it_is_not_but", "not_but", "not_much", "no_way_too"}
 EVERY_QUESTION = pytest.mark.parametrize("question", ASKED_AT)
@@ -113,6 +115,16 @@ def test_every_pattern_has_sentences(code):
     assert {rule for rule, _ in sentences(code)} == set(clauses.patterns(named(code)).items)
 
 
+def test_every_rule_is_defined_once_and_used(code):
+    language = named(code)
+    grammars = "".join(file.read_text("utf-8") for file in language.folder.glob("*.gram"))
+    defined = Counter(re.findall(r"(?m)^(?:public )?<(\w+)> =", grammars))
+    assert [name for name, times in defined.items() if times > 1] == []
+    uses = Counter(re.findall(r"<(\w+)>", grammars))
+    private = [name for name, rule in language.rules.items() if not rule.public]
+    assert [name for name in private if uses[name] < 2] == []
+
+
 @EVERY_QUESTION
 def test_no_sentence_has_two_meanings(code, question):
     phrases, twofold = asked(code, question), {}
@@ -169,7 +181,7 @@ def test_a_sentence_that_is_quoted_or_taken_back_is_never_acted_on(code, questio
 @EVERY_QUESTION
 def test_no_series_of_clauses_upsets_the_rules(code, question):
     rng, on_offer = random.Random(question), asked(code, question).on_offer
-    for _ in range(200):
+    for _ in range(400):
         picked = rng.choices(sentences(code), k=rng.randint(2, 4))
         for reply in both_ways(code, question, sum(((*words, ",") for _, words in picked), ())):
             assert reply.verdict is Verdict.NOTHING or reply.meaning in on_offer
