@@ -93,7 +93,7 @@ def share_of_matches(rival: Rival, high: int, guesser: Guesser, matches: int = 1
             theirs = Hidden(1, high, rng.randint(1, high))
             while theirs.secret not in theirs.guesses:
                 theirs = theirs.after(guesser(*theirs.left))
-            match = match.after(len(ours.tried)).after(len(theirs.tried))
+            match = match.after(ours.took).after(theirs.took)
         won += match.player > match.computer
     return won / matches
 

@@ -113,9 +113,14 @@ class Game:
     def undone(self) -> Game:
         return self.as_at(-1)
 
+    @property
+    def _by_reply(self) -> list[tuple[Answer, ...]]:
+        """The answers that each reply gave. A clue may give several."""
+        return [entry.answers for entry in self.log if not isinstance(entry, Ruling)]
+
     @cached_property
     def answers(self) -> list[Answer]:
-        return [a for entry in self.log if not isinstance(entry, Ruling) for a in entry.answers]
+        return [answer for answers in self._by_reply for answer in answers]
 
     @cached_property
     def tried(self) -> set[Number]:
@@ -168,8 +173,7 @@ class Game:
         """Known only once the number has been found. A false clue counts once, as its bound."""
         if (found := self.found) is None:
             return []
-        said = (entry.answers for entry in self.log if not isinstance(entry, Ruling))
-        false = ([each for each in answers if not each.allows(found)] for answers in said)
+        false = ([each for each in answers if not each.allows(found)] for answers in self._by_reply)
         return [answers[-1].as_given for answers in false if answers]
 
     @property
@@ -185,13 +189,12 @@ class Game:
         if not self.may_fib or not self.range:
             return []
         low, high = self.range
-        said = (entry.answers for entry in self.log if not isinstance(entry, Ruling))
         claims = (
             (
                 max([low, *(int(a.guess) + 1 for a in answers if a.said is Said.HIGHER)]),
                 min([high, *(int(a.guess) - 1 for a in answers if a.said is Said.LOWER)]),
             )
-            for answers in said
+            for answers in self._by_reply
         )
         return fibbing.possible(low, high, claims)
 

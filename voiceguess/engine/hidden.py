@@ -59,13 +59,9 @@ class Hidden:
         return [entry for entry in self.log if not isinstance(entry, int)]
 
     @property
-    def tried(self) -> list[int | Query]:
-        """What has cost a guess: each different number, and every question."""
-        return [*set(self.guesses), *self.queries]
-
-    @property
     def took(self) -> int:
-        return len(self.tried)
+        """Each different number costs a guess, and so does every question."""
+        return len(set(self.guesses)) + len(self.queries)
 
     def can_answer(self, query: Query) -> bool:
         """It goes by the range, so that declining gives nothing away."""
