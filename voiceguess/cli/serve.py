@@ -2,15 +2,10 @@
 
 import argparse
 import contextlib
-import io
-import os
 import secrets
-import subprocess
-import sys
 from queue import Empty, Queue
 
-import segno
-
+from voiceguess.cli.address import directions, open_in_browser
 from voiceguess.cli.planning import plan_for
 from voiceguess.cli.screens import JsonLines
 from voiceguess.devices import libraries, terminal, worker
@@ -63,11 +58,13 @@ def serve(options: argparse.Namespace) -> int:
         if options.json:
             JsonLines(THIS_MACHINE).emit(event="serving", url=addresses[0])
         tell = terminal.warn if options.json else terminal.show
-        tell(_directions(addresses, options.lan, draw=not plan.settings.screen_reader))
+        tell(directions(addresses, options.lan, draw=not plan.settings.screen_reader))
         _warm_up(engines, plan.settings)
         if not options.no_browser:
             here = door.address("127.0.0.1", port)
-            worker.start("browser", lambda: _open(addresses[0] if options.certificate else here))
+            worker.start(
+                "browser", lambda: open_in_browser(addresses[0] if options.certificate else here)
+            )
         while True:
             with contextlib.suppress(Empty):
                 terminal.show(host.lines.get(timeout=TICK_SECS), end="")
@@ -85,21 +82,6 @@ def _door(options: argparse.Namespace) -> Door:
     return lan.door(options.certificate, options.key)
 
 
-def _directions(addresses: list[str], lan: bool, draw: bool) -> str:
-    first, *others = addresses
-    lines = [f"Play at {first}", *(f"or at {other}" for other in others)]
-    if lan and draw:
-        segno.make(first).terminal(code := io.StringIO(), compact=True, border=2)
-        lines.insert(0, code.getvalue())
-    if lan and "//127.0.0.1:" in first:
-        lines.append("This computer is on no network. Join one, and start again.")
-    elif lan:
-        lines.append("A browser warns of a certificate that it does not know. Choose to go on.")
-    else:
-        lines.append("That is for this computer. For tablets, add --lan.")
-    return "\n".join([*lines, "Ctrl-C stops the game."])
-
-
 def _warm_up(engines: ServersEngines, settings: Settings) -> None:
     """So that the first player does not wait. Whatever fails is told to the game that needs it."""
     with contextlib.suppress(Problem), libraries.loading():
@@ -107,17 +89,3 @@ def _warm_up(engines: ServersEngines, settings: Settings) -> None:
             engines.hearer()
         if settings.speaks:
             engines.speech(settings.tongue)
-
-
-def _open(address: str) -> None:
-    """From a helper, so that the browser can neither print among the JSON nor take the terminal."""
-    with contextlib.suppress(OSError):
-        subprocess.run(
-            [sys.executable, "-I", "-m", "webbrowser", "-t", address],
-            env=os.environ | {"TERM": ""},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C is for the game, and not for the player's browser
-            check=False,
-        )
