@@ -10,7 +10,11 @@ _FIXES = {
     "speech": {
         "linux": "Install espeak-ng with `sudo apt install espeak-ng`.",
         "darwin": "Choose a voice in System Settings > Accessibility > Spoken Content.",
-        "win32": "Add a voice in Settings > Time & language > Speech.",
+        "win32": (
+            "Add the language and its text-to-speech in Settings > Time & language. If "
+            "`voiceguess voices` still lacks it, that voice is OneCore only, which the game "
+            "cannot use: install a SAPI 5 voice, such as eSpeak's."
+        ),
     },
     "muted": {
         "linux": "It may be muted: check the sound settings, or `pavucontrol`.",
