@@ -1,11 +1,15 @@
 """The `serve` command: its address, its children, and how it ends."""
 
+import asyncio
 import contextlib
+import errno
 import os
 import signal
 import socket
 import sys
+from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import psutil
 import pytest
@@ -68,17 +72,52 @@ def test_if_the_hearing_process_dies_the_buttons_work_and_a_reload_brings_it_bac
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses a shell script")
-def test_it_opens_the_page_and_what_the_browser_prints_stays_out_of_the_json(tmp_path):
+@pytest.mark.parametrize("snaps", [False, True])
+def test_it_opens_the_page_by_a_private_file_and_the_browser_stays_out_of_the_json(tmp_path, snaps):
     browser, opened = tmp_path / "browser", tmp_path / "opened"
+    (tmp_path / ("snap" if snaps else "Documents")).mkdir()
     browser.write_text(f'#!/bin/sh\necho Opening.\necho "$1" > {opened}\n')
     browser.chmod(0o700)
     os.mkfifo(opened)
-    env, command = os.environ | {"BROWSER": str(browser)}, (*VOICEGUESS, "serve")
+    env = os.environ | {"BROWSER": str(browser), "HOME": str(tmp_path)}
+    command = (*VOICEGUESS, "serve")
     with contextlib.closing(Running(env, "--port", "0", "--text", command=command)) as server:
         url = server.until("serving")["url"]
-        assert opened.read_text() == f"{url}\n"
+        given = opened.read_text().strip()
+        assert urlsplit(url).path.strip("/") not in given
+        file = Path(url2pathname(urlsplit(given).path))
+        assert f'content="0; url={url}"' in file.read_text()
+        assert {each.stat().st_mode & 0o077 for each in (file, file.parent)} == {0}
+        assert (file.parent.parent == tmp_path) is snaps
         with contextlib.closing(Tab(url).open()):
             assert server.until("prompt")["asking"] == "ready"
+    assert not file.parent.exists()
+
+
+def test_it_goes_on_serving_after_a_failed_accept(host, monkeypatch):
+    """As when a tablet leaves the Wi-Fi while it connects."""
+    failures = []
+
+    def fail_once(owner):
+        usual = owner.accept
+
+        def accept(*arguments):
+            if not failures:
+                failures.append(owner)
+                raise OSError(errno.ENETUNREACH, "The network name is no longer available")
+            return usual(*arguments)
+
+        monkeypatch.setattr(owner, "accept", accept)
+
+    server = host("--text")
+    with contextlib.closing(Tab(server.url).open()):  # so the loop is up, with its own sockets
+        fail_once(socket.socket)
+        if sys.platform == "win32":
+            fail_once(asyncio.IocpProactor)
+        for _ in range(2):
+            with contextlib.closing(Tab(server.url).open()) as tab:
+                assert tab.until("scene")["number"] == "1 to 1,024"
+    assert failures
 
 
 def test_a_port_in_use_gets_a_message():

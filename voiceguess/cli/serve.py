@@ -3,9 +3,10 @@
 import argparse
 import contextlib
 import secrets
+import sys
 from queue import Empty, Queue
 
-from voiceguess.cli.address import directions, open_in_browser
+from voiceguess.cli.address import directions, open_in_browser, qr_code
 from voiceguess.cli.planning import plan_for
 from voiceguess.cli.screens import JsonLines
 from voiceguess.devices import libraries, terminal, worker
@@ -58,13 +59,13 @@ def serve(options: argparse.Namespace) -> int:
         if options.json:
             JsonLines(THIS_MACHINE).emit(event="serving", url=addresses[0])
         tell = terminal.warn if options.json else terminal.show
-        tell(directions(addresses, options.lan, draw=not plan.settings.screen_reader))
+        if options.lan and not plan.settings.screen_reader:
+            terminal.draw(qr_code(addresses[0]), sys.stderr if options.json else sys.stdout)
+        tell(directions(addresses, options.lan))
         _warm_up(engines, plan.settings)
         if not options.no_browser:
-            here = door.address("127.0.0.1", port)
-            worker.start(
-                "browser", lambda: open_in_browser(addresses[0] if options.certificate else here)
-            )
+            here = addresses[0] if options.certificate else door.address("127.0.0.1", port)
+            worker.start("browser", lambda: open_in_browser(here))
         while True:
             with contextlib.suppress(Empty):
                 terminal.show(host.lines.get(timeout=TICK_SECS), end="")

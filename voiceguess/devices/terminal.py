@@ -9,10 +9,12 @@ import re
 import signal
 import sys
 from collections.abc import Iterator
+from typing import TextIO
 
 _CHUNK = 4096
 _LONGEST_LINE = 50_000  # characters that are kept of one line; more than any reply can need
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_WHITE_ON_BLACK = "\x1b[38;5;231;48;5;16m{}\x1b[0m"  # a theme changes only the first 16 colours
 
 
 class ScreenLost(OSError):
@@ -44,6 +46,15 @@ def show(text: str, end: str = "\n") -> None:
 def warn(text: str) -> None:
     with contextlib.suppress(OSError):
         print(printable(text), file=sys.stderr, flush=True)
+
+
+def draw(picture: str, stream: TextIO) -> None:
+    """Print the program's own block characters in white on black, whatever the theme."""
+    if sys.platform == "win32":
+        os.system("")  # once the shell has run, an older console obeys colours
+    form = "{}" if os.environ.get("NO_COLOR") else _WHITE_ON_BLACK
+    with contextlib.suppress(OSError):
+        print(*map(form.format, picture.splitlines()), sep="\n", file=stream, flush=True)
 
 
 def lines() -> Iterator[str]:

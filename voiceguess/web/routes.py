@@ -116,7 +116,10 @@ class Routes:
         text = self._files[name]
         if name == "index.html":
             text = _filled(text, self._plan, self._language(request))
-        return web.Response(text=text, content_type=_TYPES[Path(name).suffix])
+        response = web.Response(text=text, content_type=_TYPES[Path(name).suffix])
+        # A browser fetches these over six connections, and on Windows we can hold only 512.
+        response.force_close()
+        return response
 
     async def _needs(self, request: web.Request) -> web.Response:
         """Checks a browser's choices, and says what it will need for them."""

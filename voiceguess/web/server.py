@@ -62,9 +62,13 @@ def serving(
             games.tidy(time.monotonic())
         await runner.cleanup()
 
-    with _listen(door.bind, port) as listener:
+    # Windows' usual loop stops listening for good after one failed accept: CPython issue 93821.
+    with (
+        _listen(door.bind, port) as listener,
+        contextlib.closing(asyncio.SelectorEventLoop()) as loop,
+    ):
         port = listener.getsockname()[1]
-        thread = worker.start("server", lambda: asyncio.run(serve()))
+        thread = worker.start("server", lambda: loop.run_until_complete(serve()))
         try:
             yield port
         finally:
