@@ -1,23 +1,28 @@
 """`serve --lan`: its certificate, its secret and its code."""
 
 import contextlib
+import io
 import json
+import re
 import ssl
 import sys
 from datetime import timedelta
 from urllib.parse import urlsplit
 
+import ifaddr
 import pytest
 
 from bench.tab import Refused, Tab
 from tests.helpers import run
 from tests.test_serve import served
+from voiceguess.devices import terminal
 from voiceguess.problems import Problem
 from voiceguess.web import lan
 
 
 def test_the_home_network_gets_https_and_a_code_to_scan(home, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
+    monkeypatch.delenv("NO_COLOR", raising=False)
     with served("--lan", "--text") as server:
         address = urlsplit(server.url)
         assert address.scheme == "https"
@@ -30,9 +35,45 @@ def test_the_home_network_gets_https_and_a_code_to_scan(home, monkeypatch):
             with pytest.raises(Refused, match="403"):
                 tab.request("", headers={"Host": "example.test"})
         server.process.stderr.reconfigure(encoding="utf-8")
-        assert server.close().count("\N{FULL BLOCK}") > 100
+        code = [line for line in server.close().splitlines() if "\N{FULL BLOCK}" in line]
+        assert len(code) > 15
+        assert all(re.fullmatch("\x1b.38;5;231;48;5;16m[█▀▄ ]+\x1b.0m", line) for line in code)
     if sys.platform != "win32":
         assert {(home / name).stat().st_mode & 0o077 for name in ("lan.pem", "lan.json")} == {0}
+
+
+def test_no_color_holds_for_the_code_too(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    terminal.draw("▀▄\n▄▀\n", shown := io.StringIO())
+    assert shown.getvalue() == "▀▄\n▄▀\n"
+
+
+@pytest.mark.parametrize(
+    ("adapters", "routed"),
+    [  # in the order in which they should come
+        ({"en0": "10.0.0.7", "bridge100": "192.168.64.1"}, "10.0.0.7"),
+        ({"wlan0": "172.20.10.2", "eth0": "192.168.1.9", "lxdbr0": "10.1.2.1"}, "172.20.10.2"),
+        ({"br0": "10.0.0.7", "eth1": "192.168.1.9"}, "10.0.0.7"),  # a bridge may be the real one
+        ({"Broadcom Wi-Fi": "10.0.0.7", "Hyper-V Virtual Adapter": "192.168.0.1"}, None),
+        ({"wlan0": "10.0.0.7", "bridge100": "192.168.64.1"}, None),  # a router with no way out
+        ({"en0": "192.168.1.9", "utun3": "10.8.0.2"}, "10.8.0.2"),
+    ],
+)
+def test_the_address_that_a_tablet_can_reach_comes_first(monkeypatch, adapters, routed):
+    useless = {"lo": "127.0.0.1", "eth9": "169.254.3.4", "eth8": ("fe80::1", 0, 2)}
+    mocks = [
+        ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)])
+        for name, address in reversed((adapters | useless).items())
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: mocks)
+    monkeypatch.setattr(lan, "_address_of_the_default_route", lambda: routed)
+    assert lan.addresses() == list(adapters.values())
+
+
+@pytest.mark.parametrize(("far_away", "found"), [("127.0.0.1", "127.0.0.1"), ("::1", None)])
+def test_a_route_is_looked_up_and_there_may_be_none(monkeypatch, far_away, found):
+    monkeypatch.setattr(lan, "_FAR_AWAY", (far_away, 9))
+    assert lan._address_of_the_default_route() == found
 
 
 def test_the_certificate_lasts_until_it_is_damaged_or_old_or_the_address_changes(home, monkeypatch):

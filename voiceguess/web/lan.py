@@ -1,8 +1,9 @@
 """Serving the home network: this machine's addresses, and a certificate and a secret that last.
 
-They last so that a tablet accepts the certificate once, and its bookmark goes on working.
+They last so that a tablet is seldom asked about the certificate, and its bookmark goes on working.
 """
 
+import contextlib
 import ipaddress
 import json
 import re
@@ -26,7 +27,9 @@ FORMAT = 1
 _HEADING = f"voiceguess certificate, format {FORMAT}\n".encode()
 _LIFE = timedelta(days=800)  # Apple's devices refuse more than 825
 _RENEW_BEFORE = timedelta(days=30)
-_VIRTUAL = re.compile(r"(?i)docker|br-|veth|vir|vmnet|vbox|tun|tap|wg|tailscale|hyper-v")
+_TUNNEL = re.compile(r"(?i)tun|tap|wg|wireguard|tailscale|vpn")
+_BRIDGE = re.compile(r"(?i)docker|bridge|br[-\d]|veth|vir|vmnet|vbox")
+_FAR_AWAY = ("203.0.113.1", 9)  # this address is set aside for examples, and no network has it
 
 
 def door(certificate: str | None, key: str | None) -> Door:
@@ -54,14 +57,29 @@ def door(certificate: str | None, key: str | None) -> Door:
 
 
 def addresses() -> list[str]:
-    """Those that a tablet is likeliest to reach come first."""
-    found = [
-        (bool(_VIRTUAL.search(adapter.nice_name)), not each.ip.startswith("192.168."), each.ip)
+    """Those that a tablet is likeliest to reach come first: that of the default route, unless a
+    VPN has taken it over, and then those that do not lead to a virtual machine."""
+    routed = _address_of_the_default_route()
+    adapters = {
+        each.ip: adapter.nice_name
         for adapter in ifaddr.get_adapters()
         for each in adapter.ips
         if isinstance(each.ip, str) and not each.ip.startswith(("127.", "169.254."))
-    ]
-    return [address for *_, address in sorted(found)]
+    }
+
+    def doubts(address: str) -> tuple[bool, ...]:
+        tunnel, bridge = (bool(kind.search(adapters[address])) for kind in (_TUNNEL, _BRIDGE))
+        return tunnel, address != routed, bridge, not address.startswith("192.168.")
+
+    return sorted(adapters, key=doubts)
+
+
+def _address_of_the_default_route() -> str | None:
+    """Connecting a datagram socket only looks up its route. Nothing is sent."""
+    with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as unused:
+        unused.connect(_FAR_AWAY)
+        return str(unused.getsockname()[0])
+    return None
 
 
 def _secret() -> str:
