@@ -17,7 +17,7 @@ from voiceguess.dialog.events import Say
         ({"high": 3}, "higher", "why_last(guess=3)"),
         ({"low": None, "high": None}, "", "why_likely(guess=100)"),
         ({"high": 2, "fractions": True}, "higher|lower", 'why_decimal(guess="1.5", low=1, high=2)'),
-        ({"high": 2}, "higher|lower", "why_again"),
+        ({"high": 2}, "higher|lower", "why_again_by_hand"),
     ],
 )
 def test_why_gives_the_reason_aloud_and_costs_nothing(game, answers, reason):

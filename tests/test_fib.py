@@ -74,13 +74,13 @@ def test_a_second_false_answer_is_repaired(secret):
         wrong = "lower" if secret > 50 else "higher"
         fibbed, _ = play(chat, secret, {0: wrong, second: wrong})
         assert chat.results[0].number == secret
-        assert len(fibbed) < 2 or chat.told("two_fibs")
+        assert len(fibbed) < 2 or chat.told("two_fibs_by_hand")
 
 
 def test_answers_that_no_number_fits_get_no_accusation():
     chat = fibbing(1, 4, strict=True)
     play(chat, 2.5, {})
-    assert chat.told("fibbed_away")
+    assert chat.told("fibbed_away_by_hand")
     assert not ACCUSING.search(all_said(chat))
 
 

@@ -62,7 +62,7 @@ def test_every_line_of_the_game_is_used():
     source = "".join(p.read_text("utf-8") for p in Path(voiceguess.__file__).parent.rglob("*.py"))
     by_meaning = {each.value for each in (*Meaning, *Topic)} | {"fraction", "beyond"}
     for key in ENGLISH.table("game"):
-        stem = re.sub(r"_terse$|^(yes|no)_(?=is_)|(?<=^hint)_.*", "", key)
+        stem = re.sub(r"_terse$|_by_hand$|^(yes|no)_(?=is_)|(?<=^hint)_.*", "", key)
         assert f'"{stem}"' in source or stem in by_meaning, key
 
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from bench.search import repair_costs
 from tests.helpers import Chat, truth
+from voiceguess.language.replies import Channel
 
 OPPOSITE = {"higher": "lower", "lower": "higher", "yes": "higher"}
 
@@ -33,13 +34,25 @@ def test_several_wrong_answers_are_repaired(secret, slips, unbounded, fractions)
     assert chat.results[-1].number == secret
 
 
+@pytest.mark.parametrize("kids", [False, True])
+@pytest.mark.parametrize("by_hand", [Channel.TOUCH, Channel.SWITCH, Channel.KEYBOARD])
+@pytest.mark.parametrize("spoken", [(), (1,), (0,), (2,), (0, 1, 2)])
+def test_it_blames_its_ears_only_if_an_answer_in_the_conflict_was_spoken(spoken, by_hand, kids):
+    chat = Chat(1, 7, kids=kids).types("ready")
+    for at, words in enumerate(["higher", "lower", "lower"]):  # the first and the last conflict
+        chat.give(chat.hears(words, 1.0, channel=Channel.VOICE if at in spoken else by_hand))
+    twin = "" if {0, 2} & set(spoken) else "_by_hand"
+    assert chat.told(f"conflict{twin}, may_have_misheard{twin}")
+    assert ("heard" in chat.said) is not bool(twin)
+
+
 def test_the_conflict_is_named_and_the_standing_answers_are_kept():
     Chat(1, 7).follows("""
         types: ready
         types: higher
         types: lower
         types: lower
-          conflict(first=higher_than(guess=4), second=lower_than(guess=5))
+          conflict_by_hand(first=higher_than(guess=4), second=lower_than(guess=5))
           ask_again, recheck(guess=4)
         types: lower
           repaired, echo(said=lower), guess(guess=2)

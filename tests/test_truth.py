@@ -170,14 +170,14 @@ def test_decimals_are_left_too(asked):
 @pytest.mark.parametrize("fractions", [False, True])
 def test_at_least_30_rules_out_29_and_a_half(fractions):
     chat = Chat(fractions=fractions).types("ready", "at least 30", "at most 31", "lower")
-    assert "I heard at least 30, and lower than 30." in chat.said
+    assert "You told me at least 30, and lower than 30." in chat.said
     chat.answer_truthfully(29.5)
     assert chat.results[0].outcome == "cheated"
 
 
 def test_a_clue_that_was_given_twice_is_quoted_once():
     chat = Chat().types("ready", "at least 30", "at least 30", "at most 31", "lower")
-    assert "I heard at least 30, and lower than 30." in chat.said
+    assert "You told me at least 30, and lower than 30." in chat.said
 
 
 def test_with_no_range_only_a_round_number_is_called_round():

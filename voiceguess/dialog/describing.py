@@ -1,11 +1,14 @@
 """Replies, and what they leave, in the game's own words: what was typed is never spoken."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from voiceguess.dialog.state import State
 from voiceguess.engine.game import Answer, Game, Said
 from voiceguess.engine.hidden import Hidden
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Query, Within
 from voiceguess.engine.rules import Number
-from voiceguess.language.replies import Meaning, Reply
+from voiceguess.language.replies import Channel, Meaning, Reply
 from voiceguess.language.text import Text, Value, as_text, listed
 
 # A number needs no quotation marks, and the labels of the rest are not the player's words.
@@ -40,9 +43,18 @@ def read_back(state: State, reply: Reply) -> Text:
     return words if reply.meaning in _UNQUOTED else state.quoted(words)
 
 
+def answer_in(reply: Reply, guess: Number, said: Said) -> Answer:
+    return Answer(guess, said, reply.confidence, spoken=reply.channel is Channel.VOICE)
+
+
+def as_answered(key: str, answers: Iterable[Answer]) -> str:
+    """The key of a line that blames the game's ears or, if no answer was spoken, of its twin."""
+    return key if any(answer.spoken for answer in answers) else f"{key}_by_hand"
+
+
 def bounds_of(clue: Reply) -> list[Answer]:
     return [
-        Answer(bound, side, clue.confidence, offered=False, closed=bound in clue.closed)
+        replace(answer_in(clue, bound, side), offered=False, closed=bound in clue.closed)
         for bound, side in zip(clue.bounds, (Said.HIGHER, Said.LOWER))
         if bound is not None
     ]

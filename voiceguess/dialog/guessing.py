@@ -5,7 +5,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 from voiceguess.dialog import chatting, explaining, results
-from voiceguess.dialog.describing import bounds_of, describe_answer, describe_clue, quote
+from voiceguess.dialog.describing import (
+    answer_in,
+    as_answered,
+    bounds_of,
+    describe_answer,
+    describe_clue,
+    quote,
+)
 from voiceguess.dialog.state import Confirming, Draft
 from voiceguess.engine import moves
 from voiceguess.engine.game import Answer, Clue, Degree, Escape, Game, Ruling, Said
@@ -44,9 +51,8 @@ def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
         _go_on(draft, game.after(_clue(reply, guess, game)), move)
     elif reply.meaning in ANSWERS:
         degree = Degree[reply.degree.upper()] if reply.degree else None
-        _go_on(
-            draft, game.after(Answer(guess, ANSWERS[reply.meaning], reply.confidence, degree)), move
-        )
+        answer = replace(answer_in(reply, guess, ANSWERS[reply.meaning]), degree=degree)
+        _go_on(draft, game.after(answer), move)
 
 
 def _clue(reply: Reply, guess: Number, game: Game) -> Answer | Clue:
@@ -57,7 +63,7 @@ def _clue(reply: Reply, guess: Number, game: Game) -> Answer | Clue:
     if not said:
         return Clue(tuple(bounds))
     same = [bound for bound in bounds if (bound.guess, bound.said) == (guess, said)]
-    answer = replace(same[0], offered=True) if same else Answer(guess, said, reply.confidence)
+    answer = replace(same[0], offered=True) if same else answer_in(reply, guess, said)
     others = [bound for bound in bounds if bound not in same]
     return Clue((answer, *others)) if others else answer
 
@@ -94,7 +100,8 @@ def _go_on(draft: Draft, game: Game, before: Move) -> None:
             results.win(draft, number)
         case Caught():
             key = "caught" if game.floor and game.ceiling else "caught_edge"
-            draft.say("fibbed_away" if game.may_fib else key, **_quotes(draft, game))
+            stumped = as_answered("fibbed_away", game.answers)
+            draft.say(stumped if game.may_fib else key, **_quotes(draft, game))
             results.finish(draft, "cheated")
         case OutOfReach():
             if game.floor and game.ceiling:
@@ -131,13 +138,13 @@ def _defies_an_answer(game: Game) -> bool:
 def _own_conflict(draft: Draft, game: Game) -> None:
     if game.floor and game.ceiling:
         too_fine = game.allows_fractions and game.has_room_for_a_fraction
-        key = "conflict_decimal" if too_fine else "conflict"
+        key = as_answered("conflict_decimal" if too_fine else "conflict", game.bounds)
     else:
-        key = "conflict_edge" if game.range else "conflict_limit"
+        key = as_answered("conflict_edge", game.bounds) if game.range else "conflict_limit"
     draft.say(key, **_quotes(draft, game))
     draft.set(conflicts=draft.state.conflicts + 1)
     confused = draft.state.conflicts > 1 or moves.ran_to_the_edge(game)
-    draft.say("directions" if confused else "may_have_misheard")
+    draft.say("directions" if confused else as_answered("may_have_misheard", game.bounds))
 
 
 def _quotes(draft: Draft, game: Game) -> dict[str, Value]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from voiceguess.dialog.describing import describe_answer, describe_fact, quote
+from voiceguess.dialog.describing import as_answered, describe_answer, describe_fact, quote
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Answer, Game
 from voiceguess.engine.hidden import Hidden
@@ -19,8 +19,10 @@ def why(draft: Draft) -> None:
         _why_so_far(draft, game)
     elif isinstance(move := next_move(game), Guess):
         draft.tell(reason_for(state, game, move.number))
+    elif isinstance(move, Recheck):
+        draft.say(as_answered("why_again", [move.answer]))
     else:
-        draft.say("why_again" if isinstance(move, Recheck) else "status_nothing")
+        draft.say("status_nothing")
 
 
 def _method(game: Game | Hidden | None) -> str:

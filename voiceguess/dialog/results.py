@@ -1,7 +1,7 @@
 """Ending a game, and taking that back."""
 
 from voiceguess.dialog import coaching, rivalry, scoring
-from voiceguess.dialog.describing import quote
+from voiceguess.dialog.describing import as_answered, quote
 from voiceguess.dialog.events import Outcome, Result, Retracted
 from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import Draft, State
@@ -98,7 +98,7 @@ def _name_the_fib(draft: Draft, game: Game) -> None:
     if not false:
         draft.say("no_fib")
     elif len(false) > 1 and not game.despite_a_fib:
-        draft.say("two_fibs", first=false[0], second=false[1])
+        draft.say(as_answered("two_fibs", game.false_answers), first=false[0], second=false[1])
     else:
         draft.say("the_fib", first=false[0])
 

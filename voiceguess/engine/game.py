@@ -48,6 +48,7 @@ class Answer:
     offered: bool = True  # False for a bound that the player volunteered
     closed: bool = False  # "at least 30" is higher than 29, and rules out 29.5 as well
     stands_for: Answer | None = None  # the bound that the player gave, if this takes its place
+    spoken: bool = False  # so that it may have been misheard
 
     @property
     def doubtful(self) -> bool:
