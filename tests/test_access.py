@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.helpers import Chat, run, truth
-from voiceguess.dialog.events import Prompt, Say
+from voiceguess.dialog.events import Adjusted, Prompt, Say
 from voiceguess.engine.match import MatchOver
 from voiceguess.language.replies import Channel
 from voiceguess.turns.scanning import Scanning
@@ -119,6 +119,23 @@ def test_a_switch_is_offered_the_middle_first_and_halving_takes_one_press_a_gues
         while not chat.results:
             pick(chat, labels(chat)[0])
         assert chat.results[0].guesses == chat.state.game.by_halving <= 7
+
+
+def test_a_switch_changes_its_own_pace_as_far_as_the_limits_and_no_one_else_is_offered_that():
+    chat = pick(Chat(channel=Channel.SWITCH), "slower pace")
+    assert Adjusted("pace", 2.1) in chat.last
+    assert pick(chat, "faster pace").state.style.pace == 1.5
+    for label, limit in ("faster pace", 0.2), ("slower pace", 30):
+        for _ in range(20):
+            pick(chat, *{label} & set(labels(chat)))
+        assert (chat.state.style.pace, label in labels(chat)) == (limit, False)
+    assert "slower pace" not in labels(Chat(channel=Channel.TOUCH))
+
+
+@pytest.mark.parametrize("low", [-1, 0])
+def test_a_switch_is_offered_minus_only_if_the_range_has_negatives(low):
+    chat = pick(Chat(low, you_guess=True, channel=Channel.SWITCH), "ready", "another number")
+    assert ("minus" in labels(chat)) is (low < 0)
 
 
 def test_a_switch_is_offered_only_what_can_apply():

@@ -31,7 +31,14 @@ from voiceguess.storage.settings import PHONES, Settings
 
 QUESTIONS = tuple(ASKED_AT.values())
 # These are picked, or come of other meanings. No pattern has their tag.
-WITHOUT_A_PHRASE = {"other_range", "other_number", "key", "small_talk"}
+WITHOUT_A_PHRASE = {
+    "other_range",
+    "other_number",
+    "key",
+    "small_talk",
+    "slower_pace",
+    "faster_pace",
+}
 
 
 @pytest.fixture(params=CODES)

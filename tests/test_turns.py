@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from tests.helpers import Chat
 from voiceguess.dialog.conversation import Silence, Typed
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
@@ -123,6 +125,29 @@ def test_a_switch_picks_the_choice_on_offer_and_a_tremor_counts_once():
     turns.asked(GUESS, 4)
     assert turns.on(Played(Point.END, turns.serial), 4) == []
     assert turns.on(Pressed(), 4.2) == []
+
+
+def first_offer(turns, chat):
+    """When it comes, if the lines take no time to speak."""
+    turns.asked(chat.prompt, 0)
+    turns.told(chat.last, 0)
+    turns.on(Played(Point.END, turns.serial), 0)
+    return next(tenths / 10 for tenths in range(600) if turns.on(Tick(), tenths / 10))
+
+
+def test_nothing_is_offered_while_a_press_would_be_a_second_one():
+    chat = Chat().types("ready")
+    assert [first_offer(Scanning(patience=patience), chat) for patience in (1, 2)] == [0.7, 1.4]
+    assert first_offer(Scanning(), chat.types("yes")) == 1.5
+
+
+def test_a_screen_reader_has_time_to_read_the_lines_and_each_choice():
+    turns, chat = Scanning(pace=1, by_reader=True), Chat()
+    began = first_offer(turns, chat)
+    assert began == pytest.approx(len(chat.said) / 15, abs=0.2)
+    turns.on(Played(Point.OFFER, turns.serial), began)
+    assert turns.on(Tick(), began + 1.3) == []  # "ready" takes a third of a second
+    assert turns.on(Tick(), began + 1.4) != []
 
 
 def test_a_press_on_a_screen_that_lags_picks_what_was_on_show_but_never_at_a_later_question():

@@ -1,5 +1,6 @@
 """What a player can say at any question."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from voiceguess.dialog import (
@@ -20,11 +21,13 @@ from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import Hidden
 from voiceguess.language.replies import GAMES, Channel, Meaning, Reply, Tone
 
-_STEPS = {
-    Meaning.SLOWER: ("speed", -0.15),
-    Meaning.FASTER: ("speed", +0.15),
-    Meaning.SOFTER: ("volume", -0.2),
-    Meaning.LOUDER: ("volume", +0.2),
+_STEPS: dict[Meaning, tuple[str, Callable[[float], float]]] = {
+    Meaning.SLOWER: ("speed", lambda speed: speed - 0.15),
+    Meaning.FASTER: ("speed", lambda speed: speed + 0.15),
+    Meaning.SOFTER: ("volume", lambda volume: volume - 0.2),
+    Meaning.LOUDER: ("volume", lambda volume: volume + 0.2),
+    Meaning.SLOWER_PACE: ("pace", lambda seconds: round(seconds * 1.4, 1)),
+    Meaning.FASTER_PACE: ("pace", lambda seconds: round(seconds / 1.4, 1)),
 }
 
 
@@ -76,9 +79,9 @@ def obey(draft: Draft, reply: Reply) -> bool:
             _adjust(draft, "terse", reply.meaning is Meaning.TERSE)
             draft.say(reply.meaning.value)
         case meaning if meaning in _STEPS:
-            key, change = _STEPS[meaning]
+            key, stepped = _STEPS[meaning]
             old, (least, most) = getattr(draft.state.style, key), LIMITS[key]
-            new = round(min(max(old + change, least), most), 2)
+            new = round(min(max(stepped(old), least), most), 2)
             _adjust(draft, key, new)
             draft.say("at_limit" if new == old else meaning.value)
         case _:

@@ -36,5 +36,7 @@ def _useless(state: State) -> list[Meaning]:
         Meaning.FASTER: style.aloud and style.speed < LIMITS["speed"][1],
         Meaning.SOFTER: style.aloud and style.volume > LIMITS["volume"][0],
         Meaning.LOUDER: style.aloud and style.volume < LIMITS["volume"][1],
+        Meaning.FASTER_PACE: style.pace > LIMITS["pace"][0],
+        Meaning.SLOWER_PACE: style.pace < LIMITS["pace"][1],
     }
     return [meaning for meaning, applies in conditions.items() if not applies]

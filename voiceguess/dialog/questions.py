@@ -25,18 +25,20 @@ from voiceguess.language.replies import Channel, Meaning, Reply
 from voiceguess.language.text import Text, Value
 
 _QUESTIONS_IN_FULL = 2  # at the start of a newcomer's first game
-_KEYS = (*"1234567890", "minus", "delete", "done")
+_DIGITS = tuple("1234567890")
 COMMANDS = (
     *(Meaning.UNDO, Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.PAUSE, Meaning.END),
     *(Meaning.RECAP, Meaning.SCORES, Meaning.RESTART),
 )
 _ADJUSTMENTS = (Meaning.SLOWER, Meaning.FASTER, Meaning.LOUDER, Meaning.SOFTER)
+_PACES = (Meaning.SLOWER_PACE, Meaning.FASTER_PACE)
 
 
 def question(state: State) -> Prompt:
     prompt = _aside(state) if state.asides else _of_the_game(state)
     wording = Meaning.WORDY if state.style.terse else Meaning.TERSE
-    commands = (*prompt.commands, *choices.of(state, *COMMANDS, *_ADJUSTMENTS, wording))
+    paces = _PACES if state.style.channel is Channel.SWITCH else ()
+    commands = (*prompt.commands, *choices.of(state, *COMMANDS, *paces, *_ADJUSTMENTS, wording))
     commands += () if state.asides else choices.of(state, Meaning.SMALL_TALK)
     moves = len(state.game.log) if state.game else None
     topic = (state.games_begun, moves, state.result, state.asides, state.keys, state.harder_offered)
@@ -205,14 +207,13 @@ def _yes_or_no(state: State, about: str, core: Text, *more_topics: str) -> Promp
 
 
 def _number(state: State, core: Text) -> Prompt:
-    keys = _KEYS
     if state.keys:
         number = state.keyed_number
         so_far: Value = state.label("minus") if number is None else number
         core = state.line("so_far", keys=so_far)
-        keys = ("done", *(key for key in _KEYS if key not in ("done", "minus")))
+        keys = ("done", *_DIGITS, "delete")
     else:
-        keys = tuple(key for key in _KEYS if key not in ("done", "delete"))
+        keys = (*_DIGITS, "minus") if state.takes_negatives else _DIGITS
     pad = tuple(_named(state, Reply(Meaning.KEY, key=key)) for key in keys)
     return Prompt("number", _grammar(state, *KINDS["number"]), core, choices=pad)
 

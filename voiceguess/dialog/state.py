@@ -18,7 +18,7 @@ from voiceguess.language.record import ENGLISH, Language
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text, Value
 
-LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0)}
+LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0), "pace": (0.2, 30.0)}
 _KIDS_HIGHEST = 20
 # These lines change their wording from move to move; the rest, from game to game.
 _VARY_BY_MOVE = ("guess", "echo", "close", "next_try", "joke", "teasing")
@@ -43,6 +43,7 @@ class Style:
     aloud: bool = True  # whether lines are spoken as well as shown
     speed: float = 1.0
     volume: float = 1.0
+    pace: float = 1.5  # seconds for each choice that a switch is offered
     own_phrases: OwnPhrases = ()
 
 
@@ -207,6 +208,12 @@ class State:
 
     def _for_this_player(self, key: str) -> str:
         return f"kids.{key}" if self.style.kids and f"kids.{key}" in self.language.lines else key
+
+    @property
+    def takes_negatives(self) -> bool:
+        """Whether a number that is keyed in now may have a minus."""
+        choosing_a_range = any(isinstance(aside, EnteringRange) for aside in self.asides)
+        return choosing_a_range or self.rules.low is None or self.rules.low < 0
 
     @property
     def keyed_number(self) -> int | None:

@@ -65,6 +65,8 @@ class Meaning(Enum):
     OTHER_NUMBER = "other_number"
     KEY = "key"
     SMALL_TALK = "small_talk"
+    SLOWER_PACE = "slower_pace"
+    FASTER_PACE = "faster_pace"
 
     UNCLEAR = "unclear"  # meant for the game, but it could mean two things; never acted on
 

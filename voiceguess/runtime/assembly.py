@@ -83,7 +83,9 @@ def assemble(plan: Plan, place: Place, earlier: State | None = None) -> Iterator
         scores=place.keeper.scores(),
     )
     talking = Talking(settings.patience, settings.push_to_talk)
-    turns = Scanning(settings.pace, settings.patience) if settings.input == "switch" else talking
+    by_reader = settings.screen_reader and not settings.speaks
+    scanning = Scanning(settings.pace, settings.patience, by_reader)
+    turns = scanning if settings.input == "switch" else talking
     with contextlib.closing(_audio(settings, place)) as audio:
         state = replace(state, style=style)
         yield Session(
@@ -126,5 +128,6 @@ def _style(settings: Settings, explain: bool, by_hand: Channel) -> Style:
         aloud=settings.speaks,
         speed=settings.speed,
         volume=settings.volume,
+        pace=settings.pace,
         own_phrases=settings.phrases,
     )

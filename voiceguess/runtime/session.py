@@ -197,6 +197,9 @@ class Session:
         if isinstance(last, Prompt):
             self._prompt = last
             self._turns.asked(last, self._inbox.now())
+            if isinstance(self._turns, Scanning):
+                self._turns.pace = self._state.style.pace
+                self._turns.told(events, self._inbox.now())
             self._audio.expect(last.grammar, last.possible)
             self._say(*self._script(events))
             self._audio.prepare(_likely_lines(self._state, last))

@@ -52,7 +52,7 @@ class Settings:
     interrupt: bool = _setting(True, "Listen while the game is speaking.")
     patience: float = _setting(1.0, "Stretches every wait this many times.", (1.0, 10.0))
     switch: str = _setting("key", "What counts as a press of the switch.", ("key", "sound"))
-    pace: float = _setting(1.5, "Seconds that a switch player has for each choice.", (0.2, 30.0))
+    pace: float = _setting(1.5, "Seconds that a switch player has for each choice.", LIMITS["pace"])
     screen_reader: bool = _setting(False, "Plain lines, no speech, and push-to-talk.")
     headphones: bool = _setting(False, "Your screen reader is in headphones: no push-to-talk.")
     kids: bool = _setting(False, "Plain words, a small range and a gentle tone.")
