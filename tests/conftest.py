@@ -112,6 +112,41 @@ def host():
         yield lambda *flags, **limits: stack.enter_context(Host().serve(*flags, **limits))
 
 
+@pytest.fixture(scope="module")
+def chromium(tmp_path_factory):
+    """Its microphone is silent, and is refused unless a test allows it."""
+    import soundfile
+    from playwright.sync_api import sync_playwright
+
+    from tests.browsers import QUIET_CHROMIUM, program
+
+    soundfile.write(
+        silence := tmp_path_factory.mktemp("sound") / "silence.wav", [0.0] * 4800, 48000
+    )
+    flags = [*QUIET_CHROMIUM, "--use-fake-device-for-media-stream", "--deny-permission-prompts"]
+    flags.append(f"--use-file-for-fake-audio-capture={silence}")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens the page in a new browser, or beside another. No script may fail, or ask elsewhere."""
+    errors, elsewhere = [], []
+    with contextlib.ExitStack() as stack:
+
+        def open_page(server, beside=None, ending="", **how):
+            context = beside.context if beside else stack.enter_context(chromium.new_context(**how))
+            page = context.new_page()
+            page.on("pageerror", lambda error: errors.append(error))
+            page.on("request", lambda r: r.url.startswith(server.url) or elsewhere.append(r.url))
+            page.goto(server.url + ending)
+            return page
+
+        yield open_page
+    assert (errors, elsewhere) == ([], [])
+
+
 def pytest_collection_modifyitems(items):
     """A test at `best` comes straight after its twin at `basic`, and so can share its work."""
 

@@ -1,92 +1,16 @@
 """The page in Chromium. Its spoken games, which run in real time, are in test_room.py."""
 
-import contextlib
 import json
 import re
 
 import pytest
-import soundfile
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.browsers import QUIET_CHROMIUM, program
 from tests.conftest import require
-from tests.helpers import ROOT
+from tests.pages import AXE, BY_HAND, LOOKS, button, choose, play, shows, write
 from voiceguess.language.record import named
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=30_000)
-
-AXE = ROOT / "tests/node_modules/axe-core/axe.min.js"
-BY_HAND = ("--max", "100", "--seed", "2", "--text")  # the computer picks 96, and then 77
-LOOKS = {
-    "phone": {"viewport": {"width": 360, "height": 640}},
-    "dark projector": {"viewport": {"width": 1920, "height": 1080}, "color_scheme": "dark"},
-    "zoomed 400%": {
-        "viewport": {"width": 320, "height": 256},
-        "forced_colors": "active",
-        "reduced_motion": "reduce",
-    },
-}
-
-
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    """Its microphone is silent, and is refused unless a test allows it."""
-    soundfile.write(
-        silence := tmp_path_factory.mktemp("sound") / "silence.wav", [0.0] * 4800, 48000
-    )
-    flags = [*QUIET_CHROMIUM, "--use-fake-device-for-media-stream", "--deny-permission-prompts"]
-    flags.append(f"--use-file-for-fake-audio-capture={silence}")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
-
-
-@pytest.fixture
-def visit(chromium):
-    """Opens the page in a new browser, or beside another. No script may fail, or ask elsewhere."""
-    errors, elsewhere = [], []
-    with contextlib.ExitStack() as stack:
-
-        def open_page(server, beside=None, ending="", **how):
-            context = beside.context if beside else stack.enter_context(chromium.new_context(**how))
-            page = context.new_page()
-            page.on("pageerror", lambda error: errors.append(error))
-            page.on("request", lambda r: r.url.startswith(server.url) or elsewhere.append(r.url))
-            page.goto(server.url + ending)
-            return page
-
-        yield open_page
-    assert (errors, elsewhere) == ([], [])
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def shows(page, text, where="#captions"):
-    expect(page.locator(where)).to_contain_text(text)
-
-
-def play(page, *steps):
-    """Each step is a button, and what the captions then say."""
-    for step in steps:
-        name, caption = step.split(": ")
-        button(page, name).click()
-        shows(page, caption)
-
-
-def write(page, line, caption):
-    page.get_by_role("textbox").fill(line)
-    page.keyboard.press("Enter")
-    shows(page, caption)
-
-
-def choose(page, *labels):
-    button(page, "Settings").click()
-    for label in labels:
-        page.get_by_label(label).click()
-    page.get_by_role("dialog").get_by_role("button", name="Done").click()
-    expect(page.get_by_role("dialog")).to_be_hidden()
 
 
 def test_a_game_by_touch_with_the_microphone_refused(host, visit):

@@ -1,0 +1,49 @@
+"""Playing the page in Chromium. The fixtures `chromium` and `visit` are in conftest.py."""
+
+from playwright.sync_api import expect
+
+from tests.helpers import ROOT
+
+expect.set_options(timeout=30_000)
+
+AXE = ROOT / "tests/node_modules/axe-core/axe.min.js"
+BY_HAND = ("--max", "100", "--seed", "2", "--text")  # the computer picks 96, and then 77
+LOOKS = {
+    "phone": {"viewport": {"width": 360, "height": 640}},
+    "dark projector": {"viewport": {"width": 1920, "height": 1080}, "color_scheme": "dark"},
+    "zoomed 400%": {
+        "viewport": {"width": 320, "height": 256},
+        "forced_colors": "active",
+        "reduced_motion": "reduce",
+    },
+}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def shows(page, text, where="#captions"):
+    expect(page.locator(where)).to_contain_text(text)
+
+
+def play(page, *steps):
+    """Each step is a button, and what the captions then say."""
+    for step in steps:
+        name, caption = step.split(": ")
+        button(page, name).click()
+        shows(page, caption)
+
+
+def write(page, line, caption):
+    page.get_by_role("textbox").fill(line)
+    page.keyboard.press("Enter")
+    shows(page, caption)
+
+
+def choose(page, *labels):
+    button(page, "Settings").click()
+    for label in labels:
+        page.get_by_label(label).click()
+    page.get_by_role("dialog").get_by_role("button", name="Done").click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
