@@ -120,6 +120,23 @@ def test_it_goes_on_serving_after_a_failed_accept(host, monkeypatch):
     assert failures
 
 
+def test_past_the_limit_on_connections_it_hangs_up_and_fetching_a_file_keeps_none(host):
+    server = host("--text", connections=2)
+    with contextlib.ExitStack() as stack:
+        first, second, third = (
+            stack.enter_context(contextlib.closing(Tab(server.url))) for _ in "123"
+        )
+        assert "<html" in third.request("")
+        for tab in first, second:
+            tab.open().until("scene")
+        with pytest.raises(ConnectionError):
+            third.open()
+        third.close()
+        assert first.request("main.js")
+        second.exchange()  # by the end of which the server has closed that connection
+        assert third.open().until("scene")["number"] == "1 to 1,024"
+
+
 def test_a_port_in_use_gets_a_message():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

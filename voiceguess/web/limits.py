@@ -12,6 +12,7 @@ class Limits:
 
     games: int = 100  # at once: three classes
     microphones: int = 5  # at once; on a slow machine, more would make everyone's replies late
+    connections: int = 500  # at once; on Windows the server's loop can watch only 512 sockets
     away_secs: float = 5.0  # a page asks every second, so this one has gone, and its game sleeps
     sleeping_games: int = 1000  # each is about 15 kB
     sleep_secs: float = 3600.0  # a lunch break

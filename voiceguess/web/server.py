@@ -64,7 +64,7 @@ def serving(
 
     # Windows' usual loop stops listening for good after one failed accept: CPython issue 93821.
     with (
-        _listen(door.bind, port) as listener,
+        _listen(door.bind, port, limits.connections) as listener,
         contextlib.closing(asyncio.SelectorEventLoop()) as loop,
     ):
         port = listener.getsockname()[1]
@@ -77,9 +77,26 @@ def serving(
             games.close()
 
 
-def _listen(host: str, port: int) -> socket.socket:
+class _Listener(socket.socket):
+    """It hangs up on a connection that would be one too many."""
+
+    def __init__(self, bound: socket.socket, most: int) -> None:
+        super().__init__(fileno=bound.detach())
+        self._most, self._accepted = most, list[socket.socket]()
+
+    def accept(self) -> tuple[socket.socket, object]:
+        connection, address = super().accept()
+        self._accepted = [each for each in self._accepted if each.fileno() != -1]
+        if len(self._accepted) >= self._most:
+            connection.close()
+            raise ConnectionAbortedError
+        self._accepted.append(connection)
+        return connection, address
+
+
+def _listen(host: str, port: int, most: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), backlog=256)
+        return _Listener(socket.create_server((host, port), backlog=256), most)
     except OSError as error:
         in_use = "another program is using it, perhaps another `voiceguess serve`"
         cause = in_use if error.errno == errno.EADDRINUSE else error.strerror
