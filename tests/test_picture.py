@@ -12,7 +12,7 @@ from voiceguess.dialog.picturing import picture
 
 
 def rows(chat, way=0):
-    return [f"{row.text} {row.count}".strip() for row in picture(chat.state).ways[way][1]]
+    return [f"{row.text} {row.count}".strip() for row in picture(chat.state).ways[way].rows]
 
 
 def test_the_line_shrinks_with_each_answer_and_then_zooms_in():
@@ -47,9 +47,38 @@ def test_halving_stands_beside_the_players_way_only_once_the_game_is_over():
     assert picture(chat.state) == picture(other)  # so nothing in it tells the secret
     done = picture(chat.types("96").state)
     assert (done.number, done.found) == ("96", True)
-    assert [title for title, _ in done.ways] == ["Your guesses", "Halving"]
-    assert rows(chat) == ["20: higher. 80 left", "I told you it is even.", "96: yes."]
+    totals = [(way.title, way.total) for way in done.ways]
+    assert totals == [("Your guesses", "3 guesses"), ("Halving", "7 guesses")]
+    assert rows(chat) == ["20: higher. 80 left", "I told you it is even. 22 to 100", "96: yes."]
     assert [row.split(":")[0] for row in rows(chat, 1)] == "50 75 88 94 97 95 96".split()
+
+
+def counted_down(start):
+    """The computer's number is 96."""
+    chat = Chat(1, 200, you_guess=True).types("ready")
+    chat.state = replace(chat.state, game=replace(chat.state.game, secret=96))
+    return chat.types(*map(str, range(start, 95, -1)))
+
+
+def test_every_guess_has_its_number_and_both_ways_have_one_scale():
+    mine, halving = picture(counted_down(113).state).ways
+    assert [row.number for row in mine.rows] == [str(n) for n in range(1, 19)]
+    assert (mine.total, halving.total) == ("18 guesses", f"{len(halving.rows)} guesses")
+    assert mine.rows[0].before == halving.rows[0].before == (0, 1)
+    assert mine.rows[-1].after == halving.rows[-1].after == (95 / 200, 96 / 200)
+    assert all(row.count for way in (mine, halving) for row in way.rows[:-1])
+
+
+def test_a_long_game_says_how_many_steps_are_left_out():
+    chat = counted_down(145)
+    mine, _ = picture(chat.state).ways
+    assert [row.number for row in mine.rows] == [*"123456789", "", *map(str, range(41, 51))]
+    assert (rows(chat)[9], mine.total) == ("… 31 more steps …", "50 guesses")
+
+
+def test_a_step_that_costs_no_guess_has_no_number():
+    [way] = picture(Chat(you_guess=True, seed=2).types("ready", "20", "20", "30").state).ways
+    assert ([row.number for row in way.rows], way.total) == (["1", "", "2"], "2 guesses")
 
 
 LINES = [*"hhhllyynur", "under 30", "over 70", "way higher", "50", "is it even", "is it over 9"]
@@ -68,7 +97,7 @@ def test_any_conversation_can_be_drawn_within_its_bounds(ends, lines, fractions)
             break
         drawn = picture(chat.state)
         json.dumps(asdict(drawn), allow_nan=False)
-        bars = [bar for _, way in drawn.ways for row in way for bar in (row.before, row.after)]
+        bars = [bar for way in drawn.ways for row in way.rows for bar in (row.before, row.after)]
         for start, stop in filter(None, (drawn.line.left, drawn.line.zoom, *bars)):
             assert 0 <= start <= stop <= 1
         assert all(0 <= at <= 1 for at, _ in drawn.line.ticks)

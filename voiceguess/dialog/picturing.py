@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
 
 from voiceguess.dialog import coaching, explaining
 from voiceguess.dialog.describing import describe_left
@@ -24,7 +23,7 @@ from voiceguess.language import notation
 from voiceguess.language.text import Text
 
 _TICK_LETTERS = 60  # in the labels of all the ticks and the gaps between them, on a phone
-_MOST_ROWS = 11  # as from 1 to 1,024; a game with no range may have hundreds
+_MOST_ROWS = 20  # as from 1 to a million; a game with no range may have hundreds
 _OPEN_END = 0.3  # where the one end lies, on a line that lacks the other
 _ENDLESS = "\N{INFINITY}"
 
@@ -49,6 +48,7 @@ class NumberLine:
 class Row:
     """A guess with its answer, and what that did to the numbers."""
 
+    number: str  # of the guesses so far; empty if this step cost none
     text: str
     count: str
     before: Stretch | None
@@ -57,12 +57,38 @@ class Row:
 
 
 @dataclass(frozen=True)
+class _Step:
+    """A row that has no scale yet."""
+
+    number: str
+    text: str
+    count: str = ""
+    before: Span | None = None
+    after: Span | None = None
+    guess: Number | None = None
+
+    def drawn(self, scale: Span | None) -> Row:
+        before, after = (
+            _stretch(scale, span) if scale and span else None for span in (self.before, self.after)
+        )
+        point = _point(scale, self.guess) if scale else None
+        return Row(self.number, self.text, self.count, before, after, point)
+
+
+@dataclass(frozen=True)
+class Way:
+    title: str
+    total: str
+    rows: list[Row]  # on the same scale as those of any way beside it
+
+
+@dataclass(frozen=True)
 class Picture:
     number: str
     found: bool
     line: NumberLine
     reason: str
-    ways: list[tuple[str, list[Row]]]  # each with its title
+    ways: list[Way]
 
 
 def picture(state: State) -> Picture:
@@ -123,7 +149,7 @@ def _ticks(frame: Span, shown: Shown) -> tuple[tuple[float, str], ...]:
     return tuple((_middle(frame, n * apart), shown(n * apart)) for n in multiples)
 
 
-def _ways(state: State) -> list[tuple[str, list[Row]]]:
+def _ways(state: State) -> list[Way]:
     """The guesses so far, or those of the last game; after the player's, halving's beside them."""
     game = state.latest_game
     if not game or not game.log:
@@ -131,26 +157,45 @@ def _ways(state: State) -> list[tuple[str, list[Row]]]:
     games = {"your_way" if isinstance(game, Hidden) else "my_way": game}
     if isinstance(game, Hidden) and (state.result or not state.game):
         games["halvings_way"] = game.halved
-    return [(state.line(title).shown, _rows(state, each)) for title, each in games.items()]
+    steps = {title: _steps(state, each) for title, each in games.items()}
+    scale = spans.around(
+        span for way in steps.values() for step in way for span in (step.before, step.after)
+    )
+    return [
+        Way(
+            state.line(title).shown,
+            state.counted(each.took, "guess").shown,
+            [step.drawn(scale) for step in steps[title]],
+        )
+        for title, each in games.items()
+    ]
 
 
-def _rows(state: State, game: AnyGame) -> list[Row]:
-    moments = [game.as_at(moves) for moves in range(len(game.log) + 1)[-_MOST_ROWS - 1 :]]
-    scale, rows = next(filter(None, map(_left, moments)), None), []
-    for earlier, later in pairwise(moments):
-        if isinstance(later.log[-1], Ruling):
-            continue
-        text, guess, found = _last_step(state, later)
-        before, after = _left(earlier, guess), _left(later, guess)
-        if found and guess is not None:
-            after = Span(guess, guess, 0 if guess % 1 else 1)
-        count = ""
-        if after and after.step and not found and later.all_between_are_left:
-            count = state.line("picture_left", count=after.width).shown
-        bars = (_stretch(scale, span) if scale and span else None for span in (before, after))
-        point = _point(scale, guess) if scale else None
-        rows.append(Row(text.shown, count, next(bars), next(bars), point))
-    return rows
+def _steps(state: State, game: AnyGame) -> list[_Step]:
+    """All of them or, if there are too many, the first and the last with a mark between."""
+    moves = [at for at, entry in enumerate(game.log) if not isinstance(entry, Ruling)]
+    if len(moves) <= _MOST_ROWS:
+        return [_step(state, game.as_at(at + 1)) for at in moves]
+    ends = moves[: _MOST_ROWS // 2 - 1], moves[-_MOST_ROWS // 2 :]
+    first, last = ([_step(state, game.as_at(at + 1)) for at in end] for end in ends)
+    skipped = state.line("picture_skipped", count=len(moves) - len(first) - len(last))
+    return [*first, _Step("", skipped.shown), *last]
+
+
+def _step(state: State, game: AnyGame) -> _Step:
+    """The last of the game."""
+    text, guess, found = _last_step(state, game)
+    earlier = game.undone()
+    before, after = _left(earlier, guess), _left(game, guess)
+    left = Text()
+    if found and guess is not None:
+        after = Span(guess, guess, 0 if guess % 1 else 1)
+    elif after and after.step and game.all_between_are_left:
+        left = state.line("picture_left", count=after.width)
+    elif after:
+        left = state.line("picture_range", low=after.first, high=after.last)
+    number = str(game.took) if game.took > earlier.took else ""
+    return _Step(number, text.shown, left.shown, before, after, guess)
 
 
 def _last_step(state: State, game: AnyGame) -> tuple[Text, Number | None, bool]:

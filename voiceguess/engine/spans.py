@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -36,6 +37,15 @@ def left(game: Game | Hidden, step: int) -> Span | None:
         return None
     span = Span(*game.whole_ends, 1) if step and game.whole_ends else Span(above, below, 0)
     return span if span.width > 0 else None
+
+
+def around(spans: Iterable[Span | None]) -> Span | None:
+    """The narrowest that holds them all. None if they take up no room."""
+    some = list(filter(None, spans))
+    if not any(span.width for span in some):
+        return None
+    step, stop = max(span.step for span in some), max(span.last + span.step for span in some)
+    return Span(min(span.first for span in some), stop - step, step)
 
 
 def frame(game: Game | Hidden, span: Span) -> Span:

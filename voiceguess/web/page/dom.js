@@ -4,6 +4,15 @@ export const $ = (id) => document.getElementById(id);
 
 export const given = JSON.parse(document.body.dataset.given);
 
+/** Whether the page as a whole is "playing", for a "switch", and so on. */
+export const is = (state) => document.body.classList.contains(state);
+
+export const isShown = (element) => element.getClientRects().length > 0;
+
+export const pressesAButton = ({ key }) => key === "Enter" || key === " ";
+
+export const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+
 export function make(tag, className = "", ...children) {
   const element = document.createElement(tag);
   element.className = className;

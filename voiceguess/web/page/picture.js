@@ -1,10 +1,9 @@
 // The number, the number line and the lesson. dialog/picturing.py has done all the sums.
 
-import { $, make, setVariables } from "./dom.js";
+import { $, make, setVariables, stillness } from "./dom.js";
 
 const ZOOM = { duration: 1300, easing: "ease-in-out" };
 const SHRINKING = 0.4; // of that time; then the line zooms in on what is left
-const still = matchMedia("(prefers-reduced-motion: reduce)");
 let drawn = null;
 
 export function drawNumber(number, found) {
@@ -13,7 +12,7 @@ export function drawNumber(number, found) {
   element.textContent = number;
   element.classList.toggle("found", found);
   setVariables(element, { letters: number.length });
-  if (changed && !still.matches) {
+  if (changed && !stillness.matches) {
     element.animate({ transform: ["scale(0.7)", "scale(1.04)", "none"] }, 320);
   }
 }
@@ -31,7 +30,7 @@ export function drawLine(line) {
   const [start, stop] = line.overview ?? [0, 1];
   setVariables($("drawing"), { start, stop });
   $("drawing").classList.toggle("zoomed", Boolean(line.overview));
-  if (before && line.moves === before.moves + 1 && !still.matches) animate(before, line);
+  if (before && line.moves === before.moves + 1 && !stillness.matches) animate(before, line);
 }
 
 /** First what is left shrinks, on the line as it was. Then that part grows to fill the line. */
@@ -50,23 +49,32 @@ function animate(before, line) {
 const stretch = ([from, to]) => ({ left: `${100 * from}%`, width: `${100 * (to - from)}%` });
 
 export function drawLesson(ways, reason) {
-  const way = ([title, rows]) =>
-    make("div", "", make("h2", "", title), make("ol", "", ...rows.map(row)));
+  const way = ({ title, total, rows }) =>
+    make(
+      "div",
+      "",
+      make("h2", "", title),
+      make("p", "total", total),
+      make("ol", "", ...rows.map(row)),
+    );
+  const guesses = ways.flatMap((each) => each.rows).filter(({ guess }) => guess !== null);
   $("ways").replaceChildren(...ways.map(way));
   setVariables($("ways"), {
     ways: ways.length || 1,
-    rows: Math.max(0, ...ways.map(([, rows]) => rows.length)),
+    rows: Math.max(0, ...ways.map((each) => each.rows.length)),
+    letters: Math.max(0, ...guesses.map(({ text, count }) => text.length + count.length)),
   });
   $("lesson-ahead").hidden = ways.length > 0;
   $("reason").textContent = reason;
 }
 
-function row({ text, count, before, after, guess }) {
+function row({ number, text, count, before, after, guess }) {
   const bar = make("span", "bar");
   if (before) bar.append(placed("i", "before", { from: before[0], to: before[1] }));
-  if (after) bar.append(placed("i", "after", { from: after[0], to: after[1] }));
   if (guess !== null) bar.append(placed("i", "guess", { at: guess }));
-  return make("li", "", make("b", "", text), " ", make("span", "count", count), bar);
+  if (after) bar.append(placed("i", "after", { from: after[0], to: after[1] }));
+  const words = [make("b", "", text), " ", make("span", "count", count)];
+  return make("li", "", make("span", "step", number), " ", ...words, bar);
 }
 
 function placed(tag, className, variables, text = "") {
