@@ -3,8 +3,15 @@
 const WAKING_MS = 500; // a browser that holds sound back may never say so
 const ASKING_MS = 1500; // after this the game starts, though the question about the microphone stands
 const MOST_BATCHES = 300; // that wait to be sent: 820 kB, which is within the server's limit
-const ANY_RATE = 48000; // for a game with no sound at all
-const FAULTS = { NotAllowedError: "refused", SecurityError: "refused", NotFoundError: "missing" };
+const USUAL_RATE = 48000; // a faster device's sound is brought down to about this before it is sent
+const WATCH_MS = 1000;
+const STILL_WATCHES = 2; // after which the clock has stopped; Bluetooth can take one to start
+const FAULTS = {
+  NotAllowedError: "refused",
+  SecurityError: "refused",
+  NotFoundError: "missing",
+  OverconstrainedError: "missing", // as Safari puts it
+};
 // The game cancels its own echo, and tells a near voice from a far one by its level. With the
 // browser's canceller as well, answers over its voice are lost: docs/benchmarks.md.
 const MICROPHONE = {
@@ -21,18 +28,25 @@ export class Sound {
     this.on = on;
     this.batches = [];
     this.microphoneFault = "missing";
+    this.merged = 1;
+    this.stillFor = 0;
+    setInterval(() => this.watchTheClock(), WATCH_MS);
     navigator.mediaDevices?.addEventListener("devicechange", () => {
       if (this.wanted && this.microphoneFault === "missing") this.openMicrophone();
     });
   }
 
   get rate() {
-    return this.context?.sampleRate ?? ANY_RATE;
+    return (this.context?.sampleRate ?? USUAL_RATE) / this.merged;
+  }
+
+  get isStalled() {
+    return this.stillFor >= STILL_WATCHES;
   }
 
   /** Why each side cannot be used, by its key in language/page.py; empty if it can. */
   get faults() {
-    const running = this.card && this.context.state === "running";
+    const running = this.card && this.context.state === "running" && !this.isStalled;
     const speaker = running ? "" : window.AudioWorkletNode ? "asleep" : "insecure";
     return { speaker, microphone: this.microphoneFault || speaker };
   }
@@ -49,15 +63,32 @@ export class Sound {
     this.context.onstatechange = this.on.changed;
     [this.inUse, this.wanted] = [true, withMicrophone];
     this.wake();
-    this.loading ??= this.loadCard();
+    this.loading ??= this.loadCard().catch((error) => {
+      this.loading = null; // the server may be back by the next try
+      throw error;
+    });
     await this.loading;
-    if (!withMicrophone) this.closeMicrophone();
+    if (!this.wanted) this.closeMicrophone();
     else if (this.microphoneFault) await atMost(ASKING_MS, this.openMicrophone());
     await atMost(WAKING_MS, this.wake());
   }
 
   wake() {
-    return this.inUse && this.context.resume().catch(() => {});
+    if (!this.inUse) return;
+    if (this.isStalled) this.context.suspend().catch(() => {}); // or there is nothing to resume
+    return this.context.resume().catch(() => {});
+  }
+
+  /** On iOS the clock can stop while the context says that it is running: WebKit bug 263627. */
+  watchTheClock() {
+    if (!this.inUse) return;
+    const [before, wasStalled] = [this.time, this.isStalled];
+    this.time = this.context.currentTime;
+    if (this.time !== before) this.stillFor = 0;
+    else if (this.context.state === "running") this.stillFor += 1;
+    if (this.isStalled === wasStalled) return;
+    this.wake();
+    this.on.changed();
   }
 
   stop() {
@@ -74,9 +105,12 @@ export class Sound {
 
   async loadCard() {
     if (!this.context.audioWorklet) return;
-    await this.context.audioWorklet.addModule("worklet.js");
+    // A browser remembers an address that has failed, so each try has a new one.
+    await this.context.audioWorklet.addModule(`worklet.js?${Date.now()}`);
     const mono = { channelCount: 1, channelCountMode: "explicit", outputChannelCount: [1] };
-    this.card = new AudioWorkletNode(this.context, "card", mono);
+    this.merged = Math.max(1, Math.round(this.context.sampleRate / USUAL_RATE));
+    const processorOptions = { merged: this.merged };
+    this.card = new AudioWorkletNode(this.context, "card", { ...mono, processorOptions });
     this.card.connect(this.context.destination);
     this.card.port.onmessage = ({ data: [name, value] }) => {
       if (name === "pairs") return this.recorded(value);

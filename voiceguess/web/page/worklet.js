@@ -4,8 +4,11 @@
 const BATCH = 512; // frames
 
 class Card extends AudioWorkletProcessor {
-  constructor() {
+  /** Each frame that is recorded is the mean of `merged` frames of the device's. */
+  constructor({ processorOptions: { merged } }) {
     super();
+    this.merged = merged;
+    this.sums = { frames: 0, heard: 0, played: 0 };
     this.queue = []; // sounds, and the names of marks
     this.held = this.recording = false;
     this.pairs = new Int16Array(2 * BATCH);
@@ -40,9 +43,14 @@ class Card extends AudioWorkletProcessor {
   }
 
   record(heard, played) {
+    const { sums, merged } = this;
     for (let at = 0; at < played.length; at++) {
-      this.pairs[this.filled++] = sixteenBits(heard ? heard[at] : 0);
-      this.pairs[this.filled++] = sixteenBits(played[at]);
+      sums.heard += heard ? heard[at] : 0;
+      sums.played += played[at];
+      if (++sums.frames < merged) continue;
+      this.pairs[this.filled++] = sixteenBits(sums.heard / merged);
+      this.pairs[this.filled++] = sixteenBits(sums.played / merged);
+      sums.frames = sums.heard = sums.played = 0;
       if (this.filled === this.pairs.length) {
         this.port.postMessage(["pairs", this.pairs]);
         this.filled = 0;
