@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import http.client
+import itertools
 import json
 import ssl
 import time
@@ -29,7 +30,7 @@ class Tab:
         self.choices, self.scores, self.seat = choices, {}, {"game": ""}
         self.scene: dict[str, Any] = {}
         self.unread: list[list[Any]] = []
-        self._url, self._acts = urlsplit(url), []
+        self._url, self._acts, self._serials = urlsplit(url), [], itertools.count(1)
         self._line = (
             http.client.HTTPSConnection(self._url.netloc, timeout=60, context=tls)
             if tls
@@ -56,6 +57,9 @@ class Tab:
     def send(self, *act: object) -> None:
         self._acts.append(act)
 
+    def type(self, line: str) -> None:
+        self.send("type", self.scene["question"], line)
+
     def pick(self, label: str) -> None:
         buttons = (*self.scene["answers"], *self.scene["commands"], *self.scene["more"])
         key = next(button["key"] for button in buttons if button["label"] == label)
@@ -66,7 +70,7 @@ class Tab:
         sound = b"" if pairs is None else (pairs.clip(-1, 1) * 32767).astype(np.int16).tobytes()
         acts, self._acts = self._acts, []
         asked = self.seat | {"acts": acts, "sound": base64.b64encode(sound).decode(), **more}
-        news = json.loads(self.request("exchange", asked))
+        news = json.loads(self.request("exchange", asked | {"serial": next(self._serials)}))
         self.scene = next((value for name, value in news[::-1] if name == "scene"), self.scene)
         return news
 

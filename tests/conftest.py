@@ -135,11 +135,18 @@ def visit(chromium):
     errors, elsewhere = [], []
     with contextlib.ExitStack() as stack:
 
-        def open_page(server, beside=None, ending="", **how):
+        def open_page(server, beside=None, ending="", script="", paused=False, **how):
+            """`script` runs before the page's own. A `paused` clock moves only when told to."""
             context = beside.context if beside else stack.enter_context(chromium.new_context(**how))
             page = context.new_page()
             page.on("pageerror", lambda error: errors.append(error))
             page.on("request", lambda r: r.url.startswith(server.url) or elsewhere.append(r.url))
+            page.add_init_script(script)
+            if paused:
+                # Or a request would be given up whenever the test outran the server.
+                page.add_init_script("AbortController.prototype.abort = () => {}")
+                page.clock.install(time=0)
+                page.clock.pause_at(3600)
             page.goto(server.url + ending)
             return page
 

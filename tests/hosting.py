@@ -23,15 +23,15 @@ class Host(Machine):
         self.seen, self.loads, self.voices_made = [], 0, 0
 
     @contextlib.contextmanager
-    def serve(self, *arguments, **limits):
-        plan, door = plan_for(flags.parse(["serve", *arguments])[1]), Door("the-secret")
+    def serve(self, *arguments, port=0, secret="the-secret", **limits):
+        plan, door = plan_for(flags.parse(["serve", *arguments])[1]), Door(secret)
         engines = Engines(self, plan.settings, self.warn, many=True)
 
         def watcher(game):
             return JsonLines(self, game=game)
 
-        with serving(door, 0, plan, engines, watcher, replace(PATIENT, **limits)) as port:
-            self.url = door.address("127.0.0.1", port)
+        with serving(door, port, plan, engines, watcher, replace(PATIENT, **limits)) as self.port:
+            self.url = door.address("127.0.0.1", self.port)
             yield self
 
     def events(self, name):

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.conftest import require
 from tests.helpers import ROOT
 
 expect.set_options(timeout=30_000)
@@ -16,6 +17,7 @@ LOOKS = {
         "forced_colors": "active",
         "reduced_motion": "reduce",
     },
+    "a laptop zoomed 400%": {"viewport": {"width": 480, "height": 236}},
 }
 
 
@@ -39,6 +41,31 @@ def write(page, line, caption):
     page.get_by_role("textbox").fill(line)
     page.keyboard.press("Enter")
     shows(page, caption)
+
+
+def hide(page, hidden):
+    """As when another tab is chosen, or the screen locks."""
+    script = """hidden => {
+        Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    page.evaluate(script, hidden)
+
+
+def in_view(page, *selectors):
+    for selector in selectors:
+        expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
+
+
+def audit(page):
+    require(AXE.exists(), "axe-core, which `./scripts/test --all` installs")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text("utf-8"))
+    page.evaluate("document.getAnimations().forEach(animation => animation.finish())")
+    rules = {"rules": {"target-size": {"enabled": True}}, "resultTypes": ["violations"]}
+    found = page.evaluate("rules => axe.run(rules)", rules)["violations"]
+    assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] == []
+    assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
 
 
 def choose(page, *labels):

@@ -6,8 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.conftest import require
-from tests.pages import AXE, BY_HAND, LOOKS, button, choose, play, shows, write
+from tests.pages import BY_HAND, LOOKS, audit, button, choose, hide, play, shows, write
 from voiceguess.language.record import named
 
 pytestmark = pytest.mark.slow
@@ -37,6 +36,7 @@ def test_a_game_by_keyboard_never_loses_the_focus(host, visit):
                 break
             page.keyboard.press("Tab")
         expect(button(page, name)).to_be_focused()
+        expect(button(page, name)).to_be_enabled()
         page.keyboard.press("Enter")
         shows(page, caption)
         expect(page.locator("button:focus")).to_be_visible()
@@ -55,37 +55,6 @@ def test_a_game_by_keyboard_never_loses_the_focus(host, visit):
     press("Done", "77")
 
 
-def test_a_game_by_one_switch_of_any_kind(host, visit):
-    server = host(
-        *BY_HAND[:-1], "--you-guess", "--input", "switch", "--pace", "30", "--output", "text"
-    )
-    page = visit(server)
-    expect(page.locator("body")).to_have_class("switch")
-    presses = [lambda key=key: page.keyboard.press(key) for key in ("Space", "Enter", "x")]
-    presses.append(lambda: page.mouse.click(200, 300))
-    presses.append(lambda: button(page, "End").click())  # wherever a tap lands, it is the switch
-    presses[2]()
-    for at, offer in enumerate("Ready 50 75 88 94 97 95 96".split()):
-        expect(page.locator("#offer")).to_have_text(offer)
-        expect(page.locator(".offered")).to_have_text(offer)
-        presses[at % len(presses)]()
-    shows(page, "Yes, it is 96!")
-    assert server.meanings() == ["ready", *["number"] * 7]
-
-
-def test_a_double_click_is_one_answer(host, visit):
-    server = host(*BY_HAND)
-    page = visit(server, ending="#start")
-    play(page, "Ready: 50")
-    button(page, "Higher").hover()
-    for clicks, caption in (1, "75"), (2, "75"):
-        page.mouse.down(click_count=clicks)
-        page.mouse.up(click_count=clicks)
-        shows(page, caption)
-    play(page, "Help: also")
-    assert server.meanings() == ["ready", "higher", "help"]
-
-
 def test_a_reload_a_locked_screen_and_a_lost_network_keep_the_question(host, visit):
     server = host(*BY_HAND)
     page = visit(server)
@@ -93,22 +62,17 @@ def test_a_reload_a_locked_screen_and_a_lost_network_keep_the_question(host, vis
     page.reload()
     shows(page, "Is it 75?")
     play(page, "Lower: 62")
-    lock = """hidden => {
-        Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
-        document.dispatchEvent(new Event("visibilitychange"));
-    }"""
     with page.expect_response(lambda response: "leaving" in response.request.post_data):
-        page.evaluate(lock, True)
-    page.evaluate(lock, False)
+        hide(page, True)
+    hide(page, False)
     expect(page.locator("#captions")).to_have_text(re.compile(r"^Is it 62\?"))
     page.context.set_offline(True)
     shows(page, "cannot be reached", "#notice")
-    expect(button(page, "Higher")).to_be_disabled()
     write(page, "higher", "Is it 62?")
-    expect(page.get_by_role("textbox")).to_have_value("higher")
+    shows(page, "Waiting to send: higher", "#not-played")
+    expect(button(page, "Higher")).to_be_disabled()
     page.context.set_offline(False)
     expect(page.locator("#notice")).to_be_empty()
-    page.keyboard.press("Enter")
     shows(page, "Is it 68?")
     assert {event["game"] for event in server.seen} == {1}
 
@@ -197,8 +161,9 @@ def test_a_screen_reader_is_given_the_lines_and_the_game_is_silent_until_talk(ho
     choose(page, "Screen reader:")
     expect(page.locator("#captions")).to_have_attribute("aria-live", "polite")
     play(page, "Start: ready")
+    expect(page.locator("[aria-disabled=true]:visible")).to_have_count(0)
     expect(page.locator("#captions > *")).to_have_text([re.compile(r"^Hello!.*\. Think of")])
-    play(page, "Ready: Is it 50?")
+    write(page, "ready", "Is it 50?")
     expect(page.locator("#state")).to_have_text("Your turn")
     button(page, "Talk").click()
     expect(page.locator("#state")).to_have_text("Listening")
@@ -207,34 +172,24 @@ def test_a_screen_reader_is_given_the_lines_and_the_game_is_silent_until_talk(ho
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_every_state_passes_axe_and_needs_no_sideways_scrolling(host, visit, look):
-    require(AXE.exists(), "axe-core, which `./scripts/test --all` installs")
     page = visit(host("--max", "100", "--seed", "2", "--output", "text"), **LOOKS[look])
-    page.evaluate(AXE.read_text("utf-8"))
-
-    def audit():
-        page.evaluate("document.getAnimations().forEach(animation => animation.finish())")
-        rules = {"rules": {"target-size": {"enabled": True}}, "resultTypes": ["violations"]}
-        found = page.evaluate("rules => axe.run(rules)", rules)["violations"]
-        assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] == []
-        assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
-
-    audit()
+    audit(page)
     button(page, "Settings").click()
     page.get_by_label("Lowest number").fill("lots")
     page.keyboard.press("Enter")
     shows(page, "whole number", "#objection")
-    audit()
+    audit(page)
     page.get_by_label("Lowest number").fill("")
     page.keyboard.press("Enter")
     play(page, "Start: ready")
     shows(page, "blocked", "#notice")
-    audit()
+    audit(page)
     play(page, "Dismiss: ready", "Lesson view: ready", "Ready: 50", "Higher: 75", "Lower: 62")
     play(page, "Higher: 68", "More: 68")
     write(page, "banana", "Please type")
-    audit()
+    audit(page)
     play(page, "Small talk: like to say")
-    audit()
+    audit(page)
     play(page, "Hello: Hello")
     play(
         page,
@@ -245,20 +200,24 @@ def test_every_state_passes_axe_and_needs_no_sideways_scrolling(host, visit, loo
         "Ready: first",
     )
     write(page, "1", "than 1")
-    audit()
+    button(page, "7").click()
+    audit(page)
     play(page, "Give up: My number was")
     expect(page.locator("#ways h2")).to_have_text(["Your guesses", "Halving"])
-    audit()
+    audit(page)
     write(page, "up to 1e60", "000")
     play(page, "Ready: ?")
     expect(page.locator("#number")).to_have_text(re.compile(r"(,\d{3}){19}"))
-    audit()
+    audit(page)
     choose(page, "One switch: any key")
     expect(page.locator("#offer")).not_to_be_empty()
-    audit()
+    audit(page)
+    button(page, "Settings").click()
+    audit(page)
+    page.keyboard.press("Escape")
     page.context.set_offline(True)
     shows(page, "cannot be reached", "#notice")
-    audit()
+    audit(page)
 
 
 def test_it_starts_in_the_browsers_language_and_remembers_another(host, visit):

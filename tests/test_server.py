@@ -84,7 +84,7 @@ def test_a_game_by_touch_and_typing_has_the_terminals_events(host, tab):
     assert labels(scene["answers"]) == ["Higher", "Lower", "Yes"]
     assert "Undo" not in labels(scene["commands"])
     assert player.answer("Lower", "Undo", "Higher")["number"] == "6"
-    player.send("type", "a bit lower")
+    player.type("a bit lower")
     player.until("scene")
     player.pick("Yes")
     assert player.until("scored") == {"kind": "computer 1..7", "guesses": 3, "change": 1}
@@ -102,9 +102,17 @@ def test_a_second_tap_does_not_answer_the_next_question(host, tab):
     player.answer("Ready")
     player.pick("Higher")
     player.pick("Higher")
-    player.send("type", "repeat")
-    player.until("heard", lambda heard: "repeat" in heard["text"])
-    assert server.meanings() == ["ready", "higher", "repeat"]
+    player.type("lower")
+    assert [player.until("late") for _ in range(2)] == ["", "lower"]
+    assert server.meanings() == ["ready", "higher"]
+
+
+def test_an_answer_to_one_game_never_counts_in_another(host, tab):
+    server = host("--max", "100")
+    player, other = tab(server), tab(server)
+    other.scene = player.scene  # as when a page outlives its game
+    other.pick("Ready")
+    assert (other.until("late"), server.meanings()) == ("", [])
 
 
 def test_nothing_of_the_hosts_is_written_and_the_browser_is_told_what_to_keep(host, tab, home):
@@ -139,7 +147,7 @@ def test_a_game_goes_on_at_the_same_question_with_new_settings_but_not_a_new_ran
     server = host("--max", "100", "--seed", "2")
     player = tab(server, kind="player")
     player.answer("Ready")
-    player.send("type", "20")
+    player.type("20")
     player.until("scene")
     player.exchange(leaving=True)
     assert player.exchange() == [["asleep", None]]
@@ -202,7 +210,7 @@ def test_one_games_failure_ends_no_other(host, tab, monkeypatch):
     typist, speaker, other = tab(server), tab(server, input="voice"), tab(server, input="voice")
     with monkeypatch.context() as patch:
         patch.setattr(conversation, "step", lambda *_: 1 / 0)
-        typist.send("type", "ready")
+        typist.type("ready")
         assert ENGLISH.lines["fault.game"] in typist.until("over")
         assert "game failed with ZeroDivisionError" in server.events("say")[-1]["text"]
     with monkeypatch.context() as patch:
@@ -237,7 +245,7 @@ def test_word_of_a_silent_microphone_stays_until_it_is_heard_from(host, tab, mon
     monkeypatch.setattr(audio, "_MUTED_AFTER_SECS", -1)
     player = tab(host(), input="voice", opened=False).open()
     assert "nothing but silence" in player.until("notice")
-    player.send("type", "ready")
+    player.type("ready")
     player.until("scene", lambda scene: scene["number"] == "512")
     say(player, "higher")
     assert player.until("notice") == ""  # had typing cleared it, no such news would be left
@@ -276,7 +284,7 @@ def test_past_a_rate_it_says_so(host, tab, limit):
     player = tab(host(**{f"{limit}_rate": (0, 3)}), opened=False).open()
 
     def again():
-        player.send("type", "help")
+        player.send("talk")
         return player.open() if limit == "openings" else player.exchange(np.zeros((DEVICE_RATE, 2)))
 
     for _ in range(2 if limit == "openings" else 3):
@@ -295,8 +303,9 @@ def test_a_stranger_can_start_read_and_answer_nothing(host, tab):
     player = tab(server)
     port = server.url.split(":")[2].split("/")[0]
     opening = {"game": "", "choices": {}, "scores": {}, "faults": {}, "rate": 48000}
+    ready = ["type", player.scene["question"], "ready"]
     requests = {"": None, "main.js": None, "needs": opening, "open": opening}
-    requests["exchange"] = player.seat | {"acts": [["type", "ready"]]}
+    requests["exchange"] = player.seat | {"serial": 1, "acts": [ready]}
     strangers = [
         {"Origin": "http://example.test"},
         {"Origin": "null"},
@@ -324,9 +333,11 @@ def test_a_garbled_request_is_refused_and_the_game_goes_on(host, tab):
     odd = [{"rate": value} for value in (0, "fast", float("nan"), float("inf"))]
     odd += [{"faults": value} for value in ([], {"microphone": "other"})]
     odd += [{"choices": value} for value in (3, {"kind": []}, {"speed": 9}, {"min": 1})]
-    acts = [{"acts": value} for value in (3, [3], [["type", 3]], [["pick", "1", []]])]
+    acts = [{"acts": value} for value in (3, [3], [["type", "", 3]], [["pick", "1", []]])]
     acts += [{"sound": value} for value in ("?", "AAAA", 3)]
-    bodies = {"open": [opening | each for each in odd], "exchange": [player.seat | a for a in acts]}
+    acts += [{"serial": value} for value in (None, "first")]
+    seat = player.seat | {"serial": 1}
+    bodies = {"open": [opening | each for each in odd], "exchange": [seat | each for each in acts]}
     for path, some in bodies.items():
         for body in (*anywhere, *some):
             assert refusal(player.request, path, body).status == 400, body

@@ -150,22 +150,22 @@ def test_a_screen_reader_has_time_to_read_the_lines_and_each_choice():
     assert turns.on(Tick(), began + 1.4) != []
 
 
-def test_a_press_on_a_screen_that_lags_picks_what_was_on_show_but_never_at_a_later_question():
+def test_a_press_on_a_screen_that_lags_picks_what_was_on_show_whatever_is_on_offer_by_then():
     turns = Scanning(pace=2)
     turns.asked(GUESS, 0)
     [first] = turns.on(Played(Point.END, turns.serial), 1)
     turns.on(Played(Point.OFFER, first.serial), 1)
     turns.on(Tick(), 3)  # it moves on to "lower"
-    assert turns.on(Picked(first.choice, "another question"), 3.1) == []
-    assert turns.on(Picked(first.choice, GUESS.topic), 3.1)[0].what.meaning is Meaning.HIGHER
+    assert turns.on(Picked(first.choice), 3.1)[0].what.meaning is Meaning.HIGHER
+    turns.asked(GUESS, 9)  # as when the network is back
+    assert turns.on(Picked(first.choice), 9)[0].what.meaning is Meaning.HIGHER
 
 
 def test_a_word_that_began_before_a_tap_neither_repeats_it_nor_takes_it_back():
     turns, (_, lower, _) = asking(), GUESS.choices
-    [tap] = turns.on(Picked(lower, GUESS.topic), 4)
+    [tap] = turns.on(Picked(lower), 4)
     assert (tap.what.meaning, tap.what.channel) == (Meaning.LOWER, Channel.TOUCH)
     turns.asked(Chat().types("ready", "lower").prompt, 4)
-    assert turns.on(Picked(lower, GUESS.topic), 4.1) == []
     assert turns.on(Uttered(HIGHER, 3.8), 4.5) == []
     assert Tone.AMENDS in turns.on(Uttered(HIGHER, 4.2), 4.9)[0].what.tone
 

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from queue import Empty, Queue
 
@@ -12,7 +12,7 @@ from voiceguess.devices.worker import Job, Worker
 from voiceguess.language.record import Language
 from voiceguess.language.text import line
 from voiceguess.problems import Problem
-from voiceguess.turns.signals import Signal, Tick
+from voiceguess.turns.signals import Line, Picked, Signal, Tick
 
 TICK_SECS = 0.05  # short, since on Windows Ctrl-C cannot break into a wait
 
@@ -26,6 +26,14 @@ class Notice:
     meanwhile: str = ""  # how a game can go on
     about: str = ""  # "speech", "listening" or "devices", if it is any of them
     fault: str = ""  # if the text is for whoever runs the machine, the line of [fault] for a guest
+
+
+@dataclass(frozen=True)
+class Aimed:
+    """An answer from a screen that may lag. It counts only at the question that was on show."""
+
+    topic: Hashable  # None if that question is known to have gone
+    answer: Line | Picked | None  # None if its button has gone too
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ class Halt:
     """Stop where the game stands, with no goodbye."""
 
 
-News = Signal | Notice | KeyboardClosed | Woke | Halt
+News = Signal | Aimed | Notice | KeyboardClosed | Woke | Halt
 
 
 class Inbox:

@@ -29,7 +29,7 @@ from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.text import Text
 from voiceguess.problems import AudioProblem, Problem
-from voiceguess.runtime.inbox import Halt, Inbox, KeyboardClosed, News, Notice, Woke
+from voiceguess.runtime.inbox import Aimed, Halt, Inbox, KeyboardClosed, News, Notice, Woke
 from voiceguess.speaking.script import Cue, Item
 from voiceguess.storage import profiles
 from voiceguess.turns.scanning import Scanning
@@ -47,7 +47,7 @@ _LIMITS = Limits()
 
 
 class Screen:
-    """All that the game shows. One that only adds lines has no use for the last two."""
+    """All that the game shows. One that only adds lines has no use for the last three."""
 
     by_hand = Channel.KEYBOARD  # how its player answers when they cannot be heard
 
@@ -62,6 +62,9 @@ class Screen:
 
     def scene(self, state: State, events: list[Event]) -> None:
         """Where a step of the dialog has led, once each of its events has been shown."""
+
+    def too_late(self, typed: str) -> None:
+        """An answer came after its question had gone, and was not played."""
 
     def turn(self, doing: Doing, enter_talks: bool) -> None:
         """Called many times a second."""
@@ -149,6 +152,11 @@ class Session:
             case Halt():
                 self._over = True
                 self._said_goodbye.set()
+            case Aimed(topic, answer):
+                if answer and self._prompt and topic == self._prompt.topic:
+                    self._handle(answer, now)
+                else:
+                    self._screen.too_late(answer.text if isinstance(answer, Line) else "")
             case Woke():
                 assert self._prompt
                 self._tell([replace(self._prompt, lead=Text())])

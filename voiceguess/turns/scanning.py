@@ -1,7 +1,7 @@
 """Turn-taking with a player who has one switch: the choices are offered one after another."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from voiceguess.dialog.conversation import Silence
@@ -40,7 +40,6 @@ class Scanning:
         self.pace = pace
         self._patience, self._by_reader = patience, by_reader
         self._lap: tuple[Choice, ...] = ()
-        self._topic: Hashable = None
         self._endless = False
         self._offers = 0
         self._move_on_at = math.inf
@@ -56,7 +55,7 @@ class Scanning:
         self._offers_from = now + max(settling, self._reading_secs(" ".join(lines)))
 
     def asked(self, prompt: Prompt, now: float) -> None:
-        self._lap, self._topic = prompt.offers, prompt.topic
+        self._lap = prompt.offers
         self._endless = prompt.asking == "paused"
         self._offers = 0
         self._move_on_at = math.inf
@@ -64,14 +63,15 @@ class Scanning:
 
     def on(self, signal: Signal, now: float) -> list[Action]:
         match signal:
-            case Pressed() | Picked(_, self._topic):
+            case Picked(choice):
+                self._pressed_at = now
+                return self._pick(choice)
+            case Pressed():
                 previous, self._pressed_at = self._pressed_at, now
                 if now - previous < self._tremor:
                     return []
-                if not self._offers:
-                    return self._offer_next()  # a press during the question skips the rest of it
-                choice = signal.choice if isinstance(signal, Picked) else self._offered
-                return [Deliver(replace(choice.reply, channel=Channel.SWITCH))]
+                # A press during the question skips the rest of it.
+                return self._pick(self._offered) if self._offers else self._offer_next()
             case Played(Point.END, serial) if serial == self.serial:
                 # Nothing is offered while a press would still be taken for a tremor.
                 self._move_on_at = max(self._offers_from, self._pressed_at + self._tremor)
@@ -90,6 +90,9 @@ class Scanning:
 
     def _reading_secs(self, text: str) -> float:
         return len(text) / _SCAN.letters_a_second if self._by_reader else 0.0
+
+    def _pick(self, choice: Choice) -> list[Action]:
+        return [Deliver(replace(choice.reply, channel=Channel.SWITCH))]
 
     def _offer_next(self) -> list[Action]:
         self._move_on_at = math.inf

@@ -1,6 +1,5 @@
 """What reaches the turn-keeper through the one queue, and what it asks for in return."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -47,10 +46,9 @@ class Pressed:
 
 @dataclass(frozen=True)
 class Picked:
-    """A choice on a screen, which may lag: it counts only at the question that was on show."""
+    """A choice on a screen, which may lag behind the scanning."""
 
     choice: Choice
-    topic: Hashable
 
 
 @dataclass(frozen=True)

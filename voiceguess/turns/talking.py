@@ -101,7 +101,7 @@ class Talking:
                 return self._move(Move.ENTER, now)
             case Line(text):
                 return [Deliver(Typed(text))]
-            case Picked(choice, question.topic):
+            case Picked(choice):
                 self._picked_at, self._last_meaning = now, choice.reply.meaning
                 return [Deliver(replace(choice.reply, channel=Channel.TOUCH))]
             case Uttered(_, began) if began < self._picked_at:  # the button had the last word

@@ -50,9 +50,8 @@ class Sitting:
         self.inbox = Inbox(TICK_SECS if scans else _IDLE_TICK_SECS)
         self.outbox = Outbox(game.lasting)
         self._opening, self._bookmark, self._also = opening, game.bookmark, also
-        language = opening.plan.settings.tongue
-        self._screen = PageScreen(language, self.outbox, game.bookmark, also)
-        if_muted = line(language, "device.if_muted").shown
+        self._screen = PageScreen(opening.plan.settings, self.outbox, game.bookmark, also)
+        if_muted = line(opening.plan.settings.tongue, "device.if_muted").shown
         self._card = PageCard(self.outbox, opening.rate, opening.faults, if_muted)
         rates = limits.requests_rate, limits.acts_rate, limits.sound_secs_rate
         self._allowances = [Allowance(rate) for rate in rates]
@@ -84,13 +83,14 @@ class Sitting:
             match act:
                 case ["mark", str(mark)]:
                     self._card.passed(mark)
-                case ["type", str(text)]:
-                    self.inbox.put(Line(text))
+                case ["talk"]:
+                    self.inbox.put(Line(""))
                 case ["press"]:
                     self.inbox.put(Pressed())
-                case ["pick", int(question), str(key)]:
-                    if picked := self._screen.picked(question, key):
-                        self.inbox.put(picked)
+                case ["type", str(question), str(text)]:
+                    self.inbox.put(self._bookmark.asked.typed(question, text))
+                case ["pick", str(question), str(key)]:
+                    self.inbox.put(self._bookmark.asked.picked(question, key))
                 case _:
                     raise Refusal(400, "garbled")
 
@@ -103,6 +103,7 @@ class Game:
     bookmark: Bookmark = field(default_factory=Bookmark)
     lasting: deque[News] = field(default_factory=deque)  # scores and settings, yet to be sent
     sittings: int = 0
+    taken: int = 0  # the serial of the page's last exchange that arrived; it sends any other again
     sitting: Sitting | None = None
     thread: threading.Thread | None = None
     seen: float = 0.0

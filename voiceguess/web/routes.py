@@ -26,12 +26,14 @@ from voiceguess.problems import UsageProblem
 from voiceguess.runtime.assembly import Plan
 from voiceguess.storage.scores import record_of
 from voiceguess.storage.settings import SIMPLE
+from voiceguess.turns.settling import AFTER_AN_ANSWER_SECS
 from voiceguess.web import card
 from voiceguess.web.choices import SLIDERS, choices_in, plan_with
 from voiceguess.web.games import Games, Opening
 from voiceguess.web.limits import Limits, Refusal
 
 PAGE = Path(__file__).with_name("page")
+_REFUSED = Path(__file__).with_name("refused.html").read_text("utf-8")
 
 _HOLD_SECS = 0.035  # for news; a tap or a word that comes meanwhile waits this long
 # Not Python's own table, which on Windows may call a script plain text.
@@ -41,8 +43,11 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+_NO_FRAMES = "base-uri 'none'; frame-ancestors 'none'"
+# The page of a refusal brings its own style, since our files are behind the secret.
+_OWN_STYLE_ONLY = f"default-src 'none'; style-src 'unsafe-inline'; {_NO_FRAMES}"
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": f"default-src 'self'; {_NO_FRAMES}",
     "Cache-Control": "no-store",
     "Referrer-Policy": "same-origin",  # the address is the secret
     "X-Content-Type-Options": "nosniff",
@@ -81,9 +86,9 @@ class Routes:
             self._admit(request)
             response = await handler(request)
         except Refusal as refusal:
-            text = line(self._language(request), f"message.{refusal.key}", **refusal.values)
-            response = web.Response(status=refusal.status, text=text.shown)
-        response.headers.update(_HEADERS)
+            response = _refused(request, refusal, self._language(request))
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
         return response
 
     def _admit(self, request: web.Request) -> None:
@@ -117,8 +122,7 @@ class Routes:
         if name == "index.html":
             text = _filled(text, self._plan, self._language(request))
         response = web.Response(text=text, content_type=_TYPES[Path(name).suffix])
-        # A browser fetches these over six connections, and on Windows we can hold only 512.
-        response.force_close()
+        response.force_close()  # or each browser would keep six of our few connections
         return response
 
     async def _needs(self, request: web.Request) -> web.Response:
@@ -131,7 +135,9 @@ class Routes:
             "min": notation.shown(settings.tongue, low),
             "max": notation.shown(settings.tongue, high),
         }
-        return web.json_response(needs | ends | {"aloud": settings.speaks})
+        output = {"aloud": settings.speaks, "reader": settings.screen_reader}
+        settling = {"settling": AFTER_AN_ANSWER_SECS * settings.patience}
+        return web.json_response(needs | ends | output | settling)
 
     async def _open(self, request: web.Request) -> web.Response:
         async with self._reading(request) as asked:
@@ -145,11 +151,13 @@ class Routes:
         game = self._games.open(name, Opening(plan, scores, rate, faults))
         assert game.sitting
         seat = {"game": game.name, "sitting": game.sittings}
-        return web.json_response({"seat": seat, "listens": game.sitting.listens})
+        return web.json_response(
+            {"seat": seat, "listens": game.sitting.listens, "taken": game.taken}
+        )
 
     async def _exchange(self, request: web.Request) -> web.Response:
         async with self._reading(request) as asked:
-            name, number = str(asked["game"]), asked["sitting"]
+            name, number, serial = str(asked["game"]), asked["sitting"], int(asked["serial"])
             frames, acts = card.decoded(asked.get("sound", "")), list(asked.get("acts", ()))
         game = self._games.visit(name, number)
         if game and asked.get("leaving"):
@@ -157,6 +165,7 @@ class Routes:
         if not game or not (sitting := game.sitting):
             return web.json_response([("asleep", None)])
         sitting.take(frames, acts)
+        game.taken = serial
         return web.json_response(await sitting.outbox.take(_HOLD_SECS))
 
     @contextlib.asynccontextmanager
@@ -173,6 +182,20 @@ class Routes:
             raise Refusal(400, "garbled") from None
 
 
+def _refused(request: web.Request, refusal: Refusal, language: Language) -> web.Response:
+    """A person who has opened an address gets a page, and the page's own script gets the words."""
+    message = line(language, f"message.{refusal.key}", **refusal.values).shown
+    if request.method != "GET":
+        return web.Response(status=refusal.status, text=message)
+    values = language.table("refused") | {"code": language.code, "message": message}
+    return web.Response(
+        status=refusal.status,
+        text=_substituted(_REFUSED, values),
+        content_type="text/html",
+        headers={"Content-Security-Policy": _OWN_STYLE_ONLY},
+    )
+
+
 def _filled(template: str, plan: Plan, language: Language) -> str:
     usual = choices_in(plan) | {"language": language.code}
     names = {code: named(code).name for code in CODES}
@@ -182,4 +205,8 @@ def _filled(template: str, plan: Plan, language: Language) -> str:
     for key in SLIDERS:
         least, most = SIMPLE[key].metadata["allowed"]
         values |= {f"least_{key}": str(least), f"most_{key}": str(most)}
+    return _substituted(template, values)
+
+
+def _substituted(template: str, values: dict[str, str]) -> str:
     return Template(template).substitute({key: html.escape(text) for key, text in values.items()})

@@ -1,5 +1,6 @@
 """A browser as a screen, and as the keeper of its player's scores and settings."""
 
+import secrets
 from collections.abc import Hashable, Mapping
 from dataclasses import asdict, dataclass, field
 
@@ -11,17 +12,36 @@ from voiceguess.engine.tally import Record
 from voiceguess.language.record import Language
 from voiceguess.language.replies import Channel, Meaning, Verdict
 from voiceguess.language.text import line
+from voiceguess.runtime.inbox import Aimed
 from voiceguess.runtime.session import Screen
-from voiceguess.turns.signals import Doing, Picked
+from voiceguess.storage.settings import Settings
+from voiceguess.turns.settling import settling_secs
+from voiceguess.turns.signals import Doing, Line, Picked
 from voiceguess.web.outbox import Outbox
 
 _MOST_WORDS_SHOWN = 80  # characters
-# These commands have a button in view. The rest are under "More".
+# These commands have a button in view. The rest are under "More", which a switch cannot open.
 _AT_HAND = (
     *(Meaning.UNDO, Meaning.HINT, Meaning.REPEAT, Meaning.HELP, Meaning.END),
     *(Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES, Meaning.MATCH),
     *(Meaning.EASIER, Meaning.HARDER),
 )
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The question on show."""
+
+    name: str = ""  # the page sends it with an answer; no question of any other game has it
+    topic: Hashable = None
+    buttons: Mapping[str, Choice] = field(default_factory=dict)  # by their keys
+
+    def typed(self, question: str, text: str) -> Aimed:
+        return Aimed(self.topic if question == self.name else None, Line(text))
+
+    def picked(self, question: str, key: str) -> Aimed:
+        choice = self.buttons.get(key) if question == self.name else None
+        return Aimed(self.topic, Picked(choice) if choice else None)
 
 
 @dataclass
@@ -30,25 +50,20 @@ class Bookmark:
 
     state: State | None = None  # None before the first question, and after the goodbye
     said: tuple[str, ...] = ()  # what led up to the question
-    # The question on show: its number, its topic, and its buttons by their keys.
-    asked: tuple[int, Hashable, Mapping[str, Choice]] = field(default_factory=lambda: (0, None, {}))
+    asked: Asked = field(default_factory=Asked)
 
 
 class PageScreen(Screen):
     by_hand = Channel.TOUCH
 
     def __init__(
-        self, language: Language, outbox: Outbox, bookmark: Bookmark, also: Screen
+        self, settings: Settings, outbox: Outbox, bookmark: Bookmark, also: Screen
     ) -> None:
         """`also` is shown the same game."""
         self._outbox, self._bookmark, self._also = outbox, bookmark, also
-        self._language = language
+        self._language, self._patience = settings.tongue, settings.patience
         self._turn: tuple[Doing, bool] | None = None
         self._just_back, self._notice_is_up = True, False
-
-    def picked(self, question: int, key: str) -> Picked | None:
-        number, topic, buttons = self._bookmark.asked
-        return Picked(buttons[key], topic) if question == number and key in buttons else None
 
     def show(self, event: Event) -> None:
         self._also.show(event)
@@ -81,6 +96,9 @@ class PageScreen(Screen):
         self._notice_is_up = True
         self._outbox.put("notice", notice)
 
+    def too_late(self, typed: str) -> None:
+        self._outbox.put("late", typed)
+
     def turn(self, doing: Doing, enter_talks: bool) -> None:
         if self._turn != (doing, enter_talks):
             self._turn = doing, enter_talks
@@ -94,18 +112,21 @@ class PageScreen(Screen):
             self._outbox.put("goodbye", said)
         if not prompt:
             return
-        number, topic, _ = self._bookmark.asked
         if self._just_back:  # the page may have missed these
             said, self._just_back = said or self._bookmark.said, False
         self._bookmark.state, self._bookmark.said = state, said
-        number += topic != prompt.topic
-        self._bookmark.asked = (
-            number,
-            prompt.topic,
-            {_key(choice): choice for choice in prompt.offers},
-        )
+        before = self._bookmark.asked
+        name = before.name if before.topic == prompt.topic else secrets.token_hex(8)
+        buttons = {_key(choice): choice for choice in prompt.offers}
+        self._bookmark.asked = Asked(name, prompt.topic, buttons)
         match = state.match and {"player": state.match.player, "computer": state.match.computer}
-        view = {"question": number, "said": said, "asked": prompt.text.shown, "match": match}
+        view: dict[str, object] = {
+            "question": name,
+            "said": said,
+            "asked": prompt.text.shown,
+            "match": match,
+        }
+        view["settling"] = settling_secs(events) * self._patience
         self._outbox.put("scene", view | _buttons(state, prompt) | asdict(picture(state)))
 
 
@@ -127,13 +148,16 @@ def for_a_guest(language: Language, fault: str) -> str:
 
 def _buttons(state: State, prompt: Prompt) -> dict[str, object]:
     """A number pad takes the place of the numbers that a switch is offered."""
-    pad = prompt.asking == "number" and state.style.channel is not Channel.SWITCH
+    scanned = state.style.channel is Channel.SWITCH
+    pad = prompt.asking == "number" and not scanned
     commands = [choice for choice in dict.fromkeys(prompt.offers) if choice not in prompt.choices]
+    at_hand = [each for each in commands if scanned or each.reply.meaning in _AT_HAND]
     return {
         "pad": pad,
+        "minus": state.takes_negatives,
         "answers": [] if pad else [_button(choice) for choice in prompt.choices],
-        "commands": [_button(each) for each in commands if each.reply.meaning in _AT_HAND],
-        "more": [_button(each) for each in commands if each.reply.meaning not in _AT_HAND],
+        "commands": [_button(each) for each in at_hand],
+        "more": [_button(each) for each in commands if each not in at_hand],
     }
 
 

@@ -1,55 +1,41 @@
-// Buttons, the number pad, the box and the switch: each becomes an act for the server.
+// The buttons: each press that was meant becomes an act for the server.
 
-import { $ } from "./dom.js";
+import { $, is, pressesAButton } from "./dom.js";
 
-const NOT_A_PRESS = ["Tab", "Shift", "Control", "Alt", "Meta"]; // they lead to the settings
-const is = (state) => document.body.classList.contains(state);
-const isForAHelper = (target) => Boolean(target.closest?.("header button, dialog, #dismiss"));
-
-/** `game` has `send(...act)`, `begin()`, and the `question` and `offer` that are on show. */
+/** `game` is in main.js. */
 export function connect(game) {
-  const press = () => (game.offer ? ["pick", game.question, game.offer.key] : ["press"]);
-  const pressed = (act) => (is("playing") ? game.send(...act) : game.begin());
-  let onShow = null; // when the finger came down; it may be slow to come up
+  let began = null; // a press may be slow, and counts only if it was in time when it began
 
-  document.addEventListener("pointerdown", () => {
-    onShow = press();
-  });
+  function noteTheStart({ target: button }) {
+    began = { button, question: game.question, early: game.settling.holds(button) };
+  }
 
-  document.addEventListener("click", ({ target, detail: clicks }) => {
-    const [act, key] = [onShow ?? press(), target.dataset?.key];
-    onShow = null;
-    if (isForAHelper(target)) return;
-    if (is("switch")) pressed(act);
-    else if (target === $("start")) game.begin();
-    // The second half of a double click would answer a question that no one has seen.
-    else if (key && clicks < 2) game.send("pick", game.question, key);
-  });
+  function wasMeant(click) {
+    const { button, early, question } = began ?? {};
+    began = null;
+    return game.admits(click, button === click.target && (early || question !== game.question));
+  }
 
+  document.addEventListener("pointerdown", noteTheStart);
   document.addEventListener("keydown", (event) => {
-    if (event.repeat && event.key === "Enter") event.preventDefault();
-    const shortcut = event.ctrlKey || event.metaKey || event.altKey;
-    if (!is("switch") || shortcut || NOT_A_PRESS.includes(event.key)) return;
-    if (isForAHelper(event.target)) return;
-    event.preventDefault();
-    if (!event.repeat) pressed(press());
+    if (!pressesAButton(event) || !event.target.matches("button")) return;
+    if (!event.repeat) noteTheStart(event);
+    else if (event.key === "Enter") event.preventDefault();
   });
 
-  $("typing").addEventListener("submit", (event) => {
-    event.preventDefault();
-    const worthSending = $("box").value.trim() || !$("talk").hidden;
-    if (worthSending && game.send("type", $("box").value)) $("box").value = "";
+  document.addEventListener("click", (click) => {
+    const button = click.target;
+    if (is("switch") || !button.matches("button:not(#pad [type=button])")) return;
+    if (button === $("start")) {
+      if (wasMeant(click)) game.begin();
+    } else if (button.dataset.key) {
+      if (wasMeant(click)) game.answer("pick", button.dataset.key, button.textContent);
+    } else game.settling.pressed(click); // it may move an answer under the finger
   });
 
-  $("talk").addEventListener("click", () => game.send("type", ""));
-
-  $("pad").addEventListener("click", ({ target }) => {
-    if (target === $("delete")) $("box").value = $("box").value.slice(0, -1);
-    else $("box").value += target.value ?? "";
-  });
+  $("talk").addEventListener("click", () => game.send("talk"));
 
   $("show-more").addEventListener("click", () => {
-    if (is("switch")) return;
     $("more").hidden = !$("more").hidden;
     $("show-more").setAttribute("aria-expanded", !$("more").hidden);
     $("more").scrollIntoView({ block: "nearest" });

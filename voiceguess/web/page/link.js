@@ -1,5 +1,6 @@
 // The line to the server: one short request at a time. web/routes.py says why.
-// Nothing is ever sent twice. After any trouble the game is opened again, and repeats its question.
+// After any trouble the game is opened again, and repeats its question. The server then says which
+// request it took last, so that an answer is sent again only if it never arrived.
 
 import { given } from "./dom.js";
 
@@ -37,8 +38,10 @@ export class Link {
     this.page = page;
     this.game = "";
     this.seat = null;
-    this.acts = [];
-    this.active = this.stale = this.failing = false;
+    this.serial = 0; // of the latest exchange
+    this.acts = []; // that are of no use later
+    this.unsent = null; // an answer that the server is not yet known to have
+    this.active = this.stale = false;
     this.run();
   }
 
@@ -52,7 +55,8 @@ export class Link {
   leave() {
     const { seat } = this;
     [this.seat, this.active, this.acts] = [null, false, []];
-    if (seat) post("exchange", { ...seat, leaving: true }, { keepalive: true }).catch(() => {});
+    const farewell = { ...seat, serial: this.serial, leaving: true };
+    if (seat) post("exchange", farewell, { keepalive: true }).catch(() => {});
   }
 
   reopen() {
@@ -60,22 +64,35 @@ export class Link {
     this.stir?.();
   }
 
-  /** False if it cannot be sent just now. */
+  /** Something that is lost if it cannot be sent just now. */
   send(...act) {
-    if (!this.active || this.failing) return false;
-    this.acts.push(act);
+    if (this.seat) this.acts.push(act);
     this.stir?.();
-    return true;
+  }
+
+  /** It is kept until it has arrived. `words` are for showing the player what is waiting. */
+  answer(act, words) {
+    this.unsent = { act, words, serial: Infinity };
+    this.stir?.();
+  }
+
+  taken(serial) {
+    this.serial = Math.max(this.serial, serial);
+    if (this.unsent?.serial <= serial) this.unsent = null;
+  }
+
+  get hasMore() {
+    return this.acts.length > 0 || this.unsent !== null;
   }
 
   async run() {
     for (;;) {
       try {
         if (!this.active) await this.rest(RETRY_MS);
-        else if (!this.seat || (this.stale && !this.acts.length)) await this.open();
+        else if (!this.seat || (this.stale && !this.hasMore)) await this.open();
         else await this.exchange();
       } catch (error) {
-        [this.seat, this.acts, this.failing] = [null, [], true];
+        [this.seat, this.acts] = [null, []];
         if (this.active) this.page.failed(error);
         await this.rest(RETRY_MS);
       }
@@ -85,7 +102,8 @@ export class Link {
   async open() {
     this.stale = false;
     const answer = await post("open", { game: this.game, ...this.page.opening() });
-    [this.seat, this.game, this.failing] = [answer.seat, answer.seat.game, false];
+    [this.seat, this.game] = [answer.seat, answer.seat.game];
+    this.taken(answer.taken);
     if (this.active) this.page.opened(answer);
     else this.leave();
   }
@@ -94,12 +112,19 @@ export class Link {
     const { seat } = this;
     const sound = this.page.sound();
     if (sound === null) return this.reopen();
-    const news = await post("exchange", { ...seat, sound, acts: this.acts.splice(0) });
-    for (const [name, value] of news) {
-      if (name === "asleep") this.seat = null;
-      else await this.page.news(name, value, this.seat === seat);
+    const [serial, acts] = [++this.serial, this.acts.splice(0)];
+    if (this.unsent) {
+      this.unsent.serial = serial;
+      acts.push(this.unsent.act);
     }
-    if (!news.length && !this.acts.length && !this.stale) await this.rest(this.page.restMs());
+    const news = await post("exchange", { ...seat, serial, sound, acts });
+    if (news[0]?.[0] === "asleep") {
+      this.seat = null; // the game was left too long, and took nothing
+      return;
+    }
+    this.taken(serial);
+    for (const [name, value] of news) await this.page.news(name, value, this.seat === seat);
+    if (!news.length && !this.hasMore && !this.stale) await this.rest(this.page.restMs());
   }
 
   rest(ms) {

@@ -1,27 +1,62 @@
 // Joins the parts. The game itself is on the server: this page is its microphone, speaker and screen.
 
-import { connect } from "./controls.js";
-import { $, given } from "./dom.js";
+import * as box from "./box.js";
+import * as controls from "./controls.js";
+import { $, given, is } from "./dom.js";
+import { focusTheAnswers, keepInView } from "./focus.js";
 import { Link, Refusal } from "./link.js";
 import * as memory from "./memory.js";
+import * as notice from "./notice.js";
 import * as settings from "./settings.js";
+import { Settling } from "./settling.js";
 import { Sound } from "./sound.js";
+import * as oneSwitch from "./switch.js";
 import * as view from "./view.js";
+import { askAgain, keepScreenOn } from "./wakelock.js";
 
 const REST_MS = { scanning: 50, speaking: 250, otherwise: 1000 };
 
 let needs = null; // of the choices: a microphone, a switch, the game's voice
 let playing = false;
-let faults = ""; // as the server last heard of them
+let faults = {}; // as the server last heard of them
 let expecting = false; // whether the game's speech is due, and has not begun to arrive
 let doing = "";
 let farewell = [];
-let screenLock = null;
+let trouble = ""; // with the link, for as long as it lasts
 
-const game = { question: 0, offer: null, send: (...act) => link.send(...act), begin };
+const settling = new Settling(markButtons);
+
+/** What the buttons, the box and the switch need of the game. */
+const game = {
+  question: "",
+  offer: null,
+  awaitsAReply: false,
+  settling,
+  begin,
+  send: (...act) => link.send(...act),
+
+  /** Whether this click, or else a press of the switch, was meant. If not, the player sees so. */
+  admits(click, beganEarly = false) {
+    const tooSoon = beganEarly || settling.holds(click?.target);
+    if (tooSoon) view.notPlayed(given.states.too_soon, click?.target);
+    settling.pressed(click);
+    return !tooSoon;
+  },
+
+  /** False if it cannot be taken: the game has ended, or an earlier answer is still on its way. */
+  answer(kind, value, words) {
+    const isTaken = !link.unsent && !farewell.length;
+    if (isTaken) {
+      link.answer([kind, game.question, value], words);
+      game.awaitsAReply = true;
+    }
+    showWhatWaits(!isTaken || trouble);
+    return isTaken;
+  },
+};
 
 const sound = new Sound({
-  changed: () => JSON.stringify(sound.faults) !== faults && link.reopen(),
+  changed: () => JSON.stringify(sound.faults) !== JSON.stringify(faults) && link.reopen(),
   mark: (name) => link.send("mark", name),
   level: view.loudness,
 });
@@ -36,22 +71,36 @@ const keep = {
 const show = {
   ...keep,
   scene(scene) {
-    [game.question, game.offer] = [scene.question, null];
+    const [isFirst, isNew] = [!game.question, scene.question !== game.question];
+    [game.question, game.offer, game.awaitsAReply] = [scene.question, null, false];
+    farewell = []; // a page that comes back during the goodbye gets a new game
     view.scene(scene);
+    box.scene(scene, isNew);
+    if (isNew && !isFirst) settling.asked(scene.settling);
+    keepInView();
+    settling.noteTheLayout();
   },
   offer(button) {
     game.offer = button;
     view.offer(button);
+    settling.asked(0); // the game has waited for that before it offered anything
+  },
+  late(line) {
+    game.awaitsAReply = false;
+    box.giveBack(line);
+    view.notPlayed(given.states.too_late);
+    markButtons();
   },
   turn(turn) {
     doing = turn.doing;
     view.turn(turn);
   },
   heard: view.heard,
-  notice: view.notice,
+  notice: notice.show,
   goodbye(said) {
     farewell = said;
     view.lastWords(said);
+    markButtons();
   },
   over: end,
   sound(wav) {
@@ -68,43 +117,79 @@ const show = {
 
 const link = new Link({
   opening() {
-    faults = JSON.stringify(sound.faults);
+    if (faults.microphone !== sound.faults.microphone) notice.forget();
+    faults = sound.faults;
     const { choices } = memory;
-    return { choices, ...memory.record(), rate: sound.rate, faults: sound.faults };
+    return { choices, ...memory.record(), rate: sound.rate, faults };
   },
   opened({ listens }) {
     [doing, expecting] = ["speaking", true];
-    view.notice("");
+    if (trouble) notice.forget(trouble);
+    trouble = "";
+    notice.show();
+    showWhatWaits(false);
     sound.rest();
     sound.record(listens);
   },
   sound: () => sound.take(),
   news: (name, value, isCurrent) => (isCurrent ? show : keep)[name]?.(value),
   restMs() {
-    if (sound.recording || (doing === "speaking" && expecting)) return 0;
+    if (sound.recording || game.awaitsAReply || (doing === "speaking" && expecting)) return 0;
     return REST_MS[needs?.switch ? "scanning" : doing] ?? REST_MS.otherwise;
   },
-  failed(error) {
-    sound.rest();
-    if (error instanceof Refusal) return end(error.message);
-    view.away();
-    view.notice(error.message);
-  },
+  failed,
 });
 
+function failed(error) {
+  sound.rest();
+  if (error instanceof Refusal) {
+    if (error.status === 403) $("start").hidden = true; // nothing at this address can work again
+    return end(error.message);
+  }
+  trouble = error.message;
+  hold();
+  notice.show(trouble);
+  if (link.unsent) showWhatWaits(true);
+}
+
+function hold() {
+  game.offer = null;
+  view.away();
+}
+
+function showWhatWaits(shown) {
+  const waits = shown && link.unsent;
+  view.notPlayed(waits ? `${given.states.unsent} ${link.unsent.words}` : "");
+  markButtons();
+}
+
+/** A screen reader would call each answer unavailable as it came up, so it is told of no wait. */
+function markButtons() {
+  const isStuck = farewell.length > 0 || Boolean(trouble && link.unsent);
+  const showsWaits = !needs?.reader && !is("switch");
+  view.disable((button) => {
+    const waits = showsWaits && (game.awaitsAReply || settling.holds(button));
+    return waits || (button === $("start") ? playing : isStuck);
+  });
+}
+
 function begin(name = "") {
-  if (playing) return;
-  [playing, link.game, farewell] = [true, name, []];
+  notice.forget();
+  if (playing) return notice.show(trouble);
+  [playing, link.game, game.question, farewell] = [true, name, "", []];
+  markButtons();
   return attend();
 }
 
 function end(problem) {
-  [playing, link.game] = [false, ""];
+  if (link.unsent?.act[0] === "type") box.giveBack(link.unsent.words);
+  [playing, link.game, link.unsent, game.awaitsAReply] = [false, "", null, false];
   link.leave();
   sound.stop();
   keepScreenOn(false);
   view.startScreen(farewell);
-  view.notice(problem);
+  notice.show(problem);
+  markButtons();
 }
 
 /** The game goes on only while it is in sight, so that a tab in the background never listens. */
@@ -113,34 +198,32 @@ async function attend() {
   memory.keepGame(document.hidden ? link.game : "");
   if (isAway()) {
     link.leave();
-    view.away();
-    return sound.rest();
+    hold();
+    return document.hidden ? sound.stop() : sound.rest();
   }
   try {
     needs ??= await settings.check();
     if (!needs) return;
-    view.adapt(needs);
-    await sound.start(needs);
+    adapt();
+    if (!isAway()) await sound.start(needs);
   } catch (error) {
-    if (error instanceof Refusal) return end(error.message);
-    view.notice(given.states.offline);
+    failed(error instanceof Refusal ? error : new Error(given.states.offline));
     return setTimeout(attend, REST_MS.otherwise);
   }
   if (!isAway()) link.start();
   keepScreenOn(true);
 }
 
-/** A hands-free player touches nothing, and a tablet would lock itself in mid-game. */
-function keepScreenOn(on) {
-  screenLock?.then((lock) => lock?.release());
-  screenLock = on ? navigator.wakeLock?.request("screen").catch(() => {}) : null;
+function adapt() {
+  view.adapt(needs);
+  settling.seconds = needs.settling;
 }
 
 async function reconsider() {
   needs = null;
   needs = await settings.check().catch(() => null);
-  if (needs) view.adapt(needs);
-  if (!playing || needs?.switch) view.focusTheAnswers();
+  if (needs) adapt();
+  if (!playing || is("switch")) focusTheAnswers();
 }
 
 function showLesson(shown) {
@@ -151,7 +234,7 @@ function showLesson(shown) {
 $("lesson-view").addEventListener("click", () => {
   memory.choose("lesson", !document.body.classList.contains("lesson"));
   showLesson(memory.choices.lesson);
-  if (needs?.switch) view.focusTheAnswers();
+  if (is("switch")) focusTheAnswers();
 });
 $("open-settings").addEventListener("click", () => {
   settings.open();
@@ -160,7 +243,6 @@ $("open-settings").addEventListener("click", () => {
 $("settings").addEventListener("close", () => {
   if (!settings.changeLanguage()) reconsider().then(attend);
 });
-$("dismiss").addEventListener("click", () => view.notice(""));
 document.addEventListener("visibilitychange", attend);
 window.addEventListener("pagehide", () => {
   memory.keepGame(link.game);
@@ -168,9 +250,12 @@ window.addEventListener("pagehide", () => {
 });
 window.addEventListener("pageshow", ({ persisted }) => persisted && attend());
 window.addEventListener("hashchange", () => location.hash === "#start" && begin());
-for (const gesture of ["click", "keydown"]) document.addEventListener(gesture, () => sound.wake());
+for (const gesture of ["pointerup", "click", "keydown"]) {
+  document.addEventListener(gesture, () => sound.wake());
+  document.addEventListener(gesture, askAgain);
+}
 
-connect(game);
+for (const part of [controls, box, oneSwitch]) part.connect(game);
 showLesson(memory.choices.lesson ?? given.usual.lesson);
 link.game = memory.earlierGame;
 if (!settings.changeLanguage()) {

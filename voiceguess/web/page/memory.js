@@ -43,11 +43,12 @@ export function record() {
   return { scores, matches };
 }
 
+/** With no value, the host's choice holds again. */
 export function choose(key, value) {
-  choices[key] = value;
-  change((kept) => {
-    kept.choices[key] = value;
-  });
+  const edit = (some) =>
+    value === undefined ? delete some[key] : Object.assign(some, { [key]: value });
+  edit(choices);
+  change((kept) => edit(kept.choices));
 }
 
 export function score({ kind, guesses, change: by }) {

@@ -3,8 +3,14 @@
 import { $, given, make } from "./dom.js";
 import { post, Refusal } from "./link.js";
 import { choices, choose } from "./memory.js";
+import { isAPress } from "./switch.js";
 
+const SWITCH_WAITS_MS = 30_000; // at one setting; patience stretches it
 const form = $("choices");
+const bySwitch = () => ["switch", "sound"].includes(form.elements.input.value);
+let choicesBefore = {};
+let inHand = null; // the field that was last in use
+let wayBack = null; // a timer
 
 for (const [code, name] of Object.entries(given.languages)) {
   const option = Object.assign(make("option", "", name), { value: code, lang: code });
@@ -42,7 +48,31 @@ export function open() {
     if (field) field[field.type === "checkbox" ? "checked" : "value"] = value;
   }
   form.querySelectorAll("[type=range]").forEach(showValue);
+  [choicesBefore, inHand] = [{ ...choices }, null];
   $("settings").showModal();
+  if (bySwitch()) $("done").focus();
+}
+
+/** False if the choices must be changed first. */
+async function close() {
+  const isRefused = (await check().catch(() => "later")) === null;
+  if (!isRefused) $("settings").close();
+  return !isRefused;
+}
+
+/** A switch cannot move on from a field, and a sound cannot press Done. So time takes them back. */
+function keepTheWayBackOpen({ target: field }) {
+  if (field === inHand && $("switch-leaves").hidden !== bySwitch()) return;
+  inHand = field;
+  $("switch-leaves").hidden = !bySwitch();
+  clearTimeout(wayBack);
+  if (bySwitch()) wayBack = setTimeout(goBack, SWITCH_WAITS_MS * form.elements.patience.value);
+}
+
+async function goBack() {
+  if (await close()) return;
+  for (const key of Object.keys(choices)) choose(key, choicesBefore[key]);
+  $("settings").close();
 }
 
 function showValue(slider) {
@@ -55,7 +85,20 @@ form.addEventListener("input", ({ target: field }) => {
   if (field.type === "range") showValue(field);
 });
 
-form.addEventListener("submit", async (event) => {
+form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if ((await check().catch(() => "later")) !== null) $("settings").close();
+  close();
+});
+
+for (const use of ["focusin", "input"]) form.addEventListener(use, keepTheWayBackOpen);
+$("settings").addEventListener("close", () => clearTimeout(wayBack));
+
+$("settings").addEventListener("click", ({ target }) => {
+  if (bySwitch() && !target.closest("label, button")) close();
+});
+
+$("done").addEventListener("keydown", (event) => {
+  if (!bySwitch() || !isAPress(event)) return;
+  event.preventDefault();
+  if (!event.repeat) close();
 });

@@ -1,27 +1,28 @@
 // Shows what the server says. It knows neither what a button means nor when one applies.
 
-import { $, given, make, setVariables } from "./dom.js";
+import { $, given, make, setVariables, stillness } from "./dom.js";
+import { keepInView, keepingFocus } from "./focus.js";
 import { drawLesson, drawLine, drawNumber } from "./picture.js";
 
 const NOTHING_YET = { text: "", puzzled: false };
+const SHAKE = { translate: ["0", "-0.4rem", "0.4rem", "-0.4rem", "0"] };
 const welcome = $("captions").firstElementChild.textContent;
 const keyed = () => document.querySelectorAll("[data-key]");
 let level = 0;
 
-export function scene({ said, asked, match, pad, answers, commands, more, ...picture }) {
+export function scene({ said, asked, match, pad, minus, answers, commands, more, ...picture }) {
   keepingFocus(() => {
     document.body.classList.add("playing");
     for (const [id, buttons] of Object.entries({ answers, commands, more })) lay($(id), buttons);
     $("answers").hidden = pad;
     $("pad").hidden = !pad;
+    $("minus").hidden = !minus;
   });
-  enableButtons(true);
   captions(said, asked);
   offer(null);
   $("match").hidden = !match;
   $("player-score").textContent = match?.player;
   $("computer-score").textContent = match?.computer;
-  drawNumber(picture.number, picture.found);
   drawLine(picture.line);
   drawLesson(picture.ways, picture.reason);
 }
@@ -38,8 +39,8 @@ export function startScreen(said) {
 }
 
 export function lastWords(said) {
-  enableButtons(false);
   captions(said.slice(0, -1), said[said.length - 1]);
+  offer(null);
 }
 
 export function turn({ doing, talk }) {
@@ -50,15 +51,30 @@ export function turn({ doing, talk }) {
   showState(doing);
 }
 
-/** The buttons cannot apply until the next scene. They keep the focus all the same. */
 export function away() {
   showState("away");
-  enableButtons(false);
+  offer(null);
+}
+
+/** A button that cannot apply keeps the focus all the same. */
+export function disable(cannotApply) {
+  for (const each of [$("start"), ...keyed()]) {
+    each.setAttribute("aria-disabled", cannotApply(each));
+  }
+}
+
+/** Why the player's last press or line has had no effect; with no reason, that is taken down. */
+export function notPlayed(reason, button) {
+  $("not-played").replaceChildren(reason ? make("span", "", reason) : "");
+  if (!reason) return;
+  keepInView($("not-played"));
+  if (!stillness.matches) button?.animate(SHAKE, 300);
 }
 
 export function heard({ text, puzzled }) {
   $("heard").textContent = text;
   $("heard").className = puzzled ? "puzzled" : "";
+  notPlayed("");
 }
 
 /** It falls slowly, so that a short word can be seen. */
@@ -72,28 +88,13 @@ export function offer(button) {
   for (const each of keyed()) {
     each.classList.toggle("offered", each.dataset.key === button?.key);
   }
-}
-
-export function notice(text) {
-  if ($("notice").textContent !== text) $("notice").textContent = text;
-  keepingFocus(() => {
-    $("dismiss").hidden = !text;
-  });
+  if (button) keepInView();
 }
 
 /** The screen reader reads the lines only when the game does not. */
 export function adapt({ aloud, switch: bySwitch }) {
   for (const id of ["captions", "offer"]) $(id).setAttribute("aria-live", aloud ? "off" : "polite");
   document.body.classList.toggle("switch", bySwitch);
-}
-
-export function focusTheAnswers() {
-  const buttons = [...$("controls").querySelectorAll("button")];
-  buttons.find(isShown)?.focus();
-}
-
-function enableButtons(enabled) {
-  for (const each of keyed()) each.setAttribute("aria-disabled", !enabled);
 }
 
 function showState(state) {
@@ -120,12 +121,3 @@ function lay(group, buttons) {
     group.insertBefore(button, group.children[at]);
   });
 }
-
-function keepingFocus(change) {
-  const focused = document.activeElement;
-  change();
-  if (focused === document.body || !isShown(focused)) focusTheAnswers();
-  else if (document.activeElement !== focused) focused.focus();
-}
-
-const isShown = (element) => element.getClientRects().length > 0;
