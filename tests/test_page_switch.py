@@ -65,6 +65,19 @@ def test_a_touch_that_slides_or_lingers_is_one_press(host, visit, slides, second
     assert server.meanings() == ["ready", "higher"]
 
 
+def test_the_lit_choice_can_be_picked_though_the_network_has_gone(host, visit):
+    server = host(*SLOW)
+    page = open_page(visit, server, ending="#start")
+    offered(page, "Ready")
+    page.context.set_offline(True)
+    shows(page, "cannot be reached", "#notice")
+    page.keyboard.press("x")
+    shows(page, "Waiting to send: Ready", "#not-played")
+    page.context.set_offline(False)
+    offered(page, "Higher")
+    assert server.meanings() == ["ready"]
+
+
 def test_the_browsers_own_keys_are_left_to_it(host, visit):
     server = host(*SLOW)
     page = open_page(visit, server)

@@ -107,6 +107,16 @@ def test_a_second_tap_does_not_answer_the_next_question(host, tab):
     assert server.meanings() == ["ready", "higher"]
 
 
+def test_a_tap_does_not_answer_the_guess_that_a_correction_has_put_in_its_place(host, tab):
+    player = tab(host("--max", "100"))
+    before = player.answer("Ready", "Higher")
+    player.type("sorry, I meant lower")
+    assert player.until("scene")["number"] == "25"
+    player.scene = before
+    player.pick("Yes")
+    assert player.until("late") == ""
+
+
 def test_an_answer_to_one_game_never_counts_in_another(host, tab):
     server = host("--max", "100")
     player, other = tab(server), tab(server)

@@ -8,6 +8,7 @@ from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Left, Promp
 from voiceguess.dialog.picturing import picture
 from voiceguess.dialog.state import State
 from voiceguess.engine.match import MatchOver
+from voiceguess.engine.rules import Number
 from voiceguess.engine.tally import Record
 from voiceguess.language.record import Language
 from voiceguess.language.replies import Channel, Meaning, Verdict
@@ -34,7 +35,13 @@ class Asked:
 
     name: str = ""  # the page sends it with an answer; no question of any other game has it
     topic: Hashable = None
+    guess: Number | None = None  # a corrected answer brings another guess under the same topic
     buttons: Mapping[str, Choice] = field(default_factory=dict)  # by their keys
+
+    def followed_by(self, prompt: Prompt) -> "Asked":
+        is_the_same = (self.topic, self.guess) == (prompt.topic, prompt.guess)
+        name = self.name if is_the_same else secrets.token_hex(8)
+        return Asked(name, prompt.topic, prompt.guess, {_key(each): each for each in prompt.offers})
 
     def typed(self, question: str, text: str) -> Aimed:
         return Aimed(self.topic if question == self.name else None, Line(text))
@@ -115,18 +122,15 @@ class PageScreen(Screen):
         if self._just_back:  # the page may have missed these
             said, self._just_back = said or self._bookmark.said, False
         self._bookmark.state, self._bookmark.said = state, said
-        before = self._bookmark.asked
-        name = before.name if before.topic == prompt.topic else secrets.token_hex(8)
-        buttons = {_key(choice): choice for choice in prompt.offers}
-        self._bookmark.asked = Asked(name, prompt.topic, buttons)
+        self._bookmark.asked = asked = self._bookmark.asked.followed_by(prompt)
         match = state.match and {"player": state.match.player, "computer": state.match.computer}
-        view: dict[str, object] = {
-            "question": name,
+        view = {
+            "question": asked.name,
             "said": said,
             "asked": prompt.text.shown,
             "match": match,
+            "settling": settling_secs(events) * self._patience,
         }
-        view["settling"] = settling_secs(events) * self._patience
         self._outbox.put("scene", view | _buttons(state, prompt) | asdict(picture(state)))
 
 

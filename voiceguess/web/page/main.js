@@ -147,14 +147,9 @@ function failed(error) {
     return end(error.message);
   }
   trouble = error.message;
-  hold();
+  view.away();
   notice.show(trouble);
   if (link.unsent) showWhatWaits(true);
-}
-
-function hold() {
-  game.offer = null;
-  view.away();
 }
 
 function showWhatWaits(shown) {
@@ -198,7 +193,8 @@ async function attend() {
   memory.keepGame(document.hidden ? link.game : "");
   if (isAway()) {
     link.leave();
-    hold();
+    view.away();
+    show.offer(null);
     return document.hidden ? sound.stop() : sound.rest();
   }
   try {

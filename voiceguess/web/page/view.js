@@ -53,7 +53,6 @@ export function turn({ doing, talk }) {
 
 export function away() {
   showState("away");
-  offer(null);
 }
 
 /** A button that cannot apply keeps the focus all the same. */
