@@ -62,7 +62,8 @@ async function close() {
 
 /** A switch cannot move on from a field, and a sound cannot press Done. So time takes them back. */
 function keepTheWayBackOpen({ target: field }) {
-  if (field === inHand && $("switch-leaves").hidden !== bySwitch()) return;
+  const wasBySwitch = !$("switch-leaves").hidden;
+  if (field === inHand && wasBySwitch === bySwitch()) return;
   inHand = field;
   $("switch-leaves").hidden = !bySwitch();
   clearTimeout(wayBack);
