@@ -17,7 +17,7 @@ from voiceguess.recognition.sphinx.word_graph import compiled
 
 # These labels only describe a reply, or can only be picked.
 DESCRIPTIONS = {"number", "remark", "dont_know", "question", "compare", "range"}
-DESCRIPTIONS |= {"other_range", "other_number", "small_talk"}
+DESCRIPTIONS |= {"other_range", "other_number", "small_talk", "slower_pace", "faster_pace"}
 # What each label of a fact comes to as a clue, with 30 and 40 in its gaps.
 FACTS = {
     "higher_than": (30, None),
@@ -129,7 +129,7 @@ def test_the_words_of_a_question_are_an_answer_to_it(code, asking, meant, said):
 def played(language, channel, kids):
     """Each prompt of games that are played by picking at random, with all that led up to it."""
     rng = random.Random(0)
-    for seed in range(8):
+    for seed in range(16):
         chat = Chat(1, 12, seed=seed, language=language, kids=kids, channel=channel)
         for _ in range(60):
             yield chat.prompt, [e.text.shown for e in chat.last if isinstance(e, Say | Prompt)]

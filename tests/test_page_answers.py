@@ -66,7 +66,7 @@ def test_a_second_press_is_dropped_and_seen_to_be(host, visit, press, patience):
     after(750, "No")
     expect(button(page, "Start")).to_be_visible()
     after(500, "Start")
-    expect(button(page, "Start")).to_be_disabled()
+    was_dropped(page)
     after(750, "Start")
     shows(page, "1 to 100")
     after(500, "Ready")

@@ -30,7 +30,7 @@ export function connect(game) {
       if (wasMeant(click)) game.begin();
     } else if (button.dataset.key) {
       if (wasMeant(click)) game.answer("pick", button.dataset.key, button.textContent);
-    } else game.settling.pressed(click); // it may move an answer under the finger
+    } else if (is("playing")) game.settling.pressed(click); // it may move an answer under the finger
   });
 
   $("talk").addEventListener("click", () => game.send("talk"));
