@@ -74,6 +74,18 @@ def test_a_second_press_is_dropped_and_seen_to_be(host, visit, press, patience):
     assert server.meanings() == ["ready", "higher", "yes", "no"]
 
 
+def test_a_double_click_is_one_answer(host, visit):
+    server = host(*BY_HAND)
+    page = at_the_first_guess(visit, server)
+    button(page, "Higher").hover()
+    for clicks, caption in (1, "75"), (2, "75"):
+        page.mouse.down(click_count=clicks)
+        page.mouse.up(click_count=clicks)
+        shows(page, caption)
+    play(page, "Help: also")
+    assert server.meanings() == ["ready", "higher", "help"]
+
+
 def test_undo_can_follow_a_slip_at_once_but_a_double_tap_undoes_once(host, visit):
     server = host(*BY_HAND)
     page = at_the_first_guess(visit, server)
