@@ -173,7 +173,11 @@ class State:
     @property
     def is_keying(self) -> bool:
         """Whether a number or a range is being chosen key by key."""
-        return self.keys is not None or any(isinstance(a, EnteringRange) for a in self.asides)
+        return self.keys is not None or self._is_entering_a_range
+
+    @property
+    def _is_entering_a_range(self) -> bool:
+        return any(isinstance(aside, EnteringRange) for aside in self.asides)
 
     @property
     def has_won(self) -> bool:
@@ -212,8 +216,7 @@ class State:
     @property
     def takes_negatives(self) -> bool:
         """Whether a number that is keyed in now may have a minus."""
-        choosing_a_range = any(isinstance(aside, EnteringRange) for aside in self.asides)
-        return choosing_a_range or self.rules.low is None or self.rules.low < 0
+        return self._is_entering_a_range or self.rules.low is None or self.rules.low < 0
 
     @property
     def keyed_number(self) -> int | None:

@@ -155,13 +155,13 @@ def _buttons(state: State, prompt: Prompt) -> dict[str, object]:
     scanned = state.style.channel is Channel.SWITCH
     pad = prompt.asking == "number" and not scanned
     commands = [choice for choice in dict.fromkeys(prompt.offers) if choice not in prompt.choices]
-    at_hand = [each for each in commands if scanned or each.reply.meaning in _AT_HAND]
+    at_hand = tuple(Meaning) if scanned else _AT_HAND
     return {
         "pad": pad,
         "minus": state.takes_negatives,
         "answers": [] if pad else [_button(choice) for choice in prompt.choices],
-        "commands": [_button(each) for each in at_hand],
-        "more": [_button(each) for each in commands if each not in at_hand],
+        "commands": [_button(each) for each in commands if each.reply.meaning in at_hand],
+        "more": [_button(each) for each in commands if each.reply.meaning not in at_hand],
     }
 
 

@@ -228,7 +228,7 @@ function showLesson(shown) {
 }
 
 $("lesson-view").addEventListener("click", () => {
-  memory.choose("lesson", !document.body.classList.contains("lesson"));
+  memory.choose("lesson", !is("lesson"));
   showLesson(memory.choices.lesson);
   if (is("switch")) focusTheAnswers();
 });
