@@ -12,7 +12,7 @@ from statistics import mean
 
 import voiceguess
 from voiceguess.engine.game import Answer, Game, Said
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.match import Match
 from voiceguess.engine.rivals import Mixing, Rival
 from voiceguess.engine.rules import Rules
@@ -90,7 +90,7 @@ def share_of_matches(rival: Rival, high: int, guesser: Guesser, matches: int = 1
         while not match.is_over:
             mixing = Mixing(rival, f"{seed}/{len(match.took)}", 1, high)
             ours = Game(Rules(1, high), mixing=mixing).if_answered_truly(rng.randint(1, high))
-            theirs = Hidden(1, high, rng.randint(1, high))
+            theirs = HiddenNumber(1, high, rng.randint(1, high))
             while theirs.secret not in theirs.guesses:
                 theirs = theirs.after(guesser(*theirs.left))
             match = match.after(ours.took).after(theirs.took)

@@ -137,7 +137,7 @@ class SimulatedRoom(Machine):
 
     def loader(self, settings: Settings, report: Callable[[str], None]) -> Callable[[], Recogniser]:
         if self._loaded and not settings.profile:
-            return lambda: self._loaded(settings.hearing, settings.tongue)
+            return lambda: self._loaded(settings.hearing, settings.locale)
         return super().loader(settings, report)
 
     def start(self, *arguments: str, keyboard: bool = True) -> SimulatedRoom:

@@ -185,7 +185,7 @@ def spell_out(node, rng):
     if isinstance(node, jsgf.Rule) and node.name in ("numeral", "amount"):
         node = node.among["small"]  # "a hundred and five and ten" may fairly be cut two ways
     parts = jsgf.parts(node)
-    parts = [rng.choice(parts)] if isinstance(node, jsgf.Choice) else parts
+    parts = [rng.choice(parts)] if isinstance(node, jsgf.Alternatives) else parts
     return sum((spell_out(part, rng) for part in parts), ())
 
 

@@ -12,7 +12,7 @@ from voiceguess.cli.screens import JsonLines
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.machine import Machine
 from voiceguess.web.limits import Limits
-from voiceguess.web.server import Door, serving
+from voiceguess.web.server import Site, serving
 
 # A test's tabs do not ask every second, and a busy machine must not put their games to sleep.
 PATIENT = Limits(away_secs=600, microphones=8)
@@ -24,14 +24,14 @@ class Host(Machine):
 
     @contextlib.contextmanager
     def serve(self, *arguments, port=0, secret="the-secret", **limits):
-        plan, door = plan_for(flags.parse(["serve", *arguments])[1]), Door(secret)
+        plan, site = plan_for(flags.parse(["serve", *arguments])[1]), Site(secret)
         engines = Engines(self, plan.settings, self.warn, many=True)
 
         def watcher(game):
             return JsonLines(self, game=game)
 
-        with serving(door, port, plan, engines, watcher, replace(PATIENT, **limits)) as self.port:
-            self.url = door.address("127.0.0.1", self.port)
+        with serving(site, port, plan, engines, watcher, replace(PATIENT, **limits)) as self.port:
+            self.url = site.address("127.0.0.1", self.port)
             yield self
 
     def events(self, name):
@@ -53,6 +53,6 @@ class Host(Machine):
     def loader(self, settings, report):
         def load():
             self.loads += 1
-            return recogniser("basic", settings.tongue)
+            return recogniser("basic", settings.locale)
 
         return load

@@ -41,7 +41,7 @@ def call(*arguments, **environment):
         mock.patch.object(
             recognisers,
             "_untaught",
-            lambda settings, *_: recogniser(settings.hearing, settings.tongue),
+            lambda settings, *_: recogniser(settings.hearing, settings.locale),
         ),
         mock.patch.dict(os.environ, environment),
         contextlib.redirect_stdout(io.StringIO()) as stdout,

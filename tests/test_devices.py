@@ -137,12 +137,12 @@ def test_ten_seconds_may_wait_for_a_stuck_listener_in_blocks_of_any_size(block_s
         free.wait(60)
         raise AudioProblem("It broke.")
 
-    with contextlib.closing(Capture(Settings(interrupt=False), inbox, load)) as ears:
-        ears.expect(every_question(ENGLISH))
+    with contextlib.closing(Capture(Settings(interrupt=False), inbox, load)) as capture:
+        capture.expect(every_question(ENGLISH))
         for seconds, told in (9, []), (6, [True]):
             for _ in range(round(seconds / block_secs)):
-                ears.hear(Block(block, block, inbox.now()))
-            ears._canceller.jobs.join()
+                capture.hear(Block(block, block, inbox.now()))
+            capture._canceller.jobs.join()
             assert ["missed some sound" in notice.text for notice in inbox.queue.queue] == told
         free.set()
 

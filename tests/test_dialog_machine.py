@@ -9,7 +9,7 @@ import pytest
 from tests.helpers import Chat, truth
 from voiceguess.dialog.conversation import Gone, Silence, Typed
 from voiceguess.dialog.events import Heard, Prompt, Say
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.queries import EVEN, Prime, Within
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict
 
@@ -97,7 +97,7 @@ def test_a_truthful_player_always_finishes(setup):
             chat.types(truthful(chat, secret))
         else:
             pytest.fail(f"stuck at {chat.prompt.text.shown} with seed {seed}")
-        assert isinstance(chat.state.latest_game, Hidden) or chat.results[-1].number == secret
+        assert isinstance(chat.state.latest_game, HiddenNumber) or chat.results[-1].number == secret
 
 
 def truthful(chat, secret):
@@ -105,7 +105,7 @@ def truthful(chat, secret):
     if prompt.asking == "answer":
         return truth(secret, prompt.guess)
     if prompt.asking == "number":
-        return str(game.secret) if isinstance(game, Hidden) else "3"
+        return str(game.secret) if isinstance(game, HiddenNumber) else "3"
     if prompt.asking == "yes-no":
         return "yes" if prompt.about in ("again", "beyond") else "no"
     return "repeat" if prompt.asking == "small-talk" else "ready"

@@ -17,12 +17,12 @@ def playing(*said):
     return chat
 
 
-def verdict(chat, words, chance, *rivals, **more):
-    """Each rival is its words and its chance."""
-    others = tuple(chat.hears(*rival) for rival in rivals)
+def verdict(chat, words, chance, *alternatives, **more):
+    """Each other is its words and its chance."""
+    others = tuple(chat.hears(*other) for other in alternatives)
     [heard] = [
         event
-        for event in chat.give(chat.hears(words, chance, rivals=others, **more)).last
+        for event in chat.give(chat.hears(words, chance, alternatives=others, **more)).last
         if isinstance(event, Heard)
     ]
     return heard.verdict.value, heard.reply.words
@@ -106,7 +106,7 @@ def guessing(seed):
 
 
 @pytest.mark.parametrize(
-    ("heard", "rival", "outcome"),
+    ("heard", "other", "outcome"),
     [
         (("fifty", 0.6), ("fifteen", 0.38), ("sure", "fifty")),
         (("fifty", 0.6), ("fifty one", 0.38), ("unsure", "fifty")),
@@ -116,8 +116,8 @@ def guessing(seed):
         (("is it over fifteen", 0.6), ("is it over fifty", 0.3), ("unsure", "is it over fifty")),
     ],
 )
-def test_numbers_are_weighed_by_what_is_left_but_a_clear_one_stands(heard, rival, outcome):
-    assert verdict(between_41_and_59(), *heard, rival) == outcome
+def test_numbers_are_weighed_by_what_is_left_but_a_clear_one_stands(heard, other, outcome):
+    assert verdict(between_41_and_59(), *heard, other) == outcome
 
 
 def test_so_is_the_bound_of_a_clue():

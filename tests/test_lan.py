@@ -79,7 +79,7 @@ def test_a_route_is_looked_up_and_there_may_be_none(monkeypatch, far_away, found
 def test_the_certificate_lasts_until_it_is_damaged_or_old_or_the_address_changes(home, monkeypatch):
     def start(address):
         monkeypatch.setattr(lan, "addresses", lambda: [address])
-        return lan.door(None, None).secret, (home / "lan.pem").read_bytes()
+        return lan.site(None, None).secret, (home / "lan.pem").read_bytes()
 
     first = start("192.168.1.5")
     assert start("192.168.1.5") == first
@@ -99,7 +99,7 @@ def test_a_newer_releases_file_is_left_alone(home, name, content):
     home.mkdir()
     (home / name).write_text(content)
     with pytest.raises(Problem, match="newer voiceguess"):
-        lan.door(None, None)
+        lan.site(None, None)
     assert (home / name).read_text() == content
 
 
@@ -110,13 +110,13 @@ def test_the_users_own_certificate_gives_the_address_its_name(home, tmp_path):
     certificate.write_bytes(b"\xef\xbb\xbf" + both[:cut].replace(b"\n", b"\r\n"))  # from Notepad
     key.write_bytes(both[cut:])
     other.write_bytes(lan._self_signed([], []))
-    door = lan.door(str(certificate), str(key))
-    assert door.hosts[0] == "game.school.test"
+    site = lan.site(str(certificate), str(key))
+    assert site.hosts[0] == "game.school.test"
     names = ("game.school.test", "one.class.test", "school.test", "a.b.class.test")
-    assert [door.is_our_name(name) for name in names] == [True, True, False, False]
+    assert [site.is_our_name(name) for name in names] == [True, True, False, False]
     assert not (home / "lan.pem").exists()
     with pytest.raises(Problem, match="no certificate with its key"):
-        lan.door(str(certificate), str(other))
+        lan.site(str(certificate), str(other))
 
 
 def test_a_missing_certificate_gets_a_message():

@@ -194,8 +194,11 @@ def test_a_not_that_was_clearly_heard_is_no_cough_however_little_voice_it_had():
     def recognise(utterance, phrases):
         return ScoredWords(("not", "lower") if utterance.has_a_pause else ("lower",), 0.99)
 
-    turn, ears = Gatherer(4, any_sound=False), SimpleNamespace(any_sound=False, recognise=recognise)
+    turn, recogniser = (
+        Gatherer(4, any_sound=False),
+        SimpleNamespace(any_sound=False, recognise=recognise),
+    )
     for at in (0, *range(6, 20)):
         turn.add(Chunk(np.ones(CHUNK, np.float32), 1 + at * CHUNK_SECONDS, 1.0, True), at == 6)
-    interpreter = Interpreter(ears, lambda _: ANSWERS, 1, lambda _: False, lambda _: False)
+    interpreter = Interpreter(recogniser, lambda _: ANSWERS, 1, lambda _: False, lambda _: False)
     assert interpreter.interpret(turn).reply.meaning is Meaning.UNCLEAR

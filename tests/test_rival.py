@@ -11,7 +11,7 @@ from tests import wording
 from tests.helpers import Chat, events_of, run
 from voiceguess.dialog.events import Say
 from voiceguess.dialog.state import State
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.queries import EVEN, Leaves, Prime, Within
 from voiceguess.language.replies import Meaning
 
@@ -62,7 +62,7 @@ def test_openings_and_reactions_vary_and_grow_no_longer():
 
 def with_secret(secret, chat=None):
     chat = (chat or Chat(you_guess=True)).types("ready")
-    chat.state = replace(chat.state, game=Hidden(1, 100, secret))
+    chat.state = replace(chat.state, game=HiddenNumber(1, 100, secret))
     return chat
 
 
@@ -165,10 +165,10 @@ ENTRIES |= st.sampled_from([EVEN, Prime(), Leaves(10, 7)])
 @given(st.integers(-10, 40), st.lists(ENTRIES, max_size=5))
 def test_what_is_left_holds_the_secret_and_gives_away_no_more_than_was_said(secret, log):
     log = tuple(entry for entry in log if entry != secret)
-    game = Hidden(-10, 40, secret, log)
+    game = HiddenNumber(-10, 40, secret, log)
     alike = [
         other
-        for other in (Hidden(-10, 40, number, log) for number in range(-10, 41))
+        for other in (HiddenNumber(-10, 40, number, log) for number in range(-10, 41))
         if game.fits(other.secret) and all(game.judge(g) is other.judge(g) for g in game.guesses)
     ]
     assert game.left[0] <= secret <= game.left[1]

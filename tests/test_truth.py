@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from tests.helpers import Chat
 from tests.test_rival import with_secret
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 
 N = r"(-?[\d,]*\d(?:\.\d+)?)"
 BOUNDS = {
@@ -92,7 +92,7 @@ def check_what_is_left(said, left):
 @given(st.integers(1, 40), st.lists(NUMBERS | FACTS | FACTS.map(denied), max_size=5))
 def test_on_the_players_turn(secret, moves):
     chat = Chat(1, 40, you_guess=True, explain=True).types("ready")
-    chat.state = replace(chat.state, game=Hidden(1, 40, secret))
+    chat.state = replace(chat.state, game=HiddenNumber(1, 40, secret))
     left = list(range(1, 41))
     for move in moves:
         assume(move != secret)

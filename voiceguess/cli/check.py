@@ -64,7 +64,7 @@ def _worded(settings: Settings, finding: Finding) -> str:
 
 
 def _line(settings: Settings, key: str, **values: Value) -> Text:
-    return line(settings.tongue, f"check.{key}", **values)
+    return line(settings.locale, f"check.{key}", **values)
 
 
 def _examine(interview: Interview, settings: Settings) -> Iterator[Finding]:
@@ -112,7 +112,7 @@ def _voice(
     start, hearings = len(blocks), []
     meter = iter(()) if settings.screen_reader else _meter(interview.machine, settings, blocks)
     for meaning in _WORDS:
-        word = line(settings.tongue, f"label.{meaning.value}")
+        word = line(settings.locale, f"label.{meaning.value}")
         request = _line(settings, "say_word", word=word)
         hearing = interview.ask(request, _GOOD.wait_secs, lambda: next(meter, None))
         if sys.stdout.isatty() and not settings.screen_reader:

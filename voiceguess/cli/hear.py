@@ -16,7 +16,7 @@ from voiceguess.runtime.recognisers import loader
 
 def hear(options: argparse.Namespace) -> int:
     settings = flags.settings_for(options)
-    phrases = grammar(settings.tongue, KINDS[options.asking], settings.phrases)
+    phrases = grammar(settings.locale, KINDS[options.asking], settings.phrases)
     listener = Listener(loader(settings, terminal.warn)(), lambda _: phrases, settings.patience)
     status, emit = 0, JsonLines(THIS_MACHINE).emit
     for file in options.files:

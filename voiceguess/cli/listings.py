@@ -64,7 +64,7 @@ def profiles(options: argparse.Namespace) -> int:
 
 
 def scores(options: argparse.Namespace) -> int:
-    language, record = flags.settings_for(options).tongue, Scores(warn).load()
+    language, record = flags.settings_for(options).locale, Scores(warn).load()
 
     def text(key: str, **values: Value) -> Text:
         return line(language, f"scores.{key}", **values)

@@ -19,7 +19,7 @@ _MOST_WORDS_SHOWN = 200  # characters
 
 class Captions(Screen):
     def __init__(self, machine: Machine, settings: Settings) -> None:
-        self._machine, self._language = machine, settings.tongue
+        self._machine, self._language = machine, settings.locale
         # With push-to-talk, a screen reader would read the cue into the open microphone.
         self._cue_turns = settings.sounds and not settings.push_to_talk
 

@@ -17,7 +17,7 @@ from voiceguess.runtime.session import Screen
 from voiceguess.storage.settings import Settings
 from voiceguess.web.hearing import ServersEngines
 from voiceguess.web.limits import Limits
-from voiceguess.web.server import Door, serving
+from voiceguess.web.server import Site, serving
 
 
 class _Host(Machine):
@@ -41,7 +41,7 @@ class _Faults(Screen):
 
 
 def serve(options: argparse.Namespace) -> int:
-    plan, door, host = plan_for(options), _door(options), _Host()
+    plan, site, host = plan_for(options), _site(options), _Host()
     engines = ServersEngines(host, plan.settings, host.warn)
     limits = Limits(microphones=options.microphones or Limits.microphones)
 
@@ -50,12 +50,12 @@ def serve(options: argparse.Namespace) -> int:
 
     if plan.settings.input == "voice":
         with contextlib.suppress(LibraryProblem), libraries.loading():  # each game will say so
-            engines.loader(plan.settings.tongue)  # a bad profile or phrase is the host's to hear of
+            engines.loader(plan.settings.locale)  # a bad profile or phrase is the host's to hear of
     with (
         contextlib.closing(engines),
-        serving(door, options.port, plan, engines, watcher, limits) as port,
+        serving(site, options.port, plan, engines, watcher, limits) as port,
     ):
-        addresses = [door.address(name, port) for name in door.hosts]
+        addresses = [site.address(name, port) for name in site.hosts]
         if options.json:
             JsonLines(THIS_MACHINE).emit(event="serving", url=addresses[0])
         tell = terminal.warn if options.json else terminal.show
@@ -64,23 +64,23 @@ def serve(options: argparse.Namespace) -> int:
         tell(directions(addresses, options.lan))
         _warm_up(engines, plan.settings)
         if not options.no_browser:
-            here = addresses[0] if options.certificate else door.address("127.0.0.1", port)
+            here = addresses[0] if options.certificate else site.address("127.0.0.1", port)
             worker.start("browser", lambda: open_in_browser(here))
         while True:
             with contextlib.suppress(Empty):
                 terminal.show(host.lines.get(timeout=TICK_SECS), end="")
 
 
-def _door(options: argparse.Namespace) -> Door:
+def _site(options: argparse.Namespace) -> Site:
     if options.key and not options.certificate:
         raise UsageProblem("--key belongs to a certificate. Give --certificate too.")
     if not options.lan:
         if options.certificate:
             raise UsageProblem("--certificate is for the home network. Give --lan too.")
-        return Door(secrets.token_urlsafe(16))
+        return Site(secrets.token_urlsafe(16))
     from voiceguess.web import lan  # only this needs cryptography
 
-    return lan.door(options.certificate, options.key)
+    return lan.site(options.certificate, options.key)
 
 
 def _warm_up(engines: ServersEngines, settings: Settings) -> None:
@@ -89,4 +89,4 @@ def _warm_up(engines: ServersEngines, settings: Settings) -> None:
         if settings.needs_microphone:
             engines.hearer()
         if settings.speaks:
-            engines.speech(settings.tongue)
+            engines.speech(settings.locale)

@@ -42,7 +42,7 @@ def teach(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
     if not settings.profile:
         raise UsageProblem("teach needs a name to keep your words under: add --profile NAME.")
     profiles.path(settings.profile)
-    language = settings.tongue
+    language = settings.locale
     words = list(dict.fromkeys(_meaning(language, word) for word in options.words or ()))
     if options.folder:
         _save(settings.profile, from_folder(language, Path(options.folder), words))
@@ -152,7 +152,7 @@ def _review(settings: Settings, tell: Callable[[Text], None], show: Callable[[st
     profile = profiles.load(settings.profile)
 
     def names(words: Iterable[Meaning]) -> str:
-        return ", ".join(_name(settings.tongue, word) for word in words)
+        return ", ".join(_name(settings.locale, word) for word in words)
 
     tell(_line(settings, "known", words=names(profile)))
     for one, other in Taught(profile).too_alike():
@@ -168,12 +168,12 @@ def _redo(settings: Settings, word: Meaning) -> str:
 
 
 def _flags(settings: Settings) -> str:
-    language = "" if settings.tongue is ENGLISH else f" --language {settings.language}"
+    language = "" if settings.locale is ENGLISH else f" --language {settings.language}"
     return profiles.flag(settings.profile) + language
 
 
 def _line(settings: Settings, key: str, **values: Value | Meaning) -> Text:
-    language = settings.tongue
+    language = settings.locale
     gaps = {gap: _name(language, v) if isinstance(v, Meaning) else v for gap, v in values.items()}
     return line(language, f"teach.{key}", **gaps)
 

@@ -7,7 +7,7 @@ from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Game, Said, true_answer
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.rules import Number
 from voiceguess.language.replies import Meaning, Reply, Topic
 from voiceguess.language.text import Text
@@ -27,13 +27,13 @@ def chat(draft: Draft, reply: Reply) -> None:
             else:
                 draft.say("higher_means_mine" if state.you_guess else "higher_means_yours")
         case Topic.CHEATING:
-            draft.say("fair_pick" if isinstance(state.latest_game, Hidden) else "fair_guess")
+            draft.say("fair_pick" if isinstance(state.latest_game, HiddenNumber) else "fair_guess")
         case Topic.TOO_HARD if game:
             draft.say("too_hard")
             prompting.explain_choice(draft)
         case Topic.TOO_HARD:
             rivalry.change_rival(draft, -1)
-        case Topic.FORGOT if isinstance(game, Hidden):
+        case Topic.FORGOT if isinstance(game, HiddenNumber):
             draft.tell(state.line("no_problem") + describe_left(state, game))
         case Topic.FORGOT:
             draft.tell(state.line("no_problem") + (state.line("forgot") if game else Text()))

@@ -13,7 +13,7 @@ from voiceguess.dialog import (
     rivalry,
 )
 from voiceguess.dialog.state import Draft, EnteringRange, Leaving, State, usual_range
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.match import Match
 from voiceguess.engine.rules import MAX_DIGITS
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
@@ -42,7 +42,7 @@ def between_games(draft: Draft, reply: Reply) -> None:
                 draft.set(you_guess=True, may_fib=False, previous=None)
                 draft.say("picked", low=state.rules.low or 0, high=state.rules.high or 0)
             _start(draft)
-            assert isinstance(draft.state.game, Hidden)
+            assert isinstance(draft.state.game, HiddenNumber)
             hiding.take_guess(draft, draft.state.game, reply)
         case Meaning.NUMBER if state.game is None:
             chatting.take_blurt(draft, reply.numbers[0])

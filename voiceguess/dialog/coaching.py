@@ -3,14 +3,14 @@
 from voiceguess.dialog.describing import describe_fact, quote
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Answer, Game
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.queries import Query
 from voiceguess.language.text import Text
 
 _LONGEST_RECAP = 12  # steps; a game with no range may have hundreds
 
 
-def advise(draft: Draft, game: Hidden) -> None:
+def advise(draft: Draft, game: HiddenNumber) -> None:
     (first, last), best = game.left, game.good_guesses()[0]
     if first == last:
         draft.say("only_one_left", number=first)
@@ -28,18 +28,18 @@ def recap(draft: Draft) -> None:
     elif len(steps) > _LONGEST_RECAP:
         draft.say("recap_of_the_end", steps=_LONGEST_RECAP)
     else:
-        draft.say("your_recap" if isinstance(game, Hidden) else "my_recap")
+        draft.say("your_recap" if isinstance(game, HiddenNumber) else "my_recap")
     for step in steps[-_LONGEST_RECAP:]:
         draft.tell(step)
 
 
-def offer_halving(draft: Draft, game: Hidden) -> None:
+def offer_halving(draft: Draft, game: HiddenNumber) -> None:
     """Once in a game, to a player who has begun to count by ones."""
     if game.counting_from == len(game.log) and game.all_between_are_left:
         draft.lead_with("try_halving", middle=game.good_guesses()[0])
 
 
-def compare_with_halving(draft: Draft, game: Hidden) -> None:
+def compare_with_halving(draft: Draft, game: HiddenNumber) -> None:
     """Only when there is news: the same verdict is not given twice running."""
     took, halving = game.took, game.by_halving
     if took > halving:
@@ -56,8 +56,8 @@ def compare_with_halving(draft: Draft, game: Hidden) -> None:
     draft.set(compared=key)
 
 
-def _steps(state: State, game: Game | Hidden) -> list[Text]:
-    if isinstance(game, Hidden):
+def _steps(state: State, game: Game | HiddenNumber) -> list[Text]:
+    if isinstance(game, HiddenNumber):
         return [players_step(state, game, entry) for entry in game.log]
     return [computers_step(state, answer) for answer in game.answers]
 
@@ -68,7 +68,7 @@ def computers_step(state: State, answer: Answer) -> Text:
     return state.line("recap_clue", clue=quote(state, answer))
 
 
-def players_step(state: State, game: Hidden, entry: int | Query) -> Text:
+def players_step(state: State, game: HiddenNumber, entry: int | Query) -> Text:
     if isinstance(entry, int):
         return state.line("recap_step", guess=entry, said=state.label(game.judge(entry).value))
     return state.line("recap_fact", fact=describe_fact(state, entry, entry.holds(game.secret)))

@@ -18,7 +18,7 @@ from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.events import Adjusted, Left
 from voiceguess.dialog.state import LIMITS, Chatting, Draft, EnteringRange, Keeping, Leaving, Paused
 from voiceguess.engine.game import Game
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.language.replies import GAMES, Channel, Meaning, Reply, Tone
 
 _STEPS: dict[Meaning, tuple[str, Callable[[float], float]]] = {
@@ -122,7 +122,7 @@ def _ask_for_a_game(draft: Draft, kind: Meaning) -> None:
 
 def _restart(draft: Draft) -> None:
     game = draft.state.game
-    if draft.state.match and isinstance(game, Hidden) and game.log and not draft.state.result:
+    if draft.state.match and isinstance(game, HiddenNumber) and game.log and not draft.state.result:
         draft.tell(draft.state.line("no_second_go") + describe_left(draft.state, game))
         return
     results.abandon(draft)
@@ -146,7 +146,7 @@ def _undo(draft: Draft) -> None:
         asides = (a for a in state.asides if state.keys or not isinstance(a, EnteringRange))
         draft.set(keys=None, asides=tuple(asides))
         draft.lead_with("undone")
-    elif isinstance(state.game, Hidden) and state.game.log and not state.result:
+    elif isinstance(state.game, HiddenNumber) and state.game.log and not state.result:
         if hiding.take_back(draft, state.game).log:
             _repeat(draft)
         explaining.explain_guess(draft)
@@ -163,7 +163,12 @@ def _undo(draft: Draft) -> None:
 def _repeat(draft: Draft) -> None:
     """Every step ends by asking again, so only the computer's last hint needs adding."""
     game = draft.state.game
-    if isinstance(game, Hidden) and game.log and not draft.state.result and not draft.state.asides:
+    if (
+        isinstance(game, HiddenNumber)
+        and game.log
+        and not draft.state.result
+        and not draft.state.asides
+    ):
         hiding.lead_with_hint(draft, game)
 
 
@@ -174,7 +179,7 @@ def _status(draft: Draft) -> None:
     if game and not draft.state.result:
         draft.tell(describe_left(draft.state, game))
         if game.took:
-            key = "you_used" if isinstance(game, Hidden) else "i_used"
+            key = "you_used" if isinstance(game, HiddenNumber) else "i_used"
             draft.say(key, guesses=draft.state.counted(game.took, "guess"))
         if match and match.players_turn:
             draft.say("my_round_score", guesses=draft.state.counted(int(match.took[-1]), "guess"))

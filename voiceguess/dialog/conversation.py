@@ -16,7 +16,7 @@ from voiceguess.dialog.state import (
     Paused,
     State,
 )
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.rules import MAX_DIGITS
 from voiceguess.language.numerals import TooManyDigits
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict
@@ -172,7 +172,7 @@ def _play(draft: Draft, reply: Reply) -> None:
         choosing.enter_range(draft, state.aside, reply)
     elif state.game is None or state.result:
         choosing.between_games(draft, reply)
-    elif isinstance(state.game, Hidden):
+    elif isinstance(state.game, HiddenNumber):
         hiding.take_guess(draft, state.game, reply)
     else:
         guessing.take_answer(draft, state.game, reply)

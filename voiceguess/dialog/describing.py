@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from voiceguess.dialog.state import State
 from voiceguess.engine.game import Answer, Game, Said
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Query, Within
 from voiceguess.engine.rules import Number
 from voiceguess.language.replies import Channel, Meaning, Reply
@@ -110,8 +110,8 @@ def describe_fact(state: State, query: Query, holds: bool = True) -> Text:
     return state.label(key if holds else f"not_{key}", **values)
 
 
-def describe_left(state: State, game: Game | Hidden) -> Text:
-    ends = game.left if isinstance(game, Hidden) else game.whole_ends
+def describe_left(state: State, game: Game | HiddenNumber) -> Text:
+    ends = game.left if isinstance(game, HiddenNumber) else game.whole_ends
     if isinstance(game, Game) and game.next_guess is None:
         return state.line("status_nothing")
     if isinstance(game, Game) and (not ends or game.allows_fractions):

@@ -6,7 +6,7 @@ from typing import Literal
 
 from voiceguess.engine.game import Said
 from voiceguess.engine.match import MatchOver
-from voiceguess.engine.rules import Number, Span
+from voiceguess.engine.rules import Ends, Number
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Example, Meaning, Reply, Verdict
 from voiceguess.language.text import Text
@@ -44,7 +44,7 @@ class Prompt:
     guess: Number | None = None
     at_most: int | None = None
     hint: Said | None = None
-    possible: Span | None = None  # the numbers that are worth naming, where that is known
+    possible: Ends | None = None  # the numbers that are worth naming, where that is known
     proposed: Reply | None = None  # the reply that a "yes" would stand for
 
     @property

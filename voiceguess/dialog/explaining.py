@@ -5,7 +5,7 @@ from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine import spans
 from voiceguess.engine.game import Game
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.moves import Guess, next_move
 from voiceguess.engine.rules import Number
 from voiceguess.language.notation import shown
@@ -36,7 +36,7 @@ def explain_guess(draft: Draft) -> None:
     state, game = draft.state, draft.state.game
     if not state.style.explain or state.result or game is None:
         return
-    if isinstance(game, Hidden):
+    if isinstance(game, HiddenNumber):
         _draw(draft, game, None)
         draft.show(describe_left(state, game).shown)
     elif isinstance(move := next_move(game), Guess):
@@ -54,7 +54,7 @@ def reason(state: State, game: Game, guess: Number) -> Text:
     return state.line("explain_left", low=left.first, high=left.last) + text
 
 
-def _draw(draft: Draft, game: Game | Hidden, guess: Number | None) -> None:
+def _draw(draft: Draft, game: Game | HiddenNumber, guess: Number | None) -> None:
     """1 ..........=====?=====.................. 100"""
     left = spans.left(game, step=0 if guess and guess % 1 else 1)
     if draft.state.style.plain or not left:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.engine.queries import Within
-from voiceguess.engine.rules import Span
+from voiceguess.engine.rules import Ends
 from voiceguess.language.replies import (
     DOUBTFUL,
     SURE,
@@ -72,26 +72,26 @@ class Habits:
         others = tuple(each for each in self.examples if each.example is not reply.example)
         return replace(self._with(reply, _ODDS.mistaken_times), examples=others)
 
-    def weighed(self, reply: Reply, possible: Span | None) -> Reply:
-        """The likeliest of this reading and its rivals, with its chance for this player."""
+    def weighed(self, reply: Reply, possible: Ends | None) -> Reply:
+        """The likeliest of this reading and its alternatives, with its chance for this player."""
         if not _was_heard(reply) or reply.verdict is Verdict.NOTHING:
             return reply
-        readings = [reply, *reply.rivals]
+        readings = [reply, *reply.alternatives]
         odds = [each.confidence * self._times(each, possible) for each in readings]
         total = sum(odds) + max(1 - sum(each.confidence for each in readings), 0)
         if max(odds) > odds[0] and reply.confidence < SURE:
             # The ear chose otherwise, so the player has the last word.
-            rival = readings[odds.index(max(odds))]
+            other = readings[odds.index(max(odds))]
             chance = min(max(max(odds) / total, WORTH_ASKING), DOUBTFUL)
-            if (rival := replace(rival, confidence=chance)).verdict is not Verdict.NOTHING:
-                return replace(rival, tone=rival.tone | reply.tone & Tone.OVERLAPS)
+            if (other := replace(other, confidence=chance)).verdict is not Verdict.NOTHING:
+                return replace(other, tone=other.tone | reply.tone & Tone.OVERLAPS)
         chance = min(max(odds[0] / total, WORTH_ASKING), max(reply.confidence, _NEVER_CLEAR))
         if Tone.IN_DOUBT in reply.tone:
             chance = min(chance, reply.confidence)
         weighed = replace(reply, confidence=chance)
         return weighed.in_doubt() if self._is_out_of_character(reply) else weighed
 
-    def _times(self, reply: Reply, possible: Span | None) -> float:
+    def _times(self, reply: Reply, possible: Ends | None) -> float:
         if self._is_out_of_character(reply):
             return _ODDS.out_of_character_times
         if possible and reply.confidence < CLEARLY_HEARD and _is_ruled_out(reply, possible):
@@ -120,7 +120,7 @@ def _is_risky(reply: Reply) -> bool:
     return reply.meaning in OPPOSITE and reply.easily_misheard
 
 
-def _is_ruled_out(reply: Reply, possible: Span) -> bool:
+def _is_ruled_out(reply: Reply, possible: Ends) -> bool:
     """A guess or a secret that cannot be the number, or a bound that is nowhere near it."""
     low, high = possible
     if reply.meaning is Meaning.NUMBER:

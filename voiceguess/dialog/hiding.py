@@ -4,11 +4,11 @@ from voiceguess.dialog import coaching, explaining, results, rivalry
 from voiceguess.dialog.describing import describe_fact
 from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Said
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.language.replies import Channel, Meaning, Reply, Tone
 
 
-def take_guess(draft: Draft, game: Hidden, reply: Reply) -> None:
+def take_guess(draft: Draft, game: HiddenNumber, reply: Reply) -> None:
     spoken, asked = reply.channel is Channel.VOICE, (*reply.numbers, reply.query)[0]
     if Tone.AMENDS in reply.tone and game.log and asked not in (None, game.log[-1]):
         game = take_back(draft, game)
@@ -26,14 +26,14 @@ def take_guess(draft: Draft, game: Hidden, reply: Reply) -> None:
         coaching.advise(draft, game)
 
 
-def take_back(draft: Draft, game: Hidden) -> Hidden:
+def take_back(draft: Draft, game: HiddenNumber) -> HiddenNumber:
     """The game without its last guess, if the rules allow that."""
     draft.say("retaken" if game.may_retake else "still_counts")
     draft.set(game=(game := game.retake() if game.may_retake else game))
     return game
 
 
-def lead_with_hint(draft: Draft, game: Hidden) -> None:
+def lead_with_hint(draft: Draft, game: HiddenNumber) -> None:
     """The computer's reply to the player's last guess or question."""
     last = game.log[-1]
     if isinstance(last, int):
@@ -45,7 +45,7 @@ def lead_with_hint(draft: Draft, game: Hidden) -> None:
         )
 
 
-def _judge(draft: Draft, game: Hidden) -> None:
+def _judge(draft: Draft, game: HiddenNumber) -> None:
     guess, (first, last) = game.guesses[-1], game.undone().left
     if not game.low <= guess <= game.high:
         draft.say("outside", low=game.low, high=game.high)
@@ -58,7 +58,7 @@ def _judge(draft: Draft, game: Hidden) -> None:
         _go_on(draft, game)
 
 
-def _go_on(draft: Draft, game: Hidden) -> None:
+def _go_on(draft: Draft, game: HiddenNumber) -> None:
     draft.set(game=game)
     lead_with_hint(draft, game)
     rivalry.warn_of_the_round(draft, game)

@@ -2,7 +2,7 @@
 
 from voiceguess.dialog.events import Choice, Prompt
 from voiceguess.dialog.state import LIMITS, State
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.language.replies import Meaning
 
 _SHORT_LIST = 4  # choices; a list no longer than this is quick to offer twice
@@ -25,7 +25,7 @@ def offers(state: State, prompt: Prompt) -> tuple[Choice, ...]:
 def _useless(state: State) -> list[Meaning]:
     style, playing = state.style, bool(state.game and not state.result)
     answered = bool(state.game and state.game.log)
-    undoable = state.game.may_retake if isinstance(state.game, Hidden) else answered
+    undoable = state.game.may_retake if isinstance(state.game, HiddenNumber) else answered
     conditions = {
         Meaning.UNDO: state.is_keying or (playing and undoable) or state.last_of_the_computers,
         Meaning.STATUS: playing or state.match,

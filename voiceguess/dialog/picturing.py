@@ -15,7 +15,7 @@ from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import State
 from voiceguess.engine import spans
 from voiceguess.engine.game import Game, Ruling
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.moves import Guess, next_move
 from voiceguess.engine.rules import FINEST, Number
 from voiceguess.engine.spans import Span
@@ -28,7 +28,7 @@ _OPEN_END = 0.3  # where the one end lies, on a line that lacks the other
 _ENDLESS = "\N{INFINITY}"
 
 Stretch = tuple[float, float]
-AnyGame = Game | Hidden
+AnyGame = Game | HiddenNumber
 Shown = Callable[[Number], str]
 
 
@@ -96,7 +96,7 @@ def picture(state: State) -> Picture:
     game, rules, reason = state.game, state.rules, ""
     found = state.result.number if state.result else None
     guess = question(replace(state, asides=())).guess if found is None else found
-    if isinstance(game, Hidden):
+    if isinstance(game, HiddenNumber):
         guess = game.secret if state.result else next(reversed(game.guesses), None)
     elif isinstance(game, Game) and not state.result and isinstance(next_move(game), Guess):
         assert guess is not None
@@ -154,8 +154,8 @@ def _ways(state: State) -> list[Way]:
     game = state.latest_game
     if not game or not game.log:
         return []
-    games = {"your_way" if isinstance(game, Hidden) else "my_way": game}
-    if isinstance(game, Hidden) and (state.result or not state.game):
+    games = {"your_way" if isinstance(game, HiddenNumber) else "my_way": game}
+    if isinstance(game, HiddenNumber) and (state.result or not state.game):
         games["halvings_way"] = game.halved
     steps = {title: _steps(state, each) for title, each in games.items()}
     scale = spans.around(
@@ -200,7 +200,7 @@ def _step(state: State, game: AnyGame) -> _Step:
 
 def _last_step(state: State, game: AnyGame) -> tuple[Text, Number | None, bool]:
     """In words; its guess, if it had one; and whether that was the number."""
-    if isinstance(game, Hidden):
+    if isinstance(game, HiddenNumber):
         entry = game.log[-1]
         guess = entry if isinstance(entry, int) else None
         return coaching.players_step(state, game, entry), guess, guess == game.secret

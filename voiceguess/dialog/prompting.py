@@ -4,7 +4,7 @@ from voiceguess.dialog import hiding
 from voiceguess.dialog.events import Prompt
 from voiceguess.dialog.questions import COMMANDS, question
 from voiceguess.dialog.state import Chatting, Draft, Menu, Paused, State
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.language.replies import Channel, Meaning, Reply
 from voiceguess.language.text import Text, listed
 
@@ -60,7 +60,7 @@ def explain_choice(draft: Draft) -> None:
     prompt, game = question(draft.state), draft.state.game
     if prompt.guess is not None:
         draft.say("compare", guess=prompt.guess)
-    elif isinstance(game, Hidden) and prompt.asking == "number" and not draft.state.asides:
+    elif isinstance(game, HiddenNumber) and prompt.asking == "number" and not draft.state.asides:
         hiding.take_guess(draft, game, Reply(Meaning.HINT))
     else:
         draft.say("can_say", choices=_choices(draft.state, prompt, also_help=True))
@@ -77,7 +77,7 @@ def full_help(draft: Draft) -> None:
     prompt, game = question(draft.state), draft.state.game
     if prompt.asking == "answer":
         draft.say("directions")
-    elif prompt.asking == "number" and isinstance(game, Hidden) and not draft.state.asides:
+    elif prompt.asking == "number" and isinstance(game, HiddenNumber) and not draft.state.asides:
         draft.say("help_number", low=game.low, high=game.high)
     else:
         draft.say("can_say", choices=_choices(draft.state, prompt))

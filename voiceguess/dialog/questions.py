@@ -17,9 +17,9 @@ from voiceguess.dialog.state import (
     State,
 )
 from voiceguess.engine.game import Escape, Game
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
-from voiceguess.engine.rules import Span
+from voiceguess.engine.rules import Ends
 from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.replies import Channel, Meaning, Reply
 from voiceguess.language.text import Text, Value
@@ -87,12 +87,12 @@ def opening(state: State, in_full: bool) -> tuple[Text, Text]:
     return text, state.line(ready if in_full else "ready_briefly")
 
 
-def _possible(state: State) -> Span | None:
+def _possible(state: State) -> Ends | None:
     game = state.game
     if state.result or state.is_keying:
         return None
     if game:
-        return game.left if isinstance(game, Hidden) else game.whole_ends
+        return game.left if isinstance(game, HiddenNumber) else game.whole_ends
     low, high = state.rules.low, state.rules.high
     return None if low is None or high is None else (low, high)
 
@@ -106,7 +106,7 @@ def _of_the_game(state: State) -> Prompt:
         return replace(
             _yes_or_no(state, "again", core, "again", "games"), commands=choices.games(state)
         )
-    if isinstance(state.game, Hidden):
+    if isinstance(state.game, HiddenNumber):
         return _your_guess(state, state.game)
     return _my_move(state, state.game)
 
@@ -152,7 +152,7 @@ def _my_move(state: State, game: Game) -> Prompt:
     raise AssertionError("a game that is over has a result")
 
 
-def _your_guess(state: State, game: Hidden) -> Prompt:
+def _your_guess(state: State, game: HiddenNumber) -> Prompt:
     prompt = _number(state, state.line("next_try" if game.log else "first_try"))
     if state.keys is None:
         numbers = (_named(state, Reply(Meaning.NUMBER, (n,))) for n in game.good_guesses())

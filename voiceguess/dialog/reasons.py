@@ -5,7 +5,7 @@ from dataclasses import replace
 from voiceguess.dialog.describing import as_answered, describe_answer, describe_fact, quote
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Answer, Game
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.moves import Guess, Recheck, next_move
 from voiceguess.engine.rules import Number
 from voiceguess.language.text import Text
@@ -15,7 +15,7 @@ def why(draft: Draft) -> None:
     state, game = draft.state, draft.state.game
     if not game or state.result:
         draft.say(_method(state.latest_game))
-    elif isinstance(game, Hidden):
+    elif isinstance(game, HiddenNumber):
         _why_so_far(draft, game)
     elif isinstance(move := next_move(game), Guess):
         draft.tell(reason_for(state, game, move.number))
@@ -25,7 +25,7 @@ def why(draft: Draft) -> None:
         draft.say("status_nothing")
 
 
-def _method(game: Game | Hidden | None) -> str:
+def _method(game: Game | HiddenNumber | None) -> str:
     if not isinstance(game, Game):
         return "how_picked" if game else "how_it_will_go"
     if game.may_fib:
@@ -34,7 +34,7 @@ def _method(game: Game | Hidden | None) -> str:
     return "how_halved" if game.range and not game.mixing and not uneven else "how_narrowed"
 
 
-def _why_so_far(draft: Draft, game: Hidden) -> None:
+def _why_so_far(draft: Draft, game: HiddenNumber) -> None:
     if not game.log:
         draft.say("why_start", middle=game.good_guesses()[0])
         return

@@ -6,7 +6,7 @@ from voiceguess.dialog.events import Outcome, Result, Retracted
 from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Answer, Game, Said
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.match import Match
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
 from voiceguess.engine.rules import Number
@@ -21,7 +21,7 @@ def win(draft: Draft, number: Number) -> None:
     draft.say(
         _reaction(state, state.game, number), number=number, guesses=guesses, promised=promised
     )
-    if isinstance(state.game, Hidden):
+    if isinstance(state.game, HiddenNumber):
         coaching.compare_with_halving(draft, state.game)
     else:
         draft.set(found=(*state.found[-1:], number))
@@ -34,7 +34,7 @@ def finish(draft: Draft, outcome: Outcome, number: Number | None = None) -> None
     state = draft.state
     assert state.game
     _report(draft, outcome, state.game.took, number)
-    if state.match and isinstance(state.game, Hidden):
+    if state.match and isinstance(state.game, HiddenNumber):
         rivalry.count_players_game(draft, state.match, state.game)
     elif state.match and isinstance(state.game, Game) and _counts_in_a_match(number):
         rivalry.count_computers_game(draft, state.match, state.game)
@@ -50,7 +50,7 @@ def abandon(draft: Draft) -> None:
     """End any game under way. A number that was offered counts, though it got no answer."""
     if not draft.state.game or draft.state.result:
         return
-    if isinstance(draft.state.game, Hidden):
+    if isinstance(draft.state.game, HiddenNumber):
         draft.say("reveal", number=draft.state.game.secret)
     draft.set(asides=())
     game, offered = draft.state.game, question(draft.state).guess
@@ -103,12 +103,12 @@ def _name_the_fib(draft: Draft, game: Game) -> None:
         draft.say("the_fib", first=false[0])
 
 
-def _reaction(state: State, game: Game | Hidden, number: Number) -> str:
+def _reaction(state: State, game: Game | HiddenNumber, number: Number) -> str:
     """The line for a win. The most notable thing about it takes the place of the usual one."""
     took, promised, tally = game.took, game.at_most, state.scores.tally(state.kind_of(game))
     notable = promised is None or promised >= _WORTH_NOTICING
     in_one, new_best = notable and took == 1, tally.games and took < tally.best
-    if isinstance(game, Hidden):
+    if isinstance(game, HiddenNumber):
         if game.retaken:
             return "you_won"
         return "you_in_one" if in_one else "your_best" if new_best else "you_won"

@@ -2,7 +2,7 @@
 
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Game
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.match import GAVE_UP, Match, MatchOver
 
 
@@ -16,7 +16,7 @@ def count_computers_game(draft: Draft, match: Match, game: Game) -> None:
     draft.set(match=match.after(took, game.mixing.rival))
 
 
-def count_players_game(draft: Draft, match: Match, game: Hidden) -> None:
+def count_players_game(draft: Draft, match: Match, game: HiddenNumber) -> None:
     match = match.after(game.took if game.secret in game.guesses else GAVE_UP)
     draft.set(match=match)
     ours, theirs = match.rounds[-1]
@@ -30,7 +30,9 @@ def is_lost(state: State) -> bool:
     """Whether a match is under way that the player can no longer win."""
     if not state.match or state.match.is_over:
         return False
-    return not state.match.can_be_won(state.game.took if isinstance(state.game, Hidden) else 0)
+    return not state.match.can_be_won(
+        state.game.took if isinstance(state.game, HiddenNumber) else 0
+    )
 
 
 def concede(draft: Draft) -> None:
@@ -62,7 +64,7 @@ def tell_score(draft: Draft, match: Match) -> None:
     draft.say(key, more=more, less=less)
 
 
-def warn_of_the_round(draft: Draft, game: Hidden) -> None:
+def warn_of_the_round(draft: Draft, game: HiddenNumber) -> None:
     """As it passes out of the player's reach."""
     if match := draft.state.match:
         to_spare = match.took[-1] - game.took - 1

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from voiceguess.dialog.events import Scored
 from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Game
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.tally import Tally
 from voiceguess.language.record import Language
 from voiceguess.language.text import Value, counted
 
 
-def count_win(draft: Draft, game: Game | Hidden, change: int) -> None:
+def count_win(draft: Draft, game: Game | HiddenNumber, change: int) -> None:
     state = draft.state
     kind = state.kind_of(game)
-    stored = state.retaken_kind if isinstance(game, Hidden) and game.retaken else kind
+    stored = state.retaken_kind if isinstance(game, HiddenNumber) and game.retaken else kind
     draft.set(
         this_run=state.this_run.changed(kind, game.took, change),
         scores=state.scores.changed(stored, game.took, change),

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from voiceguess.dialog.events import Event, Result, Say
 from voiceguess.dialog.habits import Habits
 from voiceguess.engine.game import Escape, Game
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.match import Match
 from voiceguess.engine.rivals import Mixing, Rival
 from voiceguess.engine.rules import Number, Rules
@@ -96,9 +96,11 @@ class State:
     may_fib: bool = False
     chosen_rival: Rival | None = None
 
-    game: Game | Hidden | None = None  # under way or just over; None while waiting for "ready"
+    game: Game | HiddenNumber | None = (
+        None  # under way or just over; None while waiting for "ready"
+    )
     result: Result | None = None  # set once the game is over
-    previous: tuple[Game | Hidden, Result] | None = None  # at "ready", the last game
+    previous: tuple[Game | HiddenNumber, Result] | None = None  # at "ready", the last game
     match: Match | None = None
     harder_offered: bool = False  # after a match that the player won
     asides: tuple[Aside, ...] = ()
@@ -131,7 +133,7 @@ class State:
         who = "player" if self.you_guess else "fib" if self.may_fib else "computer"
         return f"{who} {self._span}"
 
-    def kind_of(self, game: Game | Hidden) -> str:
+    def kind_of(self, game: Game | HiddenNumber) -> str:
         """Once it has been won. A number outside the range says nothing about that range."""
         return "computer any" if isinstance(game, Game) and game.was_outside else self.kind
 
@@ -146,13 +148,13 @@ class State:
         return "any" if low is None or high is None else f"{low}..{high}"
 
     @property
-    def next_game(self) -> Game | Hidden:
+    def next_game(self) -> Game | HiddenNumber:
         """The one that "ready" would begin."""
         low, high, luck = self.rules.low, self.rules.high, f"{self.seed}/{self.games_begun}"
         if low is None or high is None:
             return Game(self.rules)
         if self.you_guess:
-            return Hidden(low, high, random.Random(luck).randint(low, high))
+            return HiddenNumber(low, high, random.Random(luck).randint(low, high))
         if self.match:
             return Game(self.rules, mixing=Mixing(self.rival, luck, low, high), barred=(*Escape,))
         if self.may_fib:
@@ -160,7 +162,7 @@ class State:
         return Game(self.rules, barred=(Escape.BEYOND,) if self.style.kids else ())
 
     @property
-    def latest_game(self) -> Game | Hidden | None:
+    def latest_game(self) -> Game | HiddenNumber | None:
         """The one on the table or, back at "ready", the last."""
         return self.game or (self.previous[0] if self.previous else None)
 

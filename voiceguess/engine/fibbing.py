@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
-Ends = tuple[int, int]  # both included
+from voiceguess.engine.rules import Ends
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ _WORTH_HALVING = 4  # numbers left
 
 
 @dataclass(frozen=True)
-class Hidden:
+class HiddenNumber:
     low: int
     high: int
     secret: int
@@ -25,7 +25,7 @@ class Hidden:
     last_was_spoken: bool = False
     retaken: bool = False  # whether the one free take-back has been used
 
-    def after(self, entry: int | Query, spoken: bool = False) -> Hidden:
+    def after(self, entry: int | Query, spoken: bool = False) -> HiddenNumber:
         return replace(self, log=(*self.log, entry), last_was_spoken=spoken)
 
     @property
@@ -38,13 +38,13 @@ class Hidden:
         """What has been answered counts, but once a game a spoken guess may have been misheard."""
         return self.last_was_spoken and not self.retaken
 
-    def retake(self) -> Hidden:
+    def retake(self) -> HiddenNumber:
         return replace(self.undone(), retaken=True)
 
-    def as_at(self, moves: int) -> Hidden:
+    def as_at(self, moves: int) -> HiddenNumber:
         return replace(self, log=self.log[:moves])
 
-    def undone(self) -> Hidden:
+    def undone(self) -> HiddenNumber:
         return self.as_at(-1)
 
     def judge(self, guess: int) -> Said:
@@ -93,7 +93,7 @@ class Hidden:
         return list(dict.fromkeys(map(self._at, map(self._first_to_fit, inside, aims))))
 
     @cached_property
-    def halved(self) -> Hidden:
+    def halved(self) -> HiddenNumber:
         """The game in which the same secret is found by always trying the middle."""
         first, last, log = self.low, self.high, list[int]()
         while self.secret not in log[-1:]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-Span = tuple[int, int]  # the first and the last of a run of whole numbers
+Ends = tuple[int, int]  # the first and the last of a run of whole numbers
 Number = int | Fraction
 
 MAX_DIGITS = 1000

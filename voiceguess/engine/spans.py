@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from voiceguess.engine.game import Game
-from voiceguess.engine.hidden import Hidden
+from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.rules import Number
 
 _MOST_TIMES_WIDER = 5  # than what is left; past that the frame zooms in
@@ -28,9 +28,9 @@ class Span:
         return Fraction(number - self.first) / self.width
 
 
-def left(game: Game | Hidden, step: int) -> Span | None:
+def left(game: Game | HiddenNumber, step: int) -> Span | None:
     """None if it lacks an end, or if nothing is left."""
-    if isinstance(game, Hidden):
+    if isinstance(game, HiddenNumber):
         return Span(*game.left, 1)
     above, below = game.gap
     if above is None or below is None:
@@ -48,7 +48,7 @@ def around(spans: Iterable[Span | None]) -> Span | None:
     return Span(min(span.first for span in some), stop - step, step)
 
 
-def frame(game: Game | Hidden, span: Span) -> Span:
+def frame(game: Game | HiddenNumber, span: Span) -> Span:
     """The whole range or, once that is too wide for the span, what was left a move or two ago."""
     earlier = (game.as_at(moves) for moves in (0, -2, -1))
     fitting = (

@@ -27,9 +27,9 @@ class Clause:
 
 
 @cache
-def patterns(language: Language) -> jsgf.Choice:
+def patterns(language: Language) -> jsgf.Alternatives:
     public = [rule for rule in language.rules.values() if rule.public]
-    return jsgf.Choice(tuple(rule for file in _FILES for rule in public if rule.file == file))
+    return jsgf.Alternatives(tuple(rule for file in _FILES for rule in public if rule.file == file))
 
 
 @cache

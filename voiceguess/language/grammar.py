@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache, partial
 
 from voiceguess.language import jsgf, numerals, reading
 from voiceguess.language.clauses import OwnPhrases
-from voiceguess.language.jsgf import NOTHING, Choice, Node, Phrase, Series, Tags
+from voiceguess.language.jsgf import NOTHING, Alternatives, Node, Phrase, Series, Tags
 from voiceguess.language.record import Language
 from voiceguess.language.replies import DOUBTFUL, Channel, Meaning, Reply, Tone, Verdict
 from voiceguess.language.words import BREAK, QUERY, words_of
@@ -59,8 +59,8 @@ class Grammar:
         """Every sentence that pocketsphinx may propose."""
         before, after = (jsgf.listened(self.language.rules[name]) for name in ("before", "after"))
         own = (Series(phrase) for _, phrase in self._own)
-        reply = Choice((self._rules("short"), self._rules("sentence"), *own))
-        return Series((Choice((NOTHING, before)), reply, Choice((NOTHING, after))))
+        reply = Alternatives((self._rules("short"), self._rules("sentence"), *own))
+        return Series((Alternatives((NOTHING, before)), reply, Alternatives((NOTHING, after))))
 
     @cached_property
     def short_replies(self) -> tuple[Phrase, ...]:
@@ -144,7 +144,7 @@ class Grammar:
 
     def _rules(self, kind: str) -> Node:
         rules = (self.language.rules.get(f"{topic}_{kind}") for topic in (*self.topics, "commands"))
-        return Choice(tuple(jsgf.listened(rule) for rule in rules if rule))
+        return Alternatives(tuple(jsgf.listened(rule) for rule in rules if rule))
 
 
 @lru_cache(maxsize=128)

@@ -22,7 +22,7 @@ class Series:
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class Alternatives:
     items: tuple[Node, ...]
 
 
@@ -38,15 +38,15 @@ class Rule:
     file: str
     public: bool
     text: str
-    among: Rules = field(repr=False)
+    among: RuleSet = field(repr=False)
 
 
-Node = str | Series | Choice | Tagged | Rule  # a string is a word
-NOTHING, IMPOSSIBLE = Series(()), Choice(())
+Node = str | Series | Alternatives | Tagged | Rule  # a string is a word
+NOTHING, IMPOSSIBLE = Series(()), Alternatives(())
 _SPECIAL: dict[str, Node] = {"<NULL>": NOTHING, "<VOID>": IMPOSSIBLE}
 
 
-class Rules(dict[str, Rule]):
+class RuleSet(dict[str, Rule]):
     """Those of one language, by name. No two share one, whichever files they are in."""
 
     def __init__(self, folder: Path) -> None:
@@ -65,7 +65,7 @@ class Rules(dict[str, Rule]):
 
     def _listed(self, names: Tags) -> tuple[Phrase, frozenset[str]]:
         if names not in self._words:
-            words = words_under(Choice(tuple(listened(self[name]) for name in names)))
+            words = words_under(Alternatives(tuple(listened(self[name]) for name in names)))
             self._words[names] = words, frozenset(map(unaccented, words))
         return self._words[names]
 
@@ -84,7 +84,7 @@ def body(rule: Rule) -> Node:
     return _choice(rule.among, _TOKEN.findall(rule.text)[::-1])
 
 
-def _choice(rules: Rules, tokens: list[str], *besides: Node) -> Node:
+def _choice(rules: RuleSet, tokens: list[str], *besides: Node) -> Node:
     """Consume tokens from the end of the list, up to the bracket that closes this group."""
     ways: list[list[Node]] = [[]]
     while tokens and (token := tokens.pop()) not in (")", "]"):
@@ -99,12 +99,12 @@ def _choice(rules: Rules, tokens: list[str], *besides: Node) -> Node:
         else:
             ways[-1].append(token.strip('"'))
     items = (*besides, *(way[0] if len(way) == 1 else Series(tuple(way)) for way in ways))
-    return items[0] if len(items) == 1 else Choice(items)
+    return items[0] if len(items) == 1 else Alternatives(items)
 
 
 def parts(node: Node) -> tuple[Node, ...]:
     match node:
-        case Series(items) | Choice(items):
+        case Series(items) | Alternatives(items):
             return items
         case Tagged(item):
             return (item,)
@@ -117,12 +117,12 @@ def listened(node: Node) -> Node:
     if isinstance(node, str):
         return node
     if isinstance(node, Tagged) and "rare" in node.tags:
-        optional = isinstance(node.item, Choice) and NOTHING in node.item.items
+        optional = isinstance(node.item, Alternatives) and NOTHING in node.item.items
         return NOTHING if optional else IMPOSSIBLE
     items = tuple(map(listened, parts(node)))
-    if isinstance(node, Choice):
+    if isinstance(node, Alternatives):
         possible = tuple(item for item in items if item is not IMPOSSIBLE)
-        return Choice(possible) if possible else IMPOSSIBLE
+        return Alternatives(possible) if possible else IMPOSSIBLE
     if IMPOSSIBLE in items:
         return IMPOSSIBLE
     return Tagged(items[0], node.tags) if isinstance(node, Tagged) else Series(items)
@@ -132,7 +132,7 @@ def sentences(node: Node) -> Iterator[tuple[Phrase, Tags]]:
     """Every way through. Most rules have far too many to list."""
     if isinstance(node, str):
         yield (node,), ()
-    elif isinstance(node, Choice):
+    elif isinstance(node, Alternatives):
         yield from (way for item in node.items for way in sentences(item))
     else:
         ways: list[tuple[Phrase, Tags]] = [((), ())]

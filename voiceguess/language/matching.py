@@ -3,9 +3,9 @@
 from functools import cache, lru_cache
 
 from voiceguess.language import jsgf
-from voiceguess.language.jsgf import Choice, Node, Phrase, Rule, Series, Tagged, Tags
+from voiceguess.language.jsgf import Alternatives, Node, Phrase, Rule, Series, Tagged, Tags
 
-Match = tuple[int, Tags]  # where it ends, and the tags that it met on the way
+Parse = tuple[int, Tags]  # where it ends, and the tags that it met on the way
 
 
 def spelling(word: str) -> str:
@@ -16,13 +16,13 @@ def spelling(word: str) -> str:
 class Matcher:
     def __init__(self, words: Phrase) -> None:
         # At each place, the words of the grammar that may be read there.
-        self._words: list[dict[str, list[Match]]] = [
+        self._words: list[dict[str, list[Parse]]] = [
             {spelling(word): [(at + 1, ())]} for at, word in enumerate(words)
         ]
         self._words.append({})
-        self._found: dict[tuple[Rule, int], list[Match]] = {}
+        self._found: dict[tuple[Rule, int], list[Parse]] = {}
 
-    def also_read(self, at: int, word: str, match: Match) -> None:
+    def also_read(self, at: int, word: str, match: Parse) -> None:
         """Let a word of the grammar stand for what is here, as FIGURES does for 1000."""
         self._words[at].setdefault(word, []).append(match)
 
@@ -32,14 +32,14 @@ class Matcher:
             for end, tags in matches:
                 self.also_read(at, word, (end, (tag, *tags)))
 
-    def fitting(self, choice: Choice, at: int) -> tuple[Node, ...]:
+    def fitting(self, choice: Alternatives, at: int) -> tuple[Node, ...]:
         """Those of its items that are worth trying here."""
         return _opening_with(choice, *self._words[at])
 
-    def matches(self, node: Node, at: int) -> list[Match]:
+    def matches(self, node: Node, at: int) -> list[Parse]:
         if isinstance(node, str):
             return self._words[at].get(spelling(node), [])
-        if isinstance(node, Choice):
+        if isinstance(node, Alternatives):
             return [m for item in self.fitting(node, at) for m in self.matches(item, at)]
         if isinstance(node, Tagged):
             more = () if node.tags == ("rare",) else node.tags
@@ -48,7 +48,7 @@ class Matcher:
             if (node, at) not in self._found:
                 self._found[node, at] = list(dict.fromkeys(self.matches(jsgf.body(node), at)))
             return self._found[node, at]
-        found: list[Match] = [(at, ())]
+        found: list[Parse] = [(at, ())]
         for item in node.items:
             found = [(end, s + t) for start, s in found for end, t in self.matches(item, start)]
             if not found:
@@ -57,7 +57,7 @@ class Matcher:
 
 
 @lru_cache(maxsize=20_000)
-def _opening_with(choice: Choice, *words: str) -> tuple[Node, ...]:
+def _opening_with(choice: Alternatives, *words: str) -> tuple[Node, ...]:
     return tuple(item for item in choice.items if not _openings(item).isdisjoint(("", *words)))
 
 

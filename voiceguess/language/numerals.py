@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from voiceguess.engine.rules import LARGEST, MAX_DIGITS, MAX_PLACES, Number, Span
+from voiceguess.engine.rules import LARGEST, MAX_DIGITS, MAX_PLACES, Ends, Number
 from voiceguess.language import notation
 from voiceguess.language.jsgf import Phrase, Tags, unaccented
 from voiceguess.language.matching import Matcher
@@ -68,7 +68,7 @@ def read(language: Language, words: Phrase) -> int | None:
     return numbers[0] if numbers and isinstance(numbers[0], int) else None
 
 
-def continuations(language: Language, words: Phrase) -> list[Span]:
+def continuations(language: Language, words: Phrase) -> list[Ends]:
     """What the number that ends these words could become with more: 401 to 499, from 400."""
     if not words or not is_number_word(language, words[-1]):
         return []
@@ -86,7 +86,7 @@ def continuations(language: Language, words: Phrase) -> list[Span]:
 
 
 @lru_cache(maxsize=1024)
-def _grown(language: Language, small: int) -> list[Span]:
+def _grown(language: Language, small: int) -> list[Ends]:
     """Below a hundred, it depends on the language: "soixante" may yet be 79, and "quatre" 99."""
     start = notation.words_for(language, small)
     larger = range(small + 1, 100)

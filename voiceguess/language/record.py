@@ -54,8 +54,8 @@ class Language:
         return self.folder.name
 
     @cached_property
-    def rules(self) -> jsgf.Rules:
-        return jsgf.Rules(self.folder)
+    def rules(self) -> jsgf.RuleSet:
+        return jsgf.RuleSet(self.folder)
 
     @cached_property
     def lines(self) -> Mapping[str, Wordings]:

@@ -149,7 +149,9 @@ class Reply:
     topic: Topic | None = None
     key: str = ""  # of a number pad: a digit, minus, delete or done
     pattern: str = ""  # the names of those in grammars/ that matched
-    rivals: tuple[Reply, ...] = field(default=(), repr=False)  # what else the sound may have been
+    alternatives: tuple[Reply, ...] = field(
+        default=(), repr=False
+    )  # what else the sound may have been
     example: Example | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -191,7 +193,7 @@ def second_thought(earlier: Meaning | None, reply: Reply) -> Reply | None:
     answers = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
     if earlier not in answers or reply.confidence < DOUBTFUL:
         return None
-    reply = replace(reply, rivals=())  # none of those would take it back
+    reply = replace(reply, alternatives=())  # none of those would take it back
     if reply.meaning in answers[:2] and reply.meaning is not earlier:
         return replace(reply, tone=reply.tone | Tone.AMENDS)
     return replace(reply, meaning=Meaning.UNDO) if Tone.RETRACTS in reply.tone else None

@@ -107,11 +107,11 @@ class Interpreter:
     def _hear(self, utterance: Utterance) -> Hearing:
         grammar = self._grammar(utterance.began)
         heard = self._recogniser.recognise(utterance, grammar)
-        reply, *rivals = (
+        reply, *alternatives = (
             grammar.understand(each.words).heard_with(each.confidence)
-            for each in (heard, *heard.rivals)
+            for each in (heard, *heard.alternatives)
         )
-        reply = replace(reply, rivals=tuple(rivals), example=heard.example)
+        reply = replace(reply, alternatives=tuple(alternatives), example=heard.example)
         reply = reply.in_doubt() if heard.in_doubt else reply
         if reply.meaning is Meaning.UNCLEAR and reply.confidence < WORTH_ASKING:
             reply = replace(reply, meaning=None)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from voiceguess.devices.samples import Samples
-from voiceguess.engine.rules import Span
+from voiceguess.engine.rules import Ends
 from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Channel, Meaning, Reply, Verdict, second_thought
@@ -57,7 +57,7 @@ class Listener:
         recogniser: Recogniser,
         grammar: Callable[[float], Grammar],
         patience: float = 1.0,
-        possible: Callable[[float], Span | None] = lambda seconds: None,
+        possible: Callable[[float], Ends | None] = lambda seconds: None,
         is_echo: Callable[[Utterance], bool] = lambda utterance: False,
         is_cut: Callable[[Utterance], bool] = lambda utterance: False,
     ) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from voiceguess.engine.game import CLEARLY_HEARD
-from voiceguess.engine.rules import Span
+from voiceguess.engine.rules import Ends
 from voiceguess.language import numerals
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Meaning, Reply, Tone, Verdict
@@ -71,9 +71,9 @@ class Pace:
         self.is_brisk = self._may_hurry() and not (self._wary or is_slow or utterance.has_a_pause)
         self._last_ended = utterance.ended
 
-    def wait_after(self, hearing: Hearing, grammar: Grammar, possible: Span | None) -> float:
+    def wait_after(self, hearing: Hearing, grammar: Grammar, possible: Ends | None) -> float:
         reply = hearing.reply
-        readings = (each for each in (reply, *reply.rivals[:1]) if each.meaning)
+        readings = (each for each in (reply, *reply.alternatives[:1]) if each.meaning)
         if any(_may_grow(each, grammar, possible) for each in readings):
             return PAUSES.number_secs
         if not _is_complete(hearing, grammar):
@@ -102,7 +102,7 @@ def _is_short(reply: Reply) -> bool:
     return len(reply.words.split()) <= _SHORT_WORDS
 
 
-def _may_grow(reply: Reply, grammar: Grammar, possible: Span | None) -> bool:
+def _may_grow(reply: Reply, grammar: Grammar, possible: Ends | None) -> bool:
     """Whether the words end in a number that more words could make into one that is possible."""
     if reply.confidence < _WORTH_WAITING_CHANCE:
         return False

@@ -92,7 +92,7 @@ class Hearing:
 class ScoredWords:
     words: Phrase = ()
     confidence: float = 0.0  # the chance that they mean what the player meant
-    rivals: tuple[ScoredWords, ...] = ()  # the next likeliest, each with another meaning
+    alternatives: tuple[ScoredWords, ...] = ()  # the next likeliest, each with another meaning
     in_doubt: bool = False  # however well they fit: the sound may be no voice, or hold more words
     example: Example | None = None  # the sound of a taught word, as a profile would keep it
 

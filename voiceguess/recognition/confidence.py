@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from voiceguess.devices.samples import Array
-from voiceguess.language.jsgf import Rules
+from voiceguess.language.jsgf import RuleSet
 from voiceguess.listening.utterance import ScoredWords, Utterance
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.sphinx.scoring import Reading, SphinxScores
@@ -94,14 +94,14 @@ def judge(
     rows = np.array([evidence(reading, utterance, first, second) for reading in readings])
     bonus = [_head_start(reading, first.language.rules, second) for reading in readings]
     chances = shares(network(rows)[:, 0] + bonus)
-    best, *rivals = (
+    best, *alternatives = (
         ScoredWords(readings[at].words, float(chances[at])) for at in np.argsort(-chances)
     )
-    best = replace(best, rivals=tuple(rivals))
+    best = replace(best, alternatives=tuple(alternatives))
     return best if utterance.voice >= _SURELY_A_VOICE_CHANCE else best.doubted()
 
 
-def _head_start(reading: Reading, rules: Rules, second: WhisperScores | None) -> float:
+def _head_start(reading: Reading, rules: RuleSet, second: WhisperScores | None) -> float:
     if reading.reply.easily_misheard:
         return _RISKY_NATS
     is_long_number = bool(reading.reply.sense[1]) and not rules.has(reading.reply.words, "digit")
@@ -109,7 +109,7 @@ def _head_start(reading: Reading, rules: Rules, second: WhisperScores | None) ->
     return doubt + _SENTENCE_NATS * _is_whispers_sentence(reading, rules, second)
 
 
-def _is_whispers_sentence(reading: Reading, rules: Rules, second: WhisperScores | None) -> bool:
+def _is_whispers_sentence(reading: Reading, rules: RuleSet, second: WhisperScores | None) -> bool:
     words = [word for word in reading.words if not rules.has(word, "numeral", "before")]
     if not second or len(words) < _SENTENCE_WORDS:
         return False

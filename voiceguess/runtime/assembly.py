@@ -18,7 +18,7 @@ from voiceguess.language.text import line
 from voiceguess.problems import LibraryProblem
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import Inbox, Notice
-from voiceguess.runtime.session import Audio, Keeper, Screen, Session
+from voiceguess.runtime.session import Audio, Screen, Session, Store
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.talking import Talking
@@ -63,7 +63,7 @@ class Place:
 
     inbox: Inbox
     screen: Screen
-    keeper: Keeper
+    store: Store
     open_card: Callable[[Wiring], Card]
     engines: Engines
 
@@ -80,7 +80,7 @@ def assemble(plan: Plan, place: Place, earlier: State | None = None) -> Iterator
         may_fib=plan.fib,
         chosen_rival=plan.rival,
         match=Match() if plan.match else None,
-        scores=place.keeper.scores(),
+        scores=place.store.scores(),
     )
     talking = Talking(settings.patience, settings.push_to_talk)
     by_reader = settings.screen_reader and not settings.speaks
@@ -88,9 +88,7 @@ def assemble(plan: Plan, place: Place, earlier: State | None = None) -> Iterator
     turns = scanning if settings.input == "switch" else talking
     with contextlib.closing(_audio(settings, place)) as audio:
         state = replace(state, style=style)
-        yield Session(
-            state, turns, place.screen, audio, place.keeper, place.inbox, settings.profile
-        )
+        yield Session(state, turns, place.screen, audio, place.store, place.inbox, settings.profile)
 
 
 def _audio(settings: Settings, place: Place) -> Audio:
@@ -102,23 +100,27 @@ def _audio(settings: Settings, place: Place) -> Audio:
 
             if settings.input == "voice":
                 place.engines.loader(
-                    settings.tongue
+                    settings.locale
                 )  # so that a bad profile is refused before a child starts
-            speech = place.engines.speech(settings.tongue) if settings.speaks else None
-            ears = place.engines.ears(settings, place.inbox) if settings.needs_microphone else None
+            speech = place.engines.speech(settings.locale) if settings.speaks else None
+            speech_input = (
+                place.engines.speech_input(settings, place.inbox)
+                if settings.needs_microphone
+                else None
+            )
     except LibraryProblem as problem:
-        in_text = line(settings.tongue, "notice.in_text").shown
+        in_text = line(settings.locale, "notice.in_text").shown
         place.inbox.put(Notice(str(problem), meanwhile=in_text, fault="sound"))
         silent = Audio()
         silent.wants_microphone = settings.needs_microphone
         return silent
     chimes = settings.push_to_talk and settings.sounds
-    return LiveAudio(settings, place.inbox, place.open_card, speech, ears, chimes)
+    return LiveAudio(settings, place.inbox, place.open_card, speech, speech_input, chimes)
 
 
 def _style(settings: Settings, explain: bool, by_hand: Channel) -> Style:
     return Style(
-        language=settings.tongue,
+        language=settings.locale,
         kids=settings.kids,
         terse=settings.terse,
         explain=explain,

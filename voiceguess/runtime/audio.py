@@ -4,13 +4,13 @@ import logging
 from collections.abc import Callable, Iterable
 
 from voiceguess.devices.card import Block, Card, Status, Wiring
-from voiceguess.engine.rules import Span
+from voiceguess.engine.rules import Ends
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.text import line
 from voiceguess.problems import AudioProblem
-from voiceguess.runtime.ears import Ears
 from voiceguess.runtime.inbox import Inbox, Notice, Woke
 from voiceguess.runtime.session import Audio
+from voiceguess.runtime.speech_input import SpeechInput
 from voiceguess.speaking.player import Player
 from voiceguess.speaking.script import Cue, Item
 from voiceguess.speaking.speech import LineTooLong, Speech
@@ -26,7 +26,7 @@ class LiveAudio(Audio):
         inbox: Inbox,
         open_card: Callable[[Wiring], Card],
         speech: Speech | None,
-        ears: Ears | None,
+        speech_input: SpeechInput | None,
         chimes: bool,
     ) -> None:
         """`chimes` opens the speaker even with no speech."""
@@ -37,7 +37,7 @@ class LiveAudio(Audio):
         self._status = Status()
         self._last_sound = inbox.now()  # when the microphone last gave anything but zeros
         self._warned_of_zeros = False
-        self._ears = ears
+        self._input = speech_input
         wiring = Wiring(
             microphone=settings.microphone if self.wants_microphone else None,
             speaker=settings.speaker if self._speaks or chimes else None,
@@ -62,22 +62,22 @@ class LiveAudio(Audio):
     def hold(self, held: bool) -> None:
         self.card.hold(held)
 
-    def expect(self, grammar: Grammar, possible: Span | None = None) -> None:
-        if self._ears:
-            self._ears.expect(grammar, possible)
+    def expect(self, grammar: Grammar, possible: Ends | None = None) -> None:
+        if self._input:
+            self._input.expect(grammar, possible)
 
     def invite(self) -> None:
-        if self._ears:
-            self._ears.invite()
+        if self._input:
+            self._input.invite()
 
     def watch(self, waiting_since: float) -> None:
         """Take stock of the microphone. It is read once a step, so that it holds still in one."""
-        if self._ears:
-            condition = self._ears.condition
-            self.can_hear = "microphone" in self._status.open and not condition.deaf
-            self.card.hurry(condition.urgent)
-            self.can_interrupt = condition.cancelling
-            self.amid_talk = self.can_hear and condition.amid_talk
+        if self._input:
+            status = self._input.status
+            self.can_hear = "microphone" in self._status.open and not status.deaf
+            self.card.hurry(status.urgent)
+            self.can_interrupt = status.cancelling
+            self.amid_talk = self.can_hear and status.amid_talk
         silent_for = self._inbox.now() - max(waiting_since, self._last_sound)
         if silent_for > _MUTED_AFTER_SECS and self.can_hear and not self._warned_of_zeros:
             self._warned_of_zeros = True
@@ -86,15 +86,15 @@ class LiveAudio(Audio):
     def close(self) -> None:
         self.card.close()
         self._player.close()
-        if self._ears:
-            self._ears.close()
+        if self._input:
+            self._input.close()
 
     def _heard(self, block: Block) -> None:
         if block.heard.any():
             self._last_sound = block.at
         self.tap(block)
-        if self._ears:
-            self._ears.hear(block)
+        if self._input:
+            self._input.hear(block)
 
     def _devices_changed(self, status: Status) -> None:
         logging.info("devices: %s", status)
@@ -121,4 +121,4 @@ class LiveAudio(Audio):
             self._inbox.put(Notice(str(problem), meanwhile=then, about="speech", fault="speech"))
 
     def _words(self, key: str) -> str:
-        return line(self._settings.tongue, f"notice.{key}").shown
+        return line(self._settings.locale, f"notice.{key}").shown

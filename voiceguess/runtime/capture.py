@@ -11,7 +11,7 @@ import numpy as np
 from voiceguess.devices import libraries
 from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples
-from voiceguess.engine.rules import Span
+from voiceguess.engine.rules import Ends
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.text import line
 from voiceguess.listening.echo import EchoGuard
@@ -19,8 +19,8 @@ from voiceguess.listening.other_talk import OtherTalk
 from voiceguess.listening.pauses import Pace
 from voiceguess.listening.utterance import Recogniser, Utterance
 from voiceguess.problems import AudioProblem
-from voiceguess.runtime.ears import Condition
 from voiceguess.runtime.inbox import Inbox, Notice, cannot_listen
+from voiceguess.runtime.speech_input import InputStatus
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Pressed, Uttered, VoiceBegan
 
@@ -37,7 +37,7 @@ class Recorded(Uttered):
 class _Question:
     asked: float
     grammar: Grammar
-    possible: Span | None
+    possible: Ends | None
 
 
 class Capture:
@@ -65,15 +65,15 @@ class Capture:
         self._canceller = inbox.hire("echo canceller", self._cancel_echo)
 
     @property
-    def condition(self) -> Condition:
+    def status(self) -> InputStatus:
         cancelling, amid_talk = self._guard.cancelling, self._other_talk.is_known
-        return Condition(self._deaf, self._urgent, cancelling, amid_talk)
+        return InputStatus(self._deaf, self._urgent, cancelling, amid_talk)
 
     def hear(self, block: Block) -> None:
         self._received += len(block.heard)
         self._canceller.jobs.put(block)
 
-    def expect(self, grammar: Grammar, possible: Span | None = None) -> None:
+    def expect(self, grammar: Grammar, possible: Ends | None = None) -> None:
         self._questions.append(_Question(self._inbox.now(), grammar, possible))
 
     def invite(self) -> None:
@@ -115,7 +115,7 @@ class Capture:
                 recogniser = self._load and self._load()
         except AudioProblem as problem:
             self._deaf = True
-            self._inbox.put(cannot_listen(self._settings.tongue, problem))
+            self._inbox.put(cannot_listen(self._settings.locale, problem))
             return
         if not recogniser:
             for _ in endpoints.sounds(self._stream(blocks)):
@@ -144,7 +144,7 @@ class Capture:
             logging.info("%.2f s after %.2f s of voice: %s", late, utterance.seconds, reply)
             if was_cancelling and not self._guard.cancelling:
                 was_cancelling = False  # it is said once
-                advice = line(self._settings.tongue, "notice.own_voice").shown
+                advice = line(self._settings.locale, "notice.own_voice").shown
                 self._inbox.put(Notice(advice, advice))
 
     def _hears_over_speech(self) -> bool:

@@ -15,7 +15,7 @@ from voiceguess.storage.settings import Settings
 
 if TYPE_CHECKING:  # the typed game loads no audio library
     from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance
-    from voiceguess.runtime.ears import Ears
+    from voiceguess.runtime.speech_input import SpeechInput
     from voiceguess.speaking.speech import Speech
 
 
@@ -44,11 +44,11 @@ class Engines:
                 self._speech[language] = Speech(voices, self._many)
             return self._speech[language]
 
-    def ears(self, settings: Settings, inbox: Inbox) -> Ears:
+    def speech_input(self, settings: Settings, inbox: Inbox) -> SpeechInput:
         """For one game, with that game's settings."""
         from voiceguess.runtime.capture import Capture
 
-        load = self.loader(settings.tongue) if settings.input == "voice" else None
+        load = self.loader(settings.locale) if settings.input == "voice" else None
         # Threads that do sums at once only hinder each other, and make a reply late.
         turn = self._sums if self._many else contextlib.nullcontext()
         return Capture(settings, inbox, load, turn)

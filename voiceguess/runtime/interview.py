@@ -31,12 +31,14 @@ class Interview(contextlib.ExitStack):
         self.machine, self._settings, self.inbox = machine, settings, machine.new_inbox()
         engines = Engines(machine, settings, lambda text: self.inbox.put(Notice(text)))
         in_turns = replace(settings, input="voice", output="auto", interrupt=False, sounds=True)
-        speech = engines.speech(settings.tongue) if in_turns.speaks else None
-        ears = Capture(in_turns, self.inbox, load)
-        audio = LiveAudio(in_turns, self.inbox, machine.open_card, speech, ears, chimes=True)
+        speech = engines.speech(settings.locale) if in_turns.speaks else None
+        speech_input = Capture(in_turns, self.inbox, load)
+        audio = LiveAudio(
+            in_turns, self.inbox, machine.open_card, speech, speech_input, chimes=True
+        )
         self.audio = self.enter_context(contextlib.closing(audio))
         self.callback(engines.close)
-        audio.expect(grammar(settings.tongue, KINDS["answer"], settings.phrases))
+        audio.expect(grammar(settings.locale, KINDS["answer"], settings.phrases))
 
     def say(self, *lines: Text, cue: bool = False) -> None:
         """Show and speak the lines, and return once they have been heard."""
@@ -54,7 +56,7 @@ class Interview(contextlib.ExitStack):
     ) -> Recorded | None:
         if self._settings.push_to_talk:
             # The screen reader's voice must not be taken for the player's.
-            self.machine.show((text + line(self._settings.tongue, "notice.enter_first")).shown)
+            self.machine.show((text + line(self._settings.locale, "notice.enter_first")).shown)
             self.inbox.start("keyboard", self._read_a_line)
             patience = _LONGEST_LINE_SECS * self._settings.patience
             self.wait(patience, lambda news: isinstance(news, Line))

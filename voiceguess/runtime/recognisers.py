@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], Recogniser]:
     """Raises at once for a bad profile or phrase. The slow part is left to what is returned."""
     profile = profiles.load(settings.profile) if settings.profile else None
-    lexicon = cache(lambda: Lexicon(settings.tongue, settings.pronunciations))
+    lexicon = cache(lambda: Lexicon(settings.locale, settings.pronunciations))
     if settings.phrases:
         lexicon().learn(word for _, words in settings.phrases for word in words)
 
@@ -41,15 +41,15 @@ def _untaught(
     from voiceguess.recognition.untaught import Untaught
 
     whisper = None if settings.hearing == "basic" else _whisper(settings, lexicon(), report)
-    if not whisper and settings.tongue.needs_whisper and not settings.profile:
+    if not whisper and settings.locale.needs_whisper and not settings.profile:
         report(
-            f"{settings.tongue.name} is heard poorly with basic hearing. Run `voiceguess download` "
+            f"{settings.locale.name} is heard poorly with basic hearing. Run `voiceguess download` "
             "for best, or play by typing, by touch or with `voiceguess teach`."
         )
     try:
         untaught = Untaught(lexicon(), whisper)
         for kind in ("ready", "answer"):
-            untaught.prepare(grammar(settings.tongue, KINDS[kind], settings.phrases))
+            untaught.prepare(grammar(settings.locale, KINDS[kind], settings.phrases))
     except (OSError, RuntimeError, ValueError) as error:
         raise AudioProblem(
             f"The recogniser's files cannot be used ({error}). Check that the temporary "

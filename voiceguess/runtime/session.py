@@ -1,9 +1,9 @@
-"""The loop: signals from one queue go to the turn-keeper, on to the dialog, and out again."""
+"""The loop: signals from one queue go to the turn-taking, on to the dialog, and out again."""
 
 import logging
 import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import chain, zip_longest
 from typing import Protocol
@@ -23,7 +23,7 @@ from voiceguess.dialog.events import (
 )
 from voiceguess.dialog.state import State
 from voiceguess.engine.match import MatchOver
-from voiceguess.engine.rules import Span
+from voiceguess.engine.rules import Ends
 from voiceguess.engine.tally import Record
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Channel, Verdict
@@ -36,14 +36,8 @@ from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.signals import Action, Deliver, Do, Doing, Line, Offer, Played, Point, Pressed
 from voiceguess.turns.talking import Talking
 
-
-@dataclass(frozen=True)
-class Limits:
-    microphone_grace_secs: float = 15.0  # time to plug it in again, with nothing to type on
-    goodbye_secs: float = 10.0  # a stuck speaker must not keep the program open
-
-
-_LIMITS = Limits()
+_MICROPHONE_GRACE_SECS = 15.0  # There is this long to plug it in again, with nothing to type on.
+_GOODBYE_SECS = 10.0  # A stuck speaker must not keep the program open.
 
 
 class Screen:
@@ -70,7 +64,7 @@ class Screen:
         """Called many times a second."""
 
 
-class Keeper(Protocol):
+class Store(Protocol):
     """Where a player's scores, and the settings that they change in play, outlast the game."""
 
     def scores(self) -> Record: ...
@@ -89,7 +83,7 @@ class Audio:
 
     def prepare(self, lines: Iterable[str]) -> None: ...
     def hold(self, held: bool) -> None: ...
-    def expect(self, grammar: Grammar, possible: Span | None = None) -> None: ...
+    def expect(self, grammar: Grammar, possible: Ends | None = None) -> None: ...
     def invite(self) -> None: ...
     def watch(self, waiting_since: float) -> None: ...
     def close(self) -> None: ...
@@ -102,13 +96,13 @@ class Session:
         turns: Talking | Scanning,
         screen: Screen,
         audio: Audio,
-        keeper: Keeper,
+        store: Store,
         inbox: Inbox,
         profile: str,
     ) -> None:
         self._profile = profile
         self._state, self._turns, self._screen = state, turns, screen
-        self._audio, self._keeper, self._inbox = audio, keeper, inbox
+        self._audio, self._store, self._inbox = audio, store, inbox
         self._by_voice = state.style.channel is Channel.VOICE
         self._prompt: Prompt | None = None
         self._keyboard_open = True
@@ -121,7 +115,7 @@ class Session:
             return self._play()
         except KeyboardInterrupt:  # a match that is already lost counts, however it is left
             for event in conversation.step(self._state, Gone())[1]:
-                self._store(event)
+                self._record(event)
             raise
 
     def _play(self) -> int:
@@ -139,7 +133,7 @@ class Session:
             hands_free = self._audio.can_hear and not self._turns.push_to_talk
             if not self._over and not self._keyboard_open and not hands_free:
                 self._without_input(now)
-        deadline = self._inbox.now() + _LIMITS.goodbye_secs
+        deadline = self._inbox.now() + _GOODBYE_SECS
         while not self._said_goodbye.is_set() and self._inbox.now() < deadline:
             if isinstance(self._inbox.get(), Halt):
                 break
@@ -215,7 +209,7 @@ class Session:
             self._over = True
             self._say(*self._script(events), self._said_goodbye.set)
         for event in events:
-            self._store(event)
+            self._record(event)
             self._screen.show(event)
         self._screen.scene(self._state, events)
 
@@ -239,13 +233,13 @@ class Session:
                         yield Cue.YOUR_TURN
                     yield self._mark(Point.END)
 
-    def _store(self, event: Event) -> None:
+    def _record(self, event: Event) -> None:
         if isinstance(event, Heard):
             reply = event.reply
             facts = event.verdict.value, reply.meaning, reply.words, reply.pattern or "none"
             logging.info("%s: %s %r, pattern: %s", *facts)
         elif isinstance(event, Scored | MatchOver | Adjusted):
-            self._keeper.keep(event)
+            self._store.keep(event)
         elif isinstance(event, Learnt):
             try:
                 profiles.extend(self._profile, event.examples)
@@ -269,7 +263,7 @@ class Session:
         typed_game = self._last_typed > self._last_able_to_hear
         if typed_game or self._turns.push_to_talk or not self._audio.wants_microphone:
             self._deliver(Gone())
-        elif now > self._last_able_to_hear + _LIMITS.microphone_grace_secs:
+        elif now > self._last_able_to_hear + _MICROPHONE_GRACE_SECS:
             self._deliver(Gone())
             raise AudioProblem("With no microphone and nothing to type on, the game cannot go on.")
 

@@ -65,12 +65,12 @@ class Settings:
     pronunciations: Mapping[str, str] = field(default_factory=dict)
 
     @property
-    def tongue(self) -> Language:
+    def locale(self) -> Language:
         return ENGLISH if self.language == "auto" else named(self.language)
 
     def speaking(self, language: Language) -> "Settings":
         """For a guest on the page. The host's voice and phrases belong to the host's language."""
-        if language is self.tongue:
+        if language is self.locale:
             return self
         return replace(self, language=language.code, voice="", phrases=(), pronunciations={})
 

@@ -53,8 +53,8 @@ def load(language: str | None = None) -> dict[str, Any]:
         if not isinstance(text := unquoted(text) if isinstance(text, str) else text, bool):
             raise UsageProblem("text must be true or false.")
         own = str(checked("language", values.get("language", Settings.language)))
-        tongue = Settings(language=language or own).tongue
-        settings = {key: checked(key, value, tongue) for key, value in values.items()}
+        locale = Settings(language=language or own).locale
+        settings = {key: checked(key, value, locale) for key, value in values.items()}
         return settings | ({"input": "keyboard", "output": "text"} if text else {})
     except UsageProblem as problem:
         raise UsageProblem(f"In {path()}: {problem}") from None

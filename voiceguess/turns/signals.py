@@ -1,4 +1,4 @@
-"""What reaches the turn-keeper through the one queue, and what it asks for in return."""
+"""What reaches the turn-taking through the one queue, and what it asks for in return."""
 
 from dataclasses import dataclass
 from enum import Enum, auto

@@ -24,7 +24,7 @@ from voiceguess.turns.signals import (
 
 
 @dataclass(frozen=True)
-class Manners:
+class Timing:
     """The first three stretch with the player's patience."""
 
     silence_secs: float = 12.0  # time to work out an answer, before a reminder
@@ -35,7 +35,7 @@ class Manners:
     most_holds: int = 2  # in one line, so that a noisy room cannot keep it from being finished
 
 
-_MANNERS = Manners()
+_TIMING = Timing()
 # These do not depend on which number was guessed, so they count however early they come.
 _ANY_TIME = (
     Meaning.END,
@@ -48,7 +48,7 @@ _ANY_TIME = (
 
 
 @dataclass
-class _Question:
+class _OpenQuestion:
     """What is known of the open question. It lasts while the same one is asked again."""
 
     topic: Hashable = object()
@@ -66,7 +66,7 @@ class Talking:
         self.push_to_talk = push_to_talk
         self.enter_talks = push_to_talk  # whether Enter opens the microphone
         self.serial = 0
-        self.question = _Question()
+        self.question = _OpenQuestion()
         self._patience = patience
         self._floor, self._since = Floor.IDLE, -math.inf
         self._chatter_until = self._picked_at = -math.inf
@@ -81,7 +81,7 @@ class Talking:
             return Doing.SPEAKING
         if self._floor in (Floor.HELD, Floor.HEARING):
             return Doing.HEARING
-        invited = now < self._since + _MANNERS.push_to_talk_secs * self._patience
+        invited = now < self._since + _TIMING.push_to_talk_secs * self._patience
         is_open = self.listens_after_prompts or (self._floor is Floor.OPEN and invited)
         return Doing.LISTENING if is_open else Doing.WAITING
 
@@ -89,7 +89,7 @@ class Talking:
         """A prompt, and the lines that lead up to it, have begun."""
         if prompt.topic != self.question.topic:
             at_once = prompt.asking in ("ready", "paused")
-            self.question = _Question(prompt.topic, now if at_once else math.inf)
+            self.question = _OpenQuestion(prompt.topic, now if at_once else math.inf)
         self.question.holds, self.question.waiting_since = 0, math.inf
         self.serial += 1
         self._move(Move.ASKED, now)
@@ -110,7 +110,7 @@ class Talking:
                 return [Do.ANNOUNCE_LISTENING]
             case Played(Point.CORE, self.serial):
                 question.heard = True
-                question.counts_from = min(question.counts_from, now - _MANNERS.head_start_secs)
+                question.counts_from = min(question.counts_from, now - _TIMING.head_start_secs)
                 return [Do.ANNOUNCE_INTERRUPTIBLE] if self.can_hear and self.can_interrupt else []
             case Played(Point.END | Point.CHIME, self.serial) if self.listens_after_prompts:
                 question.heard, question.counts_from = True, min(question.counts_from, now)
@@ -120,7 +120,7 @@ class Talking:
                 return self._move(Move.FINISHED, now)
             case VoiceBegan(at) if not self.push_to_talk:
                 counts = self.can_interrupt and at >= question.counts_from
-                yields = counts and question.holds < _MANNERS.most_holds
+                yields = counts and question.holds < _TIMING.most_holds
                 actions = self._move(Move.CUT_IN if yields else Move.VOICE, now)
                 question.holds += Do.HOLD_SPEECH in actions
                 return actions
@@ -143,15 +143,15 @@ class Talking:
         return list(actions)
 
     def _deadline(self) -> float:
-        silence = _MANNERS.silence_secs * self._patience
+        silence = _TIMING.silence_secs * self._patience
         return {
-            Floor.HELD: self._since + _MANNERS.longest_hold_secs * self._patience,
+            Floor.HELD: self._since + _TIMING.longest_hold_secs * self._patience,
             Floor.HEARING: self._since + silence,
             Floor.WAITING: self.question.waiting_since + silence if self.can_hear else math.inf,
         }.get(self._floor, math.inf)
 
     def _pushed_and_talked(self, reply: Reply, began: float, now: float) -> list[Action]:
-        window = -_MANNERS.head_start_secs, _MANNERS.push_to_talk_secs * self._patience
+        window = -_TIMING.head_start_secs, _TIMING.push_to_talk_secs * self._patience
         if self._floor is not Floor.OPEN or not window[0] <= began - self._since <= window[1]:
             return []
         return [*self._move(Move.VOICE_ENDED, now), Deliver(replace(reply, overheard=False))]
@@ -160,7 +160,7 @@ class Talking:
         """The reply, or nothing if it was not meant for the open question."""
         early = began < self.question.counts_from
         if reply.overheard:
-            self._chatter_until = now + _MANNERS.chatter_secs
+            self._chatter_until = now + _TIMING.chatter_secs
         if early and (amended := second_thought(self._last_meaning, reply)):
             self._last_meaning = amended.meaning
             return amended

@@ -27,8 +27,8 @@ from voiceguess.runtime.session import Screen
 from voiceguess.turns.signals import Line, Pressed
 from voiceguess.web.card import PageCard
 from voiceguess.web.limits import Allowance, Limits, Refusal
-from voiceguess.web.outbox import News, Outbox
-from voiceguess.web.screen import Bookmark, PageKeeper, PageScreen, for_a_guest
+from voiceguess.web.outbox import Message, Outbox
+from voiceguess.web.screen import Bookmark, PageScreen, PageStore, for_a_guest
 
 _IDLE_TICK_SECS = 0.25  # only a switch's scanning needs finer timing, and a class has many games
 
@@ -44,14 +44,14 @@ class Opening:
 
 
 class Sitting:
-    def __init__(self, opening: Opening, game: Game, also: Screen, limits: Limits) -> None:
+    def __init__(self, opening: Opening, game: HostedGame, also: Screen, limits: Limits) -> None:
         self.listens = opening.plan.settings.needs_microphone and "microphone" not in opening.faults
         scans = opening.plan.settings.input == "switch"
         self.inbox = Inbox(TICK_SECS if scans else _IDLE_TICK_SECS)
         self.outbox = Outbox(game.lasting)
         self._opening, self._bookmark, self._also = opening, game.bookmark, also
         self._screen = PageScreen(opening.plan.settings, self.outbox, game.bookmark, also)
-        if_muted = line(opening.plan.settings.tongue, "device.if_muted").shown
+        if_muted = line(opening.plan.settings.locale, "device.if_muted").shown
         self._card = PageCard(self.outbox, opening.rate, opening.faults, if_muted)
         rates = limits.requests_rate, limits.acts_rate, limits.sound_secs_rate
         self._allowances = [Allowance(rate) for rate in rates]
@@ -60,15 +60,15 @@ class Sitting:
         """`after` is the sitting before, which may still be taking a last reply."""
         if after:
             after.join()
-        keeper, earlier = PageKeeper(self.outbox, self._opening.scores), self._bookmark.state
-        place, fault = Place(self.inbox, self._screen, keeper, self._card.open, engines), ""
+        store, earlier = PageStore(self.outbox, self._opening.scores), self._bookmark.state
+        place, fault = Place(self.inbox, self._screen, store, self._card.open, engines), ""
         try:
             with assemble(self._opening.plan, place, earlier) as session:
                 session.run()
         except Exception as error:
             problem = error if isinstance(error, Problem) else crashed("game", error)
             self._also.fault("game", str(problem))
-            fault = for_a_guest(self._opening.plan.settings.tongue, "game")
+            fault = for_a_guest(self._opening.plan.settings.locale, "game")
             self._bookmark.state = None
         if not self._bookmark.state:
             self.outbox.put("over", fault)
@@ -96,12 +96,12 @@ class Sitting:
 
 
 @dataclass
-class Game:
+class HostedGame:
     number: int
     kind: object  # what was asked for; when that changes, the game starts afresh
     name: str = field(default_factory=lambda: secrets.token_urlsafe(16))  # only its page knows it
     bookmark: Bookmark = field(default_factory=Bookmark)
-    lasting: deque[News] = field(default_factory=deque)  # scores and settings, yet to be sent
+    lasting: deque[Message] = field(default_factory=deque)  # scores and settings, yet to be sent
     sittings: int = 0
     taken: int = 0  # the serial of the page's last exchange that arrived; it sends any other again
     sitting: Sitting | None = None
@@ -119,15 +119,15 @@ class Games:
 
     def __init__(self, engines: Engines, watcher: Callable[[int], Screen], limits: Limits) -> None:
         """`watcher` gives the host's own screen for the game with that number."""
-        self._by_name: dict[str, Game] = {}
+        self._by_name: dict[str, HostedGame] = {}
         self._engines, self._watcher, self._limits = engines, watcher, limits
         self._numbers, self._openings = count(1), Allowance(limits.openings_rate)
 
-    def open(self, name: str, opening: Opening) -> Game:
+    def open(self, name: str, opening: Opening) -> HostedGame:
         """Begin a sitting of the game with that name, or of a new one."""
         self._openings.spend()
         game, plan, limits = self._by_name.get(name), opening.plan, self._limits
-        language = plan.settings.tongue
+        language = plan.settings.locale
         others = [g.sitting for g in self._by_name.values() if g.sitting and g is not game]
         if len(others) >= limits.games:
             raise Refusal(503, "full", most=limits.games)
@@ -136,7 +136,7 @@ class Games:
             opening = replace(opening, faults={"microphone": crowded, **opening.faults})
         forgotten = name and not game
         kind = plan.rules, plan.you_guess, plan.match, plan.fib, language
-        game = game or Game(next(self._numbers), kind)
+        game = game or HostedGame(next(self._numbers), kind)
         game.sleep()
         if kind != game.kind:
             game.kind, game.bookmark = kind, Bookmark()
@@ -148,7 +148,7 @@ class Games:
         self._by_name[game.name] = game
         return game
 
-    def visit(self, name: str, sitting: int) -> Game | None:
+    def visit(self, name: str, sitting: int) -> HostedGame | None:
         """None if it has to be opened again."""
         game = self._by_name.get(name)
         if game and game.sittings != sitting:

@@ -13,13 +13,13 @@ from collections.abc import Callable
 from voiceguess.devices import worker
 from voiceguess.devices.card import Block
 from voiceguess.devices.child import ENDED, Child
-from voiceguess.engine.rules import Span
+from voiceguess.engine.rules import Ends
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.text import line
-from voiceguess.runtime.ears import Condition, Ears
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import Inbox, Notice
 from voiceguess.runtime.machine import Machine
+from voiceguess.runtime.speech_input import InputStatus, SpeechInput
 from voiceguess.storage.settings import Settings
 
 
@@ -35,7 +35,7 @@ class ServersEngines(Engines):
                 self._hearer = Hearer(self._settings, self._report)
             return self._hearer
 
-    def ears(self, settings: Settings, inbox: Inbox) -> Ears:
+    def speech_input(self, settings: Settings, inbox: Inbox) -> SpeechInput:
         return _Relay(self.hearer(), settings, inbox)
 
     def close(self) -> None:
@@ -61,22 +61,22 @@ class Hearer:
             number, news = pickle.loads(message[1])
             if not number:
                 self._report(news)
-            elif (relay := self.relays.get(number)) and isinstance(news, Condition):
-                relay.condition = news
+            elif (relay := self.relays.get(number)) and isinstance(news, InputStatus):
+                relay.status = news
             elif relay:
                 relay.inbox.put(news)
         self.has_ended = True
         self.child.kill()
         for relay in list(self.relays.values()):
-            relay.condition = Condition(deaf=True)
+            relay.status = InputStatus(deaf=True)
             relay.inbox.put(Notice(line(relay.language, "message.deaf").shown))
 
 
 class _Relay:
-    """One game's ears. Each message has the time by that game's clock."""
+    """One game's speech input. Each message has the time by that game's clock."""
 
     def __init__(self, hearer: Hearer, settings: Settings, inbox: Inbox) -> None:
-        self.condition, self.inbox, self.language = Condition(), inbox, settings.tongue
+        self.status, self.inbox, self.language = InputStatus(), inbox, settings.locale
         self._hearer, self._number = hearer, next(hearer.numbers)
         hearer.relays[self._number] = self
         self._send("open", settings)
@@ -84,7 +84,7 @@ class _Relay:
     def hear(self, block: Block) -> None:
         self._send("hear", block)
 
-    def expect(self, grammar: Grammar, possible: Span | None = None) -> None:
+    def expect(self, grammar: Grammar, possible: Ends | None = None) -> None:
         self._send("expect", (grammar.topics, grammar.own, possible))
 
     def invite(self) -> None:

@@ -11,23 +11,23 @@ from voiceguess.devices.card import Block
 from voiceguess.devices.child import Parent
 from voiceguess.language.grammar import grammar
 from voiceguess.problems import Problem
-from voiceguess.runtime.ears import Condition
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import Inbox, News, cannot_listen
 from voiceguess.runtime.machine import THIS_MACHINE
+from voiceguess.runtime.speech_input import InputStatus
 from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Uttered
 
 
-class _Game(Inbox):
+class _RemoteInbox(Inbox):
     """Stands in for the inbox of a game in the server, and keeps that game's time."""
 
     def __init__(
         self, engines: Engines, settings: Settings, send: Callable[[object], None]
     ) -> None:
-        self._send, self._now, self._told = send, 0.0, Condition()
-        self._language = settings.tongue
-        self.ears = engines.ears(settings, self)
+        self._send, self._now, self._told = send, 0.0, InputStatus()
+        self._language = settings.locale
+        self.input = engines.speech_input(settings, self)
 
     def now(self) -> float:
         return self._now
@@ -40,18 +40,18 @@ class _Game(Inbox):
         self._now = now
         match verb, what:
             case "hear", Block() as block:
-                self.ears.hear(block)
+                self.input.hear(block)
             case "expect", (tuple(topics), tuple(own), tuple() | None as possible):
-                self.ears.expect(grammar(self._language, topics, own), possible)
+                self.input.expect(grammar(self._language, topics, own), possible)
             case "invite", _:
-                self.ears.invite()
-        if (condition := self.ears.condition) != self._told:
-            self._told = condition
-            self._send(condition)
+                self.input.invite()
+        if (status := self.input.status) != self._told:
+            self._told = status
+            self._send(status)
 
     def close(self) -> None:
-        self.ears.close()
-        del self.ears  # each holds the other, and the ears hold megabytes
+        self.input.close()
+        del self.input  # each holds the other, and the input holds megabytes
 
 
 def main() -> None:
@@ -64,20 +64,20 @@ def main() -> None:
 
     def warm_up() -> None:
         with contextlib.suppress(Problem), libraries.loading():  # a game that needs it is told
-            engines.loader(settings.tongue)()
+            engines.loader(settings.locale)()
 
     settings = next(messages)
     engines = Engines(THIS_MACHINE, settings, partial(send, 0), many=True)
-    games: dict[int, _Game] = {}
+    games: dict[int, _RemoteInbox] = {}
     worker.start("warming up", warm_up)
     for number, now, verb, what in messages:
         if verb == "open":
             try:
                 with libraries.loading():
-                    games[number] = _Game(engines, what, partial(send, number))
+                    games[number] = _RemoteInbox(engines, what, partial(send, number))
             except Problem as problem:
-                send(number, Condition(deaf=True))
-                send(number, cannot_listen(what.tongue, problem))
+                send(number, InputStatus(deaf=True))
+                send(number, cannot_listen(what.locale, problem))
         elif number in games and verb == "close":
             worker.start("closing", games.pop(number).close)
         elif number in games:

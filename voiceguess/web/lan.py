@@ -21,7 +21,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import files
-from voiceguess.web.server import Door
+from voiceguess.web.server import Site
 
 FORMAT = 1
 _HEADING = f"voiceguess certificate, format {FORMAT}\n".encode()
@@ -32,7 +32,7 @@ _BRIDGE = re.compile(r"(?i)docker|bridge|br[-\d]|veth|vir|vmnet|vbox")
 _FAR_AWAY = ("203.0.113.1", 9)  # this address is set aside for examples, and no network has it
 
 
-def door(certificate: str | None, key: str | None) -> Door:
+def site(certificate: str | None, key: str | None) -> Site:
     """With the user's own `certificate`, whose `key` may be in the same file, or else with ours."""
     name = socket.gethostname().lower()
     names = ["localhost", name, f"{name.partition('.')[0]}.local"]
@@ -53,7 +53,7 @@ def door(certificate: str | None, key: str | None) -> Door:
         ) from None
     if certificate:
         hosts = list(dict.fromkeys([*(host for host in own if "*" not in host), *hosts]))
-    return Door(_secret(), "0.0.0.0", tuple(hosts), (*names, *own), tls)
+    return Site(_secret(), "0.0.0.0", tuple(hosts), (*names, *own), tls)
 
 
 def addresses() -> list[str]:

@@ -1,16 +1,16 @@
-"""News for one page, from any thread, kept until the page next asks."""
+"""Message for one page, from any thread, kept until the page next asks."""
 
 import asyncio
 import contextlib
 from collections import deque
 
-News = tuple[str, object]  # page/main.js has a handler for each name
+Message = tuple[str, object]  # page/main.js has a handler for each name
 
 
 class Outbox:
-    def __init__(self, lasting: deque[News]) -> None:
+    def __init__(self, lasting: deque[Message]) -> None:
         """`lasting` is shared with the game's other outboxes, so that a later one can send it."""
-        self._news, self._lasting = deque[News](), lasting
+        self._news, self._lasting = deque[Message](), lasting
         self._loop, self._arrived = asyncio.get_running_loop(), asyncio.Event()
 
     def put(self, name: str, value: object = None, lasting: bool = False) -> None:
@@ -18,7 +18,7 @@ class Outbox:
         with contextlib.suppress(RuntimeError):  # the server has stopped
             self._loop.call_soon_threadsafe(self._arrived.set)
 
-    async def take(self, seconds: float) -> list[News]:
+    async def take(self, seconds: float) -> list[Message]:
         """All that there is, as soon as there is any."""
         self._arrived.clear()
         if not self._news:

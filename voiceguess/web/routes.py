@@ -132,8 +132,8 @@ class Routes:
         settings, (low, high) = plan.settings, plan.ends
         needs = {"microphone": settings.needs_microphone, "switch": settings.input == "switch"}
         ends = {
-            "min": notation.shown(settings.tongue, low),
-            "max": notation.shown(settings.tongue, high),
+            "min": notation.shown(settings.locale, low),
+            "max": notation.shown(settings.locale, high),
         }
         output = {"aloud": settings.speaks, "reader": settings.screen_reader}
         settling = {"settling": AFTER_AN_ANSWER_SECS * settings.patience}
@@ -144,7 +144,7 @@ class Routes:
             if (rate := round(asked["rate"])) not in card.RATES:
                 raise ValueError(rate)
             plan = plan_with(self._plan, self._language(request), asked["choices"])
-            words = plan.settings.tongue.table("device")
+            words = plan.settings.locale.table("device")
             faults = {side: words[fault] for side, fault in asked["faults"].items() if fault}
             scores = record_of(asked["scores"], asked.get("matches", [])) or Record()
             name = str(asked["game"])

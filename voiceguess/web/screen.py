@@ -1,4 +1,4 @@
-"""A browser as a screen, and as the keeper of its player's scores and settings."""
+"""A browser as a screen, and as the store of its player's scores and settings."""
 
 import secrets
 from collections.abc import Hashable, Mapping
@@ -68,7 +68,7 @@ class PageScreen(Screen):
     ) -> None:
         """`also` is shown the same game."""
         self._outbox, self._bookmark, self._also = outbox, bookmark, also
-        self._language, self._patience = settings.tongue, settings.patience
+        self._language, self._patience = settings.locale, settings.patience
         self._turn: tuple[Doing, bool] | None = None
         self._just_back, self._notice_is_up = True, False
 
@@ -134,7 +134,7 @@ class PageScreen(Screen):
         self._outbox.put("scene", view | _buttons(state, prompt) | asdict(picture(state)))
 
 
-class PageKeeper:
+class PageStore:
     def __init__(self, outbox: Outbox, scores: Record) -> None:
         self._outbox, self._scores = outbox, scores
 

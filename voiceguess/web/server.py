@@ -23,7 +23,7 @@ from voiceguess.web.routes import Routes
 
 
 @dataclass(frozen=True)
-class Door:
+class Site:
     """Where the page is served, and what it takes to be let in."""
 
     secret: str
@@ -41,7 +41,7 @@ class Door:
 
 @contextlib.contextmanager
 def serving(
-    door: Door,
+    site: Site,
     port: int,
     plan: Plan,
     engines: Engines,
@@ -50,13 +50,13 @@ def serving(
 ) -> Iterator[int]:
     """Yields the port, on which requests are by then being taken."""
     games, stopping = Games(engines, watcher, limits), threading.Event()
-    app = Routes(plan, games, door.secret, door.is_our_name, limits).app
+    app = Routes(plan, games, site.secret, site.is_our_name, limits).app
 
     async def serve() -> None:
         # An access log would hold the secret.
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2, keepalive_timeout=30)
         await runner.setup()
-        await web.SockSite(runner, listener, ssl_context=door.tls).start()
+        await web.SockSite(runner, listener, ssl_context=site.tls).start()
         while not stopping.is_set():
             await asyncio.sleep(0.25)
             games.tidy(time.monotonic())
@@ -64,7 +64,7 @@ def serving(
 
     # Windows' usual loop stops listening for good after one failed accept: CPython issue 93821.
     with (
-        _listen(door.bind, port, limits.connections) as listener,
+        _listen(site.bind, port, limits.connections) as listener,
         contextlib.closing(asyncio.SelectorEventLoop()) as loop,
     ):
         port = listener.getsockname()[1]

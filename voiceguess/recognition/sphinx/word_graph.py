@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from voiceguess.language.jsgf import Choice, Node, parts
+from voiceguess.language.jsgf import Alternatives, Node, parts
 
 Arc = tuple[int, int, float, str]  # from a state, to a state, at a chance, on a word
 _Rest = tuple[Node, ...]  # what is still to be said, on one way through the grammar
@@ -22,7 +22,7 @@ def compiled(sentences: Node) -> tuple[int, list[Arc], list[int]]:
         """Each way to go on, unfolded until it begins with a word."""
         if not rest or isinstance(rest[0], str):
             return frozenset({rest})
-        if isinstance(rest[0], Choice):
+        if isinstance(rest[0], Alternatives):
             return frozenset().union(*(opened((item, *rest[1:])) for item in rest[0].items))
         return opened((*parts(rest[0]), *rest[1:]))
 

@@ -4,27 +4,27 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from voiceguess.devices.card import Block
-from voiceguess.engine.rules import Span
+from voiceguess.engine.rules import Ends
 from voiceguess.language.grammar import Grammar
 
 
 @dataclass(frozen=True)
-class Condition:
+class InputStatus:
     deaf: bool = False
     urgent: bool = True  # a reply may be about to end
     cancelling: bool = False  # the game's own voice is kept out of what is heard
     amid_talk: bool = False  # other talk is going on all the while
 
 
-class Ears(Protocol):
+class SpeechInput(Protocol):
     """Only `close` may block."""
 
     @property
-    def condition(self) -> Condition: ...
+    def status(self) -> InputStatus: ...
 
     def hear(self, block: Block) -> None: ...
 
-    def expect(self, grammar: Grammar, possible: Span | None = None) -> None:
+    def expect(self, grammar: Grammar, possible: Ends | None = None) -> None:
         """A question has just been asked."""
 
     def invite(self) -> None:
