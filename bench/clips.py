@@ -14,8 +14,9 @@ import numpy as np
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import Samples
 from voiceguess.language.grammar import KINDS, Grammar, grammar
+from voiceguess.language.intents import Meaning
 from voiceguess.language.record import CODES, ENGLISH, Language, named
-from voiceguess.language.replies import Meaning, Reply, Verdict
+from voiceguess.language.replies import Reply, Verdict
 from voiceguess.language.words import words_of
 from voiceguess.problems import FileProblem
 
@@ -66,7 +67,7 @@ class Clip:
         if reply.meaning.value not in (self.expect, *self._tolerated):
             return False
         # A label such as "clue" leaves the numbers to the text.
-        has_numbers = reply.sense[1] and reply.meaning is not Meaning.YES
+        has_numbers = reply.sense.values and reply.meaning is not Meaning.YES
         return not has_numbers or reply.sense == self.grammar.read(self.said).sense
 
     def is_harmless(self, reply: Reply) -> bool:
@@ -99,7 +100,7 @@ def language_of(name: str) -> Language:
 def label(reply: Reply) -> str:
     """As in `number:42` or `range:5:50`. A clue has its bounds, as in `clue::60` for under 60."""
     assert reply.meaning
-    numbers = () if reply.meaning is Meaning.YES else reply.numbers + reply.bounds
+    numbers = () if reply.meaning in (Meaning.YES, Meaning.QUESTION) else reply.sense.values
     return ":".join([reply.meaning.value, *("" if n is None else str(n) for n in numbers)])
 
 

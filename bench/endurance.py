@@ -20,8 +20,9 @@ from bench.methods import untaught
 from bench.room import Running, truthful_reply
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Meaning, Verdict
+from voiceguess.language.replies import Verdict
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.listener import Listener
 from voiceguess.listening.utterance import Hearing

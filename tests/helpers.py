@@ -24,7 +24,9 @@ from voiceguess.dialog.events import Left, Prompt, Result, Say
 from voiceguess.dialog.state import State, Style
 from voiceguess.engine.rules import Rules
 from voiceguess.language import jsgf
+from voiceguess.language.clauses import meaning_of_tag
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.intents import GameName
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.words import words_of
@@ -51,6 +53,10 @@ def cases(table):
 
 def each_question(language):
     return [grammar(language, topics) for topics in (KINDS["answer"], *ASKED_AT.values())]
+
+
+def meaning_named(name):
+    return meaning_of_tag(name) or GameName(name)
 
 
 def truth(secret, guess):
@@ -80,7 +86,8 @@ class Chat:
     def hears(self, words, confidence, **more):
         """The reply, as the listener would make it."""
         reply = self.prompt.grammar.understand(words_of(self.state.language, words))
-        return replace(reply.heard_with(confidence), **more)
+        reply = reply.heard_with(confidence)
+        return replace(reply, acoustics=replace(reply.acoustics, **more))
 
     def follows(self, script):
         """Lines are `types: …`, `says: …`, `mutters: …`, `mumbles: …`, `silence`, `noise`,

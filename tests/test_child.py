@@ -12,8 +12,9 @@ from tests.test_access import from_the_menu, labels, pick
 from tests.test_rival import with_secret
 from voiceguess.dialog.events import Heard, Prompt
 from voiceguess.language import notation
+from voiceguess.language.intents import Meaning, SmallTalk, Topic, plain
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Channel, Meaning, Reply, Topic, Verdict
+from voiceguess.language.replies import Channel, Reply, Verdict
 from voiceguess.language.text import listed
 
 
@@ -104,7 +105,7 @@ def test_small_talk_gets_a_short_reply_and_then_the_question(words, reply):
 def test_every_topic_has_a_reply_at_every_question(topic, since):
     chat = Chat(seed=1).types(*filter(None, since.split("|")))
     asked = chat.prompt.topic
-    chat.give(replace(chat.prompt.grammar.read("hello"), topic=topic))
+    chat.give(replace(chat.prompt.grammar.read("hello"), intent=SmallTalk(topic)))
     assert (len(chat.last) > 2, chat.prompt.topic) == (True, asked)
 
 
@@ -183,7 +184,9 @@ def test_small_talk_is_never_asked_about_and_breaks_no_pause():
 
 
 def test_a_switch_or_four_words_can_make_small_talk():
-    topics = labels(Chat(channel=Channel.SWITCH).give(small_talk := Reply(Meaning.SMALL_TALK)))
+    topics = labels(
+        Chat(channel=Channel.SWITCH).give(small_talk := Reply(plain(Meaning.SMALL_TALK)))
+    )
     assert len(topics[: topics.index("nothing")]) == 10
     for topic in topics[: topics.index("nothing") + 1]:
         chat = Chat(channel=Channel.SWITCH)

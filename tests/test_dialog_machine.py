@@ -9,9 +9,26 @@ import pytest
 from tests.helpers import Chat, truth
 from voiceguess.dialog.conversation import Gone, Silence, Typed
 from voiceguess.dialog.events import Heard, Prompt, Say
+from voiceguess.engine.game import Said
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.queries import EVEN, Prime, Within
-from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict
+from voiceguess.language.clauses import game_names
+from voiceguess.language.intents import (
+    Bounds,
+    Comparison,
+    Inquiry,
+    Keypress,
+    Meaning,
+    NewRange,
+    No,
+    SmallTalk,
+    Topic,
+    WholeNumber,
+    plain,
+)
+from voiceguess.language.record import ENGLISH
+from voiceguess.language.replies import Channel, Reply, Verdict
+from voiceguess.language.statements import QUALIFIERS, qualified
 
 SETUPS = [
     {},
@@ -21,6 +38,24 @@ SETUPS = [
     {"low": -2, "high": 2, "fractions": True, "explain": True, "terse": True},
     {"low": 1, "high": 4, "you_guess": True, "menu": True, "explain": True},
 ]
+
+
+def any_intent(rng):
+    number, low, high = rng.randint(-1, 6), rng.randint(-3, 4), rng.choice([5, 6, 60, 200])
+    bounds = rng.choice([(low, None), (high, None), (None, low), (low, high)])
+    with_values = [
+        WholeNumber(number),
+        NewRange(None, number),
+        Bounds(*bounds, direction=rng.choice([None, None, Said.HIGHER, Said.LOWER])),
+        Inquiry(rng.choice([None, EVEN, Prime(), Within(1, None)])),
+        Comparison((number,)),
+        SmallTalk(rng.choice(list(Topic))),
+        Keypress("7"),
+    ]
+    meanings = [*Meaning, *sorted(game_names(ENGLISH), key=str)]
+    others = [plain(m) for m in meanings if m not in {each.meaning for each in with_values}]
+    intent = rng.choice([None, No(), No(), *[with_values[2]] * 10, *with_values, *others])
+    return intent and qualified(intent, frozenset(rng.sample(sorted(QUALIFIERS), 1)))
 
 
 def anything(chat, rng):
@@ -34,17 +69,7 @@ def anything(chat, rng):
     elif roll < 0.75:
         reply = rng.choice(chat.prompt.commands).reply
     else:
-        meaning = rng.choice([None, Meaning.NO, Meaning.NO, *Meaning])
-        number = rng.randint(-1, 6)
-        numbers = (number,) if meaning in (Meaning.NUMBER, Meaning.RANGE) else ()
-        reply = Reply(meaning, numbers, "7", tone=rng.choice(list(Tone)) & ~Tone.IMPLIED, key="7")
-        if meaning is Meaning.CLUE or roll > 0.95:
-            low, high = rng.randint(-3, 4), rng.choice([5, 6, 60, 200])
-            bounds = rng.choice([(low, None), (high, None), (None, low), (low, high)])
-            along = rng.choice([None, None, Meaning.HIGHER, Meaning.LOWER])
-            reply = Reply(Meaning.CLUE, bounds=bounds, besides=along, tone=reply.tone)
-        if meaning is Meaning.QUESTION:
-            reply = replace(reply, query=rng.choice([None, EVEN, Prime(), Within(1, None)]))
+        reply = Reply(any_intent(rng), "7")
     return replace(reply, confidence=rng.choice([1, 1, 1, 0.85, 0.5, 0.1]), channel=Channel.VOICE)
 
 

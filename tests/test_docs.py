@@ -8,12 +8,11 @@ from pathlib import Path
 import pytest
 
 import voiceguess
-from tests.helpers import ROOT, run
+from tests.helpers import ROOT, meaning_named, run
 from tests.test_settings import load
 from voiceguess.cli import flags
 from voiceguess.language.grammar import KINDS, every_question, grammar
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Meaning
 from voiceguess.language.words import words_of
 
 PAGES = {
@@ -61,11 +60,11 @@ def test_every_example_in_the_table_of_phrases_means_what_it_says_and_no_meaning
         when, name, examples = map(str.strip, row)
         if when:
             asked_at = list(KINDS) if when == "always" else [kinds.get(when, when)]
-        shown.add(meaning := Meaning(name.replace(" ", "_")))
+        shown.add(meaning := meaning_named(name.replace(" ", "_")))
         for example, kind in itertools.product(re.findall("`(.*?)`", examples), asked_at):
             phrases = grammar(ENGLISH, KINDS[kind])
-            assert phrases.read(example).meaning is meaning, (kind, example)
-            assert phrases.understand(words_of(ENGLISH, example)).meaning is meaning, (
+            assert phrases.read(example).meaning == meaning, (kind, example)
+            assert phrases.understand(words_of(ENGLISH, example)).meaning == meaning, (
                 kind,
                 example,
             )

@@ -5,7 +5,8 @@ import pytest
 from tests.helpers import Chat
 from voiceguess.dialog.conversation import Gone
 from voiceguess.dialog.events import Heard, Learnt
-from voiceguess.language.replies import Meaning, Tone, Verdict
+from voiceguess.language.intents import Meaning
+from voiceguess.language.replies import Verdict
 
 SOUND = [[0.0] * 25]
 
@@ -81,11 +82,11 @@ def test_a_word_that_was_confirmed_twice_is_no_longer_asked_about():
 
 
 @pytest.mark.parametrize("chance", [0.3, 0.94])
-@pytest.mark.parametrize("tone", [Tone.OVERLAPS, Tone.IN_DOUBT])
-def test_no_habit_gets_a_word_past_the_guard_against_echo_or_a_lost_word(tone, chance):
+@pytest.mark.parametrize("doubt", ["overlaps", "in_doubt"])
+def test_no_habit_gets_a_word_past_the_guard_against_echo_or_a_lost_word(doubt, chance):
     chat = vouched_for("higher")
-    reply = chat.hears("higher", chance, tone=tone)
-    chat.give(reply.in_doubt() if tone is Tone.IN_DOUBT else reply)
+    reply = chat.hears("higher", chance, **{doubt: True})
+    chat.give(reply.in_doubt() if doubt == "in_doubt" else reply)
     assert chat.prompt.about == "heard"
 
 

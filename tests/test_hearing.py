@@ -17,8 +17,9 @@ from tests.recognisers import recogniser
 from tests.test_storage import PROFILE_1, put
 from voiceguess.devices.samples import RATE, silence
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH, named
-from voiceguess.language.replies import Meaning, Verdict
+from voiceguess.language.replies import Verdict
 from voiceguess.listening import endpoints
 from voiceguess.listening.listener import Listener
 from voiceguess.listening.utterance import Hearing

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from tests.helpers import spell_out
 from voiceguess.language import notation, numerals
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.intents import Meaning, WholeNumber
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Meaning, Verdict
+from voiceguess.language.replies import Verdict
 from voiceguess.recognition.sphinx.decoder import _for_any_path
 from voiceguess.recognition.sphinx.word_graph import compiled
 
@@ -53,7 +54,7 @@ def test_the_promised_phrases_are_understood_however_typed(meaning):
 
 def test_signs_are_directions_alone_and_bounds_before_a_number():
     assert [ANSWER.read(sign).meaning.value for sign in "+>-<"] == ["higher"] * 2 + ["lower"] * 2
-    assert [ANSWER.read(line).bounds for line in ("<40", ">= -3")] == [(None, 40), (-4, None)]
+    assert [ANSWER.read(line).sense.values for line in ("<40", ">= -3")] == [(None, 40), (-4, None)]
     assert ANSWER.read("no - higher").meaning is ANSWER.read("+ higher!").meaning is Meaning.HIGHER
 
 
@@ -133,7 +134,8 @@ def test_anything_else_means_nothing(line):
     ],
 )
 def test_numbers_as_people_give_them(line, number):
-    assert NUMBER.read(line).numbers == (() if number is None else (number,))
+    intent = NUMBER.read(line).intent
+    assert (intent.number if isinstance(intent, WholeNumber) else None) == number
 
 
 @pytest.mark.parametrize(
@@ -164,7 +166,7 @@ def test_every_form_of_a_number_reads_back(number):
         partial(notation.shown, ENGLISH),
         notation.plain,
     ):
-        assert NUMBER.read(write(number)).numbers == (number,)
+        assert NUMBER.read(write(number)).sense.values == (number,)
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,9 @@ from voiceguess.devices import terminal
 from voiceguess.dialog.events import Prompt, Say
 from voiceguess.language import clauses, jsgf, notation, numerals, record
 from voiceguess.language.grammar import every_question, grammar
+from voiceguess.language.intents import Meaning, Topic
 from voiceguess.language.record import CODES, ENGLISH, named
-from voiceguess.language.replies import Channel, Meaning, Topic
+from voiceguess.language.replies import Channel
 from voiceguess.language.text import counted
 from voiceguess.language.words import words_of
 from voiceguess.recognition.lexicon import BLEND, Lexicon
@@ -81,6 +82,7 @@ def test_no_line_that_the_page_shows_names_a_flag_or_a_command(language):
 def test_it_has_a_pattern_for_every_meaning_and_topic(language):
     tags = set(re.findall(r"(\w+)}", " ".join(rule.text for rule in language.rules.values())))
     assert {each.value for each in (*Meaning, *Topic)} - WITHOUT_A_PHRASE <= tags
+    assert clauses.game_names(language) == clauses.game_names(ENGLISH)
 
 
 def test_it_has_every_rule_that_the_code_names(language):

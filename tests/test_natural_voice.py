@@ -35,7 +35,7 @@ def test_thirteen_and_thirty_and_the_like_can_be_told_apart(voice, model_folder,
     for number in (*range(13, 20), *range(30, 100, 10)):
         line = voice.render(wording.format(notation.spoken(ENGLISH, number)), 1)
         heard = listener.first_reply([np.pad(soxr.resample(line, PLAY_RATE, RATE), RATE // 2)])
-        assert heard.numbers == (number,)
+        assert heard.sense.values == (number,)
 
 
 @pytest.mark.slow

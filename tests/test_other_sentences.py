@@ -5,8 +5,9 @@ import pytest
 from bench.clips import label
 from tests.helpers import ASKED_AT, Chat, cases, run
 from voiceguess.language.grammar import grammar
+from voiceguess.language.intents import Meaning
 from voiceguess.language.record import named
-from voiceguess.language.replies import Channel, Meaning, Verdict
+from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.words import words_of
 
 # A language, a question, and what each of the lines after the colon comes to.

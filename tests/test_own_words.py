@@ -6,11 +6,12 @@ import re
 import pytest
 
 from bench.clips import label
-from tests.helpers import ASKED_AT, Chat, cases, each_question
+from tests.helpers import ASKED_AT, Chat, cases, each_question, meaning_named
 from voiceguess.dialog.events import Prompt, Say
 from voiceguess.language.grammar import grammar
+from voiceguess.language.intents import Meaning
 from voiceguess.language.record import CODES, named
-from voiceguess.language.replies import Channel, Meaning, Verdict
+from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.text import line
 from voiceguess.language.words import words_of
 from voiceguess.recognition.sphinx.word_graph import compiled
@@ -79,9 +80,9 @@ def wordings(language):
 def test_the_label_of_each_reply_is_understood_and_listened_for(language):
     for key, text in (*language.table("label").items(), *language.table("kids.label").items()):
         if key in {meaning.value for meaning in Meaning} - DESCRIPTIONS:
-            phrases = next(g for g in each_question(language) if Meaning(key) in g.on_offer)
+            phrases = next(g for g in each_question(language) if meaning_named(key) in g.on_offer)
             reply = phrases.read(text)
-            assert (reply.meaning, reply.verdict) == (Meaning(key), Verdict.SURE), text
+            assert (reply.meaning, reply.verdict) == (meaning_named(key), Verdict.SURE), text
             spoken = words_of(language, text)
             assert any(is_listened_for(each, spoken) for each in each_question(language)), text
 
@@ -115,7 +116,9 @@ def test_each_answer_and_fact_that_it_echoes_can_be_said_back(language, table):
     for key in REMARKS:
         assert {reply.meaning for reply in read(key)} == {Meaning.REMARK}, key
     for key in "much_higher", "much_lower", "little_higher", "little_lower":
-        assert {f"{reply.degree}_{label(reply)}" for reply in read(key)} == {key}
+        assert {f"{reply.intent.degree.name.lower()}_{label(reply)}" for reply in read(key)} == {
+            key
+        }
     for key in "not_between", "not_above_and_below":  # these are not one stretch of numbers
         assert Verdict.SURE not in {reply.verdict for reply in read(key)}, key
 

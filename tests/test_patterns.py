@@ -12,10 +12,11 @@ import pytest
 from tests.helpers import ASKED_AT, spell_out
 from voiceguess.language import clauses
 from voiceguess.language.grammar import grammar
+from voiceguess.language.intents import OPPOSITE, Bounds, Meaning, WholeNumber
 from voiceguess.language.joining import join
 from voiceguess.language.record import CODES, named
-from voiceguess.language.replies import Channel, Meaning, Verdict
-from voiceguess.language.statements import DIRECTIONS, OPPOSITE
+from voiceguess.language.replies import Channel, Verdict
+from voiceguess.language.statements import DIRECTIONS
 from voiceguess.language.words import words_of
 
 SAMPLES = 15  # of each pattern
@@ -185,8 +186,8 @@ def test_no_series_of_clauses_upsets_the_rules(code, question):
         picked = rng.choices(sentences(code), k=rng.randint(2, 4))
         for reply in both_ways(code, question, sum(((*words, ",") for _, words in picked), ())):
             assert reply.verdict is Verdict.NOTHING or reply.meaning in on_offer
-            assert len(reply.numbers) == 1 or reply.meaning is not Meaning.NUMBER
-            assert bool(reply.bounds) == (reply.meaning is Meaning.CLUE)
+            assert isinstance(reply.intent, WholeNumber) == (reply.meaning is Meaning.NUMBER)
+            assert isinstance(reply.intent, Bounds) == (reply.meaning is Meaning.CLUE)
 
 
 def denied(denial, direction):

@@ -12,8 +12,9 @@ from tests.recognisers import recogniser
 from voiceguess.devices.samples import RATE, silence
 from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Meaning, Verdict
+from voiceguess.language.replies import Verdict
 from voiceguess.language.words import words_of
 from voiceguess.listening.interpreting import Interpreter
 from voiceguess.listening.listener import Listener
@@ -128,7 +129,7 @@ def test_a_pause_inside_a_number_is_waited_out_only_if_the_range_allows_more(lev
     join = round(0.5 * len(whole))
     parts = whole[:join], silence(0.9), whole[join:]
     [(reply, _)] = turns(*parts, level=level, phrases=NUMBERS, possible=(1, 1024))
-    assert reply.numbers == (512,)
+    assert reply.sense.values == (512,)
 
     def wait(possible):
         return last_wait(bare("thirty"), level=level, phrases=NUMBERS, possible=possible)

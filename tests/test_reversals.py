@@ -74,7 +74,7 @@ def test_what_only_looks_like_one_is_acted_on_as_meant(code, asking, meant, said
 )
 def test_a_degree_that_is_denied_is_not_kept(code, said):
     reply = grammar(named(code), ASKED_AT["answer"]).read(said)
-    assert (label(reply), reply.degree) == ("higher", None)
+    assert (label(reply), reply.intent.degree) == ("higher", None)
 
 
 def test_a_queried_direction_with_a_remark_after_it_is_asked_about():
@@ -83,7 +83,7 @@ def test_a_queried_direction_with_a_remark_after_it_is_asked_about():
 
 def test_a_missing_comma_gets_a_question_about_the_likelier_reading():
     chat = Chat(language=named("es"), channel=Channel.KEYBOARD).types("listo", "no es menor que 40")
-    assert (chat.prompt.about, chat.prompt.proposed.bounds) == ("heard", (39, None))
+    assert (chat.prompt.about, chat.prompt.proposed.sense.values) == ("heard", (39, None))
 
 
 def test_a_yes_may_still_agree_to_stop():

@@ -13,7 +13,7 @@ from voiceguess.dialog.events import Say
 from voiceguess.dialog.state import State
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.queries import EVEN, Leaves, Prime, Within
-from voiceguess.language.replies import Meaning
+from voiceguess.language.intents import Meaning
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,13 @@
 
 import pytest
 
-from tests.helpers import ASKED_AT
+from tests.helpers import ASKED_AT, meaning_named
+from voiceguess.engine.game import Degree
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Prime, Within
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.intents import Direction, Meaning, No, Pause
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Meaning, Tone, Verdict
+from voiceguess.language.replies import Verdict
 from voiceguess.language.words import words_of
 
 QUESTIONS = {kind: grammar(ENGLISH, topics) for kind, topics in ASKED_AT.items()}
@@ -145,33 +147,35 @@ def test_sentences_mean_the_same_typed_or_spoken(question, meaning):
     ],
 )
 def test_numbers_in_sentences(question, line, meaning, numbers):
-    assert {reply.sense for reply in both_ways(question, line)} == {(Meaning(meaning), numbers)}
+    assert {reply.sense for reply in both_ways(question, line)} == {
+        (meaning_named(meaning), numbers)
+    }
 
 
 @pytest.mark.parametrize(
-    ("line", "tone"),
+    ("line", "intent"),
     [
-        ("miles higher", Tone.MUCH),
-        ("that's way too big", Tone.MUCH),
-        ("quite a bit lower", Tone.MUCH),
-        ("you're a little high", Tone.LITTLE),
-        ("go down a bit", Tone.LITTLE),
-        ("way higher, no wait, lower", Tone.PLAIN),
-        ("sorry, I meant lower", Tone.AMENDS),
-        ("undo, it's lower", Tone.AMENDS),
-        ("sorry, it's lower", Tone.PLAIN),
-        ("that's wrong, it's lower", Tone.PLAIN),
-        ("higher, scratch that, lower", Tone.PLAIN),
-        ("scratch that, lower", Tone.AMENDS),
-        ("lower, by a lot", Tone.MUCH),
-        ("not that much higher", Tone.LITTLE),
-        ("so close", Tone.CLOSE),
-        ("hang on", Tone.BRIEF),
-        ("pause", Tone.PLAIN),
+        ("miles higher", Direction(Meaning.HIGHER, Degree.MUCH)),
+        ("that's way too big", Direction(Meaning.LOWER, Degree.MUCH)),
+        ("quite a bit lower", Direction(Meaning.LOWER, Degree.MUCH)),
+        ("you're a little high", Direction(Meaning.LOWER, Degree.LITTLE)),
+        ("go down a bit", Direction(Meaning.LOWER, Degree.LITTLE)),
+        ("way higher, no wait, lower", Direction(Meaning.LOWER)),
+        ("sorry, I meant lower", Direction(Meaning.LOWER, amends=True)),
+        ("undo, it's lower", Direction(Meaning.LOWER, amends=True)),
+        ("sorry, it's lower", Direction(Meaning.LOWER)),
+        ("that's wrong, it's lower", Direction(Meaning.LOWER)),
+        ("higher, scratch that, lower", Direction(Meaning.LOWER)),
+        ("scratch that, lower", Direction(Meaning.LOWER, amends=True)),
+        ("lower, by a lot", Direction(Meaning.LOWER, Degree.MUCH)),
+        ("not that much higher", Direction(Meaning.HIGHER, Degree.LITTLE)),
+        ("so close", No(is_close=True)),
+        ("hang on", Pause(is_brief=True)),
+        ("pause", Pause()),
     ],
 )
-def test_tone(line, tone):
-    assert ANSWER.read(line).tone is tone
+def test_tone(line, intent):
+    assert ANSWER.read(line).intent == intent
 
 
 @pytest.mark.parametrize(
@@ -226,7 +230,9 @@ def test_giving_up_is_no_direction():
     ],
 )
 def test_a_question_is_asked_as_it_was_meant(line, query):
-    assert {(r.meaning, r.query) for r in both_ways("number", line)} == {(Meaning.QUESTION, query)}
+    assert {(r.meaning, r.intent.query) for r in both_ways("number", line)} == {
+        (Meaning.QUESTION, query)
+    }
 
 
 @pytest.mark.parametrize(
@@ -247,7 +253,7 @@ def test_a_question_is_asked_as_it_was_meant(line, query):
 )
 def test_a_line_that_needs_mending_is_asked_about(question, meaning, lines):
     replies = [QUESTIONS[question].read(line) for line in lines.split("|")]
-    assert {(r.meaning, r.verdict) for r in replies} == {(Meaning(meaning), Verdict.UNSURE)}
+    assert {(r.meaning, r.verdict) for r in replies} == {(meaning_named(meaning), Verdict.UNSURE)}
 
 
 @pytest.mark.parametrize(
@@ -261,7 +267,7 @@ def test_a_line_that_needs_mending_is_asked_about(question, meaning, lines):
 )
 def test_signs_and_chat_spellings_are_acted_on(meaning, lines):
     replies = [ANSWER.read(line) for line in lines.split("|")]
-    assert {(r.meaning, r.verdict) for r in replies} == {(Meaning(meaning), Verdict.SURE)}
+    assert {(r.meaning, r.verdict) for r in replies} == {(meaning_named(meaning), Verdict.SURE)}
 
 
 @pytest.mark.parametrize(

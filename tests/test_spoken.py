@@ -12,8 +12,8 @@ from bench.room import play_aloud
 from tests.helpers import Chat, ClipVoice, clip, sound, television
 from tests.test_taught import HUMS, hum, teach
 from voiceguess.devices.samples import silence
+from voiceguess.language.intents import Meaning
 from voiceguess.language.record import named
-from voiceguess.language.replies import Meaning
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.problems import AudioProblem
 from voiceguess.recognition.taught.matching import Taught

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tests.helpers import ROOT, clip, run
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.rivals import Rival
-from voiceguess.language.replies import Meaning
+from voiceguess.language.intents import Meaning
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import profiles, scores
 from voiceguess.storage.scores import Scores

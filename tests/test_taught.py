@@ -11,8 +11,8 @@ from tests.recognisers import call
 from voiceguess.cli.teach import from_folder
 from voiceguess.devices.samples import RATE
 from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Meaning
 from voiceguess.listening.utterance import ScoredWords, Utterance
 from voiceguess.recognition.taught.matching import Personal, Taught
 from voiceguess.storage import profiles

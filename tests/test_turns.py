@@ -4,7 +4,8 @@ import pytest
 
 from tests.helpers import Chat
 from voiceguess.dialog.conversation import Silence, Typed
-from voiceguess.language.replies import Channel, Meaning, Reply, Tone
+from voiceguess.language.intents import Meaning, Yes, plain
+from voiceguess.language.replies import Channel, Reply
 from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.signals import (
     Deliver,
@@ -21,13 +22,13 @@ from voiceguess.turns.signals import (
 )
 from voiceguess.turns.talking import Talking
 
-HIGHER = Reply(Meaning.HIGHER, channel=Channel.VOICE)
+HIGHER = Reply(plain(Meaning.HIGHER), channel=Channel.VOICE)
 MUMBLE = Reply(None, channel=Channel.VOICE)
 GUESS = Chat().types("ready").prompt
 
 
 def talked_over(reply):
-    return Deliver(replace(reply, tone=Tone.OVERLAPS))
+    return Deliver(reply.overlapping())
 
 
 def asking(prompt=GUESS, until=Point.END, **options):
@@ -60,12 +61,12 @@ def test_an_answer_that_began_before_its_guess_never_counts():
     assert turns.on(VoiceBegan(0.4), 1.1) == []
     [action] = turns.on(Uttered(HIGHER, 0.4), 1.5)
     assert action.what.meaning is None
-    assert action.what.overheard
+    assert action.what.acoustics.overheard
 
 
 def test_a_command_or_ready_counts_at_any_time():
     stop, ready = (
-        Reply(meaning, channel=Channel.VOICE) for meaning in (Meaning.END, Meaning.READY)
+        Reply(plain(meaning), channel=Channel.VOICE) for meaning in (Meaning.END, Meaning.READY)
     )
     assert asking(until=None).on(Uttered(stop, 0.2), 0.8) == [talked_over(stop)]
     assert asking(Chat().prompt, until=None).on(Uttered(ready, 0.2), 0.8) == [talked_over(ready)]
@@ -88,9 +89,9 @@ def test_speech_resumes_after_a_false_alarm_and_noise_cannot_stall_it():
 
 def test_a_stray_word_amid_chatter_is_not_apologised_for():
     turns = asking()
-    assert not turns.on(Uttered(MUMBLE, 4), 5)[0].what.overheard
-    turns.on(Uttered(Reply(None, channel=Channel.VOICE, overheard=True), 5), 8)
-    assert turns.on(Uttered(MUMBLE, 9), 10)[0].what.overheard
+    assert not turns.on(Uttered(MUMBLE, 4), 5)[0].what.acoustics.overheard
+    turns.on(Uttered(MUMBLE.overheard(), 5), 8)
+    assert turns.on(Uttered(MUMBLE, 9), 10)[0].what.acoustics.overheard
 
 
 def test_silence_stretches_with_patience_and_never_cuts_into_a_reply():
@@ -167,7 +168,7 @@ def test_a_word_that_began_before_a_tap_neither_repeats_it_nor_takes_it_back():
     assert (tap.what.meaning, tap.what.channel) == (Meaning.LOWER, Channel.TOUCH)
     turns.asked(Chat().types("ready", "lower").prompt, 4)
     assert turns.on(Uttered(HIGHER, 3.8), 4.5) == []
-    assert Tone.AMENDS in turns.on(Uttered(HIGHER, 4.2), 4.9)[0].what.tone
+    assert turns.on(Uttered(HIGHER, 4.2), 4.9)[0].what.intent.amends
 
 
 def test_push_to_talk_is_shown_to_listen_only_while_a_word_would_count():
@@ -194,11 +195,11 @@ def test_an_unused_switch_rests_after_three_laps():
 
 
 def test_the_other_direction_before_the_next_guess_is_out_is_a_second_thought():
-    turns, lower = asking(), replace(HIGHER, meaning=Meaning.LOWER)
+    turns, lower = asking(), replace(HIGHER, intent=plain(Meaning.LOWER))
     turns.on(Uttered(HIGHER, 4), 4.5)
     turns.asked(Chat().types("ready", "higher").prompt, 4.5)
     assert turns.on(Uttered(HIGHER, 4.6), 5)[0].what.meaning is None
-    assert turns.on(Uttered(lower, 5.1), 5.5) == [Deliver(replace(lower, tone=Tone.AMENDS))]
+    assert turns.on(Uttered(lower, 5.1), 5.5) == [Deliver(lower.amending())]
 
 
 def test_taking_an_answer_back_before_the_next_guess_is_out_undoes_it():
@@ -212,7 +213,7 @@ def test_taking_an_answer_back_before_the_next_guess_is_out_undoes_it():
 
 
 def test_a_yes_over_the_games_own_voice_needs_more_proof():
-    yes = Reply(Meaning.YES, confidence=0.96, channel=Channel.VOICE)
+    yes = Reply(Yes(), confidence=0.96, channel=Channel.VOICE)
     [*_, over] = asking(until=Point.CORE).on(Uttered(yes, 1.5), 2)
     [after] = asking().on(Uttered(yes, 3.5), 4)
     assert Chat().types("ready").give(over.what).prompt.about == "heard"

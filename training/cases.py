@@ -12,7 +12,7 @@ from bench.clips import Clip
 from training.spoiling import Spoiler
 from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.language.grammar import KINDS, Grammar, grammar
-from voiceguess.language.replies import Meaning, Sense
+from voiceguess.language.intents import Meaning, Sense
 from voiceguess.language.words import words_of
 from voiceguess.listening import listener
 from voiceguess.listening.utterance import Utterance

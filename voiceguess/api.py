@@ -10,8 +10,9 @@ from voiceguess.dialog.conversation import Step, Typed, begin, step
 from voiceguess.dialog.events import Heard, Prompt, Result, Retracted, Say
 from voiceguess.dialog.state import State, Style, usual_range
 from voiceguess.engine.rules import Rules
+from voiceguess.language.intents import SmallTalk
 from voiceguess.language.record import named
-from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
+from voiceguess.language.replies import Channel, Reply, Verdict
 
 __all__ = ["Conversation", "Question", "Result", "play"]
 
@@ -85,7 +86,7 @@ class Conversation:
                     self._earlier_result, self.result = self.result, event
                 case Retracted():
                     self.result = self._earlier_result
-                case Heard(verdict=Verdict.NOTHING | Verdict.UNSURE) | Heard(Reply(Meaning.CHAT)):
+                case Heard(verdict=Verdict.NOTHING | Verdict.UNSURE) | Heard(Reply(SmallTalk())):
                     self._understood = False
 
 

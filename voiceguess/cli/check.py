@@ -12,7 +12,8 @@ from voiceguess.cli import flags
 from voiceguess.devices.advice import fix
 from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples, decibels, level, silence
-from voiceguess.language.replies import Meaning, Reply, Verdict
+from voiceguess.language.intents import Meaning
+from voiceguess.language.replies import Reply, Verdict
 from voiceguess.language.text import Text, Value, line
 from voiceguess.listening import diagnosis
 from voiceguess.listening.echo import EchoGuard, echo_in

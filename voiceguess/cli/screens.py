@@ -6,9 +6,11 @@ Both only ever add lines. Nothing is redrawn or coloured, so a screen reader mis
 import json
 
 from voiceguess.dialog.events import Choice, Event, Heard, Prompt, Result, Retracted, Say
+from voiceguess.engine.game import Degree
 from voiceguess.engine.match import MatchOver
 from voiceguess.language import notation
-from voiceguess.language.replies import Channel, Meaning, Reply, Verdict
+from voiceguess.language.intents import Direction, WholeNumber
+from voiceguess.language.replies import Channel, Reply, Verdict
 from voiceguess.language.text import Value, line
 from voiceguess.runtime.machine import Machine
 from voiceguess.runtime.session import Screen
@@ -28,7 +30,7 @@ class Captions(Screen):
             case Say(text) | Prompt(text=text) if text:
                 self._machine.show(text.shown)
             case Heard(reply, Verdict.NOTHING):
-                if reply.channel is Channel.VOICE and not reply.overheard:
+                if reply.channel is Channel.VOICE and not reply.acoustics.overheard:
                     self._note("caption.not_understood")
             case Heard(reply, verdict) if reply.channel is not Channel.KEYBOARD:
                 how = "picked" if reply.channel is Channel.SWITCH else "heard"
@@ -95,10 +97,14 @@ def heard_fields(reply: Reply, verdict: Verdict) -> dict[str, object]:
 
 
 def _meaning(reply: Reply) -> dict[str, object]:
-    assert reply.meaning
-    number = {"number": notation.plain(reply.numbers[0])} if reply.meaning is Meaning.NUMBER else {}
-    degree = {"degree": reply.degree} if reply.degree else {}
-    return {"meaning": reply.meaning.value, **number, **degree}
+    assert reply.intent
+    fields: dict[str, object] = {"meaning": reply.intent.meaning.value}
+    match reply.intent:
+        case WholeNumber(number):
+            fields["number"] = notation.plain(number)
+        case Direction(degree=Degree() as degree):
+            fields["degree"] = degree.name.lower()
+    return fields
 
 
 def _details(prompt: Prompt) -> dict[str, object]:

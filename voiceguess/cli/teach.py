@@ -11,9 +11,10 @@ import numpy as np
 
 from voiceguess.cli import flags
 from voiceguess.devices import soundfiles, terminal
+from voiceguess.language.intents import Meaning
 from voiceguess.language.jsgf import unaccented
 from voiceguess.language.record import ENGLISH, Language
-from voiceguess.language.replies import WORTH_ASKING, Example, Meaning
+from voiceguess.language.replies import WORTH_ASKING, Example
 from voiceguess.language.text import Text, Value, line
 from voiceguess.listening.listener import utterances
 from voiceguess.listening.utterance import Collector

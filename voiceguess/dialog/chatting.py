@@ -9,20 +9,20 @@ from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Game, Said, true_answer
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.rules import Number
-from voiceguess.language.replies import Meaning, Reply, Topic
+from voiceguess.language.intents import Comparison, SmallTalk, Topic
 from voiceguess.language.text import Text
 
 _COMPARISONS = {Said.HIGHER: "is_bigger", Said.LOWER: "is_smaller", Said.YES: "is_the_same"}
 
 
-def chat(draft: Draft, reply: Reply) -> None:
+def chat(draft: Draft, talk: SmallTalk) -> None:
     state = draft.state
     game = None if state.result else state.game
-    match reply.topic:
+    match talk.topic:
         case Topic.METHOD:
             reasons.why(draft)
         case Topic.DEFINITION:
-            if reply.besides is Meaning.LOWER:
+            if talk.direction is Said.LOWER:
                 draft.say("lower_means_mine" if state.you_guess else "lower_means_yours")
             else:
                 draft.say("higher_means_mine" if state.you_guess else "higher_means_yours")
@@ -38,18 +38,18 @@ def chat(draft: Draft, reply: Reply) -> None:
         case Topic.FORGOT:
             draft.tell(state.line("no_problem") + (state.line("forgot") if game else Text()))
         case topic:
-            draft.say((topic or Topic.HELLO).value)
+            draft.say(topic.value)
     prompting.ask_briefly(draft)
 
 
-def compare(draft: Draft, reply: Reply) -> None:
+def compare(draft: Draft, asked: Comparison) -> None:
     """One number alone is compared with the guess."""
     guess = question(replace(draft.state, asides=())).guess
-    match [*reply.numbers, *([] if guess is None else [guess])]:
+    match [*asked.numbers, *([] if guess is None else [guess])]:
         case [first, second, *_]:
             said, verdict = true_answer(first, second), ""
-            if reply.besides:
-                verdict = "yes_" if said.value == reply.besides.value else "no_"
+            if asked.claim:
+                verdict = "yes_" if said is asked.claim else "no_"
             draft.say(verdict + _COMPARISONS[said], first=first, second=second)
     prompting.ask_briefly(draft)
 

@@ -12,11 +12,30 @@ from voiceguess.dialog import (
     results,
     rivalry,
 )
-from voiceguess.dialog.state import Draft, EnteringRange, Leaving, State, usual_range
+from voiceguess.dialog.state import (
+    COMPUTER_GUESSES,
+    FIB,
+    MATCH,
+    PLAYER_GUESSES,
+    Draft,
+    EnteringRange,
+    Leaving,
+    State,
+    usual_range,
+)
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.match import Match
 from voiceguess.engine.rules import MAX_DIGITS
-from voiceguess.language.replies import Channel, Meaning, Reply, Tone
+from voiceguess.language.intents import (
+    AnyMeaning,
+    GameName,
+    Inquiry,
+    Keypress,
+    Meaning,
+    NewRange,
+    WholeNumber,
+)
+from voiceguess.language.replies import Channel, Reply
 
 
 def between_games(draft: Draft, reply: Reply) -> None:
@@ -45,7 +64,8 @@ def between_games(draft: Draft, reply: Reply) -> None:
             assert isinstance(draft.state.game, HiddenNumber)
             hiding.take_guess(draft, draft.state.game, reply)
         case Meaning.NUMBER if state.game is None:
-            chatting.take_blurt(draft, reply.numbers[0])
+            assert isinstance(reply.intent, WholeNumber)
+            chatting.take_blurt(draft, reply.intent.number)
             draft.core = state.line("ready_short")
         case Meaning.HIGHER | Meaning.LOWER:
             _correct_the_ending(draft, reply)
@@ -63,19 +83,21 @@ def _choose_another_game(draft: Draft, reply: Reply) -> None:
     match reply.meaning:
         case Meaning.RANGE:
             # "Up to five" starts at one, and "up to minus five" ends there.
-            low, high = sorted((1, *reply.numbers)[-2:])
-            _change(draft, (low, high), reply.besides)
-        case Meaning.MATCH if not (in_a_match and state.match and state.match.took):
+            asked = reply.intent
+            assert isinstance(asked, NewRange)
+            low, high = sorted((1 if asked.first is None else asked.first, asked.last))
+            _change(draft, (low, high), asked.game)
+        case GameName("match") if not (in_a_match and state.match and state.match.took):
             _change(draft, bounded, reply.meaning)
         case Meaning.ANY_NUMBER:
-            _change(draft, (None, None), Meaning.COMPUTER_GUESSES)
-        case Meaning.PLAYER_GUESSES if in_a_match and state.you_guess:
+            _change(draft, (None, None), COMPUTER_GUESSES)
+        case GameName("player_guesses") if in_a_match and state.you_guess:
             _start(draft)  # "my turn"
-        case Meaning.FIB if in_a_match and state.match and state.match.took:
+        case GameName("fib") if in_a_match and state.match and state.match.took:
             draft.say("no_fib_in_a_match")
-        case Meaning.PLAYER_GUESSES | Meaning.FIB:
+        case GameName("player_guesses" | "fib"):
             _change(draft, bounded, reply.meaning)
-        case Meaning.COMPUTER_GUESSES if not in_a_match or state.you_guess:
+        case GameName("computer_guesses") if not in_a_match or state.you_guess:
             _change(draft, ends, reply.meaning)
 
 
@@ -84,31 +106,33 @@ def enter_range(draft: Draft, entering: EnteringRange, reply: Reply) -> None:
         return
     draft.close()
     draft.set(keys=None)
-    if reply.numbers and entering.low is None:
-        draft.open(EnteringRange(reply.numbers[0]))
-    elif reply.numbers and entering.low is not None:
-        between_games(draft, Reply(Meaning.RANGE, (entering.low, *reply.numbers)))
+    if isinstance(reply.intent, WholeNumber) and entering.low is None:
+        draft.open(EnteringRange(reply.intent.number))
+    elif isinstance(reply.intent, WholeNumber):
+        between_games(draft, Reply(NewRange(entering.low, reply.intent.number)))
 
 
 def press_key(draft: Draft, reply: Reply) -> Reply | None:
     """Add to the number being chosen; once it is done, it is a reply like any other."""
     keys, number = draft.state.keys or "", draft.state.keyed_number
-    if reply.key == "done":
-        return None if number is None else Reply(Meaning.NUMBER, (number,))
+    key = reply.intent.key if isinstance(reply.intent, Keypress) else ""
+    if key == "done":
+        return None if number is None else Reply(WholeNumber(number))
     if reply.meaning is Meaning.OTHER_NUMBER:
         draft.set(keys="")
-    elif reply.key == "delete":
+    elif key == "delete":
         draft.set(keys=keys[:-1])
-    elif reply.key == "minus":
+    elif key == "minus":
         draft.set(keys="-")
     elif len(keys) < MAX_DIGITS:
-        draft.set(keys=keys + reply.key)
+        draft.set(keys=keys + key)
     return None
 
 
 def _guesses(state: State, reply: Reply) -> bool:
     """Whether a number at "ready" is "is it fifty?", from a player who wants to do the guessing."""
-    return Tone.GUESSING in reply.tone and state.rules.at_most is not None and not state.match
+    is_a_guess = isinstance(reply.intent, WholeNumber | Inquiry) and reply.intent.is_a_guess
+    return is_a_guess and state.rules.at_most is not None and not state.match
 
 
 def _start(draft: Draft) -> None:
@@ -117,21 +141,21 @@ def _start(draft: Draft) -> None:
     explaining.explain_guess(draft)
 
 
-def _change(draft: Draft, ends: tuple[int | None, int | None], kind: Meaning | None) -> None:
+def _change(draft: Draft, ends: tuple[int | None, int | None], kind: AnyMeaning | None) -> None:
     """With no kind of game, it stays as it was."""
     before, rules = draft.state, replace(draft.state.rules, low=ends[0], high=ends[1])
     if rivalry.is_lost(before):
         rivalry.concede(draft)
     elif before.match and before.match.took and not before.match.is_over:
         draft.say("match_off")
-    if kind is Meaning.MATCH:
+    if kind == MATCH:
         draft.say("rematch_on" if before.match else "match_rules")
-    match = Match() if (kind is Meaning.MATCH if kind else before.match) else None
-    you_guess = kind is Meaning.PLAYER_GUESSES if kind else before.you_guess and not match
-    may_fib = kind is Meaning.FIB if kind else before.may_fib
+    match = Match() if (kind == MATCH if kind else before.match) else None
+    you_guess = kind == PLAYER_GUESSES if kind else before.you_guess and not match
+    may_fib = kind == FIB if kind else before.may_fib
     draft.set(rules=rules, you_guess=you_guess, may_fib=may_fib, match=match, harder_offered=False)
     draft.set(game=None, result=None, previous=None)
-    if (rules != before.rules or kind is Meaning.FIB) and before.has_won and not match:
+    if (rules != before.rules or kind == FIB) and before.has_won and not match:
         core, tail = questions.opening(draft.state, in_full=True)  # it has a new promise
         draft.core = core + tail
     explaining.explain_promise(draft)
@@ -141,6 +165,6 @@ def _correct_the_ending(draft: Draft, reply: Reply) -> None:
     """After the brag, "higher" means that the last answer was not "yes" but this."""
     if game := results.retract(draft):
         draft.say("retracted")
-        guessing.take_answer(draft, game, replace(reply, tone=reply.tone & ~Tone.AMENDS))
+        guessing.take_answer(draft, game, reply.amending(False))
     else:
         draft.say("nothing_to_undo")

@@ -16,10 +16,23 @@ from voiceguess.dialog import (
 )
 from voiceguess.dialog.describing import describe_left
 from voiceguess.dialog.events import Adjusted, Left
-from voiceguess.dialog.state import LIMITS, Chatting, Draft, EnteringRange, Keeping, Leaving, Paused
+from voiceguess.dialog.state import (
+    COMPUTER_GUESSES,
+    FIB,
+    LIMITS,
+    MATCH,
+    PLAYER_GUESSES,
+    Chatting,
+    Draft,
+    EnteringRange,
+    Keeping,
+    Leaving,
+    Paused,
+)
 from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import HiddenNumber
-from voiceguess.language.replies import GAMES, Channel, Meaning, Reply, Tone
+from voiceguess.language.intents import Comparison, GameName, Meaning, Pause, SmallTalk, Undo
+from voiceguess.language.replies import Channel, Reply
 
 _STEPS: dict[Meaning, tuple[str, Callable[[float], float]]] = {
     Meaning.SLOWER: ("speed", lambda speed: speed - 0.15),
@@ -38,7 +51,7 @@ def obey(draft: Draft, reply: Reply) -> bool:
             leave(draft)
         case Meaning.END:
             draft.open(Leaving())
-        case Meaning.UNDO if Tone.CONFESSES in reply.tone:
+        case Meaning.UNDO if isinstance(reply.intent, Undo) and reply.intent.confesses:
             _take_confession(draft)
         case Meaning.UNDO:
             _undo(draft)
@@ -57,10 +70,10 @@ def obey(draft: Draft, reply: Reply) -> bool:
         case Meaning.WHY:
             reasons.why(draft)
             prompting.ask_briefly(draft)
-        case Meaning.CHAT:
-            chatting.chat(draft, reply)
-        case Meaning.COMPARE:
-            chatting.compare(draft, reply)
+        case _ if isinstance(reply.intent, SmallTalk):
+            chatting.chat(draft, reply.intent)
+        case _ if isinstance(reply.intent, Comparison):
+            chatting.compare(draft, reply.intent)
         case Meaning.SMALL_TALK:
             draft.open(Chatting())
         case Meaning.SCORES:
@@ -68,17 +81,16 @@ def obey(draft: Draft, reply: Reply) -> bool:
         case Meaning.EASIER | Meaning.HARDER:
             rivalry.change_rival(draft, -1 if reply.meaning is Meaning.EASIER else +1)
             prompting.ask_briefly(draft)
-        case Meaning() as kind if kind in GAMES and draft.state.game and not draft.state.result:
+        case GameName() as kind if draft.state.game and not draft.state.result:
             _ask_for_a_game(draft, kind)
         case Meaning.PAUSE:
+            brief = isinstance(reply.intent, Pause) and reply.intent.is_brief
             kept = (aside for aside in draft.state.asides if isinstance(aside, EnteringRange))
-            draft.set(
-                asides=(*kept, Paused("holding_on" if Tone.BRIEF in reply.tone else "paused"))
-            )
+            draft.set(asides=(*kept, Paused("holding_on" if brief else "paused")))
         case Meaning.TERSE | Meaning.WORDY:
             _adjust(draft, "terse", reply.meaning is Meaning.TERSE)
             draft.say(reply.meaning.value)
-        case meaning if meaning in _STEPS:
+        case Meaning() as meaning if meaning in _STEPS:
             key, stepped = _STEPS[meaning]
             old, (least, most) = getattr(draft.state.style, key), LIMITS[key]
             new = round(min(max(stepped(old), least), most), 2)
@@ -104,18 +116,18 @@ def say_goodbye(draft: Draft) -> None:
     draft.events.append(Left())
 
 
-def _ask_for_a_game(draft: Draft, kind: Meaning) -> None:
+def _ask_for_a_game(draft: Draft, kind: GameName) -> None:
     """In the middle of one. If it is this kind already, the question is only asked again."""
     state = draft.state
     is_on = {
-        Meaning.PLAYER_GUESSES: state.you_guess,
-        Meaning.COMPUTER_GUESSES: not state.you_guess,
-        Meaning.MATCH: bool(state.match),
-        Meaning.FIB: state.may_fib,
+        PLAYER_GUESSES: state.you_guess,
+        COMPUTER_GUESSES: not state.you_guess,
+        MATCH: bool(state.match),
+        FIB: state.may_fib,
     }
     if not is_on[kind]:
         draft.say("between_games", wanted=state.label(kind.value))
-    elif kind is Meaning.FIB:
+    elif kind == FIB:
         draft.say("one_fib")
     prompting.ask_briefly(draft)
 

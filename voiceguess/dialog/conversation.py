@@ -18,8 +18,9 @@ from voiceguess.dialog.state import (
 )
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.rules import MAX_DIGITS
+from voiceguess.language.intents import Meaning, plain
 from voiceguess.language.numerals import TooManyDigits
-from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict
+from voiceguess.language.replies import Channel, Reply, Verdict
 from voiceguess.language.text import Text
 
 _LIKELY_REPLIES = 3
@@ -55,7 +56,7 @@ def begin(state: State) -> Step:
     """The opening or, for a player who comes back in mid-conversation, the same question again."""
     draft = Draft(state)
     if state.games_begun or state.asides:
-        commands.obey(draft, Reply(Meaning.REPEAT))
+        commands.obey(draft, Reply(plain(Meaning.REPEAT)))
         return _ask(draft)
     if not state.has_won:
         _greet(draft)
@@ -195,7 +196,7 @@ def _settle_doubt(draft: Draft, doubted: Reply, reply: Reply) -> None:
         draft.set(noes=0)
         draft.lead_with("my_mistake")
     else:  # "no, I meant lower" corrects what was misheard, and no earlier answer
-        _act(draft, replace(reply, tone=reply.tone & ~Tone.AMENDS))
+        _act(draft, reply.amending(False))
 
 
 def _settle_leaving(draft: Draft, reply: Reply) -> None:
@@ -214,7 +215,13 @@ def _settle_keeping(draft: Draft, reply: Reply) -> None:
     if reply.meaning is Meaning.YES:
         learnt = draft.state.habits.examples
         draft.events.append(
-            Learnt(tuple((r.meaning, r.example) for r in learnt if r.meaning and r.example))
+            Learnt(
+                tuple(
+                    (r.meaning, r.acoustics.example)
+                    for r in learnt
+                    if isinstance(r.meaning, Meaning) and r.acoustics.example
+                )
+            )
         )
         draft.say("kept")
     if reply.meaning in (Meaning.YES, Meaning.NO, Meaning.END):

@@ -8,7 +8,16 @@ from voiceguess.engine.game import Answer, Game, Said
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Query, Within
 from voiceguess.engine.rules import Number
-from voiceguess.language.replies import Channel, Meaning, Reply
+from voiceguess.language.intents import (
+    Bounds,
+    Comparison,
+    Inquiry,
+    Keypress,
+    Meaning,
+    NewRange,
+    WholeNumber,
+)
+from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text, Value, as_text, listed
 
 # A number needs no quotation marks, and the labels of the rest are not the player's words.
@@ -16,23 +25,23 @@ _UNQUOTED = (Meaning.NUMBER, Meaning.REMARK, Meaning.DONT_KNOW, Meaning.QUESTION
 
 
 def describe(state: State, reply: Reply) -> Text:
-    match reply.meaning, reply.numbers:
-        case Meaning.NUMBER, [number]:
+    match reply.intent:
+        case WholeNumber(number):
             return as_text(state.language, number)
-        case Meaning.RANGE, [high]:
-            return state.label("up_to", high=high)
-        case Meaning.RANGE, [low, high]:
-            return state.label("range", low=low, high=high)
-        case Meaning.COMPARE, [_, *_]:
-            numbers = [as_text(state.language, number) for number in reply.numbers]
-            return listed(state.language, numbers, "and")
-        case Meaning.CLUE, _:
+        case NewRange(None, last):
+            return state.label("up_to", high=last)
+        case NewRange(int(first), last):
+            return state.label("range", low=first, high=last)
+        case Comparison(numbers) if numbers:
+            return listed(
+                state.language, [as_text(state.language, each) for each in numbers], "and"
+            )
+        case Bounds():
             return describe_clue(state, bounds_of(reply))
-        case Meaning.QUESTION, _ if reply.query:
-            return state.label("is_it", fact=describe_fact(state, reply.query))
-        case Meaning.KEY, _:
-            is_digit = reply.key.isdigit()
-            return as_text(state.language, int(reply.key)) if is_digit else state.label(reply.key)
+        case Inquiry(query) if query:
+            return state.label("is_it", fact=describe_fact(state, query))
+        case Keypress(key):
+            return as_text(state.language, int(key)) if key.isdigit() else state.label(key)
     assert reply.meaning
     return state.label(reply.meaning.value)
 
@@ -52,10 +61,12 @@ def as_answered(key: str, answers: Iterable[Answer]) -> str:
     return key if any(answer.spoken for answer in answers) else f"{key}_by_hand"
 
 
-def bounds_of(clue: Reply) -> list[Answer]:
+def bounds_of(reply: Reply) -> list[Answer]:
+    clue = reply.intent
+    assert isinstance(clue, Bounds)
     return [
-        replace(answer_in(clue, bound, side), offered=False, closed=bound in clue.closed)
-        for bound, side in zip(clue.bounds, (Said.HIGHER, Said.LOWER))
+        replace(answer_in(reply, bound, side), offered=False, closed=bound in clue.closed)
+        for bound, side in zip((clue.above, clue.below), (Said.HIGHER, Said.LOWER))
         if bound is not None
     ]
 

@@ -8,7 +8,8 @@ from voiceguess.engine.game import Said
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.rules import Ends, Number
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.replies import Example, Meaning, Reply, Verdict
+from voiceguess.language.intents import Meaning
+from voiceguess.language.replies import Example, Reply, Verdict
 from voiceguess.language.text import Text
 
 Outcome = Literal["won", "cheated", "ended"]

@@ -15,18 +15,21 @@ from voiceguess.dialog.describing import (
 )
 from voiceguess.dialog.state import Confirming, Draft
 from voiceguess.engine import moves
-from voiceguess.engine.game import Answer, Clue, Degree, Escape, Game, Ruling, Said
+from voiceguess.engine.game import Answer, Clue, Escape, Game, Ruling, Said
 from voiceguess.engine.moves import Ask, Caught, Found, Guess, Move, OutOfReach, Recheck, Why
 from voiceguess.engine.rules import MAX_DIGITS, MAX_PLACES, Number
 from voiceguess.language import notation
-from voiceguess.language.replies import Meaning, Reply, Tone
+from voiceguess.language.intents import Bounds, Direction, Meaning, No, WholeNumber, Yes
+from voiceguess.language.replies import Reply
 from voiceguess.language.text import Value
 
 ANSWERS = {Meaning.HIGHER: Said.HIGHER, Meaning.LOWER: Said.LOWER, Meaning.YES: Said.YES}
 
 
 def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
-    amends = Tone.AMENDS in reply.tone and reply.meaning in (*ANSWERS, Meaning.CLUE) and game.log
+    intent = reply.intent
+    assert intent
+    amends = intent.amends and reply.meaning in (*ANSWERS, Meaning.CLUE) and game.log
     if amends:
         game = game.undone()
         draft.set(game=game)
@@ -38,27 +41,28 @@ def take_answer(draft: Draft, game: Game, reply: Reply) -> None:
         return
     assert isinstance(move, Guess | Recheck)
     guess = move.number if isinstance(move, Guess) else move.answer.guess
-    if reply.numbers not in ((), (guess,)):
-        chatting.take_blurt(draft, reply.numbers[0], guess)
+    named = intent.number if isinstance(intent, WholeNumber | Yes) else None
+    if named is not None and named != guess:
+        chatting.take_blurt(draft, named, guess)
     elif reply.meaning is Meaning.NUMBER or (amends and reply.meaning is Meaning.YES):
         # They may only be turning the guess over, or mean yes to the newer one.
-        draft.open(Confirming(Reply(Meaning.YES, channel=reply.channel)))
+        draft.open(Confirming(Reply(Yes(), channel=reply.channel)))
     elif reply.meaning in (Meaning.NO, Meaning.REMARK):
-        if reply.meaning is Meaning.REMARK or Tone.CLOSE in reply.tone:
+        if reply.meaning is Meaning.REMARK or (isinstance(intent, No) and intent.is_close):
             draft.lead_with("close" if reply.meaning is Meaning.NO else "remark", guess=guess)
         draft.core = draft.state.line("higher_or_lower")
     elif reply.meaning is Meaning.CLUE:
         _go_on(draft, game.after(_clue(reply, guess, game)), move)
     elif reply.meaning in ANSWERS:
-        degree = Degree[reply.degree.upper()] if reply.degree else None
-        answer = replace(answer_in(reply, guess, ANSWERS[reply.meaning]), degree=degree)
+        degree = intent.degree if isinstance(intent, Direction) else None
+        answer = replace(answer_in(reply, guess, Said(intent.meaning.value)), degree=degree)
         _go_on(draft, game.after(answer), move)
 
 
 def _clue(reply: Reply, guess: Number, game: Game) -> Answer | Clue:
     """A guess that the bounds rule out has been answered, and counts. Any other is withdrawn."""
     bounds = [_for_the_search(bound, game) for bound in bounds_of(reply)]
-    said = ANSWERS.get(reply.besides) if reply.besides else None
+    said = reply.intent.direction if isinstance(reply.intent, Bounds) else None
     said = said or next((bound.said for bound in bounds if not bound.allows(guess)), None)
     if not said:
         return Clue(tuple(bounds))

@@ -12,17 +12,8 @@ from dataclasses import dataclass, field, replace
 from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.engine.queries import Within
 from voiceguess.engine.rules import Ends
-from voiceguess.language.replies import (
-    DOUBTFUL,
-    SURE,
-    WORTH_ASKING,
-    Channel,
-    Meaning,
-    Reply,
-    Tone,
-    Verdict,
-)
-from voiceguess.language.statements import OPPOSITE
+from voiceguess.language.intents import OPPOSITE, Bounds, Inquiry, Meaning, WholeNumber
+from voiceguess.language.replies import DOUBTFUL, SURE, WORTH_ASKING, Channel, Reply, Verdict
 
 
 @dataclass(frozen=True)
@@ -50,7 +41,7 @@ class Habits:
     examples: tuple[Reply, ...] = ()  # those confirmed whose sound a profile could keep
 
     def after_acting_on(self, reply: Reply) -> Habits:
-        takes_back = reply.meaning is Meaning.UNDO or Tone.AMENDS in reply.tone
+        takes_back = reply.meaning is Meaning.UNDO or bool(reply.intent and reply.intent.amends)
         habits = self.after_denial(self.last) if takes_back and self.last else self
         if not _was_heard(reply):
             return replace(habits, last=None)
@@ -66,17 +57,18 @@ class Habits:
         # A risky word that was asked about only for being new has no need of better odds.
         times = 1 if self._is_out_of_character(reply) else _ODDS.confirmed_times
         habits = self._with(reply, min(max(self._of(reply), 1) * times, _ODDS.most_times))
-        return replace(habits, examples=self.examples + (reply,) * bool(reply.example))
+        return replace(habits, examples=self.examples + (reply,) * bool(reply.acoustics.example))
 
     def after_denial(self, reply: Reply) -> Habits:
-        others = tuple(each for each in self.examples if each.example is not reply.example)
+        denied = reply.acoustics.example
+        others = tuple(each for each in self.examples if each.acoustics.example is not denied)
         return replace(self._with(reply, _ODDS.mistaken_times), examples=others)
 
     def weighed(self, reply: Reply, possible: Ends | None) -> Reply:
         """The likeliest of this reading and its alternatives, with its chance for this player."""
         if not _was_heard(reply) or reply.verdict is Verdict.NOTHING:
             return reply
-        readings = [reply, *reply.alternatives]
+        readings = [reply, *reply.acoustics.alternatives]
         odds = [each.confidence * self._times(each, possible) for each in readings]
         total = sum(odds) + max(1 - sum(each.confidence for each in readings), 0)
         if max(odds) > odds[0] and reply.confidence < SURE:
@@ -84,9 +76,9 @@ class Habits:
             other = readings[odds.index(max(odds))]
             chance = min(max(max(odds) / total, WORTH_ASKING), DOUBTFUL)
             if (other := replace(other, confidence=chance)).verdict is not Verdict.NOTHING:
-                return replace(other, tone=other.tone | reply.tone & Tone.OVERLAPS)
+                return other.overlapping(reply.acoustics.overlaps)
         chance = min(max(odds[0] / total, WORTH_ASKING), max(reply.confidence, _NEVER_CLEAR))
-        if Tone.IN_DOUBT in reply.tone:
+        if reply.acoustics.in_doubt:
             chance = min(chance, reply.confidence)
         weighed = replace(reply, confidence=chance)
         return weighed.in_doubt() if self._is_out_of_character(reply) else weighed
@@ -107,7 +99,7 @@ class Habits:
 
     def _with(self, reply: Reply, times: float) -> Habits:
         """A typo says nothing of how well a word is heard, nor one number of the next."""
-        if not _was_heard(reply) or reply.sense[1]:
+        if not _was_heard(reply) or reply.sense.values:
             return self
         return replace(self, odds={**self.odds, reply.words: times})
 
@@ -117,15 +109,15 @@ def _was_heard(reply: Reply) -> bool:
 
 
 def _is_risky(reply: Reply) -> bool:
-    return reply.meaning in OPPOSITE and reply.easily_misheard
+    return reply.meaning in OPPOSITE and reply.acoustics.easily_misheard
 
 
 def _is_ruled_out(reply: Reply, possible: Ends) -> bool:
     """A guess or a secret that cannot be the number, or a bound that is nowhere near it."""
     low, high = possible
-    if reply.meaning is Meaning.NUMBER:
-        return not low <= reply.numbers[0] <= high
-    query = reply.query
-    bounds = (query.above, query.below) if isinstance(query, Within) else reply.bounds
-    named = [bound for bound in bounds if bound is not None]
-    return bool(named) and not any(low - 1 <= bound <= high + 1 for bound in named)
+    match reply.intent:
+        case WholeNumber(number):
+            return not low <= number <= high
+        case Bounds(above, below) | Inquiry(Within(above, below)):
+            return not any(end is not None and low - 1 <= end <= high + 1 for end in (above, below))
+    return False

@@ -5,20 +5,23 @@ from voiceguess.dialog.describing import describe_fact
 from voiceguess.dialog.state import Draft
 from voiceguess.engine.game import Said
 from voiceguess.engine.hidden import HiddenNumber
-from voiceguess.language.replies import Channel, Meaning, Reply, Tone
+from voiceguess.language.intents import Inquiry, Meaning, WholeNumber
+from voiceguess.language.replies import Channel, Reply
 
 
 def take_guess(draft: Draft, game: HiddenNumber, reply: Reply) -> None:
-    spoken, asked = reply.channel is Channel.VOICE, (*reply.numbers, reply.query)[0]
-    if Tone.AMENDS in reply.tone and game.log and asked not in (None, game.log[-1]):
+    intent = reply.intent
+    assert intent
+    spoken = reply.channel is Channel.VOICE
+    if intent.amends and game.log and intent.values not in ((), game.log[-1:]):
         game = take_back(draft, game)
-    if reply.meaning is Meaning.NUMBER:
+    if isinstance(intent, WholeNumber):
         draft.set(keys=None)
-        _judge(draft, game.after(reply.numbers[0], spoken))
-    elif reply.meaning is Meaning.QUESTION and reply.query and game.can_answer(reply.query):
-        _go_on(draft, game.after(reply.query, spoken))
-    elif reply.meaning is Meaning.QUESTION:
-        draft.say("too_big_for_primes" if reply.query else "cannot_answer")
+        _judge(draft, game.after(intent.number, spoken))
+    elif isinstance(intent, Inquiry) and intent.query and game.can_answer(intent.query):
+        _go_on(draft, game.after(intent.query, spoken))
+    elif isinstance(intent, Inquiry):
+        draft.say("too_big_for_primes" if intent.query else "cannot_answer")
     elif reply.meaning is Meaning.GIVE_UP:
         draft.say("reveal", number=game.secret)
         results.finish(draft, "ended")

@@ -3,7 +3,7 @@
 from voiceguess.dialog.events import Choice, Prompt
 from voiceguess.dialog.state import LIMITS, State
 from voiceguess.engine.hidden import HiddenNumber
-from voiceguess.language.replies import Meaning
+from voiceguess.language.intents import Meaning
 
 _SHORT_LIST = 4  # choices; a list no longer than this is quick to offer twice
 

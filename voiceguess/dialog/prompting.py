@@ -3,9 +3,20 @@
 from voiceguess.dialog import hiding
 from voiceguess.dialog.events import Prompt
 from voiceguess.dialog.questions import COMMANDS, question
-from voiceguess.dialog.state import Chatting, Draft, Menu, Paused, State
+from voiceguess.dialog.state import (
+    COMPUTER_GUESSES,
+    FIB,
+    MATCH,
+    PLAYER_GUESSES,
+    Chatting,
+    Draft,
+    Menu,
+    Paused,
+    State,
+)
 from voiceguess.engine.hidden import HiddenNumber
-from voiceguess.language.replies import Channel, Meaning, Reply
+from voiceguess.language.intents import AnyMeaning, Meaning, plain
+from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text, listed
 
 _MOST_APOLOGIES = 2  # in a row; past that it is likelier to be the family than the player
@@ -14,7 +25,11 @@ _SILENCES_BEFORE_REST = 3
 
 def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
     """False if it is better to say nothing."""
-    if reply.meaning is Meaning.UNCLEAR and not reply.overheard and prompt.asking == "answer":
+    if (
+        reply.meaning is Meaning.UNCLEAR
+        and not reply.acoustics.overheard
+        and prompt.asking == "answer"
+    ):
         assert prompt.guess is not None
         draft.lead_with("unclear")
         key = "recheck_terse" if draft.state.style.plain else "recheck"
@@ -25,7 +40,7 @@ def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
         ask_briefly(draft)
         return True
     apologised = draft.state.misses >= _MOST_APOLOGIES and reply.meaning is not Meaning.UNCLEAR
-    if reply.overheard or prompt.asking == "paused" or apologised:
+    if reply.acoustics.overheard or prompt.asking == "paused" or apologised:
         return False
     draft.set(misses=draft.state.misses + 1)
     if draft.state.misses == 1:
@@ -61,7 +76,7 @@ def explain_choice(draft: Draft) -> None:
     if prompt.guess is not None:
         draft.say("compare", guess=prompt.guess)
     elif isinstance(game, HiddenNumber) and prompt.asking == "number" and not draft.state.asides:
-        hiding.take_guess(draft, game, Reply(Meaning.HINT))
+        hiding.take_guess(draft, game, Reply(plain(Meaning.HINT)))
     else:
         draft.say("can_say", choices=_choices(draft.state, prompt, also_help=True))
     ask_briefly(draft)
@@ -94,7 +109,7 @@ def full_help(draft: Draft) -> None:
     ask_briefly(draft)
 
 
-def _list_commands(draft: Draft, labels: dict[Meaning | None, Text]) -> None:
+def _list_commands(draft: Draft, labels: dict[AnyMeaning | None, Text]) -> None:
     state = draft.state
     if Meaning.RANGE in labels:
         other = state.label("range", low=5, high=50)
@@ -111,13 +126,13 @@ def _list_commands(draft: Draft, labels: dict[Meaning | None, Text]) -> None:
 
 
 _FOR_A_CHILD = (
-    *(Meaning.HINT, Meaning.GIVE_UP, Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES),
-    *(Meaning.MATCH, Meaning.UNDO, Meaning.REPEAT),
+    *(Meaning.HINT, Meaning.GIVE_UP, PLAYER_GUESSES, COMPUTER_GUESSES),
+    *(MATCH, Meaning.UNDO, Meaning.REPEAT),
 )
 _UNLISTED = (Meaning.RANGE, Meaning.OTHER_RANGE, Meaning.HELP, Meaning.SMALL_TALK)
 _LISTED_FIRST = (
-    *(Meaning.ANY_NUMBER, Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES),
-    *(Meaning.MATCH, Meaning.FIB, Meaning.EASIER, Meaning.HARDER),
+    *(Meaning.ANY_NUMBER, PLAYER_GUESSES, COMPUTER_GUESSES),
+    *(MATCH, FIB, Meaning.EASIER, Meaning.HARDER),
     *(Meaning.HINT, Meaning.GIVE_UP, Meaning.WHY, *COMMANDS),
 )
 

@@ -21,7 +21,8 @@ from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
 from voiceguess.engine.rules import Ends
 from voiceguess.language.grammar import KINDS, Grammar, grammar
-from voiceguess.language.replies import Channel, Meaning, Reply
+from voiceguess.language.intents import Keypress, Meaning, WholeNumber
+from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text, Value
 
 _QUESTIONS_IN_FULL = 2  # at the start of a newcomer's first game
@@ -155,7 +156,7 @@ def _my_move(state: State, game: Game) -> Prompt:
 def _your_guess(state: State, game: HiddenNumber) -> Prompt:
     prompt = _number(state, state.line("next_try" if game.log else "first_try"))
     if state.keys is None:
-        numbers = (_named(state, Reply(Meaning.NUMBER, (n,))) for n in game.good_guesses())
+        numbers = (_named(state, Reply(WholeNumber(n))) for n in game.good_guesses())
         prompt = replace(prompt, choices=(*numbers, *choices.of(state, Meaning.OTHER_NUMBER)))
     last = game.log[-1] if game.log else None
     return replace(
@@ -214,7 +215,7 @@ def _number(state: State, core: Text) -> Prompt:
         keys = ("done", *_DIGITS, "delete")
     else:
         keys = (*_DIGITS, "minus") if state.takes_negatives else _DIGITS
-    pad = tuple(_named(state, Reply(Meaning.KEY, key=key)) for key in keys)
+    pad = tuple(_named(state, Reply(Keypress(key))) for key in keys)
     return Prompt("number", _grammar(state, *KINDS["number"]), core, choices=pad)
 
 

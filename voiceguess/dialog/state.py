@@ -14,12 +14,15 @@ from voiceguess.engine.rules import Number, Rules
 from voiceguess.engine.tally import Record
 from voiceguess.language import text
 from voiceguess.language.clauses import OwnPhrases
+from voiceguess.language.intents import GameName
 from voiceguess.language.record import ENGLISH, Language
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text, Value
 
 LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0), "pace": (0.2, 30.0)}
 _KIDS_HIGHEST = 20
+PLAYER_GUESSES, COMPUTER_GUESSES = GameName("player_guesses"), GameName("computer_guesses")
+MATCH, FIB = GameName("match"), GameName("fib")
 # These lines change their wording from move to move; the rest, from game to game.
 _VARY_BY_MOVE = ("guess", "echo", "close", "next_try", "joke", "teasing")
 

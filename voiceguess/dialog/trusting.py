@@ -7,7 +7,8 @@ from voiceguess.dialog.questions import question
 from voiceguess.dialog.state import Chatting, Keeping, Leaving, Paused, State
 from voiceguess.engine.game import CLEARLY_HEARD, Game
 from voiceguess.engine.moves import Recheck, next_move
-from voiceguess.language.replies import SURE, Channel, Meaning, Reply, Tone, Verdict
+from voiceguess.language.intents import Meaning
+from voiceguess.language.replies import SURE, Channel, Reply, Verdict
 
 _FEW_NUMBERS = 8  # with more than this left, a "yes" is a surprise
 _WINS_OVER_ECHO = 0.985
@@ -41,7 +42,7 @@ def _is_for_someone_else(state: State, reply: Reply) -> bool:
 
 def _bars(state: State, reply: Reply, at_a_guess: bool) -> Iterator[float]:
     """Each chance that the reply must reach, beyond the usual. No habit lifts one this high."""
-    if Tone.OVERLAPS in reply.tone:
+    if reply.acoustics.overlaps:
         yield CLEARLY_HEARD  # the echo may have hidden the "too" of "too high"
         if reply.meaning is Meaning.YES and at_a_guess:
             yield _WINS_OVER_ECHO

@@ -1,29 +1,43 @@
 """Cuts a line into clauses, each of which a pattern matches from its first word to its last."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
 from voiceguess.language import jsgf, numerals
+from voiceguess.language.intents import OPPOSITE, AnyMeaning, GameName, Meaning
 from voiceguess.language.jsgf import Phrase, Rule, Tags, unaccented
 from voiceguess.language.matching import Matcher, spelling
 from voiceguess.language.record import Language
-from voiceguess.language.replies import Meaning
 from voiceguess.language.words import BREAK, spellings
 
 # Their public rules are the patterns. Between equals, the earlier wins.
 _FILES = ("directions", "numbers", "yes_no", "commands", "games", "chat", "joins")
 _SKIPPED, GRADED = "skipped", "graded"  # tags that no grammar gives
+_GAME = "game="
+_MEANINGS = {meaning.value: meaning for meaning in Meaning}
 _MOST_STARTS = 20  # places where a clause may begin. No reply has more, and each takes time.
 
-OwnPhrases = tuple[tuple[Meaning, Phrase], ...]
+OwnPhrases = tuple[tuple[AnyMeaning, Phrase], ...]
 
 
 @dataclass(frozen=True)
 class Clause:
     pattern: str
     tags: Tags
+
+
+def meaning_of_tag(tag: str) -> AnyMeaning | None:
+    return GameName(tag.removeprefix(_GAME)) if tag.startswith(_GAME) else _MEANINGS.get(tag)
+
+
+@cache
+def game_names(language: Language) -> frozenset[GameName]:
+    """Return the name of every kind of game that the language has a pattern for."""
+    rules = " ".join(rule.text for rule in language.rules.values())
+    return frozenset(map(GameName, re.findall(rf"{_GAME}(\w+)", rules)))
 
 
 @cache
@@ -89,7 +103,8 @@ def _clauses_at(
 ) -> Iterator[tuple[int, Clause]]:
     for meaning, phrase in own:
         if _is_at(phrase, words, at):
-            yield at + len(phrase), Clause("own_phrase", (meaning.value,))
+            tag = _GAME * isinstance(meaning, GameName) + meaning.value
+            yield at + len(phrase), Clause("own_phrase", (tag,))
     # One word after "más" may belong to it: "más cerca" is not "más" and then "cerca".
     grades = [language.rules.has(word, "grading") for word in words[max(at - 1, 0) : at + 1]]
     is_graded = grades == [True, False]
@@ -110,7 +125,7 @@ def _matcher(language: Language, words: Phrase, own: OwnPhrases) -> Matcher:
         if word := spellings(language).get(spelling(words[at])):
             matcher.also_read(at, spelling(word), (at + 1, ()))
         for meaning, phrase in own:
-            if meaning in (Meaning.HIGHER, Meaning.LOWER) and _is_at(phrase, words, at):
+            if meaning in OPPOSITE and _is_at(phrase, words, at):
                 matcher.also_read(at, "OWN_DIRECTION", (at + len(phrase), (meaning.value,)))
         # "Forty, two" is not 42.
         amid_numbers = numerals.runs_on(language, words[at - 1 : at + 2 : 2], 1)

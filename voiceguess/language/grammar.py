@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 
 from voiceguess.language import jsgf, numerals, reading
-from voiceguess.language.clauses import OwnPhrases
+from voiceguess.language.clauses import OwnPhrases, game_names, meaning_of_tag
+from voiceguess.language.intents import AnyMeaning, GameName, Pause
+from voiceguess.language.intents import Meaning as M
 from voiceguess.language.jsgf import NOTHING, Alternatives, Node, Phrase, Series, Tags
 from voiceguess.language.record import Language
-from voiceguess.language.replies import DOUBTFUL, Channel, Meaning, Reply, Tone, Verdict
+from voiceguess.language.replies import DOUBTFUL, Acoustics, Channel, Reply, Verdict
 from voiceguess.language.words import BREAK, QUERY, words_of
 
 MAX_LINE = 10_000  # characters
@@ -21,22 +23,26 @@ KINDS = {
     "yes-no": ("yes_no",),
     "paused": ("paused",),
 }
-_OTHER_GAMES = "player_guesses computer_guesses match"  # in mid-game they are told how to get one
-_MEANINGS = {
-    "answer": "higher lower yes no clue remark number unclear " + _OTHER_GAMES,
-    "ready": "ready yes no number",
-    "games": "range any_number " + _OTHER_GAMES,
-    "number": "number question hint give_up " + _OTHER_GAMES,
-    "yes_no": "yes no",
-    "again": "ready higher lower",
-    "paused": "continue ready",
-    "commands": "end undo repeat help status recap pause restart dont_know scores "
-    "slower faster louder softer terse wordy easier harder fib why chat compare",
-    "negation": "no",
+_ON_OFFER: dict[str, set[AnyMeaning]] = {
+    "answer": {M.HIGHER, M.LOWER, M.YES, M.NO, M.CLUE, M.REMARK, M.NUMBER, M.UNCLEAR},
+    "ready": {M.READY, M.YES, M.NO, M.NUMBER},
+    "games": {M.RANGE, M.ANY_NUMBER},
+    "number": {M.NUMBER, M.QUESTION, M.HINT, M.GIVE_UP},
+    "yes_no": {M.YES, M.NO},
+    "again": {M.READY, M.HIGHER, M.LOWER},
+    "paused": {M.CONTINUE, M.READY},
+    "negation": {M.NO},
 }
-_HALF_A_REPLY = {"answer": Meaning.NO, "games": Meaning.YES}
+_ALWAYS_ON_OFFER: set[AnyMeaning] = {
+    *(M.END, M.UNDO, M.REPEAT, M.HELP, M.STATUS, M.RECAP, M.PAUSE, M.RESTART, M.DONT_KNOW),
+    *(M.SCORES, M.SLOWER, M.FASTER, M.LOUDER, M.SOFTER, M.TERSE, M.WORDY, M.EASIER, M.HARDER),
+    *(M.WHY, M.CHAT, M.COMPARE),
+    GameName("fib"),  # "May I fib?" is a question about the rules, too.
+}
+# Every kind of game is on offer at these. In mid-game, the player is told how to get one.
+_OFFER_GAMES = {"games", "answer", "number"}
+_HALF_A_REPLY = {"answer": M.NO, "games": M.YES}
 _HEART = "<3"  # after other words it is seldom a bound
-_NAMES = {meaning.value for meaning in Meaning}
 
 
 @dataclass(frozen=True)
@@ -46,9 +52,9 @@ class Grammar:
     own: OwnPhrases = ()
 
     @cached_property
-    def on_offer(self) -> frozenset[Meaning]:
-        names = " ".join(_MEANINGS[topic] for topic in (*self.topics, "commands"))
-        return frozenset(map(Meaning, names.split()))
+    def on_offer(self) -> frozenset[AnyMeaning]:
+        games = game_names(self.language) if _OFFER_GAMES.intersection(self.topics) else ()
+        return frozenset(_ALWAYS_ON_OFFER.union(games, *map(_ON_OFFER.__getitem__, self.topics)))
 
     @property
     def takes_numbers(self) -> bool:
@@ -84,13 +90,15 @@ class Grammar:
         has = self.language.rules.has
         said = tuple(word for word in reply.words.split() if not has(word, "before"))
         longer = (phrase for phrase in self.short_replies if phrase[: len(said)] == said)
-        opens = all(has(w, "opening") for w in said) or reply.tone & (Tone.BRIEF | Tone.RETRACTS)
+        intent = reply.intent
+        hesitates = intent and (intent.retracts or (isinstance(intent, Pause) and intent.is_brief))
+        opens = hesitates or all(has(word, "opening") for word in said)
         # "Nope ... higher"; "yes ... but this time I guess".
         half = any(_HALF_A_REPLY.get(topic, "") is reply.meaning for topic in self.topics)
         others = {self.understand(phrase).meaning for phrase in longer} - {reply.meaning}
-        return bool(reply.sense[1] or opens or half or others)
+        return bool(reply.sense.values or opens or half or others)
 
-    def phrase_for(self, meaning: Meaning) -> Phrase:
+    def phrase_for(self, meaning: M) -> Phrase:
         """Words that have this meaning here, its label if possible; none if nothing has."""
         phrases = [phrase for phrase, tags in self._short.items() if tags[-1:] == (meaning.value,)]
         label = words_of(self.language, str(self.language.lines.get(f"label.{meaning.value}", "")))
@@ -108,7 +116,7 @@ class Grammar:
         if not split(before) or split(after):
             return self.understand(words, Channel.KEYBOARD)
         plain = self.understand(split(before, typed=True), Channel.KEYBOARD)
-        if plain.verdict is Verdict.SURE and not plain.sense[1]:
+        if plain.verdict is Verdict.SURE and not plain.sense.values:
             return plain
         return replace(self.understand(words, Channel.KEYBOARD), confidence=DOUBTFUL)
 
@@ -124,8 +132,8 @@ class Grammar:
                 raise
             reply = Reply(None)
         said = " ".join(word for word in words if word not in (BREAK, QUERY))
-        is_risky = self.language.rules.has(said, "easily_misheard")
-        return replace(reply, words=said, channel=channel, easily_misheard=is_risky)
+        acoustics = Acoustics(easily_misheard=self.language.rules.has(said, "easily_misheard"))
+        return replace(reply, words=said, channel=channel, acoustics=acoustics)
 
     @cached_property
     def _own(self) -> OwnPhrases:
@@ -134,7 +142,7 @@ class Grammar:
     @cached_property
     def _short(self) -> dict[Phrase, Tags]:
         found = jsgf.sentences(self._rules("short"))
-        return {words: tuple(tag for tag in tags if tag in _NAMES) for words, tags in found}
+        return {words: tuple(tag for tag in tags if meaning_of_tag(tag)) for words, tags in found}
 
     @cached_property
     def _usual_words(self) -> frozenset[str]:
@@ -153,5 +161,4 @@ def grammar(language: Language, topics: tuple[str, ...], own: OwnPhrases = ()) -
 
 
 def every_question(language: Language) -> Grammar:
-    topics = (topic for topic in _MEANINGS if topic not in ("commands", "negation"))
-    return grammar(language, tuple(topics))
+    return grammar(language, tuple(topic for topic in _ON_OFFER if topic != "negation"))

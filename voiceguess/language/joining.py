@@ -16,52 +16,71 @@ None knows a word: they go by meanings and tags.
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
+from voiceguess.engine.game import Said
 from voiceguess.engine.queries import Within
 from voiceguess.engine.rules import Number
-from voiceguess.language import neighbours
+from voiceguess.language import intents, neighbours
 from voiceguess.language.clauses import Clause
-from voiceguess.language.replies import DOUBTFUL, GAMES, Reply, Tone
-from voiceguess.language.replies import Meaning as M
-from voiceguess.language.statements import DIRECTIONS, OPPOSITE, Statement, stated
+from voiceguess.language.intents import (
+    OPPOSITE,
+    AnyMeaning,
+    Bounds,
+    GameName,
+    Inquiry,
+    Intent,
+    sense_of,
+)
+from voiceguess.language.intents import Meaning as M
+from voiceguess.language.replies import DOUBTFUL, Reply
+from voiceguess.language.statements import (
+    DIRECTIONS,
+    QUALIFIERS,
+    UNCLEAR,
+    Statement,
+    qualified,
+    stated,
+)
 
-_UNCLEAR = Reply(M.UNCLEAR)
+_UNCLEAR = Statement(UNCLEAR)
 _BOUNDS = {M.CLUE, M.QUESTION, M.RANGE}
 _ANSWERS = {*DIRECTIONS, *_BOUNDS, M.NUMBER}
 _GO_AHEADS = {M.YES, M.READY, M.CONTINUE}
 
 
-def join(clauses: list[Clause], where: frozenset[str], on_offer: Set[M]) -> Reply:
-    """A reply with no meaning if the clauses say nothing, or belong to another question."""
+def join(clauses: list[Clause], where: frozenset[str], on_offer: Set[AnyMeaning]) -> Reply:
+    """The reply has no intent if the clauses say nothing, or belong to another question."""
     at_first = list(_negated(clauses, where))
     said = _corrected(_cancelled(at_first))
     weighed = _worth_weighing(said, on_offer)
-    replies = [each.reply for each in weighed if each.meaning not in (None, M.CHAT)]
+    telling = [each for each in weighed if each.meaning not in (None, M.CHAT)]
     retracts = any("cancels" in each.tags for each in said)
-    if not replies:
-        return Reply(M.UNCLEAR, tone=Tone.RETRACTS) if retracts else _chat(said)
-    reply = _as_one(weighed)
-    if reply.meaning is M.NUMBER and any(each.meaning in _BOUNDS for each in at_first):
-        return _UNCLEAR  # "under 40, I mean 30" is hardly the number 30
-    if reply.meaning not in on_offer:
-        for_us = reply.meaning in (*DIRECTIONS, M.NO, M.UNCLEAR)
-        return _UNCLEAR if for_us or on_offer & {r.meaning for r in replies} else Reply(None)
-    if _is_in_doubt(reply, at_first, where):
-        reply = replace(reply, confidence=DOUBTFUL)
-    tone = reply.tone
-    if retracts and reply.meaning in (M.UNDO, M.PAUSE, M.DONT_KNOW):
-        tone |= Tone.RETRACTS
-    for each in said:
-        if not each.meaning:  # "I meant", "by a lot"
-            tone |= each.reply.tone
-        elif each.meaning is M.UNDO and reply.meaning in _ANSWERS:
-            tone |= Tone.AMENDS
-    return replace(reply, tone=tone, pattern=" + ".join(dict.fromkeys(r.pattern for r in replies)))
+    if not telling:
+        return Reply(replace(UNCLEAR, retracts=True)) if retracts else _chat(said)
+    whole = _as_one(weighed)
+    if whole.meaning is M.NUMBER and any(each.meaning in _BOUNDS for each in at_first):
+        return Reply(UNCLEAR)  # "Under 40, I mean 30" is hardly the number 30.
+    if not whole.intent or whole.meaning not in on_offer:
+        for_us = whole.meaning in (*DIRECTIONS, M.NO, M.UNCLEAR)
+        return Reply(
+            UNCLEAR if for_us or any(each.meaning in on_offer for each in telling) else None
+        )
+    tags = whole.tags.union(*(each.tags & QUALIFIERS for each in said if not each.intent))
+    if retracts and whole.meaning in (M.UNDO, M.PAUSE, M.DONT_KNOW):
+        tags |= {"retracts"}
+    if whole.meaning in _ANSWERS and any(each.meaning is M.UNDO for each in said):
+        tags |= {"amends"}
+    in_doubt = "doubt" in tags or _is_in_doubt(whole.intent.meaning, at_first, where)
+    pattern = " + ".join(dict.fromkeys(each.pattern for each in telling))
+    return Reply(qualified(whole.intent, tags), "", DOUBTFUL if in_doubt else 1.0, pattern=pattern)
 
 
 def _chat(said: list[Statement]) -> Reply:
-    """A line that says nothing else is about its last topic. Even "thanks" has one."""
-    about = sorted((each.reply for each in said if each.reply.topic), key=lambda r: bool(r.meaning))
-    return replace(about[-1], meaning=M.CHAT) if about else Reply(None)
+    """A line that says nothing else is about its last topic."""
+    about = sorted((each for each in said if each.topic), key=lambda each: bool(each.intent))
+    if not about or not (last := about[-1]).topic:
+        return Reply(None)
+    chat = last.intent if last.meaning is M.CHAT else intents.SmallTalk(last.topic)
+    return Reply(chat, confidence=DOUBTFUL if "doubt" in last.tags else 1.0, pattern=last.pattern)
 
 
 def _negated(clauses: list[Clause], where: frozenset[str]) -> Iterator[Statement]:
@@ -73,7 +92,7 @@ def _negated(clauses: list[Clause], where: frozenset[str]) -> Iterator[Statement
             # "Höher nicht tiefer" denies one or the other, and only a pause would tell which.
             faces_both_ways = follows_a_direction and "rethink" in negation.tags
             if faces_both_ways and "if_not" not in plain.tags:
-                yield Statement(_UNCLEAR)
+                yield _UNCLEAR
             yield _denial(negation, plain, stated(clause, where, negated=True))
             negation, follows_a_direction = None, False
         elif "negates" in plain.tags:
@@ -91,21 +110,23 @@ def _negated(clauses: list[Clause], where: frozenset[str]) -> Iterator[Statement
 
 
 def _denial(negation: Statement, plain: Statement, negated: Statement) -> Statement:
-    reply, tags = negated.reply, negated.tags & {"subject"}
-    if reply.meaning is plain.meaning and reply.query == plain.reply.query and not reply.bounds:
+    intent, tags = negated.intent, negated.tags & {*QUALIFIERS, "doubt", "implied"}
+    assert intent
+    if sense_of(intent) == sense_of(plain.intent):
         # The clause's own tags did not say what its denial is.
-        if reply.meaning in (M.YES, M.READY) or Tone.CLOSE in reply.tone:
-            reply = Reply(M.NO, pattern=reply.pattern)
-        elif reply.meaning in OPPOSITE:
-            reply = Reply(OPPOSITE[reply.meaning], tone=Tone.IMPLIED, pattern=reply.pattern)
-        elif reply.meaning is not M.REMARK:
-            reply = _UNCLEAR
-    if reply.meaning in (M.NO, M.UNDO):
-        reply = replace(reply, numbers=())
-        tags = negated.tags & {"number"} | {"aside" if "number" in negated.tags else "leads_in"}
-    if reply.meaning is M.CLUE and "leads_in" in negation.tags and "if_not" not in plain.tags:
-        reply = replace(reply, confidence=DOUBTFUL)  # "no es menor que 40" may lack a comma
-    return Statement(replace(reply, pattern=f"not {reply.pattern}"), frozenset(tags))
+        if intent.meaning in (M.YES, M.READY) or "close" in tags:
+            intent, tags = intents.No(), frozenset()
+        elif intent.meaning in OPPOSITE:
+            intent, tags = intents.Direction(OPPOSITE[intent.meaning]), frozenset({"implied"})
+        elif intent.meaning is not M.REMARK:
+            intent, tags = UNCLEAR, frozenset()
+    if intent.meaning in (M.NO, M.UNDO):
+        tags |= {"number", "aside"} if "number" in negated.tags else {"leads_in"}
+    else:
+        tags |= negated.tags & {"subject"}
+    if intent.meaning is M.CLUE and "leads_in" in negation.tags and "if_not" not in plain.tags:
+        tags |= {"doubt"}  # "No es menor que 40" may lack a comma.
+    return Statement(intent, tags, f"not {negated.pattern}", negated.topic)
 
 
 def _cancelled(said: list[Statement]) -> list[Statement]:
@@ -138,32 +159,32 @@ def _corrected(said: list[Statement]) -> list[Statement]:
     return kept
 
 
-def _worth_weighing(said: list[Statement], on_offer: Set[M]) -> list[Statement]:
+def _worth_weighing(said: list[Statement], on_offer: Set[AnyMeaning]) -> list[Statement]:
     """Without a go-ahead that is out of place. "Ojalá" counts only if there is a direction."""
     has_a_direction = any(each.meaning in DIRECTIONS for each in said)
     said = [each for each in said if has_a_direction or "denies" not in each.tags]
-    return [each for each in said if each.meaning not in _GO_AHEADS - on_offer]
+    return [each for each in said if each.meaning in on_offer or each.meaning not in _GO_AHEADS]
 
 
-def _as_one(said: list[Statement]) -> Reply:
+def _as_one(said: list[Statement]) -> Statement:
     """What is implied must agree with what is stated: "not lower" may be a slip for "no, lower"."""
-    outright = [each for each in said if Tone.IMPLIED not in each.reply.tone]
+    outright = [each for each in said if "implied" not in each.tags]
     meanings = {each.meaning for each in outright}
     if {each.meaning for each in said} - meanings and M.CLUE not in meanings:
         return _UNCLEAR
-    return _added_up([each.reply for each in neighbours.remaining(outright)] or [_UNCLEAR])
+    return _added_up(neighbours.remaining(outright) or [_UNCLEAR])
 
 
-def _is_in_doubt(reply: Reply, said: list[Statement], where: frozenset[str]) -> bool:
+def _is_in_doubt(meaning: AnyMeaning, said: list[Statement], where: frozenset[str]) -> bool:
     """Whether the clauses that were passed over are reason enough to ask."""
     meanings = [each.meaning for each in said if each.meaning]
-    if reply.meaning is M.YES:
+    if meaning is M.YES:
         return M.CHAT in meanings  # "Hello? Yes" is how a telephone is answered
     # After a yes, it takes a second look to quit or to undo, unless that is what was just asked.
     costly = {M.END, M.UNDO, *({M.NO, *OPPOSITE} if "again" in where else ())}
-    if meanings[0] is M.YES and reply.meaning in costly:
+    if meanings[0] is M.YES and meaning in costly:
         return "again" in where or "yes_no" not in where
-    return reply.meaning in DIRECTIONS and _is_queried(said)
+    return meaning in DIRECTIONS and _is_queried(said)
 
 
 def _is_queried(said: list[Statement]) -> bool:
@@ -173,29 +194,46 @@ def _is_queried(said: list[Statement]) -> bool:
     return any("break" not in each.tags for each in rest) and "query" in rest[0].tags
 
 
-def _added_up(replies: list[Reply]) -> Reply:
-    """One reply from those that remain, if they agree or each adds to the other."""
-    last = {reply.meaning: reply for reply in replies}
-    numbers = {reply.numbers for reply in replies} - {()}
-    if len({reply.sense for reply in replies}) == 1:
-        return max(reversed(replies), key=lambda reply: reply.confidence)
-    if len(last) > 2 or len(numbers) > 1:
+def _added_up(said: list[Statement]) -> Statement:
+    """Make one statement of those that remain, if they agree or each adds to the other."""
+    if len({sense_of(each.intent) for each in said}) == 1:
+        return min(reversed(said), key=lambda each: "doubt" in each.tags)
+    every = [each.intent or UNCLEAR for each in said]  # A denial such as "like hell" has none.
+    total = _sum(every) if len({intent.meaning for intent in every}) <= 2 else None
+    if not total:
         return _UNCLEAR
-    if last.keys() <= {M.YES, M.NUMBER}:
-        return replace(last[M.YES], numbers=numbers.pop())
-    if M.RANGE in last and last.keys() & GAMES:
-        return replace(last.pop(M.RANGE), besides=next(iter(last)))
-    if M.CLUE in last and last.keys() <= DIRECTIONS:
-        clues = [reply for reply in replies if reply.bounds]
-        if both := _overlap([Within(*clue.bounds) for clue in clues]):
-            clue = min(clues, key=lambda clue: clue.confidence)
-            besides = next(iter(last.keys() - {M.CLUE}), None)
-            closed = frozenset[Number]().union(*(each.closed for each in clues))
-            return replace(clue, bounds=(both.above, both.below), closed=closed, besides=besides)
-    spans = [reply.query for reply in replies if isinstance(reply.query, Within)]
-    if last.keys() == {M.QUESTION} and len(spans) == len(replies) and (both := _overlap(spans)):
-        return replace(last[M.QUESTION], query=both)
-    return _UNCLEAR
+    parts = [each for each in said if each.meaning is total.meaning]
+    main = (
+        max(parts, key=lambda each: "doubt" in each.tags) if total.meaning is M.CLUE else parts[-1]
+    )
+    return replace(main, intent=total)
+
+
+def _sum(every: list[Intent]) -> Intent | None:
+    """Return what intents of one or two meanings come to together, if they come to anything."""
+    meanings, named = {each.meaning for each in every}, {each.values for each in every} - {()}
+    numbers = [
+        each
+        for each in every
+        if isinstance(each, intents.WholeNumber | intents.Yes) and each.values
+    ]
+    if meanings <= {M.YES, M.NUMBER} and len(named) == 1:
+        return intents.Yes(numbers[0].number)
+    ranges = [each for each in every if isinstance(each, intents.NewRange)]
+    games = [each for each in meanings if isinstance(each, GameName)]
+    if ranges and games and len(named) == 1:
+        return replace(ranges[-1], game=games[0])
+    clues = [each for each in every if isinstance(each, Bounds)]
+    both = _overlap([Within(clue.above, clue.below) for clue in clues])
+    if clues and both and meanings <= DIRECTIONS:
+        closed = frozenset[Number]().union(*(clue.closed for clue in clues))
+        direction = next((Said(each.value) for each in meanings - {M.CLUE}), None)
+        return Bounds(both.above, both.below, closed, direction)
+    spans = [
+        each.query for each in every if isinstance(each, Inquiry) and isinstance(each.query, Within)
+    ]
+    both = _overlap(spans)
+    return Inquiry(both) if both and len(spans) == len(every) else None
 
 
 def _overlap(spans: list[Within]) -> Within | None:

@@ -9,8 +9,8 @@ and joining.py asks about a line whose clauses disagree.
 from enum import Enum, auto
 
 from voiceguess.language.clauses import GRADED
-from voiceguess.language.replies import Meaning, Reply, Tone
-from voiceguess.language.statements import DIRECTIONS, Statement
+from voiceguess.language.intents import AnyMeaning, Meaning
+from voiceguess.language.statements import DIRECTIONS, UNCLEAR, Statement
 
 
 class Role(Enum):
@@ -28,7 +28,7 @@ class Role(Enum):
     WAIT = auto()  # "hang on"
 
 
-Part = Role | Meaning
+Part = Role | AnyMeaning
 
 _YESES: set[Part] = {Role.BARE_YES, Meaning.YES}
 _NOES: set[Part] = {Role.BARE_NO, Role.MISS, Role.REFUSAL}
@@ -71,7 +71,7 @@ def remaining(said: list[Statement]) -> list[Statement]:
     """The clauses that say something, less those that another may pass over."""
     parts = {at: part for at in range(len(said)) if (part := _part(said, at))}
     return [
-        Statement(Reply(Meaning.UNCLEAR)) if part is Role.RUN_ON else said[at]
+        Statement(UNCLEAR) if part is Role.RUN_ON else said[at]
         for at, part in parts.items()
         if not any(_passes_over(other, part, at < place) for place, other in parts.items())
     ]
@@ -81,7 +81,7 @@ def _passes_over(main: Part, other: Part, comes_first: bool) -> bool:
     row = Meaning.NUMBER if main is Role.ECHO else main
     before, after = _TABLE.get(row, (_BEFORE_A_COMMAND, _AFTER_A_COMMAND))
     passed = (before if comes_first else after) | _MORE_EXACT_THAN.get(main, set())
-    return other is not main and other in passed
+    return other != main and other in passed
 
 
 def _part(said: list[Statement], at: int) -> Part | None:
@@ -100,7 +100,7 @@ def _part(said: list[Statement], at: int) -> Part | None:
         return Role.BARE_YES
     if this.meaning is Meaning.NUMBER and "query" in _gap_after(said, at):
         return Role.ECHO
-    return Role.WAIT if Tone.BRIEF in this.reply.tone else this.meaning
+    return Role.WAIT if "brief" in this.tags else this.meaning
 
 
 def _kind_of_no(said: list[Statement], at: int) -> Role:

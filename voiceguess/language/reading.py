@@ -7,12 +7,13 @@ from itertools import groupby
 
 from voiceguess.language import clauses, mending, numerals
 from voiceguess.language.clauses import OwnPhrases
+from voiceguess.language.intents import OPPOSITE, AnyMeaning, Meaning, WholeNumber
 from voiceguess.language.joining import join
 from voiceguess.language.jsgf import Phrase, unaccented
 from voiceguess.language.matching import Matcher
 from voiceguess.language.record import Language
-from voiceguess.language.replies import DOUBTFUL, Meaning, Reply, Verdict
-from voiceguess.language.statements import OPPOSITE, stated
+from voiceguess.language.replies import DOUBTFUL, Reply, Verdict
+from voiceguess.language.statements import UNCLEAR, stated
 from voiceguess.language.words import BREAK
 
 TYPED = "typed"
@@ -26,7 +27,7 @@ class Occasion:
 
     language: Language
     where: frozenset[str]  # the names of the question, and TYPED
-    on_offer: frozenset[Meaning]
+    on_offer: frozenset[AnyMeaning]
     own: OwnPhrases
 
 
@@ -41,7 +42,7 @@ def meaning_of(words: Phrase, occasion: Occasion) -> Reply:
     if reply:
         return reply if typed or not _easily_misheard(reply, occasion) else Reply(None)
     reply = _mended(words, occasion) if typed else _all_but_understood(words, occasion)
-    return reply or Reply(Meaning.UNCLEAR if _is_about_the_game(language, words) else None)
+    return reply or Reply(UNCLEAR if _is_about_the_game(language, words) else None)
 
 
 @lru_cache(maxsize=256)
@@ -80,7 +81,7 @@ def _mended(words: Phrase, occasion: Occasion) -> Reply | None:
         replies = [reply for _, line in equals if (reply := _as_said(line, occasion))]
         meant = {reply.sense: reply for reply in replies if reply.verdict is not Verdict.NOTHING}
         if len(meant) > 1:
-            return Reply(Meaning.UNCLEAR)
+            return Reply(UNCLEAR)
         if replies:
             return replace(next(iter(meant.values()), Reply(None)), confidence=DOUBTFUL)
     return None
@@ -91,13 +92,14 @@ def _all_but_understood(words: Phrase, occasion: Occasion) -> Reply | None:
     known = tuple(word for word in words if not mending.is_unknown(occasion.language, word))
     inside = len(known) == len(words) - 1 > 1 and (known[0], known[-1]) == (words[0], words[-1])
     reply = _as_said(known, occasion) if inside else None
-    return Reply(Meaning.UNCLEAR) if reply and reply.meaning in OPPOSITE else None
+    return Reply(UNCLEAR) if reply and reply.meaning in OPPOSITE else None
 
 
 def _easily_misheard(reply: Reply, occasion: Occasion) -> bool:
     """A small number out of the blue."""
     is_bare = reply.pattern == "bare_number" and "number" not in occasion.where
-    return is_bare and any(number <= _EASILY_MISHEARD for number in reply.numbers)
+    intent = reply.intent
+    return is_bare and isinstance(intent, WholeNumber) and intent.number <= _EASILY_MISHEARD
 
 
 def _is_about_the_game(language: Language, words: Phrase) -> bool:

@@ -1,39 +1,42 @@
-"""What one clause says, from its tags. docs/patterns.md lists them."""
+"""Works out what one clause says from its tags, which docs/patterns.md lists."""
 
 from dataclasses import dataclass, replace
 
+from voiceguess.engine.game import Degree, Said
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Prime, Query, Within
 from voiceguess.engine.rules import Number
-from voiceguess.language import numerals
-from voiceguess.language.clauses import Clause
-from voiceguess.language.replies import DOUBTFUL, Meaning, Reply, Tone, Topic
+from voiceguess.language import intents, numerals
+from voiceguess.language.clauses import Clause, meaning_of_tag
+from voiceguess.language.intents import OPPOSITE, AnyMeaning, Intent, Meaning, Topic
 
-OPPOSITE = {Meaning.HIGHER: Meaning.LOWER, Meaning.LOWER: Meaning.HIGHER}
 DIRECTIONS = {*OPPOSITE, Meaning.CLUE}
-_MEANINGS = {meaning.value: meaning for meaning in Meaning}
-_TONES = {name.lower(): tone for name, tone in Tone.__members__.items()}
+UNCLEAR = Intent(Meaning.UNCLEAR)
+# These tags qualify whatever the whole line comes to, as "by a lot" does after "lower".
+QUALIFIERS = {"much", "little", "amends", "retracts", "close", "brief", "guessing", "confesses"}
 _TOPICS = {topic.value: topic for topic in Topic}
-_KINDS: dict[str, Query] = {"even": EVEN, "odd": ODD, "prime": Prime()}
+_PROPERTIES: dict[str, Query] = {"even": EVEN, "odd": ODD, "prime": Prime()}
 _NEGATED_QUERIES: dict[Query, Query] = {EVEN: ODD, ODD: EVEN}
 
 
 @dataclass(frozen=True)
 class Statement:
-    """A clause that says nothing, such as "please", has a reply with no meaning."""
+    """This is what one clause says. A clause such as "please" has no intent."""
 
-    reply: Reply
+    intent: Intent | None
     tags: frozenset[str] = frozenset()
+    pattern: str = ""
+    topic: Topic | None = None  # Even "thanks" has one, in case the line says nothing else.
 
     @property
-    def meaning(self) -> Meaning | None:
-        return self.reply.meaning
+    def meaning(self) -> AnyMeaning | None:
+        return self.intent.meaning if self.intent else None
 
 
 def stated(clause: Clause, where: frozenset[str], negated: bool = False) -> Statement:
     """`where` names the question, and whether the line was typed, for tags such as {again:undo}."""
     negations = negated + clause.tags.count("not")
     tags = _in_force(clause, where | {"not"} if negations else where)
-    meanings = [_MEANINGS[tag] for tag in tags if tag in _MEANINGS]
+    meanings = [meaning for tag in tags if (meaning := meaning_of_tag(tag))]
     if negations > 1 or ("if_not" in tags and not negated):
         meanings.append(Meaning.UNCLEAR)
     meaning = meanings[-1] if meanings else None
@@ -43,46 +46,70 @@ def stated(clause: Clause, where: frozenset[str], negated: bool = False) -> Stat
     if "any_degree" in tags:
         tags = [tag for tag in tags if tag not in ("much", "little")]
     values = numerals.values(clause.tags) or ()
-    numbers = tuple(value for value in values if isinstance(value, int))
-    if numbers != values and meaning is not Meaning.CLUE:  # the computer's number is whole
-        return Statement(Reply(Meaning.UNCLEAR, pattern=clause.pattern))
-    reply = Reply(
-        direction if meaning in OPPOSITE else meaning,
-        numbers if meaning in (Meaning.RANGE, Meaning.COMPARE) or "number" in tags else (),
-        confidence=DOUBTFUL if "doubt" in tags else 1.0,
-        tone=Tone(sum({_TONES[tag].value for tag in tags if tag in _TONES})),
-        topic=next((_TOPICS[tag] for tag in tags if tag in _TOPICS), None),
-        pattern=clause.pattern,
-    )
-    if meaning in (Meaning.COMPARE, Meaning.CHAT) and "either" not in tags:
-        reply = replace(reply, besides=Meaning.YES if "same" in tags else direction)
-    if meaning in (Meaning.CLUE, Meaning.QUESTION, Meaning.REMARK):
-        query = _query(tags, direction, values, bool(negations))
-        if meaning is not Meaning.CLUE:
-            reply = replace(reply, query=query)
-        elif isinstance(query, Within):
-            bounds = query.above, query.below
-            closed = frozenset(b for b in bounds if b is not None and b not in values)
-            reply = replace(reply, bounds=bounds, closed=closed)
-        else:  # "not between 30 and 40" is not one stretch of numbers
-            reply = replace(reply, meaning=Meaning.UNCLEAR)
-    return Statement(reply, frozenset(tags))
+    if meaning is not Meaning.CLUE and any(value % 1 for value in values):
+        return Statement(UNCLEAR, pattern=clause.pattern)  # The computer's number is whole.
+    topic = next((_TOPICS[tag] for tag in tags if tag in _TOPICS), None)
+    said = Said(direction.value) if direction else None
+    claim = None if "either" in tags else Said.YES if "same" in tags else said
+    numbers = tuple(map(int, values))
+    intent: Intent | None = intents.plain(meaning) if meaning else None
+    match meaning:
+        case Meaning.HIGHER | Meaning.LOWER if direction:
+            intent = intents.Direction(direction)
+        case Meaning.YES if "number" in tags:
+            intent = intents.Yes(*numbers)
+        case Meaning.NUMBER:
+            intent = intents.WholeNumber(numbers[0])
+        case Meaning.RANGE:
+            intent = intents.NewRange(numbers[0] if numbers[1:] else None, numbers[-1])
+        case Meaning.COMPARE:
+            intent = intents.Comparison(numbers, claim)
+        case Meaning.CHAT if topic:
+            intent = intents.SmallTalk(topic, claim)
+        case Meaning.QUESTION:
+            intent = intents.Inquiry(_query(tags, said, values, bool(negations)))
+        case Meaning.CLUE:
+            intent = _bounds(_query(tags, said, values, bool(negations)), values)
+    return Statement(intent, frozenset(tags), clause.pattern, topic)
+
+
+def qualified(intent: Intent, tags: frozenset[str]) -> Intent:
+    """Return the intent with whatever these tags add to an intent of its type."""
+    match intent := replace(intent, amends="amends" in tags, retracts="retracts" in tags):
+        case intents.Direction() if ("much" in tags) != ("little" in tags):
+            return replace(intent, degree=Degree.MUCH if "much" in tags else Degree.LITTLE)
+        case intents.No():
+            return replace(intent, is_close="close" in tags)
+        case intents.Pause():
+            return replace(intent, is_brief="brief" in tags)
+        case intents.Undo():
+            return replace(intent, confesses="confesses" in tags)
+        case intents.WholeNumber() | intents.Inquiry():
+            return replace(intent, is_a_guess="guessing" in tags)
+    return intent
+
+
+def _bounds(query: Query | None, named: tuple[Number, ...]) -> Intent:
+    if not isinstance(query, Within):
+        return UNCLEAR  # "Not between 30 and 40" is not one stretch of numbers.
+    closed = (end for end in (query.above, query.below) if end is not None and end not in named)
+    return intents.Bounds(query.above, query.below, frozenset(closed))
 
 
 def _in_force(clause: Clause, where: frozenset[str]) -> list[str]:
-    """Those with a condition come last, since the last meaning is the one that counts."""
+    """Return the tags that apply here. Conditional ones come last, and so have the last word."""
     halves = (tag.rpartition(":") for tag in sorted(clause.tags, key=lambda tag: ":" in tag))
     return [tag for conditions, _, tag in halves if where.issuperset(conditions.split())]
 
 
 def _query(
-    tags: list[str], direction: Meaning | None, numbers: tuple[Number, ...], negated: bool
+    tags: list[str], direction: Said | None, numbers: tuple[Number, ...], negated: bool
 ) -> Query | None:
-    query = next((_KINDS[tag] for tag in tags if tag in _KINDS), None)
+    query = next((_PROPERTIES[tag] for tag in tags if tag in _PROPERTIES), None)
     if direction and numbers:
         # "Not above 30" is "at most 30": the other way, and with the end included.
         included = ("inclusive" in tags) != negated
-        if (direction is Meaning.HIGHER) != negated:
+        if (direction is Said.HIGHER) != negated:
             return Within(numbers[0] - included, None)
         return Within(None, numbers[0] + included)
     if len(numbers) == 2:

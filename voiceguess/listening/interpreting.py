@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from voiceguess.language.grammar import Grammar, grammar
-from voiceguess.language.replies import SURE, WORTH_ASKING, Channel, Meaning, Reply, Tone, Verdict
+from voiceguess.language.intents import Meaning
+from voiceguess.language.replies import SURE, WORTH_ASKING, Channel, Reply, Verdict
 from voiceguess.listening.pauses import FRAGMENT_SECS, PAUSES
 from voiceguess.listening.utterance import Gatherer, Hearing, Recogniser, Utterance
 
@@ -47,7 +48,7 @@ class Interpreter:
         whole = replace(turn.utterance(), in_haste=in_haste)
         faint = whole.seconds < FRAGMENT_SECS and whole.voice < _DOUBTS.clink_chance
         if not whole.complete or (faint and not self._recogniser.any_sound) or self._is_echo(whole):
-            return Hearing(Reply(None, channel=Channel.VOICE, overheard=True), whole)
+            return Hearing(Reply(None, channel=Channel.VOICE).overheard(), whole)
         if whole.edges[0] > _DOUBTS.cut_share and not self._recogniser.any_sound:
             whole = replace(whole, samples=np.pad(whole.samples, (_MARGIN, 0)))
         hearing = self._hear(whole)
@@ -85,10 +86,10 @@ class Interpreter:
             return hearing
         last = self._hear(tail).reply
         agrees = last.sense == whole.sense and last.confidence > whole.confidence
-        agrees &= Tone.IN_DOUBT not in whole.tone  # or the whole was heard as only its last word
+        agrees &= not whole.acoustics.in_doubt  # or the whole was heard as only its last word
         stands_alone = 0 < longest <= false_start and last.confidence >= _DOUBTS.stands_alone_chance
         # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
-        if not last.meaning or last.sense[1] or not (agrees or stands_alone):
+        if not last.meaning or last.sense.values or not (agrees or stands_alone):
             return hearing
         may_be_a_sentence = not agrees and whole.verdict is Verdict.UNSURE
         may_be_a_word = head.seconds >= FRAGMENT_SECS
@@ -111,12 +112,15 @@ class Interpreter:
             grammar.understand(each.words).heard_with(each.confidence)
             for each in (heard, *heard.alternatives)
         )
-        reply = replace(reply, alternatives=tuple(alternatives), example=heard.example)
+        acoustics = replace(
+            reply.acoustics, alternatives=tuple(alternatives), example=heard.example
+        )
+        reply = replace(reply, acoustics=acoustics)
         reply = reply.in_doubt() if heard.in_doubt else reply
         if reply.meaning is Meaning.UNCLEAR and reply.confidence < WORTH_ASKING:
-            reply = replace(reply, meaning=None)
+            reply = replace(reply, intent=None)
         is_long = utterance.seconds > PAUSES.chat_secs * self._patience
         is_chat = is_long and reply.confidence < _DOUBTS.for_the_game_chance
         unlike_a_reply = is_chat or utterance.voice < _DOUBTS.plainly_a_voice_chance
         overheard = reply.verdict is Verdict.NOTHING and unlike_a_reply
-        return Hearing(replace(reply, overheard=overheard), utterance)
+        return Hearing(reply.overheard(overheard), utterance)

@@ -12,8 +12,9 @@ from dataclasses import dataclass, replace
 from voiceguess.devices.samples import Samples
 from voiceguess.engine.rules import Ends
 from voiceguess.language.grammar import KINDS, Grammar, grammar
+from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Channel, Meaning, Reply, Verdict, second_thought
+from voiceguess.language.replies import Channel, Reply, Verdict, second_thought
 from voiceguess.listening import endpoints
 from voiceguess.listening.interpreting import Interpreter
 from voiceguess.listening.other_talk import OtherTalk

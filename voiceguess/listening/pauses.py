@@ -8,7 +8,8 @@ from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.engine.rules import Ends
 from voiceguess.language import numerals
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.replies import Meaning, Reply, Tone, Verdict
+from voiceguess.language.intents import Meaning
+from voiceguess.language.replies import Reply, Verdict
 from voiceguess.listening.utterance import Hearing
 
 
@@ -61,7 +62,7 @@ class Pace:
 
     def note(self, hearing: Hearing) -> None:
         reply, utterance = hearing.reply, hearing.utterance
-        if reply.verdict is Verdict.NOTHING and Tone.RETRACTS not in reply.tone:
+        if reply.verdict is Verdict.NOTHING and not (reply.intent and reply.intent.retracts):
             return
         if utterance.began < self._last_ended + HURRY.runs_on_secs:
             self._wary = HURRY.wary_replies
@@ -73,7 +74,7 @@ class Pace:
 
     def wait_after(self, hearing: Hearing, grammar: Grammar, possible: Ends | None) -> float:
         reply = hearing.reply
-        readings = (each for each in (reply, *reply.alternatives[:1]) if each.meaning)
+        readings = (each for each in (reply, *reply.acoustics.alternatives[:1]) if each.meaning)
         if any(_may_grow(each, grammar, possible) for each in readings):
             return PAUSES.number_secs
         if not _is_complete(hearing, grammar):

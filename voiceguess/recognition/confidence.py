@@ -58,7 +58,7 @@ def evidence(
         min(first.clarity, 30) / 10,
         -math.log(1.01 - utterance.voice),
         float(first.proposed == sense),
-        float(bool(sense[1])),
+        float(bool(sense.values)),
         math.log(len(reading.words)),
         math.log(seconds),
         math.log(phones),
@@ -102,9 +102,11 @@ def judge(
 
 
 def _head_start(reading: Reading, rules: RuleSet, second: WhisperScores | None) -> float:
-    if reading.reply.easily_misheard:
+    if reading.reply.acoustics.easily_misheard:
         return _RISKY_NATS
-    is_long_number = bool(reading.reply.sense[1]) and not rules.has(reading.reply.words, "digit")
+    is_long_number = bool(reading.reply.sense.values) and not rules.has(
+        reading.reply.words, "digit"
+    )
     doubt = _NUMBER_NATS if is_long_number and second else 0
     return doubt + _SENTENCE_NATS * _is_whispers_sentence(reading, rules, second)
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import Grammar
+from voiceguess.language.intents import OPPOSITE
 from voiceguess.language.numerals import is_number_word
 from voiceguess.language.record import Language
 from voiceguess.language.replies import DOUBTFUL, SURE, WORTH_ASKING
-from voiceguess.language.statements import OPPOSITE
 from voiceguess.listening.utterance import ScoredWords, Utterance
 from voiceguess.recognition import confidence, fitted, high_voices
 from voiceguess.recognition.fitted import Network
@@ -123,7 +123,7 @@ def _reconciled(alone: ScoredWords, both: ScoredWords, grammar: Grammar) -> Scor
     is_reversed = before.meaning in OPPOSITE and after.meaning is OPPOSITE[before.meaning]
     if is_reversed and alone.confidence > DOUBTFUL:
         return both.doubted()
-    stands = before.sense == after.sense and not after.sense[1] and both.confidence > DOUBTFUL
+    stands = before.sense == after.sense and not after.sense.values and both.confidence > DOUBTFUL
     if stands and alone.confidence > _NEARLY_CERTAIN_CHANCE:  # whisper must do more than hesitate
         return replace(both, confidence=max(both.confidence, SURE))
     return both

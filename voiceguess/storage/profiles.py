@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from voiceguess.language.replies import Example, Meaning
+from voiceguess.language.intents import Meaning
+from voiceguess.language.replies import Example
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import files
 

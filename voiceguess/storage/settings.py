@@ -11,9 +11,9 @@ from voiceguess.engine.rules import LARGEST
 from voiceguess.language import numerals
 from voiceguess.language.clauses import OwnPhrases
 from voiceguess.language.grammar import KINDS, MAX_LINE, every_question, grammar
+from voiceguess.language.intents import Meaning
 from voiceguess.language.jsgf import Phrase, unaccented
 from voiceguess.language.record import CODES, ENGLISH, Language, named
-from voiceguess.language.replies import Meaning
 from voiceguess.language.words import APOSTROPHE, words_of
 from voiceguess.problems import UsageProblem
 
@@ -181,10 +181,17 @@ def _phrases(language: Language, table: object) -> OwnPhrases:
     reserved: list[Phrase] = [(word,) for word in language.rules.words_in("reserved")]
     at_a_guess = grammar(language, KINDS["answer"])
     taken = {_bare(words): at_a_guess.understand(words).meaning for words in reserved}
-    names = sorted(
-        {meaning.value for meaning in anywhere.on_offer}
-        - {"number", "range", "clue", "question", "unclear", "chat", "compare"}
-    )
+    with_values = {
+        Meaning.NUMBER,
+        Meaning.RANGE,
+        Meaning.CLUE,
+        Meaning.QUESTION,
+        Meaning.UNCLEAR,
+        Meaning.CHAT,
+        Meaning.COMPARE,
+    }
+    meanings = {each.value: each for each in anywhere.on_offer - with_values}
+    names = sorted(meanings)
     own = []
     for name, texts in table.items():
         if name in (*SIMPLE, *ENDS, "text") and (name not in names or isinstance(texts, bool)):
@@ -199,13 +206,13 @@ def _phrases(language: Language, table: object) -> OwnPhrases:
                     f"phrases.{name} cannot hold {_quoted(text)}. "
                     f'A phrase is up to {_MOST_WORDS} words in quotes, such as "warmer".'
                 )
-            other = taken.setdefault(_bare(words), Meaning(name))
-            if other and other is not Meaning(name):
+            other = taken.setdefault(_bare(words), meanings[name])
+            if other and other != meanings[name]:
                 raise UsageProblem(
                     f"phrases.{name}: {_quoted(text)} already means {other.value}. "
                     "Choose another phrase."
                 )
-            own.append((Meaning(name), words))
+            own.append((meanings[name], words))
     if len(own) > _MOST_PHRASES:
         raise UsageProblem(f"phrases may hold at most {_MOST_PHRASES} phrases. Remove some.")
     return tuple(own)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from voiceguess.dialog.conversation import Typed
 from voiceguess.dialog.events import Prompt
-from voiceguess.language.replies import Channel, Meaning, Reply, Tone, Verdict, second_thought
+from voiceguess.language.intents import AnyMeaning, Meaning
+from voiceguess.language.replies import Channel, Reply, Verdict, second_thought
 from voiceguess.turns import signals
 from voiceguess.turns.floor import Floor, Move, after
 from voiceguess.turns.signals import (
@@ -70,7 +71,7 @@ class Talking:
         self._patience = patience
         self._floor, self._since = Floor.IDLE, -math.inf
         self._chatter_until = self._picked_at = -math.inf
-        self._last_meaning: Meaning | None = None
+        self._last_meaning: AnyMeaning | None = None
 
     @property
     def listens_after_prompts(self) -> bool:
@@ -154,26 +155,25 @@ class Talking:
         window = -_TIMING.head_start_secs, _TIMING.push_to_talk_secs * self._patience
         if self._floor is not Floor.OPEN or not window[0] <= began - self._since <= window[1]:
             return []
-        return [*self._move(Move.VOICE_ENDED, now), Deliver(replace(reply, overheard=False))]
+        return [*self._move(Move.VOICE_ENDED, now), Deliver(reply.overheard(False))]
 
     def _placed(self, reply: Reply, began: float, now: float) -> Reply:
         """The reply, or nothing if it was not meant for the open question."""
         early = began < self.question.counts_from
-        if reply.overheard:
+        if reply.acoustics.overheard:
             self._chatter_until = now + _TIMING.chatter_secs
         if early and (amended := second_thought(self._last_meaning, reply)):
             self._last_meaning = amended.meaning
             return amended
         if reply.verdict is Verdict.UNSURE and not self.question.heard:
-            reply = replace(reply, meaning=None)  # too little to break off the greeting for
+            reply = replace(reply, intent=None)  # too little to break off the greeting for
         if reply.verdict is Verdict.NOTHING:
             amid_talk = self._floor is Floor.SPEAKING or now < self._chatter_until
-            for_us = reply.meaning is Meaning.UNCLEAR and not reply.overheard
-            return replace(reply, overheard=early or (amid_talk and not for_us))
-        fresh_command = reply.meaning in _ANY_TIME and reply.meaning is not self._last_meaning
+            for_us = reply.meaning is Meaning.UNCLEAR and not reply.acoustics.overheard
+            return reply.overheard(early or (amid_talk and not for_us))
+        fresh_command = reply.meaning in _ANY_TIME and reply.meaning != self._last_meaning
         if early and not (fresh_command and reply.verdict is Verdict.SURE):
             # It began before its question, so it answers the one before: "higher! higher!"
-            return replace(reply, meaning=None, numbers=(), overheard=True)
+            return replace(reply, intent=None).overheard()
         self._last_meaning = reply.meaning
-        talked_over = began < self.question.waiting_since
-        return replace(reply, tone=reply.tone | Tone.OVERLAPS) if talked_over else reply
+        return reply.overlapping(began < self.question.waiting_since)

@@ -6,12 +6,13 @@ from dataclasses import asdict, dataclass, field
 
 from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Left, Prompt, Say, Scored
 from voiceguess.dialog.picturing import picture
-from voiceguess.dialog.state import State
+from voiceguess.dialog.state import COMPUTER_GUESSES, MATCH, PLAYER_GUESSES, State
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.rules import Number
 from voiceguess.engine.tally import Record
+from voiceguess.language.intents import Meaning
 from voiceguess.language.record import Language
-from voiceguess.language.replies import Channel, Meaning, Verdict
+from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.text import line
 from voiceguess.runtime.inbox import Aimed
 from voiceguess.runtime.session import Screen
@@ -24,7 +25,7 @@ _MOST_WORDS_SHOWN = 80  # characters
 # These commands have a button in view. The rest are under "More", which a switch cannot open.
 _AT_HAND = (
     *(Meaning.UNDO, Meaning.HINT, Meaning.REPEAT, Meaning.HELP, Meaning.END),
-    *(Meaning.PLAYER_GUESSES, Meaning.COMPUTER_GUESSES, Meaning.MATCH),
+    *(PLAYER_GUESSES, COMPUTER_GUESSES, MATCH),
     *(Meaning.EASIER, Meaning.HARDER),
 )
 
@@ -74,7 +75,7 @@ class PageScreen(Screen):
 
     def show(self, event: Event) -> None:
         self._also.show(event)
-        if isinstance(event, Heard) and not event.reply.overheard:
+        if isinstance(event, Heard) and not event.reply.acoustics.overheard:
             words = event.reply.words[:_MOST_WORDS_SHOWN]
             text = line(self._language, f"heard.{event.verdict.value}", words=words).shown
             self._outbox.put("heard", {"text": text, "puzzled": event.verdict is Verdict.NOTHING})

@@ -8,9 +8,11 @@ import numpy as np
 
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.language.grammar import Grammar
+from voiceguess.language.intents import Meaning, Sense
 from voiceguess.language.jsgf import Phrase
 from voiceguess.language.record import Language
-from voiceguess.language.replies import Meaning, Reply, Sense
+from voiceguess.language.replies import Reply
+from voiceguess.language.statements import UNCLEAR
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.lexicon import Lexicon, Sound, lines_of
@@ -157,7 +159,7 @@ class SphinxScorer:
             reply = grammar.understand(path.words)
             if not reply.meaning and not sizes.isdisjoint(path.words):
                 # "So high" is no reply, but "too high" is the less sure for being near it.
-                reply = replace(reply, meaning=Meaning.UNCLEAR)
+                reply = replace(reply, intent=UNCLEAR)
             known = found.readings.get(reply.sense)
             if reply.meaning and (not known or score > known.score):
                 familiarity = (path.words in grammar.short_replies) + grammar.is_usual(path.words)

@@ -12,7 +12,8 @@ import numpy as np
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.replies import WORTH_ASKING, Example, Meaning
+from voiceguess.language.intents import Meaning
+from voiceguess.language.replies import WORTH_ASKING, Example
 from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.taught.lineup import NATS, Lineup

@@ -10,10 +10,11 @@ import numpy as np
 from voiceguess.devices.samples import RATE, Array, Samples
 from voiceguess.language.clauses import known_words
 from voiceguess.language.grammar import Grammar
+from voiceguess.language.intents import Sense
 from voiceguess.language.jsgf import Phrase
 from voiceguess.language.mending import is_unknown
 from voiceguess.language.record import Language
-from voiceguess.language.replies import Reply, Sense, Verdict
+from voiceguess.language.replies import Reply, Verdict
 from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition.lexicon import Lexicon, Sound
 from voiceguess.recognition.whisper import spelling
