@@ -30,8 +30,8 @@ from voiceguess.listening.utterance import Recogniser
 from voiceguess.problems import Problem
 from voiceguess.runtime.inbox import Inbox, KeyboardClosed, News
 from voiceguess.runtime.machine import Machine
+from voiceguess.settings import Settings
 from voiceguess.speaking.voice import Voice
-from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Line
 
 BLOCK = 320

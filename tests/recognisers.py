@@ -16,7 +16,7 @@ from voiceguess.language.record import ENGLISH
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.runtime import recognisers
 from voiceguess.runtime.recognisers import _untaught
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 
 
 def recogniser(level, language=ENGLISH):

@@ -29,7 +29,7 @@ from voiceguess.listening.utterance import CHUNK
 from voiceguess.problems import AudioProblem
 from voiceguess.runtime.capture import Capture
 from voiceguess.runtime.inbox import Inbox
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 
 
 def without(tmp_path, **modules):

@@ -27,8 +27,8 @@ from voiceguess.language.words import words_of
 from voiceguess.recognition.lexicon import BLEND, Lexicon
 from voiceguess.recognition.sphinx.word_graph import compiled
 from voiceguess.runtime.recognisers import loader
+from voiceguess.settings import PHONES, Settings
 from voiceguess.storage.profiles import TEACHABLE
-from voiceguess.storage.settings import PHONES, Settings
 
 QUESTIONS = tuple(ASKED_AT.values())
 # These are picked, or come of other meanings. No pattern has their tag.

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from tests.helpers import events_of, run
 from tests.test_storage import put
 from voiceguess.problems import UsageProblem
+from voiceguess.settings import SIMPLE, Settings
 from voiceguess.storage import settings_file
-from voiceguess.storage.settings import SIMPLE, Settings
 
 MINE = 'format = 1\n# caf\xe9 setup\nspeed = 1.5  # brisk\n\n[phrases]\nhigher = ["warmer"]\n'
 

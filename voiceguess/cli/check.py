@@ -19,7 +19,7 @@ from voiceguess.listening import diagnosis
 from voiceguess.listening.echo import EchoGuard, echo_in
 from voiceguess.runtime.interview import Interview
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 
 _WORDS = (Meaning.HIGHER, Meaning.YES)
 

@@ -13,8 +13,8 @@ from voiceguess.engine.rivals import Rival
 from voiceguess.language.grammar import KINDS
 from voiceguess.language.record import CODES
 from voiceguess.problems import FileProblem, UsageProblem
+from voiceguess.settings import ENDS, SIMPLE, Settings, checked, whole_number
 from voiceguess.storage import settings_file
-from voiceguess.storage.settings import ENDS, SIMPLE, Settings, checked, whole_number
 
 # Each is a function of that name, in a module of that name or, for these five, in listings.py.
 LISTINGS = ("devices", "voices", "profiles", "scores", "settings")

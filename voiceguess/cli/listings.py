@@ -11,10 +11,10 @@ from voiceguess.engine.rivals import Rival
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.text import Text, Value, line
 from voiceguess.problems import AudioProblem, FileProblem
+from voiceguess.settings import ENDS, SIMPLE
 from voiceguess.storage import profiles as stored_profiles
 from voiceguess.storage import settings_file
 from voiceguess.storage.scores import KIND, Scores
-from voiceguess.storage.settings import ENDS, SIMPLE
 
 
 def devices(options: argparse.Namespace) -> int:

@@ -8,8 +8,8 @@ from voiceguess.language import notation
 from voiceguess.language.record import ENGLISH
 from voiceguess.problems import UsageProblem
 from voiceguess.runtime.assembly import Plan
+from voiceguess.settings import Settings
 from voiceguess.storage import settings_file
-from voiceguess.storage.settings import Settings
 
 _CONFLICTS = (
     ("unbounded", "min", "--unbounded means that there is no range"),

@@ -14,7 +14,7 @@ from voiceguess.language.replies import Channel, Reply, Verdict
 from voiceguess.language.text import Value, line
 from voiceguess.runtime.machine import Machine
 from voiceguess.runtime.session import Screen
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 
 _MOST_WORDS_SHOWN = 200  # characters
 

@@ -14,7 +14,7 @@ from voiceguess.problems import LibraryProblem, Problem, UsageProblem
 from voiceguess.runtime.inbox import TICK_SECS
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
 from voiceguess.runtime.session import Screen
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 from voiceguess.web.hearing import ServersEngines
 from voiceguess.web.limits import Limits
 from voiceguess.web.server import Site, serving

@@ -22,9 +22,9 @@ from voiceguess.problems import AudioProblem, FileProblem, UsageProblem
 from voiceguess.recognition.taught.matching import Taught, example_of
 from voiceguess.runtime.interview import Interview
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
+from voiceguess.settings import Settings
 from voiceguess.storage import profiles
 from voiceguess.storage.profiles import MOST_EXAMPLES, TEACHABLE, Profile
-from voiceguess.storage.settings import Settings
 
 _NEEDED = TEACHABLE[:4]
 _EXAMPLES = 5

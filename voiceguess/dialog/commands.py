@@ -19,7 +19,6 @@ from voiceguess.dialog.events import Adjusted, Left
 from voiceguess.dialog.state import (
     COMPUTER_GUESSES,
     FIB,
-    LIMITS,
     MATCH,
     PLAYER_GUESSES,
     Chatting,
@@ -33,6 +32,7 @@ from voiceguess.engine.game import Game
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.language.intents import Comparison, GameName, Meaning, Pause, SmallTalk, Undo
 from voiceguess.language.replies import Channel, Reply
+from voiceguess.settings import LIMITS
 
 _STEPS: dict[Meaning, tuple[str, Callable[[float], float]]] = {
     Meaning.SLOWER: ("speed", lambda speed: speed - 0.15),

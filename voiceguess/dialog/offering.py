@@ -1,9 +1,10 @@
 """What a switch, or the spoken menu, goes through: only what can apply, the likeliest first."""
 
 from voiceguess.dialog.events import Choice, Prompt
-from voiceguess.dialog.state import LIMITS, State
+from voiceguess.dialog.state import State
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.language.intents import Meaning
+from voiceguess.settings import LIMITS
 
 _SHORT_LIST = 4  # choices; a list no longer than this is quick to offer twice
 

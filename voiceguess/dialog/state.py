@@ -19,7 +19,6 @@ from voiceguess.language.record import ENGLISH, Language
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text, Value
 
-LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0), "pace": (0.2, 30.0)}
 _KIDS_HIGHEST = 20
 PLAYER_GUESSES, COMPUTER_GUESSES = GameName("player_guesses"), GameName("computer_guesses")
 MATCH, FIB = GameName("match"), GameName("fib")

@@ -19,7 +19,7 @@ from voiceguess.problems import LibraryProblem
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import Inbox, Notice
 from voiceguess.runtime.session import Audio, Screen, Session, Store
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.talking import Talking
 

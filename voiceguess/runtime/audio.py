@@ -11,10 +11,10 @@ from voiceguess.problems import AudioProblem
 from voiceguess.runtime.inbox import Inbox, Notice, Woke
 from voiceguess.runtime.session import Audio
 from voiceguess.runtime.speech_input import SpeechInput
+from voiceguess.settings import Settings
 from voiceguess.speaking.player import Player
 from voiceguess.speaking.script import Cue, Item
 from voiceguess.speaking.speech import LineTooLong, Speech
-from voiceguess.storage.settings import Settings
 
 _MUTED_AFTER_SECS = 5.0  # of nothing but zeros during the player's turn
 

@@ -21,7 +21,7 @@ from voiceguess.listening.utterance import Recogniser, Utterance
 from voiceguess.problems import AudioProblem
 from voiceguess.runtime.inbox import Inbox, Notice, cannot_listen
 from voiceguess.runtime.speech_input import InputStatus
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 from voiceguess.turns.signals import Pressed, Uttered, VoiceBegan
 
 _MOST_BACKLOG = 10 * RATE  # samples; by then a reply is too stale to act on

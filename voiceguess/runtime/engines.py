@@ -11,7 +11,7 @@ from voiceguess.language.grammar import Grammar
 from voiceguess.language.record import Language
 from voiceguess.runtime.inbox import Inbox
 from voiceguess.runtime.machine import Machine
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 
 if TYPE_CHECKING:  # the typed game loads no audio library
     from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance

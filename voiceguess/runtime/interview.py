@@ -15,8 +15,8 @@ from voiceguess.runtime.capture import Capture, Recorded
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import TICK_SECS, News, Notice
 from voiceguess.runtime.machine import Machine
+from voiceguess.settings import Settings
 from voiceguess.speaking.script import Cue
-from voiceguess.storage.settings import Settings
 from voiceguess.turns.signals import Line
 
 _LONGEST_LINE_SECS = 30.0

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from voiceguess.devices import terminal
 from voiceguess.language.record import Language
 from voiceguess.runtime.inbox import Inbox, KeyboardClosed
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 from voiceguess.turns.signals import Line, Pressed
 
 if TYPE_CHECKING:  # the typed game loads no audio library

@@ -11,8 +11,8 @@ from voiceguess.listening.utterance import Recogniser
 from voiceguess.models import WHISPER
 from voiceguess.problems import AudioProblem
 from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.settings import Settings
 from voiceguess.storage import profiles
-from voiceguess.storage.settings import Settings
 
 if TYPE_CHECKING:
     from voiceguess.recognition.untaught import Untaught

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from voiceguess.problems import FileProblem, UsageProblem
+from voiceguess.settings import SIMPLE, Settings, checked, expected, unquoted
 from voiceguess.storage import files
-from voiceguess.storage.settings import SIMPLE, Settings, checked, expected, unquoted
 
 FORMAT = 1
 _LARGEST = 100_000  # characters

@@ -9,7 +9,7 @@ from voiceguess.language.record import Language
 from voiceguess.language.text import line
 from voiceguess.problems import UsageProblem
 from voiceguess.runtime.assembly import Plan
-from voiceguess.storage.settings import ENDS, checked, whole_number
+from voiceguess.settings import ENDS, checked, whole_number
 from voiceguess.web.limits import Refusal
 
 SLIDERS = ("speed", "volume", "pace", "patience")

@@ -20,7 +20,7 @@ from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import Inbox, Notice
 from voiceguess.runtime.machine import Machine
 from voiceguess.runtime.speech_input import InputStatus, SpeechInput
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 
 
 class ServersEngines(Engines):

@@ -15,7 +15,7 @@ from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import Inbox, News, cannot_listen
 from voiceguess.runtime.machine import THIS_MACHINE
 from voiceguess.runtime.speech_input import InputStatus
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 from voiceguess.turns.signals import Uttered
 
 

@@ -24,8 +24,8 @@ from voiceguess.language.record import CODES, ENGLISH, Language, named
 from voiceguess.language.text import line
 from voiceguess.problems import UsageProblem
 from voiceguess.runtime.assembly import Plan
+from voiceguess.settings import SIMPLE
 from voiceguess.storage.scores import record_of
-from voiceguess.storage.settings import SIMPLE
 from voiceguess.turns.settling import AFTER_AN_ANSWER_SECS
 from voiceguess.web import card
 from voiceguess.web.choices import SLIDERS, choices_in, plan_with

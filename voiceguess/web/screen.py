@@ -16,7 +16,7 @@ from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.text import line
 from voiceguess.runtime.inbox import Aimed
 from voiceguess.runtime.session import Screen
-from voiceguess.storage.settings import Settings
+from voiceguess.settings import Settings
 from voiceguess.turns.settling import settling_secs
 from voiceguess.turns.signals import Doing, Line, Picked
 from voiceguess.web.outbox import Outbox

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from voiceguess.dialog.state import LIMITS
 from voiceguess.engine.rules import LARGEST
 from voiceguess.language import numerals
 from voiceguess.language.clauses import OwnPhrases
@@ -17,6 +16,7 @@ from voiceguess.language.record import CODES, ENGLISH, Language, named
 from voiceguess.language.words import APOSTROPHE, words_of
 from voiceguess.problems import UsageProblem
 
+LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0), "pace": (0.2, 30.0)}
 _LONGEST_TEXT = 200
 _MOST_PHRASES = 100
 _MOST_WORDS = 8
