@@ -6,15 +6,15 @@ uv run python -m bench.search
 from __future__ import annotations
 
 import random
-import time
 from collections.abc import Callable
 from statistics import mean
 
 import voiceguess
-from voiceguess.engine.game import Answer, Game, Said
+from voiceguess.engine.fibbing import FibGame
+from voiceguess.engine.game import Answer, Said
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.match import Match
-from voiceguess.engine.rivals import Mixing, Rival
+from voiceguess.engine.rivals import Rival, RivalGame
 from voiceguess.engine.rules import Rules
 
 
@@ -69,11 +69,11 @@ def rivals_costs(rival: Rival, high: int, games: int) -> list[float]:
     """The mean guesses for each number from 1 up, if it is hidden in that many games."""
     totals = [0] * high
     for game in range(games):
-        mixing, gaps = Mixing(rival, f"{game}/0", 1, high), [(1, high, 0)]
+        search, gaps = RivalGame(Rules(1, high), rival=rival, luck=f"{game}/0"), [(1, high, 0)]
         while gaps:
             first, last, made = gaps.pop()
             if first <= last:
-                guess = mixing.guess(first, last, made)
+                guess = search.guess(first, last, made)
                 totals[guess - 1] += made + 1
                 gaps += (first, guess - 1, made + 1), (guess + 1, last, made + 1)
     return [total / games for total in totals]
@@ -88,8 +88,8 @@ def share_of_matches(rival: Rival, high: int, guesser: Guesser, matches: int = 1
     for seed in range(matches):
         match = Match()
         while not match.is_over:
-            mixing = Mixing(rival, f"{seed}/{len(match.took)}", 1, high)
-            ours = Game(Rules(1, high), mixing=mixing).if_answered_truly(rng.randint(1, high))
+            game = RivalGame(Rules(1, high), rival=rival, luck=f"{seed}/{len(match.took)}")
+            ours = game.if_answered_truly(rng.randint(1, high))
             theirs = HiddenNumber(1, high, rng.randint(1, high))
             while theirs.secret not in theirs.guesses:
                 theirs = theirs.after(guesser(*theirs.left))
@@ -107,7 +107,7 @@ def rivals() -> None:
     for rival in Rival:
         for high in (20, 100, 1024):
             costs = rivals_costs(rival, high, games=2000)
-            promise = Mixing(rival, "", 1, high).at_most
+            promise = RivalGame(Rules(1, high), rival=rival).at_most
             print(
                 f"{rival.value}, 1 to {high}: {mean(costs):.2f}, "
                 f"{max(costs):.2f} for its worst number, at most {promise}"
@@ -117,24 +117,10 @@ def rivals() -> None:
             print(f"{rival.value}, 1 to 20: a player wins {share:.0%} of matches by {name}")
 
 
-def primes() -> None:
-    """The slowest whole reply to each question, over 20 numbers."""
-    for digits in (24, 300, 1000):
-        slowest = dict.fromkeys(("is it bigger than 7", "is it prime", "hint"), 0.0)
-        for seed in range(20):
-            talk = voiceguess.Conversation(1, 10**digits - 1, you_guess=True, seed=seed)
-            talk.reply("ready")
-            for line in slowest:
-                start = time.perf_counter()
-                talk.reply(line)
-                slowest[line] = max(slowest[line], time.perf_counter() - start)
-        print(f"{digits} digits:", ", ".join(f"{k} {1000 * v:.0f} ms" for k, v in slowest.items()))
-
-
 def fibs(high: int) -> None:
     """Every secret, with no fib and with each fib that could be told."""
     asked: dict[bool, list[int]] = {False: [], True: []}
-    games = [Game(Rules(1, high), may_fib=True)]
+    games = [FibGame(Rules(1, high))]
     promise = games[0].at_most
     while games:
         game = games.pop()
@@ -163,7 +149,6 @@ def main() -> None:
     print(f"one slip, {len(extra)} games: {mean(extra):.2f} more questions, at worst {max(extra)}")
     fibs(100)
     fibs(1024)
-    primes()
     rivals()
 
 

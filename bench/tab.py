@@ -48,8 +48,8 @@ class Tab:
             raise Refused(response.status, text)
         return text
 
-    def open(self, **faults: str) -> Tab:
-        asked = {"choices": self.choices, "scores": self.scores, "faults": faults}
+    def open(self, edited: bool = False, **faults: str) -> Tab:
+        asked = {"choices": self.choices, "edited": edited, "scores": self.scores, "faults": faults}
         answer = json.loads(self.request("open", asked | self.seat | {"rate": DEVICE_RATE}))
         self.seat, self.listens, self.unread = answer["seat"], answer["listens"], []
         return self

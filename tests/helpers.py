@@ -19,10 +19,9 @@ import soxr
 from bench.clips import whole
 from tests import wording
 from voiceguess.devices.samples import PLAY_RATE, RATE
-from voiceguess.dialog.conversation import Silence, Typed, begin, step
+from voiceguess.dialog.conversation import Silence, Typed, begin, new, step
 from voiceguess.dialog.events import Left, Prompt, Result, Say
-from voiceguess.dialog.state import State, Style
-from voiceguess.engine.rules import Rules
+from voiceguess.engine.tally import Record
 from voiceguess.language import jsgf
 from voiceguess.language.clauses import meaning_of_tag
 from voiceguess.language.grammar import KINDS, grammar
@@ -30,6 +29,7 @@ from voiceguess.language.intents import GameName
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.words import words_of
+from voiceguess.settings import Settings
 
 ROOT = Path(__file__).resolve().parents[1]
 CLIPS = ROOT / "tests" / "clips"
@@ -65,12 +65,26 @@ def truth(secret, guess):
 
 class Chat:
     def __init__(
-        self, low=1, high=100, *, fractions=False, strict=False, you_guess=False, seed=0, **style
+        self, low=1, high=100, *, you_guess=False, language=ENGLISH, channel=Channel.VOICE, **more
     ):
+        kind = "player" if you_guess else "any" if low is None else "computer"
+        usual = {"kind": kind, "min": low, "max": high, "language": language.code, "seed": 0}
+        settings = Settings(**usual | {"volume": 1.0} | more)
         self.events = []
-        self._note(
-            *begin(State(Rules(low, high, fractions, strict), you_guess, Style(**style), seed))
-        )
+        self._note(*begin(new(settings, channel, Record()), settings))
+
+    @property
+    def game(self):
+        return self.state.mode.game
+
+    def holding(self, game):
+        """With this game on the table, in place of the one that has begun."""
+        self.state = replace(self.state, mode=replace(self.state.mode, game=game))
+        return self
+
+    def comes_back(self, **changes):
+        """As when the page is opened again, perhaps with other settings."""
+        return self._note(*begin(self.state, replace(self.state.settings, **changes)))
 
     def give(self, happened):
         return self._note(*step(self.state, happened))
@@ -122,9 +136,7 @@ class Chat:
             elif self.prompt.about == "fraction":
                 self.types("yes" if secret % 1 else "no")
             elif self.prompt.about == "beyond":
-                self.types(
-                    "no" if self.state.rules.low <= secret <= self.state.rules.high else "yes"
-                )
+                self.types("no" if self.game.rules.low <= secret <= self.game.rules.high else "yes")
             else:
                 self.types("ready")
         raise AssertionError("the game does not end")

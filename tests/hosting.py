@@ -7,7 +7,6 @@ from dataclasses import replace
 from tests.helpers import ClipVoice
 from tests.recognisers import recogniser
 from voiceguess.cli import flags
-from voiceguess.cli.planning import plan_for
 from voiceguess.cli.screens import JsonLines
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.machine import Machine
@@ -24,13 +23,18 @@ class Host(Machine):
 
     @contextlib.contextmanager
     def serve(self, *arguments, port=0, secret="the-secret", **limits):
-        plan, site = plan_for(flags.parse(["serve", *arguments])[1]), Site(secret)
-        engines = Engines(self, plan.settings, self.warn, many=True)
+        settings, site = (
+            flags.game_settings_for(flags.parse(["serve", *arguments])[1]),
+            Site(secret),
+        )
+        engines = Engines(self, settings, self.warn, many=True)
 
         def watcher(game):
             return JsonLines(self, game=game)
 
-        with serving(site, port, plan, engines, watcher, replace(PATIENT, **limits)) as self.port:
+        with serving(
+            site, port, settings, engines, watcher, replace(PATIENT, **limits)
+        ) as self.port:
             self.url = site.address("127.0.0.1", self.port)
             yield self
 

@@ -79,8 +79,8 @@ def test_a_child_gets_plain_words_a_small_range_and_no_indignation():
 def pick(chat, *labels):
     """Wait for each label to come round, and press."""
     for label in labels:
-        turns, now = Scanning(), 0
-        turns.asked(chat.prompt, now)
+        turns, now = Scanning(1.5), 0
+        turns.asked(chat.prompt, [], now - 1)
         [offer] = turns.on(Played(Point.END, turns.serial), now)
         while offer.choice.label.shown != label:
             turns.on(Played(Point.OFFER, offer.serial), now)
@@ -118,17 +118,17 @@ def test_a_switch_is_offered_the_middle_first_and_halving_takes_one_press_a_gues
         assert labels(chat)[:4] == ["50", "25", "75", "another number"]
         while not chat.results:
             pick(chat, labels(chat)[0])
-        assert chat.results[0].guesses == chat.state.game.by_halving <= 7
+        assert chat.results[0].guesses == chat.game.by_halving <= 7
 
 
 def test_a_switch_changes_its_own_pace_as_far_as_the_limits_and_no_one_else_is_offered_that():
     chat = pick(Chat(channel=Channel.SWITCH), "slower pace")
     assert Adjusted("pace", 2.1) in chat.last
-    assert pick(chat, "faster pace").state.style.pace == 1.5
+    assert pick(chat, "faster pace").state.settings.pace == 1.5
     for label, limit in ("faster pace", 0.2), ("slower pace", 30):
         for _ in range(20):
             pick(chat, *{label} & set(labels(chat)))
-        assert (chat.state.style.pace, label in labels(chat)) == (limit, False)
+        assert (chat.state.settings.pace, label in labels(chat)) == (limit, False)
     assert "slower pace" not in labels(Chat(channel=Channel.TOUCH))
 
 
@@ -139,7 +139,7 @@ def test_a_switch_is_offered_minus_only_if_the_range_has_negatives(low):
 
 
 def test_a_switch_is_offered_only_what_can_apply():
-    chat = Chat(channel=Channel.SWITCH, aloud=False)
+    chat = Chat(channel=Channel.SWITCH, output="text")
     assert not {"undo", "status", "recap", "scores", "restart"} & set(labels(chat))
     pick(chat, "ready")
     assert not {"undo", "less volume", "speak slowly"} & set(labels(chat))
@@ -167,7 +167,7 @@ def test_a_match_can_be_finished_with_a_switch_or_with_four_words():
             return chat.says("yes")
         return from_the_menu(chat, label)
 
-    for chat, choose in ((Chat(channel=Channel.SWITCH), pick), (Chat(menu=True), by_voice)):
+    for chat, choose in ((Chat(channel=Channel.SWITCH), pick), (Chat(profile="mine"), by_voice)):
         choose(chat, "best of three")
         while chat.prompt.about != "again":
             choose(chat, "yes" if chat.prompt.asking == "answer" else labels(chat)[0])
@@ -183,7 +183,7 @@ def from_the_menu(chat, label):
 
 
 def test_higher_lower_yes_and_no_are_enough():
-    chat = Chat(menu=True)
+    chat = Chat(profile="mine")
     assert from_the_menu(chat, "up to 10").told("think_range(low=1, high=10)")
     chat.says("yes").says("higher")
     assert from_the_menu(chat, "undo").told("guess(guess=5)")
@@ -192,10 +192,10 @@ def test_higher_lower_yes_and_no_are_enough():
     chat.says("yes").says("lower").says("yes").follows("silence\n menu")
     from_the_menu(chat, "let me guess")
     chat.says("yes")
-    wrong = "2" if chat.state.game.secret == 1 else "1"
+    wrong = "2" if chat.game.secret == 1 else "1"
     from_the_menu(chat, "another number")
     from_the_menu(chat, wrong)
-    way = truth(chat.state.game.secret, int(wrong))
+    way = truth(chat.game.secret, int(wrong))
     assert from_the_menu(chat, "done").told(f"hint_{way}(guess={wrong})")
     from_the_menu(chat, "end")
     assert chat.says("yes").left

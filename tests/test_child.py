@@ -41,7 +41,7 @@ def test_a_comparison_is_answered_for_nothing_and_the_question_comes_again(words
     for chat in (playing().types(words), playing().says(words)):
         assert chat.last[0].reply.meaning is Meaning.COMPARE
         assert chat.told_only(f"{answer}, guess(guess=10)")
-        assert not chat.state.game.log
+        assert not chat.game.log
 
 
 @given(st.integers(-30, 3000), st.integers(-30, 3000), st.sampled_from(["bigger", "smaller"]))
@@ -52,7 +52,7 @@ def test_every_comparison_is_true(first, second, way):
     holds = first > second if way == "bigger" else first < second
     fact = "bigger" if first > second else "smaller" if first < second else "the_same"
     assert chat.told(f"{'yes' if holds else 'no'}_is_{fact}(first={first}, second={second})")
-    assert not chat.state.game.log
+    assert not chat.game.log
 
 
 def test_a_child_who_blurts_again_is_helped_to_compare():
@@ -97,7 +97,7 @@ def test_small_talk_gets_a_short_reply_and_then_the_question(words, reply):
     for chat in (playing().types(words), playing().says(words)):
         assert chat.told(f"{reply}, guess(guess=10)")
         assert len(chat.said.split()) <= 25
-        assert not chat.state.game.log
+        assert not chat.game.log
 
 
 @pytest.mark.parametrize("topic", Topic)
@@ -151,7 +151,7 @@ def test_i_lied_takes_the_answer_back_unless_a_fib_was_allowed():
     assert playing().types("bigger", "I lied").told("undone, guess(guess=10)")
     assert playing().types("bigger", "I lied, it's smaller").prompt.guess == 5
     chat = Chat().types("can I fib", "ready", "higher", "I lied")
-    assert (chat.told("fib_is_allowed"), len(chat.state.game.log)) == (True, 1)
+    assert (chat.told("fib_is_allowed"), len(chat.game.log)) == (True, 1)
     assert chat.types("yes", "I fibbed").prompt.about == "again"
 
 
@@ -194,7 +194,7 @@ def test_a_switch_or_four_words_can_make_small_talk():
         assert (chat.last[0].verdict, chat.prompt.guess) == (Verdict.SURE, 50)
     assert pick(chat, "yes", "small talk", "how did you do that").told("how_halved")
     assert playing().give(small_talk).says("yes", 0.85).prompt.about == "heard"
-    from_the_menu(chat := playing(menu=True), "small talk")
+    from_the_menu(chat := playing(profile="mine"), "small talk")
     assert from_the_menu(chat, "what is your name").told("name")
 
 
@@ -208,7 +208,7 @@ def test_a_childs_game_never_leaves_its_range(first, secret):
     asked = [event for event in chat.events if isinstance(event, Prompt)]
     assert all(1 <= prompt.guess <= 20 for prompt in asked if prompt.asking == "answer")
     assert chat.results[0].number == 7 if secret == 7 else chat.told("caught_edge(low=1, high=20)")
-    assert chat.types("any number", "let me guess").state.rules.high == 20
+    assert chat.types("any number", "let me guess").state.mode.ends == (1, 20)
 
 
 @pytest.mark.parametrize(

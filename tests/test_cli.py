@@ -80,20 +80,20 @@ def test_the_typed_game_loads_no_audio_library():
     [("1e6", 10**6), ("1,000", 1000), ("ten", 10), ("-1,000", -1000), ("+5", 5)],
 )
 def test_flags_take_numbers_as_people_write_them(value, number):
-    assert flags.parse(["--min", value])[1].min == number
+    assert flags.given(flags.parse(["--min", value])[1])["min"] == number
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("--min 9 --max 1", "Swap them"),
-        ("--min 5000", "Give both"),
+        ("--min 9 --max 1", "The lowest number, 9, is above the highest, 1. Change one of them."),
+        ("--min 5000", "Change max with a flag"),
         ("--max 2.5", "not a whole number"),
         ("--max 5!", "not a whole number"),
         ("--max " + "9" * 5000, "at most 1,000 digits"),
         ("--unbounded --min 0", "cannot go together"),
-        ("--unbounded --you-guess", "needs a range"),
-        ("--match --you-guess", "take turns"),
+        ("--unbounded --you-guess", "--unbounded and --you-guess cannot go together"),
+        ("--match --you-guess", "Each is a kind of game"),
         ("--text --input voice", "--text means"),
         ("--patience 11", "from 1 to 10"),
         ("--hearing bets", 'Did you mean "best"'),

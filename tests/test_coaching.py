@@ -22,10 +22,10 @@ from voiceguess.dialog.events import Say
 )
 def test_why_gives_the_reason_aloud_and_costs_nothing(game, answers, reason):
     chat = Chat(**game).types("ready", *filter(None, answers.split("|")))
-    before = chat.state.game
+    before = chat.game
     assert chat.says("why").told(reason)
     assert chat.last[1].text.spoken
-    assert chat.state.game == before
+    assert chat.game == before
 
 
 def test_recap_goes_through_the_game_during_and_after_it():

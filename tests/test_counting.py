@@ -56,7 +56,7 @@ def test_a_fib_game_counts_every_asking():
         chat = fibbing()
         _, asked = play(chat, secret, {0: "lower" if secret > 50 else "higher"})
         assert chat.results[0].guesses == events(chat, Scored)[0].guesses == asked
-        repeats += asked > len(chat.state.game.tried)
+        repeats += asked > len(chat.game.tried)
     assert repeats
 
 
@@ -91,10 +91,10 @@ def test_leaving_a_match_that_is_still_open_counts_for_nothing():
 
 def test_a_decimal_sets_no_guesses_to_beat():
     chat = Chat(fractions=True).types("best of three", "ready", "yes", "ready", "give up", "ready")
-    before = chat.state.match
+    before = chat.state.mode.score
     chat.answer_truthfully(Fraction("42.17"))
     assert chat.told("whole_in_a_match, does_not_count")
-    assert chat.state.match == chat.types("undo").state.match == before
+    assert chat.state.mode.score == chat.types("undo").state.mode.score == before
 
 
 def test_scores_count_the_matches_that_were_drawn():
@@ -133,7 +133,7 @@ def test_a_decimal_clue_narrows_a_game_of_fractions():
     assert chat.prompt.guess == Fraction("0.1")
     assert chat.types("at least 0.25").told("echo_clue(clue=at_least(end='0.25'))")
     chat.answer_truthfully(Fraction("0.25"))
-    assert (chat.results[0].number, len(chat.state.game.false_answers)) == (Fraction("0.25"), 0)
+    assert (chat.results[0].number, len(chat.game.false_answers)) == (Fraction("0.25"), 0)
 
 
 def test_a_decimal_bound_is_checked_at_a_decimal_of_its_own_length():

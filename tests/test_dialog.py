@@ -166,7 +166,7 @@ def test_the_game_is_chosen_in_the_conversation():
 
 def test_the_player_guesses():
     chat = Chat(you_guess=True).types("ready")
-    secret = chat.state.game.secret
+    secret = chat.game.secret
     chat.follows(f"""
         types: 1
           hint_higher(guess=1)
@@ -192,7 +192,7 @@ def test_the_player_guesses():
 
 
 def test_a_seed_repeats_the_pick():
-    picks = [Chat(you_guess=True, seed=seed).types("r").state.game.secret for seed in (1, 1, 2)]
+    picks = [Chat(you_guess=True, seed=seed).types("r").game.secret for seed in (1, 1, 2)]
     assert picks[0] == picks[1] != picks[2]
 
 
@@ -291,7 +291,7 @@ def test_what_could_mean_two_things_gets_a_question_however_often_it_comes():
     chat = Chat().says("ready")
     for words in ("not higher", "higher lower", "my number is a mystery") * 2:
         assert chat.says(words).told_only("unclear, recheck(guess=50)")
-    assert not chat.state.game.log
+    assert not chat.game.log
 
 
 def test_hints_and_shrugs_get_fitting_replies_and_cost_no_guess():
@@ -385,8 +385,8 @@ def test_after_hang_on_any_clear_answer_goes_on():
 @pytest.mark.parametrize(("you_guess", "line"), [(True, "seven"), (False, "is it seven")])
 def test_a_guess_at_ready_begins_the_players_game(you_guess, line):
     chat = Chat(you_guess=you_guess).says(line)
-    assert (chat.prompt.asking, chat.state.game.log) == ("number", (7,))
-    assert chat.says("sorry I meant seventy").state.game.guesses == [70]
+    assert (chat.prompt.asking, chat.game.log) == ("number", (7,))
+    assert chat.says("sorry I meant seventy").game.guesses == [70]
 
 
 def test_a_typo_is_asked_about_however_often_it_has_been_confirmed():
@@ -412,11 +412,11 @@ def test_a_protest_at_play_again_reopens_the_game():
 
 def test_a_range_and_a_kind_of_game_can_be_asked_for_at_once():
     chat = Chat().types("ready", "yes", "yes, 1 to 20, and this time I guess")
-    assert (chat.state.you_guess, chat.state.rules.high) == (True, 20)
+    assert (chat.state.settings.kind, chat.state.settings.max) == ("player", 20)
     chat.types("your turn, up to 30")
-    assert (chat.state.you_guess, chat.state.rules.high) == (False, 30)
+    assert (chat.state.settings.kind, chat.state.settings.max) == ("computer", 30)
     chat.types("best of three, up to 10")
-    assert (bool(chat.state.match), chat.state.rules.high) == (True, 10)
+    assert (chat.state.settings.kind, chat.state.settings.max) == ("match", 10)
 
 
 def test_a_negated_question_gets_its_own_true_answer():

@@ -33,10 +33,10 @@ from voiceguess.language.statements import QUALIFIERS, qualified
 SETUPS = [
     {},
     {"low": 1, "high": 3, "strict": True, "explain": True},
-    {"low": 5, "high": 5, "kids": True, "menu": True},
-    {"low": None, "high": None, "explain": True, "plain": True},
+    {"low": 5, "high": 5, "kids": True, "profile": "mine"},
+    {"low": None, "high": None, "explain": True, "screen_reader": True},
     {"low": -2, "high": 2, "fractions": True, "explain": True, "terse": True},
-    {"low": 1, "high": 4, "you_guess": True, "menu": True, "explain": True},
+    {"low": 1, "high": 4, "you_guess": True, "profile": "mine", "explain": True},
 ]
 
 
@@ -114,19 +114,19 @@ def test_a_truthful_player_always_finishes(setup):
         *_, chat = walk(setup, seed, steps=seed - 90)
         chat = fork(chat)
         for _ in range(300):
-            state, rules = chat.state, chat.state.rules
-            stays_in_range = rules.strict or state.match or state.may_fib or state.style.kids
-            secret = rules.low if stays_in_range and rules.at_most else 2
+            settings, ends = chat.state.settings, chat.state.mode.ends
+            stays_in_range = settings.strict or settings.kind in ("match", "fib") or settings.kids
+            secret = ends[0] if stays_in_range and ends else 2
             if any(result.outcome == "won" for result in chat.results):
                 break
             chat.types(truthful(chat, secret))
         else:
             pytest.fail(f"stuck at {chat.prompt.text.shown} with seed {seed}")
-        assert isinstance(chat.state.latest_game, HiddenNumber) or chat.results[-1].number == secret
+        assert isinstance(chat.state.latest.game, HiddenNumber) or chat.results[-1].number == secret
 
 
 def truthful(chat, secret):
-    prompt, game = chat.prompt, chat.state.game
+    prompt, game = chat.prompt, chat.game
     if prompt.asking == "answer":
         return truth(secret, prompt.guess)
     if prompt.asking == "number":

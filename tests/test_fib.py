@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from tests.helpers import Chat, events_of, run, truth
 from tests.test_access import pick
 from voiceguess.dialog.events import Prompt, Say
-from voiceguess.engine.game import Answer, Game, Said
+from voiceguess.engine.fibbing import FibGame
+from voiceguess.engine.game import Answer, Said
 from voiceguess.engine.rules import Rules
 from voiceguess.language.replies import Channel
 
@@ -49,7 +50,7 @@ def test_no_way_of_answering_outlasts_the_promise_or_loses_a_number(high):
             for said in Said.HIGHER, Said.LOWER:
                 explore(game.after(Answer(game.next_guess, said)))
 
-    explore(Game(Rules(1, high), may_fib=True))
+    explore(FibGame(Rules(1, high)))
 
 
 @given(st.integers(0, 40) | st.integers(0, 10**9), st.integers(0, 12), st.booleans(), st.data())
@@ -78,7 +79,7 @@ def test_a_second_false_answer_is_repaired(secret):
 
 
 def test_answers_that_no_number_fits_get_no_accusation():
-    chat = fibbing(1, 4, strict=True)
+    chat = fibbing(1, 4)
     play(chat, 2.5, {})
     assert chat.told("fibbed_away_by_hand")
     assert not ACCUSING.search(all_said(chat))
@@ -124,4 +125,4 @@ def test_it_lasts_until_another_game_is_chosen():
     assert chat.types("best of three", "r", "y", "can I fib?").told("no_fib_in_a_match")
     by_switch = Chat(channel=Channel.SWITCH)
     assert pick(by_switch, "let me fib").told("fib_promise")
-    assert not pick(by_switch, "no fibs").state.may_fib
+    assert pick(by_switch, "no fibs").state.settings.kind == "computer"

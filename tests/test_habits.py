@@ -98,7 +98,7 @@ def test_an_answer_that_is_taken_back_at_once_is_trusted_less_until_it_stands(ta
 
 
 def between_41_and_59():
-    seed = next(s for s in range(99) if 40 < guessing(s).state.game.secret < 60)
+    seed = next(s for s in range(99) if 40 < guessing(s).game.secret < 60)
     return guessing(seed).types("40", "60")
 
 

@@ -27,7 +27,8 @@ from voiceguess.language.words import words_of
 from voiceguess.recognition.lexicon import BLEND, Lexicon
 from voiceguess.recognition.sphinx.word_graph import compiled
 from voiceguess.runtime.recognisers import loader
-from voiceguess.settings import PHONES, Settings
+from voiceguess.settings import Settings
+from voiceguess.storage.own_phrases import PHONES
 from voiceguess.storage.profiles import TEACHABLE
 
 QUESTIONS = tuple(ASKED_AT.values())
@@ -277,11 +278,13 @@ def test_a_language_that_basic_hears_poorly_says_so():
         assert any("voiceguess download" in notice for notice in notices) is warns
 
 
-def test_a_further_language_is_only_a_folder(tmp_path):
+def test_a_further_language_is_only_a_folder(tmp_path, monkeypatch):
     shutil.copytree(named("es").folder, folder := tmp_path / "gl")
     for file in *folder.glob("*.gram"), folder / "lines.toml":
         file.write_text(file.read_text("utf-8").replace("más", "máis"), "utf-8")
-    galician = record.in_folder(folder)
+    monkeypatch.setattr(record, "FOLDER", tmp_path)
+    monkeypatch.setattr(record, "CODES", ("gl",))
+    galician = named("gl")
     chat = Chat(language=galician, channel=Channel.KEYBOARD).types("listo", "mais alto")
     assert chat.told_only("echo(said=higher), guess(guess=75), choices")
     assert "máis alto" in chat.said

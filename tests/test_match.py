@@ -11,9 +11,8 @@ from bench.search import rivals_costs
 from tests.helpers import Chat, events_of, run, truth
 from tests.test_access import labels, pick
 from tests.test_rival import with_secret
-from voiceguess.engine.game import Game
 from voiceguess.engine.match import MatchOver
-from voiceguess.engine.rivals import Mixing, Rival
+from voiceguess.engine.rivals import Rival, RivalGame
 from voiceguess.engine.rules import Rules
 from voiceguess.language.replies import Channel
 
@@ -24,12 +23,12 @@ def be_found(chat, guesses):
 
 
 def misses(chat):
-    return [str(number) for number in (1, 2, 19, 20, 5, 15, 9) if number != chat.state.game.secret]
+    return [str(number) for number in (1, 2, 19, 20, 5, 15, 9) if number != chat.game.secret]
 
 
 def find_it(chat, guesses):
     """The player takes this many guesses, or with None gives up."""
-    secret = chat.types("ready").state.game.secret
+    secret = chat.types("ready").game.secret
     return chat.types(*[*misses(chat)[: guesses - 1], str(secret)] if guesses else ["give up"])
 
 
@@ -75,21 +74,21 @@ def test_a_misheard_yes_in_a_match_can_be_taken_back(correction, moves):
     first = chat.prompt.guess
     chat.types("yes", correction)
     assert chat.prompt.guess > first if moves else chat.prompt.guess == first
-    assert (chat.state.match.took, chat.state.has_won) == ((), False)
+    assert (chat.state.mode.score.took, chat.state.has_won) == ((), False)
 
 
 def test_a_game_that_went_wrong_is_played_again_and_another_game_ends_the_match():
     chat = Chat(1, 1, strict=True).types("best of three", "ready", "higher")
     assert chat.told("does_not_count")
-    assert (chat.prompt.asking, chat.state.you_guess) == ("ready", False)
-    assert chat.types("ready", "yes", "my turn", "restart").state.match.took == (1,)
+    assert (chat.prompt.asking, chat.state.mode.score.players_turn) == ("ready", False)
+    assert chat.types("ready", "yes", "my turn", "restart").state.mode.score.took == (1,)
     assert chat.types("any number").told("match_off")
-    assert chat.state.match is None
+    assert chat.state.mode.standing is None
 
 
 def test_the_pick_is_fixed_before_the_first_guess():
     chats = [be_found(a_match(seed=5), 1).types("ready") for _ in range(2)]
-    secret = chats[0].state.game.secret
+    secret = chats[0].game.secret
     chats[0].types(str(secret % 100 + 1), "give up")
     chats[1].types("is it even", "give up")
     assert all(chat.told(f"reveal(number={secret})") for chat in chats)
@@ -127,14 +126,14 @@ def test_undo_is_offered_to_a_guesser_only_when_it_is_free():
     assert "undo" in labels(chat := with_secret(37).says("fifty"))
     assert chat.types("undo").told("retaken")
     assert "undo" not in labels(chat.says("sixty"))
-    assert with_secret(37).types("50").says("undo").state.game.guesses == [50]
+    assert with_secret(37).types("50").says("undo").game.guesses == [50]
 
 
 def test_starting_again_is_no_way_out_of_a_bad_round():
     chat = be_found(a_match(), 3).types("ready")
     assert chat.types(*misses(chat)[:2], "restart").told("no_second_go")
-    chat.types(str(chat.state.game.secret))
-    assert chat.state.match.took == (3, 3)
+    chat.types(str(chat.game.secret))
+    assert chat.state.mode.score.took == (3, 3)
 
 
 @pytest.mark.parametrize("secret", [1, 37, 64, 100])
@@ -149,14 +148,14 @@ def test_a_false_answer_never_adds_to_the_guesses_to_beat(secret):
         chat = a_match()
         chat.answer_truthfully(secret, lie)
         assert chat.results[0].number == secret
-        assert chat.state.match.took[0] <= honest.results[0].guesses
+        assert chat.state.mode.score.took[0] <= honest.results[0].guesses
 
 
 def test_nor_does_a_true_clue_that_dodges_a_right_guess():
     chat = a_match().types("ready")
     secret = chat.prompt.guess
     chat.types("it's under 70").answer_truthfully(secret)
-    assert (chat.results[0].guesses > 1, chat.state.match.took) == (True, (1,))
+    assert (chat.results[0].guesses > 1, chat.state.mode.score.took) == (True, (1,))
     assert chat.types("ready", "status").told("my_round_score(guesses=1)")
 
 
@@ -164,7 +163,7 @@ def test_nor_does_a_true_clue_that_dodges_a_right_guess():
 def test_a_number_that_the_rules_do_not_allow_wins_no_round(secret):
     chat = a_match()
     chat.answer_truthfully(secret)
-    assert (chat.results[0].outcome, chat.state.match.took) == ("cheated", ())
+    assert (chat.results[0].outcome, chat.state.mode.score.took) == ("cheated", ())
 
 
 def guesses_for(secret, chat, degree=""):
@@ -184,7 +183,7 @@ WIDTHS = st.integers(0, 130) | st.integers(0, 10**40)
 
 @given(st.sampled_from(Rival), st.integers(-50, 50), WIDTHS, st.data())
 def test_every_rival_keeps_its_promise(rival, low, width, data):
-    game = Game(Rules(low, low + width), mixing=Mixing(rival, str(width), low, low + width))
+    game = RivalGame(Rules(low, low + width), rival=rival, luck=str(width))
     secret = data.draw(st.integers(low, low + width))
     played = game.if_answered_truly(secret)
     assert (played.found, len(played.log) <= game.at_most) == (secret, True)
@@ -201,11 +200,11 @@ def test_a_child_who_does_not_halve_mostly_beats_the_gentle_rival():
     rng, won = random.Random(0), 0
     for seed in range(30):
         chat = a_match(high=20, kids=True, seed=seed)
-        while not chat.state.match.is_over:
+        while not chat.state.mode.score.is_over:
             chat.answer_truthfully(rng.randint(1, 20))
             chat.types("ready")
             while chat.prompt.asking == "number":
-                chat.types(str(rng.randint(*chat.state.game.left)))
+                chat.types(str(rng.randint(*chat.game.left)))
         won += chat.state.scores.streak
     assert won >= 18
 
@@ -234,7 +233,7 @@ def test_after_a_win_the_next_rival_is_offered(replies, rival):
     chat = play(a_match(kids=True), (2, 1), (2, 1))
     assert "play harder" in chat.prompt.text.shown
     chat.types(*replies.split("|"))
-    assert (chat.prompt.asking, chat.state.rival) == ("ready", rival)
+    assert (chat.prompt.asking, chat.state.settings.opponent) == ("ready", rival)
     assert play(chat, (2, 1), (2, 1)).told("streak(streak=2)")
     assert not play(chat.types("rematch"), (1, 2), (1, 2)).told("offer_harder")
     assert chat.types("scores").told("matches(won=2, lost=1, streak=0)")

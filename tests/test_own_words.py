@@ -177,7 +177,7 @@ def test_a_game_that_is_asked_for_in_mid_game_is_one_restart_away(language):
     words = language.table("label")
     chat = Chat(language=language).types(words["ready"]).says(words["player_guesses"])
     assert chat.told("between_games(wanted=player_guesses), guess(guess=50)")
-    assert chat.types(words["restart"], words["player_guesses"]).state.you_guess
+    assert chat.types(words["restart"], words["player_guesses"]).state.settings.kind == "player"
     assert not chat.types(words["ready"], words["player_guesses"]).told("between_games")
 
 
@@ -195,7 +195,7 @@ def test_steps_to_go_back_are_no_secret_number(code, asking, said):
 
 def test_a_range_and_who_guesses_can_be_said_at_once():
     state = Chat().types("1 to 20 and I guess").state
-    assert (state.rules.high, state.you_guess) == (20, True)
+    assert (state.settings.max, state.settings.kind) == (20, "player")
 
 
 def test_how_did_you_know_is_a_doubtful_yes_at_a_guess_and_a_question_after_it():

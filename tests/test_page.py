@@ -108,7 +108,7 @@ def test_choices_are_checked_and_remembered_by_that_browser_alone(host, visit, h
     kept = json.loads(page.evaluate("localStorage.voiceguess"))
     assert kept == {
         "format": 2,
-        "choices": {"min": "five", "speed": 1.5, "kind": "match", "kids": True, "terse": True},
+        "choices": {"min": "5", "speed": 1.5, "kind": "match", "kids": True, "terse": True},
         "scores": {"computer 5..100": {"1": 1}},
         "matches": [],
     }
@@ -228,6 +228,6 @@ def test_it_starts_in_the_browsers_language_and_remembers_another(host, visit):
     button(page, german.lines["page.settings"]).click()
     page.get_by_label(german.lines["page.language"]).select_option(label=french.name)
     page.locator("#choices").get_by_role("button").click()
-    shows(page, french.lines["game.ready"].format(Say="Appuie sur"))
-    play(page, "Prêt: 1 000")
+    shows(page, french.numbers.group.join(["1", "500"]))  # The game goes on.
+    play(page, "Plus grand: 750")
     expect(visit(server, beside=page).locator("html")).to_have_attribute("lang", "fr")

@@ -1,5 +1,6 @@
 """The number line and the lesson, as the page is told to draw them."""
 
+import copy
 import json
 from dataclasses import asdict, replace
 
@@ -8,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.helpers import Chat
-from voiceguess.dialog.picturing import picture
+from voiceguess.dialog.pictures import picture
 
 
 def rows(chat, way=0):
@@ -43,7 +44,7 @@ def test_a_line_with_one_end_runs_off_the_other_side():
 
 def test_halving_stands_beside_the_players_way_only_once_the_game_is_over():
     chat = Chat(you_guess=True, seed=2).types("ready", "20", "is it even")
-    other = replace(chat.state, game=replace(chat.state.game, secret=chat.state.game.secret + 2))
+    other = copy.copy(chat).holding(replace(chat.game, secret=chat.game.secret + 2)).state
     assert picture(chat.state) == picture(other)  # so nothing in it tells the secret
     done = picture(chat.types("96").state)
     assert (done.number, done.found) == ("96", True)
@@ -56,7 +57,7 @@ def test_halving_stands_beside_the_players_way_only_once_the_game_is_over():
 def counted_down(start):
     """The computer's number is 96."""
     chat = Chat(1, 200, you_guess=True).types("ready")
-    chat.state = replace(chat.state, game=replace(chat.state.game, secret=96))
+    chat.holding(replace(chat.game, secret=96))
     return chat.types(*map(str, range(start, 95, -1)))
 
 

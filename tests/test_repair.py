@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -40,7 +41,9 @@ def test_several_wrong_answers_are_repaired(secret, slips, unbounded, fractions)
 def test_it_blames_its_ears_only_if_an_answer_in_the_conflict_was_spoken(spoken, by_hand, kids):
     chat = Chat(1, 7, kids=kids).types("ready")
     for at, words in enumerate(["higher", "lower", "lower"]):  # the first and the last conflict
-        chat.give(chat.hears(words, 1.0, channel=Channel.VOICE if at in spoken else by_hand))
+        chat.give(
+            replace(chat.hears(words, 1.0), channel=Channel.VOICE if at in spoken else by_hand)
+        )
     twin = "" if {0, 2} & set(spoken) else "_by_hand"
     assert chat.told(f"conflict{twin}, may_have_misheard{twin}")
     assert ("heard" in chat.said) is not bool(twin)
@@ -137,7 +140,7 @@ def test_one_wrong_answer_does_not_send_it_chasing_nines():
         41, lambda guess, asking: "lower" if guess == 41 and asking < 8 else None
     )
     assert chat.results[0].number == 41
-    assert max(chat.state.game.tried - set(range(101))) < Fraction("40.999")
+    assert max(chat.game.tried - set(range(101))) < Fraction("40.999")
 
 
 def test_a_third_is_given_up_gracefully():

@@ -1,7 +1,6 @@
 """The things that the game notices, and the player's questions."""
 
 import re
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -10,7 +9,6 @@ from hypothesis import strategies as st
 from tests import wording
 from tests.helpers import Chat, events_of, run
 from voiceguess.dialog.events import Say
-from voiceguess.dialog.state import State
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.queries import EVEN, Leaves, Prime, Within
 from voiceguess.language.intents import Meaning
@@ -42,7 +40,7 @@ def test_a_best_and_a_short_opening_come_from_the_stored_scores():
     assert second[0]["asking"] == "ready"
     assert len(second[0]["text"].split()) <= 9
     assert second[0]["text"] != third[0]["text"]
-    best = wording.pattern(State(), "my_best")
+    best = wording.pattern(Chat().state, "my_best")
     bests = [bool(re.search(best, str(events))) for events in (first, second, third)]
     assert bests == [False, True, False]
 
@@ -62,7 +60,7 @@ def test_openings_and_reactions_vary_and_grow_no_longer():
 
 def with_secret(secret, chat=None):
     chat = (chat or Chat(you_guess=True)).types("ready")
-    chat.state = replace(chat.state, game=HiddenNumber(1, 100, secret))
+    chat.holding(HiddenNumber(1, 100, secret))
     return chat
 
 
@@ -146,8 +144,8 @@ def test_a_question_that_it_cannot_answer_is_free_and_any_other_counts():
 
 def test_a_question_at_ready_begins_the_players_game_and_asks_for_no_range():
     chat = Chat(you_guess=True).types("is it under fifty?")
-    assert (chat.state.game.log, chat.state.rules.high) == ((Within(None, 50),), 100)
-    assert Chat(you_guess=True).types("under fifty").state.rules.high == 50
+    assert (chat.game.log, chat.state.settings.max) == ((Within(None, 50),), 100)
+    assert Chat(you_guess=True).types("under fifty").state.settings.max == 50
 
 
 def test_primes():

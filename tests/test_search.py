@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.helpers import truth
+from voiceguess import Conversation
 from voiceguess.engine import search
 from voiceguess.engine.game import Answer, Game, Said
 from voiceguess.engine.moves import Found, Guess, next_move
@@ -90,4 +91,4 @@ def test_a_decimal_costs_at_most_four_guesses_a_place(secret):
 @pytest.mark.parametrize("ends", [(2, 1), (None, 5), (1.5, 3), (1, LARGEST + 1)])
 def test_an_impossible_range_is_refused(ends):
     with pytest.raises(ValueError, match=r"low|digits"):
-        Rules(*ends)
+        Conversation(*ends)

@@ -1,6 +1,7 @@
 """The server, as a page and as a stranger see it."""
 
 import contextlib
+import html
 import json
 import re
 import threading
@@ -19,6 +20,7 @@ from voiceguess.language.record import ENGLISH, named
 from voiceguess.problems import AudioProblem
 from voiceguess.recognition.untaught import Untaught
 from voiceguess.runtime import audio
+from voiceguess.web import form
 from voiceguess.web.routes import PAGE
 
 
@@ -162,10 +164,18 @@ def test_a_game_goes_on_at_the_same_question_with_new_settings_but_not_a_new_ran
     player.exchange(leaving=True)
     assert player.exchange() == [["asleep", None]]
     player.choices["kids"] = True
-    assert player.open().until("scene")["asked"] == "Bigger than 20. Your guess?"
+    assert player.open(edited=True).until("scene")["asked"] == "Bigger than 20. Your guess?"
     player.choices["max"] = "1,000"
-    assert player.open().until("scene")["number"] == "1 to 1,000"
+    assert player.open(edited=True).until("scene")["number"] == "1 to 1,000"
     assert {event["game"] for event in server.seen} == {1}
+
+
+def test_a_page_that_missed_a_spoken_choice_does_not_take_it_back(host, tab):
+    player = tab(host(), max="20")
+    player.type("1 to 1000 and I guess")
+    player.until("scene")
+    playing = player.open().until("scene")["choices"]
+    assert (playing["kind"], playing["max"]) == ("player", "1000")
 
 
 def test_a_reply_that_never_arrived_is_shown_on_return(host, tab):
@@ -359,17 +369,20 @@ def test_a_garbled_request_is_refused_and_the_game_goes_on(host, tab):
     [
         ({"min": "50", "max": "ten"}, "The lowest number, 50, is above the highest, 10."),
         ({"min": "50", "kids": True}, "above the highest, 20."),
+        ({"kind": "fib", "strict": True}, "A strict game allows no fib. Change one of them."),
         ({"max": "lots"}, "Highest number: type a whole number"),
     ],
 )
-def test_a_range_that_cannot_be_is_named_in_the_pages_words(host, tab, choices, words):
+def test_choices_that_cannot_be_are_named_in_the_pages_words(host, tab, choices, words):
     refused = refusal(tab(host(), opened=False).request, "needs", {"choices": choices})
     assert (refused.status, words in refused.text) == (422, True)
 
 
 def test_every_word_for_the_page_is_used_and_it_names_no_other_site(host, tab):
     sources = {file.name: file.read_text("utf-8") for file in PAGE.iterdir()}
-    assert set(ENGLISH.table("page")) <= set(re.findall(r"\$(\w+)", sources["index.html"]))
+    in_the_form = re.findall(r"> ?([^<>]+?) ?<", html.unescape(form.fieldsets(ENGLISH)))
+    others = {key for key, text in ENGLISH.table("page").items() if text not in in_the_form}
+    assert others <= set(re.findall(r"\$(\w+)", sources["index.html"]))
     assert "$" not in tab(host(), opened=False).request("")
     addresses = {found for text in sources.values() for found in re.findall(r"\w+://[^/]+", text)}
     assert addresses == {"http://www.w3.org"}  # the name of SVG, which is never fetched

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.helpers import events_of, run
 from tests.test_storage import put
 from voiceguess.problems import UsageProblem
-from voiceguess.settings import SIMPLE, Settings
+from voiceguess.settings import SETTINGS, Settings
 from voiceguess.storage import settings_file
 
 MINE = 'format = 1\n# caf\xe9 setup\nspeed = 1.5  # brisk\n\n[phrases]\nhigher = ["warmer"]\n'
@@ -71,7 +71,7 @@ VALUES = st.sampled_from(
 )
 KEYS = st.sampled_from(
     [
-        *SIMPLE,
+        *SETTINGS,
         "min",
         "text",
         "format",

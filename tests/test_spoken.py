@@ -316,7 +316,7 @@ def test_a_hum_is_a_switch(simulated, tmp_path):
 
 def test_a_switch_player_finds_the_hardest_number_with_one_press_a_guess(simulated):
     seed = next(
-        s for s in range(99) if Chat(you_guess=True, seed=s).types("r").state.game.by_halving == 7
+        s for s in range(99) if Chat(you_guess=True, seed=s).types("r").game.by_halving == 7
     )
     room = simulated().start(
         "--input", "switch", "--you-guess", "--max", "100", "--seed", str(seed)

@@ -5,7 +5,6 @@ The oracle tries every tenth over a stretch wider than any range here, against e
 
 import operator
 import re
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -92,7 +91,7 @@ def check_what_is_left(said, left):
 @given(st.integers(1, 40), st.lists(NUMBERS | FACTS | FACTS.map(denied), max_size=5))
 def test_on_the_players_turn(secret, moves):
     chat = Chat(1, 40, you_guess=True, explain=True).types("ready")
-    chat.state = replace(chat.state, game=HiddenNumber(1, 40, secret))
+    chat.holding(HiddenNumber(1, 40, secret))
     left = list(range(1, 41))
     for move in moves:
         assume(move != secret)
@@ -189,5 +188,5 @@ def test_a_prime_too_big_to_be_sure_of_is_declined_whatever_the_number(digits):
     chat = Chat(1, 10**digits - 1, you_guess=True).types("ready")
     for question in "is it prime", "is it not prime":
         assert "cannot be sure" in chat.types(question).said
-    assert not chat.state.game.log
+    assert not chat.game.log
     assert "prime." in Chat(1, 10**24, you_guess=True).types("ready", "is it prime").said

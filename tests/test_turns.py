@@ -34,8 +34,8 @@ def talked_over(reply):
 def asking(prompt=GUESS, until=Point.END, **options):
     """The prompt begins at 0, its number is out at 1, and it ends at 3."""
     turns = Talking(**options)
-    turns.can_hear = turns.can_interrupt = True
-    turns.asked(prompt, 0)
+    turns.note_the_microphone(can_hear=True, can_interrupt=True, amid_talk=False)
+    turns.asked(prompt, [], 0)
     for point, moment in ((Point.CORE, 1), (Point.END, 3))[
         : [None, Point.CORE, Point.END].index(until)
     ]:
@@ -74,7 +74,7 @@ def test_a_command_or_ready_counts_at_any_time():
 
 def test_a_question_already_heard_can_be_answered_while_it_is_repeated():
     turns = asking()
-    turns.asked(Chat().types("ready", "help").prompt, 10)
+    turns.asked(Chat().types("ready", "help").prompt, [], 10)
     assert turns.on(Uttered(HIGHER, 10.1), 11) == [talked_over(HIGHER)]
 
 
@@ -116,30 +116,29 @@ def test_push_to_talk_hears_one_reply_for_each_enter():
 
 def test_a_switch_picks_the_choice_on_offer_and_a_tremor_counts_once():
     turns = Scanning(pace=2)
-    turns.asked(GUESS, 0)
+    turns.asked(GUESS, [], 0)
     [first] = turns.on(Played(Point.END, turns.serial), 1)
     turns.on(Played(Point.OFFER, first.serial), 1.5)
     assert turns.on(Tick(), 3.4) == []
     [second] = turns.on(Tick(), 3.5)
     assert [offer.choice.label.shown for offer in (first, second)] == ["higher", "lower"]
     assert turns.on(Pressed(), 4)[0].what.meaning is Meaning.LOWER
-    turns.asked(GUESS, 4)
+    turns.asked(GUESS, [], 4)
     assert turns.on(Played(Point.END, turns.serial), 4) == []
     assert turns.on(Pressed(), 4.2) == []
 
 
 def first_offer(turns, chat):
     """When it comes, if the lines take no time to speak."""
-    turns.asked(chat.prompt, 0)
-    turns.told(chat.last, 0)
+    turns.asked(chat.prompt, chat.last, 0)
     turns.on(Played(Point.END, turns.serial), 0)
     return next(tenths / 10 for tenths in range(600) if turns.on(Tick(), tenths / 10))
 
 
 def test_nothing_is_offered_while_a_press_would_be_a_second_one():
     chat = Chat().types("ready")
-    assert [first_offer(Scanning(patience=patience), chat) for patience in (1, 2)] == [0.7, 1.4]
-    assert first_offer(Scanning(), chat.types("yes")) == 1.5
+    assert [first_offer(Scanning(1.5, patience), chat) for patience in (1, 2)] == [0.7, 1.4]
+    assert first_offer(Scanning(1.5), chat.types("yes")) == 1.5
 
 
 def test_a_screen_reader_has_time_to_read_the_lines_and_each_choice():
@@ -153,12 +152,12 @@ def test_a_screen_reader_has_time_to_read_the_lines_and_each_choice():
 
 def test_a_press_on_a_screen_that_lags_picks_what_was_on_show_whatever_is_on_offer_by_then():
     turns = Scanning(pace=2)
-    turns.asked(GUESS, 0)
+    turns.asked(GUESS, [], 0)
     [first] = turns.on(Played(Point.END, turns.serial), 1)
     turns.on(Played(Point.OFFER, first.serial), 1)
     turns.on(Tick(), 3)  # it moves on to "lower"
     assert turns.on(Picked(first.choice), 3.1)[0].what.meaning is Meaning.HIGHER
-    turns.asked(GUESS, 9)  # as when the network is back
+    turns.asked(GUESS, [], 9)  # as when the network is back
     assert turns.on(Picked(first.choice), 9)[0].what.meaning is Meaning.HIGHER
 
 
@@ -166,7 +165,7 @@ def test_a_word_that_began_before_a_tap_neither_repeats_it_nor_takes_it_back():
     turns, (_, lower, _) = asking(), GUESS.choices
     [tap] = turns.on(Picked(lower), 4)
     assert (tap.what.meaning, tap.what.channel) == (Meaning.LOWER, Channel.TOUCH)
-    turns.asked(Chat().types("ready", "lower").prompt, 4)
+    turns.asked(Chat().types("ready", "lower").prompt, [], 4)
     assert turns.on(Uttered(HIGHER, 3.8), 4.5) == []
     assert turns.on(Uttered(HIGHER, 4.2), 4.9)[0].what.intent.amends
 
@@ -184,7 +183,7 @@ def test_push_to_talk_is_shown_to_listen_only_while_a_word_would_count():
 
 def test_an_unused_switch_rests_after_three_laps():
     turns, now = Scanning(pace=1), 0
-    turns.asked(GUESS, now)
+    turns.asked(GUESS, [], now - 1)
     [action] = turns.on(Played(Point.END, turns.serial), now)
     while isinstance(action, Offer):
         turns.on(Played(Point.OFFER, action.serial), now)
@@ -197,7 +196,7 @@ def test_an_unused_switch_rests_after_three_laps():
 def test_the_other_direction_before_the_next_guess_is_out_is_a_second_thought():
     turns, lower = asking(), replace(HIGHER, intent=plain(Meaning.LOWER))
     turns.on(Uttered(HIGHER, 4), 4.5)
-    turns.asked(Chat().types("ready", "higher").prompt, 4.5)
+    turns.asked(Chat().types("ready", "higher").prompt, [], 4.5)
     assert turns.on(Uttered(HIGHER, 4.6), 5)[0].what.meaning is None
     assert turns.on(Uttered(lower, 5.1), 5.5) == [Deliver(lower.amending())]
 
@@ -206,7 +205,7 @@ def test_taking_an_answer_back_before_the_next_guess_is_out_undoes_it():
     for words in ("never mind", "no wait let me think", "ignore that"):
         turns, chat = asking(), Chat().types("ready", "higher")
         turns.on(Uttered(HIGHER, 4), 4.5)
-        turns.asked(chat.prompt, 4.5)
+        turns.asked(chat.prompt, [], 4.5)
         reply = chat.prompt.grammar.understand(tuple(words.split()))
         [delivered] = turns.on(Uttered(reply, 4.6), 5)
         assert chat.give(delivered.what).prompt.guess == 50, words

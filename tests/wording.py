@@ -23,8 +23,8 @@ def _line(state, table, node):
     key, given = (node.func.id, node.keywords) if isinstance(node, ast.Call) else (node.id, [])
     gaps = {each.arg: _value(state, each.arg, each.value) for each in given}
     lines = state.language.lines
-    key += "_terse" * (state.style.terse and f"{table}.{key}_terse" in lines)
-    found = (state.style.kids and lines.get(f"kids.{table}.{key}")) or lines[f"{table}.{key}"]
+    key += "_terse" * (state.settings.terse and f"{table}.{key}_terse" in lines)
+    found = (state.settings.kids and lines.get(f"kids.{table}.{key}")) or lines[f"{table}.{key}"]
     ways = []
     for wording in [found] if isinstance(found, str) else found:
         parts = re.split(r"{(\w+)}", wording)

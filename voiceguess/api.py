@@ -1,31 +1,35 @@
-"""The game for programs: one line in, the game's lines out."""
+"""Lets a program play the game, one typed line at a time."""
 
-import secrets
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from voiceguess.dialog.conversation import Step, Typed, begin, step
+from voiceguess.dialog.conversation import Transition, Typed, begin, new, step
 from voiceguess.dialog.events import Heard, Prompt, Result, Retracted, Say
-from voiceguess.dialog.state import State, Style, usual_range
-from voiceguess.engine.rules import Rules
+from voiceguess.dialog.modes import conflict
+from voiceguess.dialog.modes.any_number import AnyNumber
+from voiceguess.dialog.modes.player_guesses import PlayerGuesses
+from voiceguess.engine.rules import LARGEST
+from voiceguess.engine.tally import Record
 from voiceguess.language.intents import SmallTalk
+from voiceguess.language.numerals import TooManyDigits
 from voiceguess.language.record import named
 from voiceguess.language.replies import Channel, Reply, Verdict
+from voiceguess.settings import Settings
 
 __all__ = ["Conversation", "Question", "Result", "play"]
 
-_MOST_ASKINGS = 20  # of one question; repairing a wrong answer takes two or three
+_MOST_ASKINGS = 20  # Repairing a wrong answer asks one question two or three times.
 
 
 class _Usual(int):
-    """The top of the range where none is given, which for a child is lower."""
+    """This marks a `high` that was not given, so that a game for kids can have a lower one."""
 
 
 @dataclass(frozen=True)
 class Question:
-    """What the computer asks. `asking` and `about` are as in the JSON `prompt` event."""
+    """The computer asks this. `asking` and `about` are as in the JSON `prompt` event."""
 
     text: str
     asking: str
@@ -34,11 +38,11 @@ class Question:
 
 
 class Conversation:
-    """The typed game, from greeting to goodbye. It opens no device and stores nothing."""
+    """A conversation is the typed game, from greeting to goodbye. It stores nothing."""
 
-    lines: list[str]  # what the game last said
-    question: Question | None  # the one that waits; None once the player has left
-    result: Result | None  # of the latest game to end
+    lines: list[str]  # The game last said these.
+    question: Question | None  # This one waits for a reply, until the player has left.
+    result: Result | None  # This tells how the latest game ended.
 
     def __init__(
         self,
@@ -53,19 +57,23 @@ class Conversation:
         explain: bool = False,
         language: str = "en",
     ) -> None:
-        """Raises ValueError for an unknown language, or for a range that cannot be played."""
-        if kids and strict:
-            raise ValueError("kids and strict cannot go together: a child is never scolded")
-        high = usual_range(kids)[1] if isinstance(high, _Usual) else high
-        rules = Rules(low, high, fractions, strict)
-        if you_guess and rules.at_most is None:
-            raise ValueError("with you_guess the computer needs a range; give low and high")
-        style = Style(named(language), kids, explain=explain, channel=Channel.KEYBOARD, aloud=False)
+        """Raise ValueError for an unknown language, or for choices that cannot be played."""
+        settings = Settings(
+            output="text",
+            fractions=fractions,
+            strict=strict,
+            seed=seed,
+            kids=kids,
+            explain=explain,
+            language=named(language).code,
+        )
+        settings = _with_range(settings, low, high, you_guess)
+        if found := conflict(settings):
+            one, other = ({"min": "low", "max": "high"}.get(key, key) for key in found.keys)
+            raise ValueError(f"{one} and {other} cannot go together. {found.reason.shown}")
         self.result = None
         self._earlier_result: Result | None = None
-        self._note(
-            begin(State(rules, you_guess, style, secrets.randbits(64) if seed is None else seed))
-        )
+        self._note(begin(new(settings, Channel.KEYBOARD, Record()), settings))
 
     def reply(self, line: str) -> list[str]:
         """Take what the player typed, and return the new `lines`: none once the player has left."""
@@ -74,7 +82,7 @@ class Conversation:
         self._note(step(self._state, Typed(line)) if self.question else (self._state, []))
         return self.lines
 
-    def _note(self, taken: Step) -> None:
+    def _note(self, taken: Transition) -> None:
         self._state, events = taken
         self.lines = [event.text.shown for event in events if isinstance(event, Say | Prompt)]
         self.question, self._understood = None, True
@@ -88,6 +96,19 @@ class Conversation:
                     self.result = self._earlier_result
                 case Heard(verdict=Verdict.NOTHING | Verdict.UNSURE) | Heard(Reply(SmallTalk())):
                     self._understood = False
+
+
+def _with_range(settings: Settings, low: int | None, high: int | None, you_guess: bool) -> Settings:
+    if low is None and high is None:
+        if you_guess:
+            raise ValueError("with you_guess the computer needs a range; give low and high")
+        return replace(settings, kind=AnyNumber.name)
+    if not isinstance(low, int) or not isinstance(high, int):
+        raise ValueError("low and high must both be whole numbers, or both be None")
+    if max(abs(low), abs(high)) > LARGEST:
+        raise TooManyDigits
+    kind = PlayerGuesses.name if you_guess else settings.kind
+    return replace(settings, kind=kind, min=low, max=None if isinstance(high, _Usual) else high)
 
 
 def play(

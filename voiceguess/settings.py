@@ -1,78 +1,258 @@
-"""What can be set, and which values each setting takes. Flags are checked by the same rules."""
+"""Every setting is declared here, once, with its type, its limits and its default.
+
+The flag, the key in settings.toml and the field on the page are all made from that declaration,
+and checked against it. Which settings go together is decided in dialog/modes/__init__.py.
+"""
 
 import difflib
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from enum import Enum
+from functools import cached_property
 from typing import Any
 
-from voiceguess.engine.rules import LARGEST
+from voiceguess.engine.rivals import Rival
+from voiceguess.engine.rules import LARGEST, Ends
 from voiceguess.language import numerals
 from voiceguess.language.clauses import OwnPhrases
-from voiceguess.language.grammar import KINDS, MAX_LINE, every_question, grammar
-from voiceguess.language.intents import Meaning
-from voiceguess.language.jsgf import Phrase, unaccented
+from voiceguess.language.grammar import MAX_LINE
 from voiceguess.language.record import CODES, ENGLISH, Language, named
 from voiceguess.language.words import APOSTROPHE, words_of
 from voiceguess.problems import UsageProblem
 
-LIMITS = {"speed": (0.5, 2.0), "volume": (0.1, 1.0), "pace": (0.2, 30.0)}
-_LONGEST_TEXT = 200
-_MOST_PHRASES = 100
-_MOST_WORDS = 8
-# The sounds that the acoustic model knows.
-PHONES = (
-    "AA AE AH AO AW AY B CH D DH EH ER EY F G HH IH IY JH K L M N NG OW OY P R S SH T TH "
-    "UH UW V W Y Z ZH"
-).split()
+INPUTS = ("voice", "keyboard", "switch")
+_LONGEST_TEXT = 200  # characters
+_USUAL_RANGE, _KIDS_RANGE = (1, 1024), (1, 20)
 
 
-def _setting(default: Any, about: str, allowed: tuple[Any, ...] = ()) -> Any:
-    """`allowed` lists the words that a text may be, or gives the ends of a number's range."""
-    return field(default=default, metadata={"about": about, "allowed": allowed})
+class Group(Enum):
+    """The settings are shown in these groups, both by --help and on the page."""
+
+    GAME = "The game"
+    INPUT = "Answering"
+    OUTPUT = "Speaking"
+
+
+@dataclass(frozen=True)
+class Toggle:
+    expected = "true or false"
+
+    def parse(self, value: object) -> bool | None:
+        if isinstance(value, str):
+            return {"true": True, "false": False}.get(value.strip().lower())
+        return value if isinstance(value, bool) else None
+
+
+@dataclass(frozen=True)
+class Between:
+    least: float
+    most: float
+    step: float  # This is how far the page's slider moves at a time.
+
+    @property
+    def expected(self) -> str:
+        return f"a number from {self.least:g} to {self.most:g}"
+
+    def parse(self, value: object) -> float | None:
+        try:
+            number = float(value.replace(",", ".")) if isinstance(value, str) else value
+        except ValueError:
+            return None
+        if isinstance(number, bool) or not isinstance(number, int | float):
+            return None
+        return float(number) if self.least <= number <= self.most else None
+
+
+@dataclass(frozen=True)
+class OneOf:
+    words: tuple[str, ...]
+
+    @property
+    def expected(self) -> str:
+        return "one of " + ", ".join(self.words)
+
+    def parse(self, value: object) -> str | None:
+        word = value.strip().lower() if isinstance(value, str) else None
+        return word if word in self.words else None
+
+
+@dataclass(frozen=True)
+class Name:
+    expected = "a name in quotes"
+
+    def parse(self, value: object) -> str | None:
+        if isinstance(value, str) and len(value) <= _LONGEST_TEXT and value.isprintable():
+            return value
+        return None
+
+
+@dataclass(frozen=True)
+class Whole:
+    expected = "a whole number"
+
+    def parse(self, value: object) -> int | None:
+        if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+            return int(value)
+        if isinstance(value, str):
+            return whole_number(value)
+        return value if type(value) is int and abs(value) <= LARGEST else None
+
+
+Takes = Toggle | Between | OneOf | Name | Whole  # Each parses a value, or gives None for a bad one.
+
+
+@dataclass(frozen=True)
+class Setting:
+    key: str
+    default: object
+    takes: Takes
+    group: Group
+    about: str
+    on_page: bool
+    in_file: bool
+
+    @property
+    def flag(self) -> str:
+        return f"--{self.key.replace('_', '-')}"
+
+    def checked(self, value: object, source: str = "") -> Any:
+        """Return the value as Settings holds it, or raise a UsageProblem that names its source."""
+        if value is None and self.default is None:
+            return None
+        source = source or self.key
+        try:
+            parsed = self.takes.parse(value)
+        except UsageProblem as problem:
+            raise UsageProblem(f"{source}: {problem}.") from None
+        if parsed is None:
+            hint = nearest(value, self.takes.words) if isinstance(self.takes, OneOf) else ""
+            wrong = f"{source} cannot be {quoted(value)}. It must be {self.takes.expected}."
+            raise UsageProblem(f"{wrong} {hint}".strip())
+        return parsed
+
+
+def _setting(
+    default: Any, takes: Takes, group: Group, about: str, page: bool = False, file: bool = True
+) -> Any:
+    return field(default=default, metadata={"setting": (takes, group, about, page, file)})
+
+
+def _one_of(*words: str) -> OneOf:
+    return OneOf(words)
+
+
+_GAME, _INPUT, _OUTPUT = Group
 
 
 @dataclass(frozen=True)
 class Settings:
-    input: str = _setting("voice", "How you answer.", ("voice", "keyboard", "switch"))
+    """This is the one record of what is being played, and how. It changes as the player asks."""
+
+    input: str = _setting("voice", OneOf(INPUTS), _INPUT, "How you answer.")
     output: str = _setting(
-        "auto", "auto is speech, or text for a screen reader.", ("auto", "speech", "text")
+        "auto",
+        _one_of("auto", "speech", "text"),
+        _OUTPUT,
+        "auto is speech, or text for a screen reader.",
     )
     hearing: str = _setting(
-        "auto", "auto is best once it has been downloaded.", ("auto", "basic", "best")
+        "auto",
+        _one_of("auto", "basic", "best"),
+        _INPUT,
+        "auto is best once it has been downloaded.",
     )
-    profile: str = _setting("", "A voice profile made by `voiceguess teach`.")
-    microphone: str = _setting("", "Part of a name from `voiceguess devices`.")
-    speaker: str = _setting("", "Part of a name from `voiceguess devices`.")
-    voice: str = _setting("", "natural, or part of a name from `voiceguess voices`.")
-    speed: float = _setting(1.0, "How fast the game speaks.", LIMITS["speed"])
-    volume: float = _setting(0.8, "How loud it speaks.", LIMITS["volume"])
-    terse: bool = _setting(False, "Short questions.")
-    sounds: bool = _setting(True, 'The cues for "your turn" and "not understood".')
-    interrupt: bool = _setting(True, "Listen while the game is speaking.")
-    patience: float = _setting(1.0, "Stretches every wait this many times.", (1.0, 10.0))
-    switch: str = _setting("key", "What counts as a press of the switch.", ("key", "sound"))
-    pace: float = _setting(1.5, "Seconds that a switch player has for each choice.", LIMITS["pace"])
-    screen_reader: bool = _setting(False, "Plain lines, no speech, and push-to-talk.")
-    headphones: bool = _setting(False, "Your screen reader is in headphones: no push-to-talk.")
-    kids: bool = _setting(False, "Plain words, a small range and a gentle tone.")
+    profile: str = _setting("", Name(), _INPUT, "A voice profile made by `voiceguess teach`.")
+    microphone: str = _setting("", Name(), _INPUT, "Part of a name from `voiceguess devices`.")
+    speaker: str = _setting("", Name(), _OUTPUT, "Part of a name from `voiceguess devices`.")
+    voice: str = _setting(
+        "", Name(), _OUTPUT, "natural, or part of a name from `voiceguess voices`."
+    )
+    speed: float = _setting(
+        1.0, Between(0.5, 2.0, 0.05), _OUTPUT, "How fast the game speaks.", page=True
+    )
+    volume: float = _setting(
+        0.8, Between(0.1, 1.0, 0.05), _OUTPUT, "How loud it speaks.", page=True
+    )
+    terse: bool = _setting(False, Toggle(), _OUTPUT, "Short questions.", page=True)
+    sounds: bool = _setting(
+        True, Toggle(), _OUTPUT, 'The cues for "your turn" and "not understood".'
+    )
+    interrupt: bool = _setting(True, Toggle(), _INPUT, "Listen while the game is speaking.")
+    patience: float = _setting(
+        1.0, Between(1.0, 10.0, 0.5), _INPUT, "Stretches every wait this many times.", page=True
+    )
+    switch: str = _setting(
+        "key", _one_of("key", "sound"), _INPUT, "What counts as a press of the switch."
+    )
+    pace: float = _setting(
+        1.5,
+        Between(0.2, 30.0, 0.1),
+        _INPUT,
+        "Seconds that a switch player has for each choice.",
+        page=True,
+    )
+    screen_reader: bool = _setting(
+        False, Toggle(), _OUTPUT, "Plain lines, no speech, and push-to-talk.", page=True
+    )
+    headphones: bool = _setting(
+        False, Toggle(), _OUTPUT, "Your screen reader is in headphones: no push-to-talk.", page=True
+    )
+    min: int | None = _setting(None, Whole(), _GAME, "The lowest number.", page=True)
+    max: int | None = _setting(None, Whole(), _GAME, "The highest number.", page=True)
+    kids: bool = _setting(
+        False, Toggle(), _GAME, "Plain words, a small range and a gentle tone.", page=True
+    )
     language: str = _setting(
-        "auto", "auto is English, or on the page the browser's language.", ("auto", *CODES)
+        "auto",
+        _one_of("auto", *CODES),
+        _GAME,
+        "auto is English, or on the page the browser's language.",
     )
-    min: int | None = None
-    max: int | None = None
-    phrases: OwnPhrases = ()
+    rival: str = _setting(
+        "auto",
+        _one_of("auto", *(rival.value for rival in Rival)),
+        _GAME,
+        "Who plays in a match. auto is sharp, or gentle for kids.",
+        page=True,
+    )
+    fractions: bool = _setting(
+        False, Toggle(), _GAME, "Go on into decimals.", page=True, file=False
+    )
+    strict: bool = _setting(
+        False, Toggle(), _GAME, "Object at once to answers that conflict.", page=True, file=False
+    )
+    explain: bool = _setting(False, Toggle(), _GAME, "Show why each guess is made.", file=False)
+    seed: int | None = _setting(None, Whole(), _GAME, "Repeat the computer's luck.", file=False)
+
+    kind: str = "computer"  # This names a row of the table in dialog/modes/__init__.py.
+    phrases: OwnPhrases = ()  # This and the next are the two tables of settings.toml.
     pronunciations: Mapping[str, str] = field(default_factory=dict)
 
-    @property
+    def updated(self, values: Mapping[str, object]) -> "Settings":
+        """Return these settings with some others in force, or raise UsageProblem for a bad one."""
+        return replace(self, **{key: SETTINGS[key].checked(value) for key, value in values.items()})
+
+    @cached_property
     def locale(self) -> Language:
         return ENGLISH if self.language == "auto" else named(self.language)
 
     def speaking(self, language: Language) -> "Settings":
-        """For a guest on the page. The host's voice and phrases belong to the host's language."""
+        """Return these settings for a guest, who may not share the host's voice and phrases."""
         if language is self.locale:
             return self
         return replace(self, language=language.code, voice="", phrases=(), pronunciations={})
+
+    @property
+    def ends(self) -> Ends:
+        """Return the lowest and the highest number, with the usual one where none is set."""
+        low, high = _KIDS_RANGE if self.kids else _USUAL_RANGE
+        return low if self.min is None else self.min, high if self.max is None else self.max
+
+    @property
+    def opponent(self) -> Rival:
+        usual = Rival.GENTLE if self.kids else Rival.SHARP
+        return usual if self.rival == "auto" else Rival(self.rival)
 
     @property
     def speaks(self) -> bool:
@@ -80,66 +260,28 @@ class Settings:
 
     @property
     def push_to_talk(self) -> bool:
-        """No echo canceller knows a screen reader's voice."""
+        """Tell whether Enter must open the microphone, since a screen reader would be overheard."""
         return self.input == "voice" and self.screen_reader and not self.headphones
 
     @property
     def needs_microphone(self) -> bool:
         return self.input == "voice" or (self.input, self.switch) == ("switch", "sound")
 
-
-SIMPLE = {setting.name: setting for setting in fields(Settings) if setting.metadata}
-ENDS = ("min", "max")
-_ONLY_FLAGS = "unbounded fractions strict you_guess match rival fib explain json seed log".split()
-
-
-def checked(key: str, value: object, language: Language = ENGLISH) -> object:
-    """The value as Settings holds it. Raises UsageProblem, naming the nearest valid thing."""
-    if key == "phrases":
-        return _phrases(language, value)
-    if key == "pronunciations":
-        return _pronunciations(language, value)
-    if key in ENDS:
-        return _end_of_the_range(key, value)
-    if key.replace("-", "_") in _ONLY_FLAGS:
-        flag = f"--{key.replace('_', '-')}"
-        raise UsageProblem(f"{key} is chosen for each run. Remove that line, and use {flag}.")
-    if key not in SIMPLE:
-        keys = [*SIMPLE, *ENDS, "text", "phrases", "pronunciations", "format"]
-        hint = _nearest(key, keys) or f"There are: {', '.join(keys)}."
-        raise UsageProblem(f"there is no setting {_quoted(key)}. {hint}")
-    default, allowed = SIMPLE[key].default, SIMPLE[key].metadata["allowed"]
-    wrong = f"{key} cannot be {_quoted(value)}. It must be {expected(key)}."
-    if isinstance(value, str) and not isinstance(default, str):
-        value = unquoted(value)
-    if isinstance(default, bool):
-        if not isinstance(value, bool):
-            raise UsageProblem(wrong)
-    elif isinstance(default, float):
-        if isinstance(value, bool) or not isinstance(value, int | float):
-            raise UsageProblem(wrong)
-        if not allowed[0] <= value <= allowed[1]:
-            raise UsageProblem(wrong)
-        return float(value)
-    elif not isinstance(value, str) or len(value) > _LONGEST_TEXT or not value.isprintable():
-        raise UsageProblem(wrong)
-    elif allowed:
-        if value.strip().lower() not in allowed:
-            raise UsageProblem(f"{wrong} {_nearest(value, allowed)}".strip())
-        return value.strip().lower()
-    return value
+    @property
+    def has_a_spoken_menu(self) -> bool:
+        """Tell whether commands are read out, for a player who may have taught only yes and no."""
+        return bool(self.profile) and self.input == "voice"
 
 
-def unquoted(text: str) -> object:
-    """The number or the truth value that was put in quotes, if it is one."""
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        return {"true": True, "false": False}.get(text.strip().lower(), text)
+SETTINGS = {
+    each.name: Setting(each.name, each.default, *each.metadata["setting"])
+    for each in fields(Settings)
+    if each.metadata
+}
 
 
 def whole_number(text: str, language: Language = ENGLISH) -> int:
-    """As given in a flag, a setting or a box on the page. Raises UsageProblem."""
+    """Read a number as a person types it in a flag, a file or a box, or raise UsageProblem."""
     try:
         number = numerals.read(language, words_of(language, text[:MAX_LINE]))
     except numerals.TooManyDigits as limit:
@@ -152,110 +294,14 @@ def whole_number(text: str, language: Language = ENGLISH) -> int:
     return number
 
 
-def _end_of_the_range(key: str, value: object) -> int:
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        return int(value)
-    if type(value) is int and abs(value) <= LARGEST:
-        return value
-    if not isinstance(value, str):
-        raise UsageProblem(f"{key} cannot be {_quoted(value)}. It must be a whole number.")
-    try:
-        return whole_number(value)
-    except UsageProblem as problem:
-        raise UsageProblem(f"{key}: {problem}.") from None
+def nearest(wrong: object, valid: Iterable[str]) -> str:
+    """Return a sentence that suggests the valid word most like the wrong one, if any is like it."""
+    found = difflib.get_close_matches(quoted(wrong).strip("'").lower(), valid, 1)
+    return f'Did you mean "{found[0]}"?' if found else ""
 
 
-def expected(key: str) -> str:
-    default, allowed = SIMPLE[key].default, SIMPLE[key].metadata["allowed"]
-    if isinstance(default, bool):
-        return "true or false"
-    if isinstance(default, float):
-        return f"a number from {allowed[0]:g} to {allowed[1]:g}"
-    return "one of " + ", ".join(allowed) if allowed else "a name in quotes"
-
-
-def _phrases(language: Language, table: object) -> OwnPhrases:
-    if not isinstance(table, dict):
-        raise UsageProblem('phrases must be a table: [phrases], then higher = ["warmer"].')
-    anywhere = every_question(language)
-    reserved: list[Phrase] = [(word,) for word in language.rules.words_in("reserved")]
-    at_a_guess = grammar(language, KINDS["answer"])
-    taken = {_bare(words): at_a_guess.understand(words).meaning for words in reserved}
-    with_values = {
-        Meaning.NUMBER,
-        Meaning.RANGE,
-        Meaning.CLUE,
-        Meaning.QUESTION,
-        Meaning.UNCLEAR,
-        Meaning.CHAT,
-        Meaning.COMPARE,
-    }
-    meanings = {each.value: each for each in anywhere.on_offer - with_values}
-    names = sorted(meanings)
-    own = []
-    for name, texts in table.items():
-        if name in (*SIMPLE, *ENDS, "text") and (name not in names or isinstance(texts, bool)):
-            raise UsageProblem(f"{name} stands under [phrases]. Move it above that line.")
-        if name not in names:
-            hint = _nearest(name, names) or f"There are: {', '.join(names)}."
-            raise UsageProblem(f"phrases has no meaning {_quoted(name)}. {hint}")
-        for text in texts if isinstance(texts, list) else [texts]:
-            words = words_of(language, text[:_LONGEST_TEXT]) if isinstance(text, str) else ()
-            if not 0 < len(words) <= _MOST_WORDS or not all(map(_is_word, words)):
-                raise UsageProblem(
-                    f"phrases.{name} cannot hold {_quoted(text)}. "
-                    f'A phrase is up to {_MOST_WORDS} words in quotes, such as "warmer".'
-                )
-            other = taken.setdefault(_bare(words), meanings[name])
-            if other and other != meanings[name]:
-                raise UsageProblem(
-                    f"phrases.{name}: {_quoted(text)} already means {other.value}. "
-                    "Choose another phrase."
-                )
-            own.append((meanings[name], words))
-    if len(own) > _MOST_PHRASES:
-        raise UsageProblem(f"phrases may hold at most {_MOST_PHRASES} phrases. Remove some.")
-    return tuple(own)
-
-
-def _pronunciations(language: Language, table: object) -> dict[str, str]:
-    example = 'such as warmer = "W AO R M ER"'
-    if not isinstance(table, dict):
-        raise UsageProblem(f"pronunciations must be a table, with lines {example}.")
-    sounds = {}
-    for word, sound in table.items():
-        if word in (*SIMPLE, *ENDS, "text") and not isinstance(sound, str):
-            raise UsageProblem(f"{word} stands under [pronunciations]. Move it above [phrases].")
-        words = words_of(language, word)
-        phones = sound.upper().split() if isinstance(sound, str) else []
-        if len(words) != 1 or not _is_word(words[0]) or not 0 < len(phones) <= 30:
-            raise UsageProblem(f"pronunciations: {_quoted(word)} needs a line {example}.")
-        phones = [phone.rstrip("012") for phone in phones]  # stress marks, as in CMUdict
-        for phone in phones:
-            if phone not in PHONES:
-                raise UsageProblem(
-                    f"pronunciations.{words[0]} has no sound {_quoted(phone)}. "
-                    f"The sounds are {' '.join(PHONES)}."
-                )
-        sounds[words[0]] = " ".join(phones)
-    return sounds
-
-
-def _bare(words: Phrase) -> Phrase:
-    return tuple(map(unaccented, words))
-
-
-def _is_word(word: str) -> bool:
-    return word.replace("'", "").isalpha()
-
-
-def _nearest(wrong: str, valid: Iterable[str]) -> str:
-    by_lower_case = {option.lower(): option for option in valid}
-    nearest = difflib.get_close_matches(wrong[:_LONGEST_TEXT].lower(), by_lower_case, 1)
-    return f'Did you mean "{by_lower_case[nearest[0]]}"?' if nearest else ""
-
-
-def _quoted(value: object) -> str:
+def quoted(value: object) -> str:
+    """Return a value as a message can show it, however large it is."""
     if isinstance(value, int) and abs(value) > 10**40:
         return "a number that large"
     if isinstance(value, list | dict):

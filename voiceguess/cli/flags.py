@@ -1,37 +1,40 @@
-"""The command line, and the settings that result from it and the file together."""
+"""Reads the command line, and combines it with the settings file."""
 
 import argparse
 import difflib
 import os
 import re
-from collections.abc import Callable
+import textwrap
+from dataclasses import replace
+from functools import partial
 from typing import Any, NoReturn
 
 from voiceguess import __version__
 from voiceguess.devices import terminal
-from voiceguess.engine.rivals import Rival
+from voiceguess.dialog.modes import MODES, conflict
 from voiceguess.language.grammar import KINDS
-from voiceguess.language.record import CODES
+from voiceguess.language.record import ENGLISH
 from voiceguess.problems import FileProblem, UsageProblem
-from voiceguess.settings import ENDS, SIMPLE, Settings, checked, whole_number
+from voiceguess.settings import (
+    SETTINGS,
+    Between,
+    Group,
+    OneOf,
+    Setting,
+    Settings,
+    Toggle,
+    Whole,
+)
 from voiceguess.storage import settings_file
 
 # Each is a function of that name, in a module of that name or, for these five, in listings.py.
 LISTINGS = ("devices", "voices", "profiles", "scores", "settings")
 COMMANDS = ("play", "serve", "hear", "check", "teach", "download", *LISTINGS)
 
-HELP = f"""\
+_HELP = """\
 usage: voiceguess [command] [flags]     Think of a number; I find it by asking.
 
-The game   --min N --max N (1 to 1024)  --unbounded  --fractions  --strict
-           --you-guess  --match  --rival gentle|fair|sharp
-           --fib  --seed N  --explain  --kids  --language {"|".join(CODES)}
-Channels   --text  --input voice|keyboard|switch  --output speech|text  --json
-Access     --screen-reader [--headphones]  --patience 1..10  --profile NAME
-           --switch key|sound  --pace SECONDS
-Sound      --hearing basic|best  --microphone NAME  --speaker NAME
-           --voice natural|NAME  --speed 0.5..2  --volume 0.1..1  --terse
-           --no-sounds  --no-interrupt
+{settings}
 
 Commands   serve      play in a browser; with --lan, on tablets too
            check      test the speaker and the microphone
@@ -40,11 +43,12 @@ Commands   serve      play in a browser; with --lan, on tablets too
            devices, voices, profiles, scores, settings: show them
            Each takes --help and --log FILE. Also: --version.
 
-Examples   voiceguess --max 100
+Examples   voiceguess --max 100          (the usual range is 1 to 1024)
            voiceguess --text --you-guess
            voiceguess teach --profile mine; voiceguess --profile mine"""
 
-_USUAL_PORT = 8642  # a browser remembers its choices by port, so it should not change
+_FLAGGED_MODES = [mode for mode in MODES.values() if mode.flag]
+_USUAL_PORT = 8642  # A browser remembers its choices by port, so it should not change.
 
 _ABOUT = {
     "serve": "Play in a browser. The flags of the game are the page's defaults.",
@@ -60,9 +64,9 @@ _ABOUT = {
 }
 _SOUND = ("microphone", "speaker", "voice", "speed", "volume", "patience", "screen_reader")
 _SETTINGS_OF = {
-    "play": tuple(SIMPLE),
-    "serve": tuple(SIMPLE),
-    "settings": tuple(SIMPLE),
+    "play": tuple(SETTINGS),
+    "serve": tuple(SETTINGS),
+    "settings": tuple(settings_file.IN_FILE),
     "scores": ("language",),
     "hear": ("language", "hearing", "profile", "patience"),
     "check": ("language", "hearing", "profile", *_SOUND),
@@ -75,7 +79,7 @@ class _Parser(argparse.ArgumentParser):
         raise UsageProblem(f"{message[:300]}. See `{self.prog} --help`.")
 
     def format_help(self) -> str:
-        return HELP + "\n" if self.prog == "voiceguess" else super().format_help()
+        return _help() if self.prog == "voiceguess" else super().format_help()
 
 
 def parse(arguments: list[str]) -> tuple[str, argparse.Namespace]:
@@ -96,7 +100,7 @@ def parse(arguments: list[str]) -> tuple[str, argparse.Namespace]:
 
 def make_parser(command: str) -> argparse.ArgumentParser:
     program = "voiceguess" if command == "play" else f"voiceguess {command}"
-    # No abbreviations: a flag added later must not make one that worked ambiguous.
+    # Abbreviations are refused, since a flag added later could make one ambiguous.
     parser = _Parser(program, description=_ABOUT.get(command), allow_abbrev=False)
     add = parser.add_argument
     if command == "play":
@@ -109,10 +113,10 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--microphones", type=_count, metavar="N", help="listen to so many games at once")
         add("--no-browser", action="store_true", help="only print the address")
     if command in ("play", "serve"):
-        add("--seed", type=_whole_number)
-        add("--rival", type=_rival, metavar="|".join(Rival), help="who plays in a match")
-        for flag in "unbounded fractions strict you-guess match fib explain text json".split():
-            add(f"--{flag}", action="store_true")
+        for mode in _FLAGGED_MODES:
+            add(mode.flag, action="append_const", dest="modes", const=mode)
+        add("--text", action="store_true", help="type and read, with no sound")
+        add("--json", action="store_true", help="one JSON line for each event")
     elif command == "hear":
         add("files", nargs="+", metavar="FILE")
         add("--asking", choices=KINDS, default="answer", help="the kind of question")
@@ -126,27 +130,24 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         add("--voice", dest="natural", nargs="?", const="natural", choices=["natural"], help=voice)
     elif command == "profiles":
         add("--delete", metavar="NAME")
-    if command in ("play", "serve", "settings"):
-        for key in ENDS:
-            add(f"--{key}", type=_whole_number, metavar="N", help="one end of the range")
     add("--log", metavar="FILE", help="add devices, timings, verdicts and errors to this file")
     for key in _SETTINGS_OF.get(command, ()):
-        _add_setting(add, key)
+        if isinstance((setting := SETTINGS[key]).takes, Toggle):
+            add(setting.flag, action=argparse.BooleanOptionalAction, help=setting.about)
+        else:
+            add(setting.flag, metavar=_placeholder(setting), help=setting.about)
     return parser
 
 
 def given(options: argparse.Namespace) -> dict[str, Any]:
-    """The settings that flags or the environment give."""
-    keys = (*SIMPLE, *ENDS)
-    values = {key: value for key in keys if (value := getattr(options, key, None)) is not None}
-    sources = {key: f"--{key.replace('_', '-')}" for key in values}
+    """Return the settings that the flags or the environment give."""
+    values = {
+        key: setting.checked(value, setting.flag)
+        for key, setting in SETTINGS.items()
+        if (value := getattr(options, key, None)) is not None
+    }
     if "hearing" not in values and (hearing := os.environ.get("VOICEGUESS_HEARING")):
-        values["hearing"], sources["hearing"] = hearing, "VOICEGUESS_HEARING"
-    for key, value in values.items():
-        try:
-            values[key] = checked(key, value)
-        except UsageProblem as problem:
-            raise UsageProblem(f"{sources[key]}: {problem}") from None
+        values["hearing"] = SETTINGS["hearing"].checked(hearing, "VOICEGUESS_HEARING")
     return values
 
 
@@ -160,30 +161,63 @@ def settings_for(options: argparse.Namespace) -> Settings:
     return Settings(**stored | flagged)
 
 
-def _add_setting(add: Callable[..., object], key: str) -> None:
-    flag, setting = f"--{key.replace('_', '-')}", SIMPLE[key]
-    about, allowed = setting.metadata["about"], setting.metadata["allowed"]
-    if isinstance(setting.default, bool):
-        add(flag, action=argparse.BooleanOptionalAction, help=about)
-    elif isinstance(setting.default, float):
-        add(flag, type=_decimal, metavar="N", help=about)
-    else:
-        add(flag, metavar="|".join(allowed) or "NAME", help=about)
+def game_settings_for(options: argparse.Namespace) -> Settings:
+    """Return the settings for `play` or `serve`, once it is sure that they can be played."""
+    settings = _with_channels(options, settings_for(options))
+    mode, *others = dict.fromkeys(options.modes or [MODES[settings.kind]])
+    if others:
+        raise _not_together(mode.flag, others[0].flag, "Each is a kind of game. Leave one out.")
+    ends = [SETTINGS[key].flag for key in ("min", "max") if getattr(options, key) is not None]
+    if ends and not mode.has_a_range:
+        raise _not_together(mode.flag, ends[0], "That game has no range. Leave one out.")
+    settings = replace(settings, kind=mode.name)
+    if found := conflict(settings.speaking(ENGLISH)):
+        one, other = (SETTINGS[key].flag if key in SETTINGS else mode.flag for key in found.keys)
+        unflagged = [key for key in found.keys if key in SETTINGS and getattr(options, key) is None]
+        fix = "Change one of them."
+        if unflagged:
+            fix = f"Change {unflagged[0]} with a flag, or in {settings_file.path()}."
+        raise _not_together(one, other, f"{found.reason.shown} {fix}")
+    return settings
 
 
-def _whole_number(text: str) -> int:
-    try:
-        return whole_number(text)
-    except UsageProblem as problem:
-        raise argparse.ArgumentTypeError(str(problem)) from None
+def _not_together(one: str, other: str, reason: str) -> UsageProblem:
+    return UsageProblem(f"{one} and {other} cannot go together. {reason}")
 
 
-def _rival(text: str) -> Rival:
-    try:
-        return Rival(text.strip().lower())
-    except ValueError:
-        names = ", ".join(Rival)
-        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not one of {names}") from None
+def _with_channels(options: argparse.Namespace, settings: Settings) -> Settings:
+    if not options.text:
+        return (
+            replace(settings, input="switch") if options.switch and not options.input else settings
+        )
+    if options.input not in (None, "keyboard") or options.output not in (None, "text"):
+        raise UsageProblem("--text means --input keyboard --output text. Give one or the other.")
+    return replace(settings, input="keyboard", output="text")
+
+
+def _help() -> str:
+    groups = {
+        Group.GAME: [mode.flag for mode in _FLAGGED_MODES],
+        Group.INPUT: ["--text"],
+        Group.OUTPUT: ["--json"],
+    }
+    for setting in SETTINGS.values():
+        flag = f"--no-{setting.flag[2:]}" if setting.default is True else setting.flag
+        groups[setting.group].append(f"{flag}\N{NO-BREAK SPACE}{_placeholder(setting)}".strip())
+    wrap = partial(textwrap.fill, width=79, subsequent_indent=" " * 11, break_on_hyphens=False)
+    rows = (wrap(f"{group.value:11}{'  '.join(flags)}") for group, flags in groups.items())
+    return _HELP.format(settings="\n".join(rows).replace("\N{NO-BREAK SPACE}", " ")) + "\n"
+
+
+def _placeholder(setting: Setting) -> str:
+    match setting.takes:
+        case Between(least, most):
+            return f"{least:g}..{most:g}"
+        case OneOf(words):
+            return "|".join(word for word in words if word != "auto")
+        case Whole():
+            return "N"
+    return "" if isinstance(setting.takes, Toggle) else "NAME"
 
 
 def _port(text: str) -> int:
@@ -198,18 +232,12 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def _decimal(text: str) -> float:
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a number such as 1.5") from None
-
-
 def _join_negatives(arguments: list[str]) -> list[str]:
-    """argparse would take the -1,000 of `--min -1,000` for a flag."""
+    """Join each negative number to its flag, or argparse would take -1,000 for another flag."""
+    takes_one = [setting.flag for setting in SETTINGS.values() if isinstance(setting.takes, Whole)]
     joined: list[str] = []
     for argument in arguments:
-        if joined and joined[-1] in ("--min", "--max", "--seed") and re.match(r"-\d", argument):
+        if joined and joined[-1] in takes_one and re.match(r"-\d", argument):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)

@@ -1,4 +1,4 @@
-"""The commands that only show things."""
+"""These commands only show things."""
 
 import argparse
 import contextlib
@@ -6,12 +6,12 @@ import json
 
 from voiceguess.cli import flags
 from voiceguess.devices.terminal import show, warn
-from voiceguess.dialog.scoring import figures, match_figures
+from voiceguess.dialog.describing import match_figures, win_figures
+from voiceguess.dialog.modes.player_guesses import RETAKEN
 from voiceguess.engine.rivals import Rival
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.text import Text, Value, line
 from voiceguess.problems import AudioProblem, FileProblem
-from voiceguess.settings import ENDS, SIMPLE
 from voiceguess.storage import profiles as stored_profiles
 from voiceguess.storage import settings_file
 from voiceguess.storage.scores import KIND, Scores
@@ -74,8 +74,8 @@ def scores(options: argparse.Namespace) -> int:
         assert match
         who, low, high = match.groups()
         numbers = text("range", low=int(low), high=int(high)) if low else text("any")
-        games = text("games", who=text(who), numbers=numbers, **figures(language, tally))
-        show((games if who == "retaken" else text("best", games=games, best=tally.best)).shown)
+        games = text("games", who=text(who), numbers=numbers, **win_figures(language, tally))
+        show((games if who == RETAKEN else text("best", games=games, best=tally.best)).shown)
     for rival in Rival:
         if played := [match for match in record.matches if match.rival is rival]:
             name = line(language, f"label.{rival.value}")
@@ -94,9 +94,10 @@ def settings(options: argparse.Namespace) -> int:
     except FileProblem as problem:
         warn(str(problem))
     in_force, given = flags.settings_for(options), flags.given(options)
-    for key in (*SIMPLE, *(end for end in ENDS if getattr(in_force, end) is not None)):
-        value = json.dumps(getattr(in_force, key), ensure_ascii=False)
-        show(f"{key} = {value}" + ("  # for this run only" if key in given else ""))
+    for key in settings_file.IN_FILE:
+        if (value := getattr(in_force, key)) is not None:
+            note = "  # for this run only" if key in given else ""
+            show(f"{key} = {json.dumps(value, ensure_ascii=False)}{note}")
     for meaning, words in in_force.phrases:
         show(f'# your phrase "{" ".join(words)}" means {meaning.value}')
     for word, sound in in_force.pronunciations.items():
@@ -104,5 +105,5 @@ def settings(options: argparse.Namespace) -> int:
     if in_force.phrases:
         from voiceguess.runtime.recognisers import loader
 
-        loader(in_force, warn)  # which raises for a word with no known sound
+        loader(in_force, warn)  # It raises for a word with no known sound.
     return 0

@@ -1,10 +1,10 @@
-"""`voiceguess`: one game, in the terminal."""
+"""`voiceguess` plays in the terminal."""
 
 import argparse
 import contextlib
 from collections.abc import Callable
 
-from voiceguess.cli.planning import plan_for
+from voiceguess.cli import flags
 from voiceguess.cli.screens import Captions, JsonLines
 from voiceguess.devices import terminal
 from voiceguess.dialog.events import Adjusted, Scored
@@ -20,14 +20,14 @@ from voiceguess.storage.scores import Scores
 
 
 def play(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
-    plan, inbox = plan_for(options), machine.new_inbox()
-    screen = JsonLines(machine) if options.json else Captions(machine, plan.settings)
-    engines = Engines(machine, plan.settings, lambda text: inbox.put(Notice(text)))
+    settings, inbox = flags.game_settings_for(options), machine.new_inbox()
+    screen = JsonLines(machine) if options.json else Captions(machine, settings)
+    engines = Engines(machine, settings, lambda text: inbox.put(Notice(text)))
     place = Place(inbox, screen, _Files(screen.notice), machine.open_card, engines)
-    switch = plan.settings.input == "switch"
+    switch = settings.input == "switch"
     with (
-        assemble(plan, place) as session,
-        contextlib.closing(engines),  # before the game, which would wait for a line to be rendered
+        assemble(settings, place) as session,
+        contextlib.closing(engines),  # It closes before the game, which would wait for it.
         terminal.single_keys() if switch else contextlib.nullcontext(),
     ):
         machine.read_keyboard(inbox, as_switch=switch)
@@ -35,7 +35,7 @@ def play(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
 
 
 class _Files:
-    """scores.json and settings.toml."""
+    """The terminal's store is scores.json and settings.toml."""
 
     def __init__(self, report: Callable[[str], None]) -> None:
         self._scores, self._report = Scores(report), report

@@ -1,4 +1,4 @@
-"""The two ways of showing a game: captions for people, and JSON for programs.
+"""The terminal shows a game in one of two ways: as captions for people, or JSON for programs.
 
 Both only ever add lines. Nothing is redrawn or coloured, so a screen reader misses nothing.
 """

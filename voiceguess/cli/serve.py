@@ -1,4 +1,4 @@
-"""`voiceguess serve`: the game in any browser, with the flags as the page's defaults."""
+"""`voiceguess serve` offers the game to any browser, with the flags as the page's defaults."""
 
 import argparse
 import contextlib
@@ -6,8 +6,8 @@ import secrets
 import sys
 from queue import Empty, Queue
 
+from voiceguess.cli import flags
 from voiceguess.cli.address import directions, open_in_browser, qr_code
-from voiceguess.cli.planning import plan_for
 from voiceguess.cli.screens import JsonLines
 from voiceguess.devices import libraries, terminal, worker
 from voiceguess.problems import LibraryProblem, Problem, UsageProblem
@@ -31,7 +31,7 @@ class _Host(Machine):
 
 
 class _Faults(Screen):
-    """Of a game on a page, the host sees only what the host has to mend."""
+    """This screen shows the host only those faults of a game that the host has to mend."""
 
     def __init__(self, host: Machine) -> None:
         self._host = host
@@ -41,28 +41,28 @@ class _Faults(Screen):
 
 
 def serve(options: argparse.Namespace) -> int:
-    plan, site, host = plan_for(options), _site(options), _Host()
-    engines = ServersEngines(host, plan.settings, host.warn)
+    settings, site, host = flags.game_settings_for(options), _site(options), _Host()
+    engines = ServersEngines(host, settings, host.warn)
     limits = Limits(microphones=options.microphones or Limits.microphones)
 
     def watcher(game: int) -> Screen:
         return JsonLines(host, game=game) if options.json else _Faults(host)
 
-    if plan.settings.input == "voice":
-        with contextlib.suppress(LibraryProblem), libraries.loading():  # each game will say so
-            engines.loader(plan.settings.locale)  # a bad profile or phrase is the host's to hear of
+    if settings.input == "voice":
+        with contextlib.suppress(LibraryProblem), libraries.loading():  # Each game will say so.
+            engines.loader(settings.locale)  # The host is told now of a bad profile or phrase.
     with (
         contextlib.closing(engines),
-        serving(site, options.port, plan, engines, watcher, limits) as port,
+        serving(site, options.port, settings, engines, watcher, limits) as port,
     ):
         addresses = [site.address(name, port) for name in site.hosts]
         if options.json:
             JsonLines(THIS_MACHINE).emit(event="serving", url=addresses[0])
         tell = terminal.warn if options.json else terminal.show
-        if options.lan and not plan.settings.screen_reader:
+        if options.lan and not settings.screen_reader:
             terminal.draw(qr_code(addresses[0]), sys.stderr if options.json else sys.stdout)
         tell(directions(addresses, options.lan))
-        _warm_up(engines, plan.settings)
+        _warm_up(engines, settings)
         if not options.no_browser:
             here = addresses[0] if options.certificate else site.address("127.0.0.1", port)
             worker.start("browser", lambda: open_in_browser(here))
@@ -78,13 +78,13 @@ def _site(options: argparse.Namespace) -> Site:
         if options.certificate:
             raise UsageProblem("--certificate is for the home network. Give --lan too.")
         return Site(secrets.token_urlsafe(16))
-    from voiceguess.web import lan  # only this needs cryptography
+    from voiceguess.web import lan  # Only this needs cryptography.
 
     return lan.site(options.certificate, options.key)
 
 
 def _warm_up(engines: ServersEngines, settings: Settings) -> None:
-    """So that the first player does not wait. Whatever fails is told to the game that needs it."""
+    """Start the engines, so that the first player need not wait. A game is told of any fault."""
     with contextlib.suppress(Problem), libraries.loading():
         if settings.needs_microphone:
             engines.hearer()

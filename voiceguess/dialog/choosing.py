@@ -1,170 +1,110 @@
-"""Between games: starting one, changing the range, and choosing a number key by key."""
+"""Takes the replies between games: starting one, choosing another, and keying in a number."""
 
 from dataclasses import replace
 
-from voiceguess.dialog import (
-    chatting,
-    commands,
-    explaining,
-    guessing,
-    hiding,
-    questions,
-    results,
-    rivalry,
-)
-from voiceguess.dialog.state import (
-    COMPUTER_GUESSES,
-    FIB,
-    MATCH,
-    PLAYER_GUESSES,
-    Draft,
-    EnteringRange,
-    Leaving,
-    State,
-    usual_range,
-)
-from voiceguess.engine.hidden import HiddenNumber
-from voiceguess.engine.match import Match
+from voiceguess.dialog import commands
+from voiceguess.dialog.modes import MODES, conflict
+from voiceguess.dialog.state import Draft, EnteringRange, Leaving
 from voiceguess.engine.rules import MAX_DIGITS
 from voiceguess.language.intents import (
     AnyMeaning,
-    GameName,
-    Inquiry,
-    Keypress,
+    Direction,
+    Intent,
     Meaning,
     NewRange,
+    No,
     WholeNumber,
 )
 from voiceguess.language.replies import Channel, Reply
+from voiceguess.settings import Settings
 
 
 def between_games(draft: Draft, reply: Reply) -> None:
-    state = draft.state
-    guessing_already = state.you_guess or _guesses(state, reply)
-    match reply.meaning:
-        case Meaning.YES | Meaning.READY if state.game is None:
-            _start(draft)
-        case Meaning.NO if state.harder_offered:
-            draft.set(harder_offered=False)
-        case Meaning.YES | Meaning.READY:
-            if state.harder_offered and reply.meaning is Meaning.YES:
-                rivalry.change_rival(draft, +1)
-            results.clear_the_table(draft)
-        case Meaning.NO if state.game is None:
-            draft.core = state.line("take_your_time") + state.line("ready_short")
-        case Meaning.NO if reply.channel is Channel.SWITCH:
-            draft.open(Leaving())  # it may have been a stray press
-        case Meaning.NO:
+    if draft.mode.take_between_games(draft, reply):
+        return
+    match reply.intent:
+        case Intent(Meaning.YES | Meaning.READY) if draft.result:
+            draft.clear_the_table()
+        case Intent(Meaning.YES | Meaning.READY):
+            draft.start()
+        case No() if not draft.result:
+            draft.core = draft.line("take_your_time") + draft.line("ready_short")
+        case No() if reply.channel is Channel.SWITCH:
+            draft.open(Leaving())  # It may have been a stray press.
+        case No():
             commands.leave(draft)
-        case Meaning.NUMBER | Meaning.QUESTION if state.game is None and guessing_already:
-            if not state.you_guess:
-                draft.set(you_guess=True, may_fib=False, previous=None)
-                draft.say("picked", low=state.rules.low or 0, high=state.rules.high or 0)
-            _start(draft)
-            assert isinstance(draft.state.game, HiddenNumber)
-            hiding.take_guess(draft, draft.state.game, reply)
-        case Meaning.NUMBER if state.game is None:
-            assert isinstance(reply.intent, WholeNumber)
-            chatting.take_blurt(draft, reply.intent.number)
-            draft.core = state.line("ready_short")
-        case Meaning.HIGHER | Meaning.LOWER:
-            _correct_the_ending(draft, reply)
-        case Meaning.OTHER_RANGE:
+        case Direction() if commands.reopen(draft):  # The last answer was not "yes", but this.
+            draft.say("retracted")
+            draft.mode.take(draft, reply.amending(False))
+        case Direction():
+            draft.say("nothing_to_undo")
+        case Intent(Meaning.OTHER_RANGE):
             draft.open(EnteringRange())
-        case _:
-            _choose_another_game(draft, reply)
-
-
-def _choose_another_game(draft: Draft, reply: Reply) -> None:
-    state = draft.state
-    ends = state.rules.low, state.rules.high
-    bounded = ends if state.rules.at_most else usual_range(state.style.kids)
-    in_a_match = state.match and not state.match.is_over
-    match reply.meaning:
-        case Meaning.RANGE:
+        case NewRange(first, last, game):
             # "Up to five" starts at one, and "up to minus five" ends there.
-            asked = reply.intent
-            assert isinstance(asked, NewRange)
-            low, high = sorted((1 if asked.first is None else asked.first, asked.last))
-            _change(draft, (low, high), asked.game)
-        case GameName("match") if not (in_a_match and state.match and state.match.took):
-            _change(draft, bounded, reply.meaning)
-        case Meaning.ANY_NUMBER:
-            _change(draft, (None, None), COMPUTER_GUESSES)
-        case GameName("player_guesses") if in_a_match and state.you_guess:
-            _start(draft)  # "my turn"
-        case GameName("fib") if in_a_match and state.match and state.match.took:
-            draft.say("no_fib_in_a_match")
-        case GameName("player_guesses" | "fib"):
-            _change(draft, bounded, reply.meaning)
-        case GameName("computer_guesses") if not in_a_match or state.you_guess:
-            _change(draft, ends, reply.meaning)
+            low, high = sorted((1 if first is None else first, last))
+            kept = draft.settings.kind if draft.mode.has_a_range else Settings.kind
+            kind = _kind_for(game) or kept
+            _request(draft, replace(draft.settings, kind=kind, min=low, max=high), bool(game))
+        case Intent(meaning) if named := _kind_for(meaning):
+            wanted = replace(draft.settings, kind=named)
+            if not (draft.mode.has_a_range and MODES[named].has_a_range):
+                wanted = replace(wanted, min=None, max=None)
+            _request(draft, wanted, by_name=True)
+
+
+def _kind_for(meaning: AnyMeaning | None) -> str | None:
+    return next((name for name, mode in MODES.items() if mode.meaning == meaning), None)
+
+
+def _request(draft: Draft, settings: Settings, by_name: bool) -> None:
+    if refusal := conflict(settings):
+        draft.say("cannot_play", reason=refusal.reason)
+        draft.is_brief = True
+    else:
+        _change_game(draft, settings, by_name)
+
+
+def change_settings(draft: Draft, settings: Settings) -> None:
+    """Put settings in force that were chosen elsewhere. Only another kind or range ends a game."""
+    is_another_kind = settings.kind != draft.settings.kind
+    if is_another_kind or draft.mode.ends not in (None, settings.ends):
+        if draft.is_playing:
+            draft.mode.abandon(draft)
+        draft.asides, draft.keys = (), None
+        _change_game(draft, settings, by_name=is_another_kind)
+    else:
+        draft.change(settings)
+
+
+def _change_game(draft: Draft, settings: Settings, by_name: bool) -> None:
+    """Go to "ready" for the kind of game and the range that these settings give."""
+    before = draft.mode
+    before.leave(draft, for_another_game=True)
+    draft.settings, draft.mode = settings, MODES[settings.kind].new(settings, draft.luck)
+    draft.has_begun, draft.result, draft.previous = False, None, None
+    draft.mode.introduce(draft, before, by_name)
 
 
 def enter_range(draft: Draft, entering: EnteringRange, reply: Reply) -> None:
-    if reply.meaning not in (Meaning.NUMBER, Meaning.GIVE_UP):
-        return
-    draft.close()
-    draft.set(keys=None)
+    if reply.meaning in (Meaning.NUMBER, Meaning.GIVE_UP):
+        draft.close()
+        draft.keys = None
     if isinstance(reply.intent, WholeNumber) and entering.low is None:
         draft.open(EnteringRange(reply.intent.number))
     elif isinstance(reply.intent, WholeNumber):
         between_games(draft, Reply(NewRange(entering.low, reply.intent.number)))
 
 
-def press_key(draft: Draft, reply: Reply) -> Reply | None:
-    """Add to the number being chosen; once it is done, it is a reply like any other."""
-    keys, number = draft.state.keys or "", draft.state.keyed_number
-    key = reply.intent.key if isinstance(reply.intent, Keypress) else ""
+def press_key(draft: Draft, key: str) -> Reply | None:
+    """Add to the number that is being chosen. Once it is done, return it as a reply."""
+    keys, number = draft.keys or "", draft.keyed_number
     if key == "done":
         return None if number is None else Reply(WholeNumber(number))
-    if reply.meaning is Meaning.OTHER_NUMBER:
-        draft.set(keys="")
-    elif key == "delete":
-        draft.set(keys=keys[:-1])
+    if key == "delete":
+        draft.keys = keys[:-1]
     elif key == "minus":
-        draft.set(keys="-")
+        draft.keys = "-"
     elif len(keys) < MAX_DIGITS:
-        draft.set(keys=keys + key)
+        draft.keys = keys + key
     return None
-
-
-def _guesses(state: State, reply: Reply) -> bool:
-    """Whether a number at "ready" is "is it fifty?", from a player who wants to do the guessing."""
-    is_a_guess = isinstance(reply.intent, WholeNumber | Inquiry) and reply.intent.is_a_guess
-    return is_a_guess and state.rules.at_most is not None and not state.match
-
-
-def _start(draft: Draft) -> None:
-    state = draft.state
-    draft.set(game=state.next_game, previous=None, games_begun=state.games_begun + 1)
-    explaining.explain_guess(draft)
-
-
-def _change(draft: Draft, ends: tuple[int | None, int | None], kind: AnyMeaning | None) -> None:
-    """With no kind of game, it stays as it was."""
-    before, rules = draft.state, replace(draft.state.rules, low=ends[0], high=ends[1])
-    if rivalry.is_lost(before):
-        rivalry.concede(draft)
-    elif before.match and before.match.took and not before.match.is_over:
-        draft.say("match_off")
-    if kind == MATCH:
-        draft.say("rematch_on" if before.match else "match_rules")
-    match = Match() if (kind == MATCH if kind else before.match) else None
-    you_guess = kind == PLAYER_GUESSES if kind else before.you_guess and not match
-    may_fib = kind == FIB if kind else before.may_fib
-    draft.set(rules=rules, you_guess=you_guess, may_fib=may_fib, match=match, harder_offered=False)
-    draft.set(game=None, result=None, previous=None)
-    if (rules != before.rules or kind == FIB) and before.has_won and not match:
-        core, tail = questions.opening(draft.state, in_full=True)  # it has a new promise
-        draft.core = core + tail
-    explaining.explain_promise(draft)
-
-
-def _correct_the_ending(draft: Draft, reply: Reply) -> None:
-    """After the brag, "higher" means that the last answer was not "yes" but this."""
-    if game := results.retract(draft):
-        draft.say("retracted")
-        guessing.take_answer(draft, game, reply.amending(False))
-    else:
-        draft.say("nothing_to_undo")

@@ -1,13 +1,14 @@
-"""Replies, and what they leave, in the game's own words: what was typed is never spoken."""
+"""Puts replies, facts and scores into the game's own words. What was typed is never spoken."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from voiceguess.dialog.state import State
-from voiceguess.engine.game import Answer, Game, Said
-from voiceguess.engine.hidden import HiddenNumber
+from voiceguess.engine.game import Answer, Said, true_answer
+from voiceguess.engine.match import MatchOver
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Query, Within
-from voiceguess.engine.rules import Number
+from voiceguess.engine.rules import Ends, Number
+from voiceguess.engine.tally import Tally
 from voiceguess.language.intents import (
     Bounds,
     Comparison,
@@ -17,9 +18,11 @@ from voiceguess.language.intents import (
     NewRange,
     WholeNumber,
 )
+from voiceguess.language.record import Language
 from voiceguess.language.replies import Channel, Reply
-from voiceguess.language.text import Text, Value, as_text, listed
+from voiceguess.language.text import Text, Value, as_text, counted, listed
 
+_COMPARISONS = {Said.HIGHER: "is_bigger", Said.LOWER: "is_smaller", Said.YES: "is_the_same"}
 # A number needs no quotation marks, and the labels of the rest are not the player's words.
 _UNQUOTED = (Meaning.NUMBER, Meaning.REMARK, Meaning.DONT_KNOW, Meaning.QUESTION, Meaning.COMPARE)
 
@@ -36,8 +39,8 @@ def describe(state: State, reply: Reply) -> Text:
             return listed(
                 state.language, [as_text(state.language, each) for each in numbers], "and"
             )
-        case Bounds():
-            return describe_clue(state, bounds_of(reply))
+        case Bounds() as clue:
+            return describe_clue(state, bounds_of(reply, clue))
         case Inquiry(query) if query:
             return state.label("is_it", fact=describe_fact(state, query))
         case Keypress(key):
@@ -47,7 +50,7 @@ def describe(state: State, reply: Reply) -> Text:
 
 
 def read_back(state: State, reply: Reply) -> Text:
-    """For "Did you say…?". What stands for the player's own words is quoted."""
+    """Word a reply for "Did you say…?", in quotation marks if it stands for the player's words."""
     words = describe(state, reply)
     return words if reply.meaning in _UNQUOTED else state.quoted(words)
 
@@ -57,13 +60,11 @@ def answer_in(reply: Reply, guess: Number, said: Said) -> Answer:
 
 
 def as_answered(key: str, answers: Iterable[Answer]) -> str:
-    """The key of a line that blames the game's ears or, if no answer was spoken, of its twin."""
+    """Return the key of a line that blames mishearing or, if nothing was spoken, of its twin."""
     return key if any(answer.spoken for answer in answers) else f"{key}_by_hand"
 
 
-def bounds_of(reply: Reply) -> list[Answer]:
-    clue = reply.intent
-    assert isinstance(clue, Bounds)
+def bounds_of(reply: Reply, clue: Bounds) -> list[Answer]:
     return [
         replace(answer_in(reply, bound, side), offered=False, closed=bound in clue.closed)
         for bound, side in zip((clue.above, clue.below), (Said.HIGHER, Said.LOWER))
@@ -72,7 +73,7 @@ def bounds_of(reply: Reply) -> list[Answer]:
 
 
 def describe_clue(state: State, bounds: list[Answer]) -> Text:
-    """As the player put it: among decimals, "at least 30" is not "higher than 29"."""
+    """Word a clue as it was given, since among decimals "at least 30" is not "higher than 29"."""
     bounds = [bound.as_given for bound in bounds]
     if len(bounds) == 2 and all(bound.closed for bound in bounds):
         return state.label("between", low=bounds[0].edge, high=bounds[1].edge)
@@ -90,7 +91,7 @@ def _span(above: Number | None, below: Number | None) -> tuple[str, dict[str, Va
 
 
 def quote(state: State, answer: Answer) -> Text:
-    """What it says of the player's number: "higher than 50"."""
+    """Word what an answer says of the number, such as "higher than 50"."""
     answer = answer.as_given
     if answer.closed:
         return state.label("at_least" if answer.said is Said.HIGHER else "at_most", end=answer.edge)
@@ -98,13 +99,13 @@ def quote(state: State, answer: Answer) -> Text:
 
 
 def describe_answer(state: State, answer: Answer) -> Text:
-    """With its degree: "much higher"."""
+    """Word an answer with its degree, such as "much higher"."""
     degree = f"{answer.degree.name.lower()}_" if answer.degree else ""
     return state.label(degree + answer.said.value)
 
 
 def describe_fact(state: State, query: Query, holds: bool = True) -> Text:
-    """What a number is if the answer to the question is yes or, if it does not hold, no."""
+    """Word what the answer to a question says of the number, such as "even" or "not prime"."""
     if query in (EVEN, ODD):
         return state.label("even" if (query == EVEN) == holds else "odd")
     match query:
@@ -121,23 +122,28 @@ def describe_fact(state: State, query: Query, holds: bool = True) -> Text:
     return state.label(key if holds else f"not_{key}", **values)
 
 
-def describe_left(state: State, game: Game | HiddenNumber) -> Text:
-    ends = game.left if isinstance(game, HiddenNumber) else game.whole_ends
-    if isinstance(game, Game) and game.next_guess is None:
-        return state.line("status_nothing")
-    if isinstance(game, Game) and (not ends or game.allows_fractions):
-        low, high = game.range or (None, None)
-        floor = game.floor or (low is not None and Answer(low - 1, Said.HIGHER, closed=True))
-        ceiling = game.ceiling or (high is not None and Answer(high + 1, Said.LOWER, closed=True))
-        if bounds := [bound for bound in (floor, ceiling) if bound]:
-            return state.line("status_bounds", bounds=describe_clue(state, bounds))
-    if not ends:
-        return state.line("status_any")
+def describe_ends(state: State, ends: Ends, all_between_are_left: bool) -> Text:
     first, last = ends
     if first == last:
         return state.line("only_one_left", number=first)
-    if not game.all_between_are_left:
+    if not all_between_are_left:
         return state.line("status_ends", low=first, high=last)
-    return state.line(
-        "status_range", low=first, high=last, numbers=state.counted(last - first + 1, "number")
-    )
+    numbers = state.counted(last - first + 1, "number")
+    return state.line("status_range", low=first, high=last, numbers=numbers)
+
+
+def comparison(state: State, first: Number, second: Number, claim: Said | None = None) -> Text:
+    """Say which number is bigger, after a yes or a no if the player made a claim about it."""
+    said = true_answer(first, second)
+    verdict = "" if claim is None else "yes_" if said is claim else "no_"
+    return state.line(verdict + _COMPARISONS[said], first=first, second=second)
+
+
+def win_figures(language: Language, tally: Tally) -> dict[str, Value]:
+    return {"games": counted(language, tally.games, "game"), "average": round(tally.average, 1)}
+
+
+def match_figures(matches: Sequence[MatchOver]) -> dict[str, Value]:
+    won = sum(match.player > match.computer for match in matches)
+    lost = sum(match.player < match.computer for match in matches)
+    return {"won": won, "lost": lost, "drawn": len(matches) - won - lost}

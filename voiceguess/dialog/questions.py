@@ -1,11 +1,19 @@
-"""The question that each state asks, with the choices that go with it."""
+"""Works out the question that a state asks, with all that can be answered or picked there."""
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 
-from voiceguess.dialog import choices
-from voiceguess.dialog.describing import describe, read_back
+from voiceguess.dialog.describing import read_back
 from voiceguess.dialog.events import Choice, Prompt
-from voiceguess.dialog.offering import offers
+from voiceguess.dialog.modes import MODES
+from voiceguess.dialog.prompts import (
+    choice_of,
+    choices_of,
+    grammar_for,
+    number_prompt,
+    yes_or_no_prompt,
+)
 from voiceguess.dialog.state import (
     Chatting,
     Confirming,
@@ -16,154 +24,107 @@ from voiceguess.dialog.state import (
     Paused,
     State,
 )
-from voiceguess.engine.game import Escape, Game
-from voiceguess.engine.hidden import HiddenNumber
-from voiceguess.engine.moves import Ask, Guess, Recheck, next_move
 from voiceguess.engine.rules import Ends
-from voiceguess.language.grammar import KINDS, Grammar, grammar
-from voiceguess.language.intents import Keypress, Meaning, WholeNumber
+from voiceguess.language.grammar import KINDS, Grammar
+from voiceguess.language.intents import Meaning, NewRange
 from voiceguess.language.replies import Channel, Reply
-from voiceguess.language.text import Text, Value
+from voiceguess.language.text import line
+from voiceguess.settings import SETTINGS, Between, Settings
 
-_QUESTIONS_IN_FULL = 2  # at the start of a newcomer's first game
-_DIGITS = tuple("1234567890")
 COMMANDS = (
     *(Meaning.UNDO, Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.PAUSE, Meaning.END),
     *(Meaning.RECAP, Meaning.SCORES, Meaning.RESTART),
 )
-_ADJUSTMENTS = (Meaning.SLOWER, Meaning.FASTER, Meaning.LOUDER, Meaning.SOFTER)
 _PACES = (Meaning.SLOWER_PACE, Meaning.FASTER_PACE)
+_VOICE = (Meaning.SLOWER, Meaning.FASTER, Meaning.LOUDER, Meaning.SOFTER)
+# Each of these commands moves one setting by a step.
+ADJUSTMENTS: dict[Meaning, tuple[str, Callable[[float], float]]] = {
+    Meaning.SLOWER: ("speed", lambda speed: speed - 0.15),
+    Meaning.FASTER: ("speed", lambda speed: speed + 0.15),
+    Meaning.SOFTER: ("volume", lambda volume: volume - 0.2),
+    Meaning.LOUDER: ("volume", lambda volume: volume + 0.2),
+    Meaning.SLOWER_PACE: ("pace", lambda seconds: round(seconds * 1.4, 1)),
+    Meaning.FASTER_PACE: ("pace", lambda seconds: round(seconds / 1.4, 1)),
+}
+_READY_MADE_RANGES = (10, 100, 1000)
+_SMALL_TALK = "hello thanks name teasing cheating too_hard forgot confession definition".split()
+_SHORT_LIST = 4  # A list of no more choices than this is quick to offer twice.
 
 
 def question(state: State) -> Prompt:
     prompt = _aside(state) if state.asides else _of_the_game(state)
-    wording = Meaning.WORDY if state.style.terse else Meaning.TERSE
-    paces = _PACES if state.style.channel is Channel.SWITCH else ()
-    commands = (*prompt.commands, *choices.of(state, *COMMANDS, *paces, *_ADJUSTMENTS, wording))
-    commands += () if state.asides else choices.of(state, Meaning.SMALL_TALK)
-    moves = len(state.game.log) if state.game else None
-    topic = (state.games_begun, moves, state.result, state.asides, state.keys, state.harder_offered)
-    prompt = replace(prompt, commands=commands, topic=topic, possible=_possible(state))
-    return replace(prompt, offers=offers(state, prompt))
+    wording = Meaning.WORDY if state.settings.terse else Meaning.TERSE
+    paces = _PACES if state.channel is Channel.SWITCH else ()
+    chat = () if state.asides else (Meaning.SMALL_TALK,)
+    commands = choices_of(state, *COMMANDS, *paces, *_VOICE, wording, *chat)
+    moves = len(state.mode.game.log) if state.has_begun else None
+    ending = state.result and (state.result, state.mode.play_again)
+    topic = state.games_begun, moves, ending, state.asides, state.keys
+    prompt = replace(
+        prompt, commands=prompt.commands + commands, topic=topic, possible=_possible(state)
+    )
+    return replace(prompt, offers=_offers(state, prompt))
 
 
 def behind(state: State) -> Prompt:
-    """The question that the newest aside interrupted."""
+    """Return the question that the newest aside interrupted."""
     return question(replace(state, asides=state.asides[:-1]))
 
 
 def menu_items(prompt: Prompt) -> list[Choice]:
-    """Everything at a question that a player with only the four answers cannot say."""
+    """Return everything at a question that a player with only the four answers cannot say."""
     answers = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.NO, Meaning.READY)
     return [item for item in dict.fromkeys(prompt.offers) if item.reply.meaning not in answers]
 
 
-def opening(state: State, in_full: bool) -> tuple[Text, Text]:
-    """What the game is to be, and the call to be ready."""
-    low, high, at_most = state.rules.low, state.rules.high, state.next_game.at_most
-    ready = "ready_to_guess" if state.you_guess else "ready"
-    if low is None or high is None or at_most is None:
-        text = state.line("think_any" if in_full else "any_briefly")
-    elif state.match and state.match.players_turn:
-        took = int(state.match.took[-1])
-        text = state.line(
-            "to_beat" if took > 1 else "to_equal", guesses=state.counted(took, "guess")
-        )
-    elif state.match and state.match.took:
-        text = state.line("next_round", round=len(state.match.rounds) + 1)
-    elif state.may_fib:
-        text = state.line("think_range" if in_full else "briefly", low=low, high=high)
-        text += state.line(
-            "fib_promise" if in_full else "fib_briefly", guesses=state.counted(at_most, "guess")
-        )
-    elif in_full:
-        promise = "promise_if_whole" if state.rules.fractions else "promise"
-        first, second = ("picked", "challenge") if state.you_guess else ("think_range", promise)
-        text = state.line(first, low=low, high=high)
-        text += state.line(second, guesses=state.counted(at_most, "guess"))
-    else:
-        text = state.line("picked_briefly" if state.you_guess else "briefly", low=low, high=high)
-    if state.style.channel is Channel.SWITCH and (state.style.terse or not in_full):
-        return text, Text()  # "Ready?" is the first thing that it is offered
-    return text, state.line(ready if in_full else "ready_briefly")
+def adjusted(settings: Settings, meaning: Meaning) -> tuple[str, float]:
+    """Return the setting that a command moves, and its value after one step within its limits."""
+    key, stepped = ADJUSTMENTS[meaning]
+    limits = SETTINGS[key].takes
+    assert isinstance(limits, Between)
+    return key, round(min(max(stepped(getattr(settings, key)), limits.least), limits.most), 2)
 
 
 def _possible(state: State) -> Ends | None:
-    game = state.game
-    if state.result or state.is_keying:
+    above, below = state.mode.gap
+    if state.result or state.is_keying or above is None or below is None:
         return None
-    if game:
-        return game.left if isinstance(game, HiddenNumber) else game.whole_ends
-    low, high = state.rules.low, state.rules.high
-    return None if low is None or high is None else (low, high)
+    return math.floor(above) + 1, math.ceil(below) - 1
 
 
 def _of_the_game(state: State) -> Prompt:
-    if state.game is None:
-        return _ready(state)
+    mode = state.mode
+    if state.is_playing:
+        return mode.question(state)
+    commands = (() if mode.is_in_a_series else _other_games(state)) + mode.choices_between_games(
+        state
+    )
     if state.result:
-        core = state.line("rematch" if state.match else "again")
-        core = state.line("offer_harder") if state.harder_offered else core
-        return replace(
-            _yes_or_no(state, "again", core, "again", "games"), commands=choices.games(state)
-        )
-    if isinstance(state.game, HiddenNumber):
-        return _your_guess(state, state.game)
-    return _my_move(state, state.game)
-
-
-def _ready(state: State) -> Prompt:
-    topics = KINDS["ready"] + KINDS["number"] if state.you_guess else KINDS["ready"]
-    under_way = bool(state.match and state.match.took)
-    if under_way and state.last_of_the_computers:
-        # A match has no "Play again?", so this is where a misheard "yes" is put right.
-        topics += ("again",)
-    core, tail = opening(state, in_full=not state.has_won)
+        prompt = yes_or_no_prompt(state, "again", state.line(mode.play_again), "again", "games")
+        return replace(prompt, commands=commands)
+    # A series has no "Play again?", so this is where a misheard "yes" is put right.
+    corrections = ("again",) if mode.is_in_a_series and state.can_reopen else ()
     return Prompt(
         "ready",
-        _grammar(state, *topics),
-        core=core,
-        tail=tail,
-        choices=choices.of(state, Meaning.READY),
-        commands=choices.rivals(state) if under_way else choices.games(state),
-        at_most=state.next_game.at_most,
+        grammar_for(state, *KINDS["ready"], *mode.ready_topics, *corrections),
+        core=mode.opening(state, in_full=not state.has_won),
+        tail=mode.call_to_be_ready(state, in_full=not state.has_won),
+        choices=choices_of(state, Meaning.READY),
+        commands=commands,
+        at_most=mode.game.at_most,
     )
 
 
-def _my_move(state: State, game: Game) -> Prompt:
-    answers = choices.of(state, Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
-    listening, why = _grammar(state, *KINDS["answer"]), choices.of(state, Meaning.WHY)
-    prompt = Prompt("answer", listening, Text(), choices=answers, commands=why)
-    match next_move(game):
-        case Guess(number):
-            # Plain output has 40 characters to a recurring question, so only the very first.
-            once = state.has_won or state.style.plain
-            in_full = state.games_begun == 1 and len(game.log) < (1 if once else _QUESTIONS_IN_FULL)
-            # A switch is offered the answers one by one.
-            named = in_full and not state.style.terse and state.style.channel is not Channel.SWITCH
-            tail = state.line("choices") if named else Text()
-            return replace(prompt, core=state.line("guess", guess=number), tail=tail, guess=number)
-        case Recheck(answer):
-            key = "recheck_terse" if state.style.plain else "recheck"
-            return replace(prompt, core=state.line(key, guess=answer.guess), guess=answer.guess)
-        case Ask(about):
-            low, high = game.gap if about is Escape.FRACTION else (game.rules.low, game.rules.high)
-            assert low is not None and high is not None
-            return _yes_or_no(state, about.value, state.line(about.value, low=low, high=high))
-    raise AssertionError("a game that is over has a result")
-
-
-def _your_guess(state: State, game: HiddenNumber) -> Prompt:
-    prompt = _number(state, state.line("next_try" if game.log else "first_try"))
-    if state.keys is None:
-        numbers = (_named(state, Reply(WholeNumber(n))) for n in game.good_guesses())
-        prompt = replace(prompt, choices=(*numbers, *choices.of(state, Meaning.OTHER_NUMBER)))
-    last = game.log[-1] if game.log else None
-    return replace(
-        prompt,
-        commands=choices.of(state, Meaning.HINT, Meaning.GIVE_UP, Meaning.WHY),
-        hint=game.judge(last) if isinstance(last, int) else None,
+def _other_games(state: State) -> tuple[Choice, ...]:
+    ranges = (
+        Choice(
+            state.label("up_to", high=high),
+            Reply(NewRange(None, high), state.label("up_to", high=str(high)).shown),
+        )
+        for high in _READY_MADE_RANGES
     )
+    kinds = filter(None, (mode.choice(state) for mode in MODES.values()))
+    return *ranges, choice_of(state, Meaning.OTHER_RANGE), *kinds
 
 
 def _aside(state: State) -> Prompt:
@@ -174,57 +135,67 @@ def _aside(state: State) -> Prompt:
                 core = state.line("meant_yes" if typed else "heard_yes", guess=asked.guess)
             else:
                 core = state.line("meant" if typed else "heard", words=read_back(state, reply))
-            prompt = _yes_or_no(state, "heard", core, *asked.grammar.topics)
+            prompt = yes_or_no_prompt(state, "heard", core, *asked.grammar.topics)
             return replace(prompt, proposed=reply)
         case Leaving():
-            return _yes_or_no(state, "end", state.line("end"))
+            return yes_or_no_prompt(state, "end", state.line("end"))
         case Keeping():
-            return _yes_or_no(state, "keep", state.line("keep"))
+            return yes_or_no_prompt(state, "keep", state.line("keep"))
         case Paused(kind):
             topics = KINDS["paused"] + (() if kind == "paused" else behind(state).grammar.topics)
-            core = state.line(kind)
-            if state.style.menu:
-                core = state.line("paused_yes")
-            wake = choices.of(state, Meaning.CONTINUE)
-            return Prompt("paused", _grammar(state, *topics), core, choices=wake)
+            core = state.line("paused_yes" if state.settings.has_a_spoken_menu else kind)
+            wake = choices_of(state, Meaning.CONTINUE)
+            return Prompt("paused", grammar_for(state, *topics), core, choices=wake)
         case Menu(at):
             item = menu_items(behind(state))[at]
             core = state.line("menu_item", label=item.label)
-            return replace(_yes_or_no(state, "menu", core), proposed=item.reply)
+            return replace(yes_or_no_prompt(state, "menu", core), proposed=item.reply)
         case Chatting():
-            listening, core = behind(state).grammar, state.line("small_talk")
-            return Prompt(
-                "small-talk", listening, core, choices=choices.small_talk(state, listening)
-            )
+            grammar, core = behind(state).grammar, state.line("small_talk")
+            return Prompt("small-talk", grammar, core, choices=_small_talk(state, grammar))
         case EnteringRange(low):
-            return _number(state, state.line("lowest" if low is None else "highest"))
+            return number_prompt(state, state.line("lowest" if low is None else "highest"))
     raise AssertionError("there is no aside")
 
 
-def _yes_or_no(state: State, about: str, core: Text, *more_topics: str) -> Prompt:
-    both = choices.of(state, Meaning.YES, Meaning.NO)
-    listening = _grammar(state, *KINDS["yes-no"], *more_topics)
-    return Prompt("yes-no", listening, core, choices=both, about=about)
+def _small_talk(state: State, grammar: Grammar) -> tuple[Choice, ...]:
+    """Return the remarks that can be picked. Each means what it would if it were typed."""
+    keys = *_SMALL_TALK, "method" if state.result or state.previous else "not_sure"
+    higher = state.label(Meaning.HIGHER.value)
+    phrases = (line(state.language, f"small_talk.{key}", higher=higher) for key in keys)
+    choices = (Choice(phrase, grammar.read(phrase.shown)) for phrase in phrases)
+    return *choices, choice_of(state, Meaning.REPEAT, "nothing")
 
 
-def _number(state: State, core: Text) -> Prompt:
-    if state.keys:
-        number = state.keyed_number
-        so_far: Value = state.label("minus") if number is None else number
-        core = state.line("so_far", keys=so_far)
-        keys = ("done", *_DIGITS, "delete")
-    else:
-        keys = (*_DIGITS, "minus") if state.takes_negatives else _DIGITS
-    pad = tuple(_named(state, Reply(Keypress(key))) for key in keys)
-    return Prompt("number", _grammar(state, *KINDS["number"]), core, choices=pad)
+def _offers(state: State, prompt: Prompt) -> tuple[Choice, ...]:
+    """Return what a switch or the spoken menu goes through: what can apply, the likeliest first."""
+    first = (
+        prompt.choices[::-1] if prompt.about == "end" else prompt.choices
+    )  # Staying comes first.
+    useless = _useless(state)
+    commands = [choice for choice in prompt.commands if choice.reply.meaning not in useless]
+    if state.can_reopen and not state.asides:  # The winning press may have been a slip.
+        first += tuple(choice for choice in commands if choice.reply.meaning is Meaning.UNDO)
+    rest = tuple(choice for choice in commands if choice not in first)
+    if len(first) > _SHORT_LIST:
+        return first + rest
+    # The answers come round twice, so that missing one does not cost a tour of the commands.
+    between = _SHORT_LIST - 1 if len(first) == 1 else 0  # A lone one would sound like a stutter.
+    return first + rest[:between] + first + rest[between:]
 
 
-def _named(state: State, reply: Reply) -> Choice:
-    label = describe(state, reply)
-    return Choice(label, replace(reply, words=label.shown))
-
-
-def _grammar(state: State, *topics: str) -> Grammar:
-    if state.style.menu:
-        topics += KINDS["yes-no"]  # "no" leads to the menu, and "yes" has to do for "continue"
-    return grammar(state.language, tuple(dict.fromkeys(topics)), state.style.own_phrases)
+def _useless(state: State) -> set[Meaning]:
+    mode, settings = state.mode, state.settings
+    applies = {
+        Meaning.UNDO: state.is_keying or (state.is_playing and mode.can_undo) or state.can_reopen,
+        Meaning.STATUS: state.is_playing or mode.standing,
+        Meaning.RESTART: state.is_playing,
+        Meaning.RECAP: mode.game.log or state.previous,
+        Meaning.SCORES: mode.standing or state.has_won,
+    }
+    for meaning in ADJUSTMENTS:
+        key, value = adjusted(settings, meaning)
+        applies[meaning] = value != getattr(settings, key) and (
+            settings.speaks or meaning in _PACES
+        )
+    return {meaning for meaning, can_apply in applies.items() if not can_apply}

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property
+from typing import TypeVar
 
-from voiceguess.engine import fibbing, search
-from voiceguess.engine.rivals import Mixing
+from voiceguess.engine import search
 from voiceguess.engine.rules import FINEST, Number, Rules
 
-CLEARLY_HEARD = 0.95  # an answer trusted less than this was heard with doubt
+CLEARLY_HEARD = 0.95  # An answer that is trusted less than this was heard with doubt.
+AnyGame = TypeVar("AnyGame", bound="Game")
 
 
 class Said(Enum):
@@ -26,14 +27,14 @@ def true_answer(number: Number, guess: Number) -> Said:
 
 
 class Escape(Enum):
-    """The ways in which answers can all be true when no whole number in the range fits them."""
+    """In these ways the answers can all be true, though no whole number in the range fits."""
 
     FRACTION = "fraction"
     BEYOND = "beyond"
 
 
 class Degree(Enum):
-    """How far off a guess was said to be, and so how far into what is left the next one goes."""
+    """A guess that is said to be much or a little off moves the next one this far along."""
 
     MUCH = Fraction(4, 5)
     LITTLE = Fraction(1, 5)
@@ -45,10 +46,10 @@ class Answer:
     said: Said
     trust: float = 1.0
     degree: Degree | None = None
-    offered: bool = True  # False for a bound that the player volunteered
-    closed: bool = False  # "at least 30" is higher than 29, and rules out 29.5 as well
-    stands_for: Answer | None = None  # the bound that the player gave, if this takes its place
-    spoken: bool = False  # so that it may have been misheard
+    offered: bool = True  # This is false for a bound that the player volunteered.
+    closed: bool = False  # "At least 30" is higher than 29, and rules out 29.5 as well.
+    stands_for: Answer | None = None  # This answer takes the place of a bound that was given.
+    spoken: bool = False  # If so, it may have been misheard.
 
     @property
     def doubtful(self) -> bool:
@@ -56,7 +57,7 @@ class Answer:
 
     @property
     def answers(self) -> tuple[Answer, ...]:
-        """As a clue has them."""
+        """Return this answer alone, so that it can be treated like a clue."""
         return (self,)
 
     @property
@@ -65,7 +66,7 @@ class Answer:
 
     @property
     def edge(self) -> Number:
-        """The number that the player named."""
+        """Return the number that the player named."""
         if self.closed and self.stands_for:
             return self.stands_for.edge
         return self.guess + self.closed * (1 if self.said is Said.HIGHER else -1)
@@ -74,7 +75,7 @@ class Answer:
         return self.said is true_answer(number, self.edge) or (self.closed and number == self.edge)
 
     def rules_out(self, earlier: Answer) -> bool:
-        """Whether this answer takes the place of an earlier one, by repeating or denying it."""
+        """Tell whether this answer replaces an earlier one, by repeating or denying it."""
         if self.guess == earlier.guess:
             return not earlier.closed or self.said is not earlier.said
         if self.guess < earlier.guess:
@@ -84,14 +85,14 @@ class Answer:
 
 @dataclass(frozen=True)
 class Clue:
-    """One or two bounds, after the answer to the guess if they settle that too."""
+    """A clue gives one or two bounds. If it settles the guess too, that answer comes first."""
 
     answers: tuple[Answer, ...]
 
 
 @dataclass(frozen=True)
 class Ruling:
-    """The player's reply to "is it a fraction?" or "is it outside the range?"."""
+    """The player has replied to "Is it a fraction?" or "Is it outside the range?"."""
 
     about: Escape
     granted: bool
@@ -99,24 +100,24 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Game:
+    """The computer searches for the player's number, by halving if it has a range."""
+
     rules: Rules
     log: tuple[Answer | Clue | Ruling, ...] = ()
-    mixing: Mixing | None = None  # in a match
-    may_fib: bool = False
-    barred: tuple[Escape, ...] = ()  # these are never asked about
+    barred: tuple[Escape, ...] = ()  # These are never asked about.
 
-    def after(self, entry: Answer | Clue | Ruling) -> Game:
+    def after(self: AnyGame, entry: Answer | Clue | Ruling) -> AnyGame:
         return replace(self, log=(*self.log, entry))
 
-    def as_at(self, moves: int) -> Game:
+    def as_at(self: AnyGame, moves: int) -> AnyGame:
         return replace(self, log=self.log[:moves])
 
-    def undone(self) -> Game:
+    def undone(self: AnyGame) -> AnyGame:
         return self.as_at(-1)
 
     @property
     def _by_reply(self) -> list[tuple[Answer, ...]]:
-        """The answers that each reply gave. A clue may give several."""
+        """Return the answers that each reply gave. A clue may give several."""
         return [entry.answers for entry in self.log if not isinstance(entry, Ruling)]
 
     @cached_property
@@ -129,12 +130,12 @@ class Game:
 
     @property
     def took(self) -> int:
-        """The guesses that count. To catch a fib a number may be asked twice, and both do."""
-        return sum(each.offered for each in self.answers) if self.may_fib else len(self.tried)
+        """Return the number of guesses that count. A number that is asked again counts once."""
+        return len(self.tried)
 
     @cached_property
     def standing(self) -> list[Answer]:
-        """The answers that no later one has replaced, oldest first."""
+        """Return the answers that no later one has replaced, oldest first."""
         standing: list[Answer] = []
         asked: set[Number] = set()
         for answer in self.answers:
@@ -147,21 +148,21 @@ class Game:
 
     @cached_property
     def floor(self) -> Answer | None:
-        """The answer that the number must be higher than."""
+        """Return the answer that the number must be higher than."""
         higher = (answer for answer in self.standing if answer.said is Said.HIGHER)
         floor = max(higher, key=lambda answer: (answer.edge, not answer.closed), default=None)
         return None if floor and self.range and floor.guess < self.range[0] else floor
 
     @cached_property
     def ceiling(self) -> Answer | None:
-        """The answer that the number must be lower than."""
+        """Return the answer that the number must be lower than."""
         lower = (answer for answer in self.standing if answer.said is Said.LOWER)
         ceiling = min(lower, key=lambda answer: (answer.edge, answer.closed), default=None)
         return None if ceiling and self.range and ceiling.guess > self.range[1] else ceiling
 
     @property
     def bounds(self) -> list[Answer]:
-        """The floor and the ceiling, or those that there are, in the order they were given."""
+        """Return the floor and the ceiling, where there are any, in the order they were given."""
         return [*dict.fromkeys(a for a in self.standing if a in (self.floor, self.ceiling))]
 
     @property
@@ -171,7 +172,7 @@ class Game:
 
     @property
     def false_answers(self) -> list[Answer]:
-        """Known only once the number has been found. A false clue counts once, as its bound."""
+        """Return the false answers, once the number is found. A false clue counts only once."""
         if (found := self.found) is None:
             return []
         false = ([each for each in answers if not each.allows(found)] for answers in self._by_reply)
@@ -179,29 +180,17 @@ class Game:
 
     @property
     def at_most(self) -> int | None:
-        """The guesses that are promised."""
-        if self.may_fib and self.range:
-            return fibbing.most_guesses(self.range[1] - self.range[0] + 1)
-        return self.mixing.at_most if self.mixing else self.rules.at_most
+        """Return the number of guesses that the computer promises not to go over."""
+        return self.rules.at_most
 
-    @cached_property
-    def despite_a_fib(self) -> list[fibbing.Run]:
-        """What is still possible. Once a second false answer leaves nothing, repair takes over."""
-        if not self.may_fib or not self.range:
-            return []
-        low, high = self.range
-        claims = (
-            (
-                max([low, *(int(a.guess) + 1 for a in answers if a.said is Said.HIGHER)]),
-                min([high, *(int(a.guess) - 1 for a in answers if a.said is Said.LOWER)]),
-            )
-            for answers in self._by_reply
-        )
-        return fibbing.possible(low, high, claims)
+    @property
+    def allows_for_a_false_answer(self) -> bool:
+        """Tell whether the search copes with a wrong answer by itself, and so needs no repair."""
+        return False
 
     @property
     def was_outside(self) -> bool:
-        """Whether the number has been found outside the range that was agreed."""
+        """Tell whether the number has been found outside the range that was agreed."""
         low, high = self.rules.low, self.rules.high
         if self.found is None or low is None or high is None:
             return False
@@ -214,7 +203,7 @@ class Game:
         return game
 
     def ruling(self, about: Escape) -> bool | None:
-        """What the player has said on the matter, if it still counts."""
+        """Return what the player has said on the matter, if it still counts."""
         if about in self.barred:
             return False
         since_change = True
@@ -226,7 +215,7 @@ class Game:
         return None
 
     def stood_by(self, answer: Answer) -> bool:
-        """Whether the player was asked again, and said the same."""
+        """Tell whether the player was asked again, and said the same."""
         said = [other.said for other in self.answers if other.guess == answer.guess]
         return said[-2:] == [answer.said, answer.said] and answer.guess in self.tried
 
@@ -239,16 +228,14 @@ class Game:
 
     @property
     def gap(self) -> tuple[Number | None, Number | None]:
-        """The number lies strictly between these two."""
-        if runs := self.despite_a_fib:
-            return runs[0].first - 1, runs[-1].last + 1
+        """Return the two numbers that the player's must lie strictly between."""
         above = self.floor.guess if self.floor else self.range and self.range[0] - 1
         below = self.ceiling.guess if self.ceiling else self.range and self.range[1] + 1
         return above, below
 
     @property
     def whole_ends(self) -> tuple[int, int] | None:
-        """The first and last whole numbers in the gap, if it has two ends. They may cross."""
+        """Return the first and last whole numbers in the gap, which cross if it is empty."""
         above, below = self.gap
         if above is None or below is None:
             return None
@@ -260,8 +247,8 @@ class Game:
 
     @property
     def all_between_are_left(self) -> bool:
-        """Whether counting the whole numbers from end to end gives how many are left."""
-        return not self.despite_a_fib and not self.allows_fractions
+        """Tell whether counting the whole numbers from end to end gives how many are left."""
+        return not self.allows_fractions
 
     @property
     def has_room_for_a_fraction(self) -> bool:
@@ -273,14 +260,12 @@ class Game:
 
     @property
     def leaning_on(self) -> Answer | None:
-        """The last answer, if its degree moves the next guess. An opponent's is not trusted."""
-        last = self.log[-1] if self.log and not self.mixing and not self.may_fib else None
+        """Return the last answer if it has a degree, such as "much", to move the next guess."""
+        last = self.log[-1] if self.log else None
         return last if isinstance(last, Answer) and last.degree else None
 
     @property
     def next_guess(self) -> Number | None:
-        if self.despite_a_fib:
-            return fibbing.guess(self.despite_a_fib, to_go=(self.at_most or 0) - self.took)
         if self.whole_numbers_left == 0:
             if self.allows_fractions and self.floor and self.ceiling:
                 return search.shortest_decimal(_short_of(self.floor), _short_of(self.ceiling))
@@ -290,13 +275,11 @@ class Game:
             share = last.degree.value if last.said is Said.HIGHER else 1 - last.degree.value
         if not self.range or not self.whole_ends:
             return search.likeliest_leaning(*self.gap, share)
-        if self.mixing:
-            return self.mixing.guess(*self.whole_ends, made=len(self.tried))
         return search.leaning(*self.whole_ends, share, (self.at_most or 0) - len(self.tried) - 1)
 
 
 def _short_of(bound: Answer) -> Number:
-    """Where the decimals that it allows begin. "At least 0.3" leaves 0.3 itself still to try."""
+    """Return where the decimals that a bound allows begin. "At least 0.3" allows 0.3 itself."""
     if not bound.closed or not bound.edge % 1:
         return bound.edge
     return bound.edge - FINEST if bound.said is Said.HIGHER else bound.edge + FINEST

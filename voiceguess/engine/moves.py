@@ -1,4 +1,4 @@
-"""What to do next: guess, or find out why nothing is left.
+"""Picks the computer's next move: it guesses, or finds out why no number is left.
 
 If one answer was wrong and the rest true, then once nothing is left the wrong one is one of the
 two that bound the gap. Asking those again repairs the game, and every other answer is kept.
@@ -12,7 +12,7 @@ from itertools import takewhile
 from voiceguess.engine.game import Answer, Escape, Game, Said
 from voiceguess.engine.rules import Number
 
-# How many answers in one direction cast suspicion on the bound that has not moved.
+# So many answers in one direction cast suspicion on the bound that has not moved.
 _RUN_AFTER_DOUBT = 4
 _RUN_AMONG_DECIMALS = 6
 _RUN_WITHOUT_BOUNDS = 8
@@ -22,7 +22,7 @@ _RUN_TO_THE_EDGE = 3
 class Why(Enum):
     NOTHING_LEFT = auto()
     LONG_RUN = auto()
-    BACKWARDS = auto()  # the player seems to have had higher and lower the wrong way round
+    BACKWARDS = auto()  # The player seems to have had higher and lower the wrong way round.
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def next_move(game: Game) -> Move:
 
 
 def ran_to_the_edge(game: Game) -> bool:
-    """Every answer went one way, as when higher and lower have been mixed up."""
+    """Tell whether every answer went one way, as when higher and lower have been mixed up."""
     directions = {answer.said for answer in game.answers}
     return len(game.tried) >= _RUN_TO_THE_EDGE and len(directions) == 1
 
@@ -99,19 +99,19 @@ def _repair(game: Game) -> Move:
 
 
 def _start_of_backwards_run(game: Game) -> Answer | None:
-    """After a run to the edge whose last answer was taken back, the whole run is in doubt."""
+    """Return the first of a run of answers that went to the edge and then was taken back."""
     *run, last = game.standing
     taken_back = sum(answer.guess == last.guess for answer in game.answers) > 1
     one_way = len(run) >= _RUN_TO_THE_EDGE - 1 and all(old.said is not last.said for old in run)
     if taken_back and one_way and not game.stood_by(last) and not any(map(game.stood_by, run)):
-        low, high = game.range or (-math.inf, math.inf)  # a clue may name a number outside it
+        low, high = game.range or (-math.inf, math.inf)  # A clue may name a number outside it.
         return next((answer for answer in run if low <= answer.guess <= high), None)
     return None
 
 
 def _unmoved_bound(game: Game) -> Answer | None:
-    """Where the gap would take long to empty, or never would, a run is the sign of a mistake."""
-    if not game.floor or not game.ceiling or game.despite_a_fib:
+    """Return a bound that a long run of answers has made suspect, where the gap empties slowly."""
+    if not game.floor or not game.ceiling or game.allows_for_a_false_answer:
         return None
     direction = game.standing[-1].said
     bound = game.ceiling if direction is Said.HIGHER else game.floor
@@ -122,6 +122,6 @@ def _unmoved_bound(game: Game) -> Answer | None:
     elif game.range is None:
         limit = _RUN_WITHOUT_BOUNDS
     else:
-        return None  # asking now would break the promise made to a truthful player
+        return None  # Asking now would break the promise made to a truthful player.
     run = list(takewhile(lambda answer: answer.said is direction, reversed(game.standing)))
     return bound if len(run) >= limit and not game.stood_by(bound) else None

@@ -1,4 +1,4 @@
-"""The loop: signals from one queue go to the turn-taking, on to the dialog, and out again."""
+"""Runs the loop: signals from one queue go to the turn-taking, on to the dialog, and out again."""
 
 import logging
 import threading
@@ -30,6 +30,7 @@ from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.text import Text
 from voiceguess.problems import AudioProblem, Problem
 from voiceguess.runtime.inbox import Aimed, Halt, Inbox, KeyboardClosed, News, Notice, Woke
+from voiceguess.settings import Settings
 from voiceguess.speaking.script import Cue, Item
 from voiceguess.storage import profiles
 from voiceguess.turns.scanning import Scanning
@@ -41,9 +42,9 @@ _GOODBYE_SECS = 10.0  # A stuck speaker must not keep the program open.
 
 
 class Screen:
-    """All that the game shows. One that only adds lines has no use for the last three."""
+    """The game shows everything through a screen. One that only adds lines skips the last three."""
 
-    by_hand = Channel.KEYBOARD  # how its player answers when they cannot be heard
+    by_hand = Channel.KEYBOARD  # Its player answers this way when they cannot be heard.
 
     def show(self, event: Event) -> None: ...
     def stage(self, stage: str) -> None: ...
@@ -51,28 +52,28 @@ class Screen:
     def notice(self, text: str) -> None: ...
 
     def fault(self, kind: str, cause: str, meanwhile: str = "") -> None:
-        """The cause is in English and may name a flag. `kind` is a key of the lines' [fault]."""
+        """Report a fault. Its cause may name a flag, and `kind` is a key in the table `fault`."""
         self.notice(f"{cause} {meanwhile}".strip())
 
     def scene(self, state: State, events: list[Event]) -> None:
-        """Where a step of the dialog has led, once each of its events has been shown."""
+        """Show where a step of the dialog has led, once each of its events has been shown."""
 
     def too_late(self, typed: str) -> None:
-        """An answer came after its question had gone, and was not played."""
+        """Show that an answer came after its question had gone, and was not played."""
 
     def turn(self, doing: Doing, enter_talks: bool) -> None:
-        """Called many times a second."""
+        """Show whose turn it is. This is called many times a second."""
 
 
 class Store(Protocol):
-    """Where a player's scores, and the settings that they change in play, outlast the game."""
+    """A store keeps a player's scores, and the settings that they change in play."""
 
     def scores(self) -> Record: ...
     def keep(self, event: Scored | MatchOver | Adjusted) -> None: ...
 
 
 class Audio:
-    """All that the game needs of sound. As it stands it makes none; LiveAudio is the real thing."""
+    """The game needs only this of sound. This class is silent, and LiveAudio is the real thing."""
 
     wants_microphone = can_hear = can_interrupt = amid_talk = False
 
@@ -93,17 +94,16 @@ class Session:
     def __init__(
         self,
         state: State,
+        settings: Settings,
         turns: Talking | Scanning,
         screen: Screen,
         audio: Audio,
         store: Store,
         inbox: Inbox,
-        profile: str,
     ) -> None:
-        self._profile = profile
+        self._settings = settings  # The state may have others, which these are to replace.
         self._state, self._turns, self._screen = state, turns, screen
         self._audio, self._store, self._inbox = audio, store, inbox
-        self._by_voice = state.style.channel is Channel.VOICE
         self._prompt: Prompt | None = None
         self._keyboard_open = True
         self._last_typed, self._last_able_to_hear = -float("inf"), -float("inf")
@@ -113,14 +113,14 @@ class Session:
     def run(self) -> int:
         try:
             return self._play()
-        except KeyboardInterrupt:  # a match that is already lost counts, however it is left
+        except KeyboardInterrupt:  # A match that is already lost counts, however it is left.
             for event in conversation.step(self._state, Gone())[1]:
                 self._record(event)
             raise
 
     def _play(self) -> int:
         self._follow_devices(self._inbox.now())
-        self._state, events = conversation.begin(self._state)
+        self._state, events = conversation.begin(self._state, self._settings)
         self._tell(events)
         while not self._over:
             news = self._inbox.get()
@@ -194,14 +194,11 @@ class Session:
         self._tell(events)
 
     def _tell(self, events: list[Event]) -> None:
-        """Speech is started first, since everything else can wait a millisecond."""
+        """Speak, store and show the events. Speech starts first, since the rest can wait."""
         last = events[-1] if events else None
         if isinstance(last, Prompt):
             self._prompt = last
-            self._turns.asked(last, self._inbox.now())
-            if isinstance(self._turns, Scanning):
-                self._turns.pace = self._state.style.pace
-                self._turns.told(events, self._inbox.now())
+            self._turns.asked(last, events, self._inbox.now())
             self._audio.expect(last.grammar, last.possible)
             self._say(*self._script(events))
             self._audio.prepare(_likely_lines(self._state, last))
@@ -214,7 +211,7 @@ class Session:
         self._screen.scene(self._state, events)
 
     def _say(self, *script: Item) -> None:
-        self._audio.say(script, self._state.style.speed, self._state.style.volume)
+        self._audio.say(script, self._state.settings.speed, self._state.settings.volume)
 
     def _mark(self, point: Point) -> Item:
         return partial(self._inbox.put, Played(point, self._turns.serial))
@@ -229,7 +226,7 @@ class Session:
                 case Prompt(lead=lead, core=core, tail=tail):
                     parts = lead.spoken, core.spoken, self._mark(Point.CORE), tail.spoken
                     yield from filter(None, parts)
-                    if isinstance(self._turns, Talking) and self._turns.listens_after_prompts:
+                    if self._turns.listens_after_prompts:
                         yield Cue.YOUR_TURN
                     yield self._mark(Point.END)
 
@@ -242,22 +239,19 @@ class Session:
             self._store.keep(event)
         elif isinstance(event, Learnt):
             try:
-                profiles.extend(self._profile, event.examples)
+                profiles.extend(self._settings.profile, event.examples)
             except Problem as problem:
                 self._screen.fault("profile", f"{problem} The profile is as it was.")
 
     def _follow_devices(self, now: float) -> None:
-        talking = self._turns if isinstance(self._turns, Talking) else None
-        self._audio.watch(talking.question.waiting_since if talking else now)
-        can_hear = self._audio.can_hear
-        if can_hear:
+        audio = self._audio
+        audio.watch(self._turns.waiting_since)
+        self._turns.note_the_microphone(audio.can_hear, audio.can_interrupt, audio.amid_talk)
+        if audio.can_hear:
             self._last_able_to_hear = now
-        if talking:
-            talking.can_hear, talking.can_interrupt = can_hear, self._audio.can_interrupt
-            talking.amid_talk = self._audio.amid_talk
-        channel = Channel.VOICE if can_hear else self._screen.by_hand
-        if self._by_voice and channel is not self._state.style.channel:
-            self._state = replace(self._state, style=replace(self._state.style, channel=channel))
+        channel = Channel.VOICE if audio.can_hear else self._screen.by_hand
+        if self._settings.input == "voice" and channel is not self._state.channel:
+            self._state = replace(self._state, channel=channel)
 
     def _without_input(self, now: float) -> None:
         typed_game = self._last_typed > self._last_able_to_hear
@@ -269,9 +263,9 @@ class Session:
 
 
 def _likely_lines(state: State, prompt: Prompt) -> Iterator[str]:
-    """The first line of each likely reply comes first; the rest can be rendered as it plays."""
+    """Yield the lines to render ahead, beginning with the first line of each likely reply."""
     replies = [list(_lines(events)) for events in conversation.next_steps(state, prompt)]
-    if state.style.channel is Channel.SWITCH:
+    if state.channel is Channel.SWITCH:
         yield from (choice.label.spoken for choice in prompt.offers)
     yield from filter(None, chain.from_iterable(zip_longest(*replies)))
 

@@ -1,4 +1,4 @@
-"""scores.json: how many wins of each kind took each number of guesses, and every match."""
+"""scores.json counts the wins of each kind by their number of guesses, and lists every match."""
 
 import json
 import re
@@ -6,14 +6,17 @@ from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
+from voiceguess.dialog.modes import MODES
+from voiceguess.dialog.modes.player_guesses import RETAKEN
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.rivals import Rival
 from voiceguess.engine.tally import Record, Tally
 from voiceguess.problems import FileProblem
 from voiceguess.storage import files
 
-FORMAT = 2  # format 1 lacks `matches`, and has only the first two kinds
-KIND = re.compile(r"(computer|player|retaken|fib) (?:any|(-?[0-9]{1,1000})\.\.(-?[0-9]{1,1000}))")
+FORMAT = 2  # Format 1 lacks `matches`.
+_NAMES = "|".join({RETAKEN, *(mode.scored_as for mode in MODES.values() if mode.scored_as)})
+KIND = re.compile(rf"({_NAMES}) (?:any|(-?[0-9]{{1,1000}})\.\.(-?[0-9]{{1,1000}}))")
 
 
 def path() -> Path:
@@ -78,10 +81,10 @@ def _read() -> Record:
 
 
 def record_of(wins: object, matches: object) -> Record | None:
-    """None if they are damaged."""
-    if not isinstance(wins, dict) or not all(map(_sound, wins, wins.values())):
+    """Return the scores that these stored values hold, or None if they are damaged."""
+    if not isinstance(wins, dict) or not all(map(_is_valid, wins, wins.values())):
         return None
-    if not isinstance(matches, list) or not all(map(_sound_match, matches)):
+    if not isinstance(matches, list) or not all(map(_is_valid_match, matches)):
         return None
     return Record(
         {kind: Tally({int(took): n for took, n in won.items()}) for kind, won in wins.items()},
@@ -91,7 +94,7 @@ def record_of(wins: object, matches: object) -> Record | None:
     )
 
 
-def _sound(kind: str, wins: object) -> bool:
+def _is_valid(kind: str, wins: object) -> bool:
     if not KIND.fullmatch(kind) or not isinstance(wins, dict) or not wins:
         return False
     return all(
@@ -100,7 +103,7 @@ def _sound(kind: str, wins: object) -> bool:
     )
 
 
-def _sound_match(match: object) -> bool:
+def _is_valid_match(match: object) -> bool:
     if not isinstance(match, dict) or match.get("rival") not in list(Rival):
         return False
     return all(type(match.get(side)) is int for side in ("player", "computer"))

@@ -1,4 +1,4 @@
-"""settings.toml: read as people save it, and changed without disturbing their comments."""
+"""Reads settings.toml as people save it, and changes it without disturbing their comments."""
 
 import codecs
 import json
@@ -6,9 +6,10 @@ import re
 from pathlib import Path
 from typing import Any
 
+from voiceguess.dialog.modes import MODES
 from voiceguess.problems import FileProblem, UsageProblem
-from voiceguess.settings import SIMPLE, Settings, checked, expected, unquoted
-from voiceguess.storage import files
+from voiceguess.settings import SETTINGS, Between, OneOf, Settings, Toggle, nearest, quoted
+from voiceguess.storage import files, own_phrases
 
 FORMAT = 1
 _LARGEST = 100_000  # characters
@@ -16,7 +17,10 @@ _SPACE = "[ \t\N{NO-BREAK SPACE}]*"
 _LINE_START = rf"(?<![^\r\n]){_SPACE}"
 _MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
-_TABLES = """
+IN_FILE = {key: setting for key, setting in SETTINGS.items() if setting.in_file}
+_TABLES = {"phrases": own_phrases.phrases, "pronunciations": own_phrases.pronunciations}
+
+_EXAMPLES = """
 # Your usual range.
 # min = 1
 # max = 100
@@ -37,7 +41,7 @@ def path() -> Path:
 
 
 def load(language: str | None = None) -> dict[str, Any]:
-    """The settings that the file gives. Its phrases are read in its own language, or in this."""
+    """Return the settings that the file gives. Its phrases are in this language or its own."""
     content = files.read(path())
     if content is None:
         return {}
@@ -49,15 +53,30 @@ def load(language: str | None = None) -> dict[str, Any]:
             raise UsageProblem(f"format must be {FORMAT}.")
         if version > FORMAT:
             raise UsageProblem("it is for a newer voiceguess. Upgrade to use it.")
-        text = values.pop("text", False)
-        if not isinstance(text := unquoted(text) if isinstance(text, str) else text, bool):
+        if (text := Toggle().parse(values.pop("text", False))) is None:
             raise UsageProblem("text must be true or false.")
-        own = str(checked("language", values.get("language", Settings.language)))
-        locale = Settings(language=language or own).locale
-        settings = {key: checked(key, value, locale) for key, value in values.items()}
+        settings = {
+            key: _checked(key, value) for key, value in values.items() if key not in _TABLES
+        }
+        locale = Settings(language=language or settings.get("language", Settings.language)).locale
+        settings |= {
+            key: read(locale, values[key]) for key, read in _TABLES.items() if key in values
+        }
         return settings | ({"input": "keyboard", "output": "text"} if text else {})
     except UsageProblem as problem:
         raise UsageProblem(f"In {path()}: {problem}") from None
+
+
+def _checked(key: str, value: object) -> Any:
+    if key in IN_FILE:
+        return IN_FILE[key].checked(value)
+    flags = {"--json", "--log", *(each.flag for each in SETTINGS.values())}
+    flags |= {mode.flag for mode in MODES.values()}
+    if (flag := f"--{key.replace('_', '-')}") in flags and key.replace("-", "_") not in IN_FILE:
+        raise UsageProblem(f"{key} is chosen for each run. Remove that line, and use {flag}.")
+    keys = [*IN_FILE, "text", *_TABLES, "format"]
+    hint = nearest(key, keys) or f"There are: {', '.join(keys)}."
+    raise UsageProblem(f"there is no setting {quoted(key)}. {hint}")
 
 
 def create() -> None:
@@ -95,18 +114,19 @@ def _with_value(text: str, key: str, value: str) -> str:
 
 def template() -> str:
     lines = ["# Settings for voiceguess. Flags override them.", f"format = {FORMAT}"]
-    for key, setting in SIMPLE.items():
-        values = f" Takes {expected(key)}." if setting.metadata["allowed"] else ""
-        lines += ["", f"# {setting.metadata['about']}{values}"]
-        lines.append(f"{key} = {json.dumps(setting.default)}")
-    return "\n".join(lines) + "\n" + _TABLES
+    for key, setting in IN_FILE.items():
+        if setting.default is not None:
+            has_limits = isinstance(setting.takes, Between | OneOf)
+            lines += ["", f"# {setting.about}" + f" Takes {setting.takes.expected}." * has_limits]
+            lines.append(f"{key} = {json.dumps(setting.default)}")
+    return "\n".join(lines) + "\n" + _EXAMPLES
 
 
 def _parse(text: str) -> dict[str, Any]:
-    import tomlkit  # slow to import, and most runs have no file
+    import tomlkit  # It is slow to import, and most runs have no file.
 
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # Text from a web page has these.
     if len(text) > _LARGEST:
         raise UsageProblem(f"{path()} is far too long for a settings file. Move it away.")
     try:
@@ -119,7 +139,7 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _decode(content: bytes) -> tuple[str, bytes, str]:
-    """The text, and the mark and the encoding that turn it back into the same bytes.
+    """Return the text, and the mark and the encoding that turn it back into the same bytes.
 
     Notepad writes UTF-8 with or without a mark, UTF-16, or the Windows code page. Any code page
     is read as the western one, which may garble a comment here but never in the file.

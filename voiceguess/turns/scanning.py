@@ -1,11 +1,11 @@
-"""Turn-taking with a player who has one switch: the choices are offered one after another."""
+"""Takes turns with a player who has one switch, by offering the choices one after another."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from voiceguess.dialog.conversation import Silence
-from voiceguess.dialog.events import Choice, Event, Prompt, Say
+from voiceguess.dialog.events import Adjusted, Choice, Event, Prompt, Say
 from voiceguess.language.replies import Channel
 from voiceguess.turns.settling import settling_secs
 from voiceguess.turns.signals import (
@@ -20,24 +20,19 @@ from voiceguess.turns.signals import (
     Signal,
 )
 
-
-@dataclass(frozen=True)
-class Scan:
-    tremor_secs: float = 0.5  # a second press this soon is part of the first
-    laps_before_rest: int = 3  # by then the player has gone
-    letters_a_second: float = 15.0  # of a screen reader at its usual speed, which we cannot hear
-
-
-_SCAN = Scan()
+_TREMOR_SECS = 0.5  # A second press this soon is part of the first.
+_LAPS_BEFORE_REST = 3  # By then the player has gone.
+_LETTERS_A_SECOND = 15.0  # A screen reader, which we cannot hear, usually speaks this fast.
 
 
 class Scanning:
-    push_to_talk = enter_talks = False
+    push_to_talk = enter_talks = listens_after_prompts = False
+    waiting_since = math.inf
 
-    def __init__(self, pace: float = 1.5, patience: float = 1.0, by_reader: bool = False) -> None:
+    def __init__(self, pace: float, patience: float = 1.0, by_reader: bool = False) -> None:
         """`by_reader` is for a screen reader that speaks the lines in place of the game."""
         self.serial = 0
-        self.pace = pace
+        self._pace = pace
         self._patience, self._by_reader = patience, by_reader
         self._lap: tuple[Choice, ...] = ()
         self._endless = False
@@ -48,13 +43,17 @@ class Scanning:
     def doing(self, now: float) -> Doing:
         return Doing.WAITING if self._offers else Doing.SPEAKING
 
-    def told(self, events: Sequence[Event], now: float) -> None:
-        """These lead up to a question. Nothing is offered until they can have been taken in."""
+    def note_the_microphone(self, can_hear: bool, can_interrupt: bool, amid_talk: bool) -> None:
+        """Do nothing, since a press is a press however it is made."""
+
+    def asked(self, prompt: Prompt, events: Sequence[Event], now: float) -> None:
+        """Start again from the first choice, once these events can have been taken in."""
         lines = (event.text.shown for event in events if isinstance(event, Say | Prompt))
         settling = settling_secs(events) * self._patience
         self._offers_from = now + max(settling, self._reading_secs(" ".join(lines)))
-
-    def asked(self, prompt: Prompt, now: float) -> None:
+        for event in events:
+            if isinstance(event, Adjusted) and event.key == "pace":
+                self._pace = event.value
         self._lap = prompt.offers
         self._endless = prompt.asking == "paused"
         self._offers = 0
@@ -77,7 +76,7 @@ class Scanning:
                 self._move_on_at = max(self._offers_from, self._pressed_at + self._tremor)
             case Played(Point.OFFER, serial) if serial == self.serial and not self._endless:
                 named = now + self._reading_secs(self._offered.label.shown)
-                self._move_on_at = named + self.pace * self._patience
+                self._move_on_at = named + self._pace * self._patience
         return self._offer_next() if now >= self._move_on_at else []
 
     @property
@@ -86,17 +85,17 @@ class Scanning:
 
     @property
     def _tremor(self) -> float:
-        return min(_SCAN.tremor_secs, self.pace) * self._patience
+        return min(_TREMOR_SECS, self._pace) * self._patience
 
     def _reading_secs(self, text: str) -> float:
-        return len(text) / _SCAN.letters_a_second if self._by_reader else 0.0
+        return len(text) / _LETTERS_A_SECOND if self._by_reader else 0.0
 
     def _pick(self, choice: Choice) -> list[Action]:
         return [Deliver(replace(choice.reply, channel=Channel.SWITCH))]
 
     def _offer_next(self) -> list[Action]:
         self._move_on_at = math.inf
-        if self._offers == _SCAN.laps_before_rest * len(self._lap):
+        if self._offers == _LAPS_BEFORE_REST * len(self._lap):
             return [Deliver(Silence(final=True))]
         self._offers += 1
         self.serial += 1

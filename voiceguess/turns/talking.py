@@ -1,11 +1,11 @@
-"""Turn-taking with a player who speaks or types: when speech yields, and which replies count."""
+"""Takes turns with a player who speaks or types: when speech yields, and which replies count."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from voiceguess.dialog.conversation import Typed
-from voiceguess.dialog.events import Prompt
+from voiceguess.dialog.events import Event, Prompt
 from voiceguess.language.intents import AnyMeaning, Meaning
 from voiceguess.language.replies import Channel, Reply, Verdict, second_thought
 from voiceguess.turns import signals
@@ -28,12 +28,12 @@ from voiceguess.turns.signals import (
 class Timing:
     """The first three stretch with the player's patience."""
 
-    silence_secs: float = 12.0  # time to work out an answer, before a reminder
-    push_to_talk_secs: float = 8.0  # to begin speaking after Enter
-    longest_hold_secs: float = 2.5  # a voice that goes on longer is not answering
-    head_start_secs: float = 0.15  # people begin to answer on the last syllable of the question
-    chatter_secs: float = 8.0  # how long after other people's talk a stray word is put down to them
-    most_holds: int = 2  # in one line, so that a noisy room cannot keep it from being finished
+    silence_secs: float = 12.0  # The player has this long to answer before a reminder.
+    push_to_talk_secs: float = 8.0  # They have this long to begin speaking after Enter.
+    longest_hold_secs: float = 2.5  # A voice that goes on longer is not answering.
+    head_start_secs: float = 0.15  # People begin to answer on the question's last syllable.
+    chatter_secs: float = 8.0  # A stray word this soon after other talk is put down to it.
+    most_holds: int = 2  # A noisy room must not keep one line from being finished.
 
 
 _TIMING = Timing()
@@ -50,24 +50,24 @@ _ANY_TIME = (
 
 @dataclass
 class _OpenQuestion:
-    """What is known of the open question. It lasts while the same one is asked again."""
+    """What is known of the open question lasts while the same one is asked again."""
 
     topic: Hashable = object()
-    counts_from: float = math.inf  # a reply that began earlier belongs to the question before
-    heard: bool = False  # its core has been spoken
-    holds: int = 0  # in this asking
+    counts_from: float = math.inf  # A reply that began earlier belongs to the question before.
+    heard: bool = False  # Its core has been spoken.
+    holds: int = 0  # Speech has yielded so many times in this asking.
     waiting_since: float = math.inf
 
 
 class Talking:
     def __init__(self, patience: float = 1.0, push_to_talk: bool = False) -> None:
-        self.can_hear = False
-        self.can_interrupt = False  # whether the game's own voice is kept out of what it hears
-        self.amid_talk = False  # whether other talk is going on all the while
+        self._can_hear = False
+        self._can_interrupt = False  # If so, the game's own voice is kept out of what it hears.
+        self._amid_talk = False  # If so, other talk is going on all the while.
         self.push_to_talk = push_to_talk
-        self.enter_talks = push_to_talk  # whether Enter opens the microphone
+        self.enter_talks = push_to_talk  # If so, Enter opens the microphone.
         self.serial = 0
-        self.question = _OpenQuestion()
+        self._question = _OpenQuestion()
         self._patience = patience
         self._floor, self._since = Floor.IDLE, -math.inf
         self._chatter_until = self._picked_at = -math.inf
@@ -75,7 +75,11 @@ class Talking:
 
     @property
     def listens_after_prompts(self) -> bool:
-        return self.can_hear and not self.push_to_talk
+        return self._can_hear and not self.push_to_talk
+
+    @property
+    def waiting_since(self) -> float:
+        return self._question.waiting_since
 
     def doing(self, now: float) -> Doing:
         if self._floor is Floor.SPEAKING:
@@ -86,33 +90,36 @@ class Talking:
         is_open = self.listens_after_prompts or (self._floor is Floor.OPEN and invited)
         return Doing.LISTENING if is_open else Doing.WAITING
 
-    def asked(self, prompt: Prompt, now: float) -> None:
-        """A prompt, and the lines that lead up to it, have begun."""
-        if prompt.topic != self.question.topic:
+    def note_the_microphone(self, can_hear: bool, can_interrupt: bool, amid_talk: bool) -> None:
+        self._can_hear, self._can_interrupt, self._amid_talk = can_hear, can_interrupt, amid_talk
+
+    def asked(self, prompt: Prompt, events: Sequence[Event], now: float) -> None:
+        """Note that the game has begun to say these events, which end in this prompt."""
+        if prompt.topic != self._question.topic:
             at_once = prompt.asking in ("ready", "paused")
-            self.question = _OpenQuestion(prompt.topic, now if at_once else math.inf)
-        self.question.holds, self.question.waiting_since = 0, math.inf
+            self._question = _OpenQuestion(prompt.topic, now if at_once else math.inf)
+        self._question.holds, self._question.waiting_since = 0, math.inf
         self.serial += 1
         self._move(Move.ASKED, now)
 
     def on(self, signal: signals.Signal, now: float) -> list[Action]:
-        question = self.question
+        question = self._question
         match signal:
-            case Line(text) if self.enter_talks and self.can_hear and not text.strip():
+            case Line(text) if self.enter_talks and self._can_hear and not text.strip():
                 return self._move(Move.ENTER, now)
             case Line(text):
                 return [Deliver(Typed(text))]
             case Picked(choice):
                 self._picked_at, self._last_meaning = now, choice.reply.meaning
                 return [Deliver(replace(choice.reply, channel=Channel.TOUCH))]
-            case Uttered(_, began) if began < self._picked_at:  # the button had the last word
+            case Uttered(_, began) if began < self._picked_at:  # The button had the last word.
                 return [] if self.push_to_talk else self._move(Move.VOICE_ENDED, now)
             case Played(Point.CHIME, self.serial) if self.push_to_talk:
                 return [Do.ANNOUNCE_LISTENING]
             case Played(Point.CORE, self.serial):
                 question.heard = True
                 question.counts_from = min(question.counts_from, now - _TIMING.head_start_secs)
-                return [Do.ANNOUNCE_INTERRUPTIBLE] if self.can_hear and self.can_interrupt else []
+                return [Do.ANNOUNCE_INTERRUPTIBLE] if self._can_hear and self._can_interrupt else []
             case Played(Point.END | Point.CHIME, self.serial) if self.listens_after_prompts:
                 question.heard, question.counts_from = True, min(question.counts_from, now)
                 question.waiting_since = now
@@ -120,7 +127,7 @@ class Talking:
             case Played(Point.END, self.serial):
                 return self._move(Move.FINISHED, now)
             case VoiceBegan(at) if not self.push_to_talk:
-                counts = self.can_interrupt and at >= question.counts_from
+                counts = self._can_interrupt and at >= question.counts_from
                 yields = counts and question.holds < _TIMING.most_holds
                 actions = self._move(Move.CUT_IN if yields else Move.VOICE, now)
                 question.holds += Do.HOLD_SPEECH in actions
@@ -132,7 +139,7 @@ class Talking:
                 return [*actions, Deliver(self._placed(reply, began, now))] if reply else actions
         if now < self._deadline():
             return []
-        if self._floor is Floor.WAITING and self.amid_talk and not self.enter_talks:
+        if self._floor is Floor.WAITING and self._amid_talk and not self.enter_talks:
             self.enter_talks = True
             return self._move(Move.DROWNED, now)
         return self._move(Move.TIME_UP, now)
@@ -148,7 +155,7 @@ class Talking:
         return {
             Floor.HELD: self._since + _TIMING.longest_hold_secs * self._patience,
             Floor.HEARING: self._since + silence,
-            Floor.WAITING: self.question.waiting_since + silence if self.can_hear else math.inf,
+            Floor.WAITING: self._question.waiting_since + silence if self._can_hear else math.inf,
         }.get(self._floor, math.inf)
 
     def _pushed_and_talked(self, reply: Reply, began: float, now: float) -> list[Action]:
@@ -158,15 +165,15 @@ class Talking:
         return [*self._move(Move.VOICE_ENDED, now), Deliver(reply.overheard(False))]
 
     def _placed(self, reply: Reply, began: float, now: float) -> Reply:
-        """The reply, or nothing if it was not meant for the open question."""
-        early = began < self.question.counts_from
+        """Return the reply, without its intent if it was not meant for the open question."""
+        early = began < self._question.counts_from
         if reply.acoustics.overheard:
             self._chatter_until = now + _TIMING.chatter_secs
         if early and (amended := second_thought(self._last_meaning, reply)):
             self._last_meaning = amended.meaning
             return amended
-        if reply.verdict is Verdict.UNSURE and not self.question.heard:
-            reply = replace(reply, intent=None)  # too little to break off the greeting for
+        if reply.verdict is Verdict.UNSURE and not self._question.heard:
+            reply = replace(reply, intent=None)  # It is too little to break off the greeting for.
         if reply.verdict is Verdict.NOTHING:
             amid_talk = self._floor is Floor.SPEAKING or now < self._chatter_until
             for_us = reply.meaning is Meaning.UNCLEAR and not reply.acoustics.overheard
@@ -176,4 +183,4 @@ class Talking:
             # It began before its question, so it answers the one before: "higher! higher!"
             return replace(reply, intent=None).overheard()
         self._last_meaning = reply.meaning
-        return reply.overlapping(began < self.question.waiting_since)
+        return reply.overlapping(began < self._question.waiting_since)

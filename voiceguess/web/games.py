@@ -1,4 +1,4 @@
-"""The games of all the tabs.
+"""Keeps the games of all the tabs.
 
 A game has threads only for a sitting, which lasts while its page keeps asking. In between it is a
 bookmark. So a reload, a lost network, a new microphone and a changed setting are all one thing: the
@@ -20,61 +20,67 @@ from voiceguess.devices.samples import Samples
 from voiceguess.engine.tally import Record
 from voiceguess.language.text import line
 from voiceguess.problems import Problem
-from voiceguess.runtime.assembly import Place, Plan, assemble
+from voiceguess.runtime.assembly import Place, assemble
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import TICK_SECS, Halt, Inbox, Notice, crashed
 from voiceguess.runtime.session import Screen
+from voiceguess.settings import Settings
 from voiceguess.turns.signals import Line, Pressed
+from voiceguess.web import form
 from voiceguess.web.card import PageCard
 from voiceguess.web.limits import Allowance, Limits, Refusal
 from voiceguess.web.outbox import Message, Outbox
 from voiceguess.web.screen import Bookmark, PageScreen, PageStore, for_a_guest
 
-_IDLE_TICK_SECS = 0.25  # only a switch's scanning needs finer timing, and a class has many games
+_IDLE_TICK_SECS = 0.25  # Only a switch's scanning needs finer timing, and a class has many games.
 
 
 @dataclass(frozen=True)
 class Opening:
-    """What a page brings to a sitting."""
+    """A page sends these things when it opens its game."""
 
-    plan: Plan
+    settings: Settings
+    edited: bool  # The player has changed the page's form since it last opened a game.
     scores: Record
     rate: int
-    faults: Mapping[str, str]  # by side, as for a card
+    faults: Mapping[str, str]  # These say what is wrong with its microphone or speaker.
 
 
 class Sitting:
     def __init__(self, opening: Opening, game: HostedGame, also: Screen, limits: Limits) -> None:
-        self.listens = opening.plan.settings.needs_microphone and "microphone" not in opening.faults
-        scans = opening.plan.settings.input == "switch"
+        self.listens = opening.settings.needs_microphone and "microphone" not in opening.faults
+        scans = opening.settings.input == "switch"
         self.inbox = Inbox(TICK_SECS if scans else _IDLE_TICK_SECS)
         self.outbox = Outbox(game.lasting)
         self._opening, self._bookmark, self._also = opening, game.bookmark, also
-        self._screen = PageScreen(opening.plan.settings, self.outbox, game.bookmark, also)
-        if_muted = line(opening.plan.settings.locale, "device.if_muted").shown
+        self._screen = PageScreen(opening.settings, self.outbox, game.bookmark, also)
+        if_muted = line(opening.settings.locale, "device.if_muted").shown
         self._card = PageCard(self.outbox, opening.rate, opening.faults, if_muted)
         rates = limits.requests_rate, limits.acts_rate, limits.sound_secs_rate
         self._allowances = [Allowance(rate) for rate in rates]
 
     def play(self, engines: Engines, after: threading.Thread | None) -> None:
-        """`after` is the sitting before, which may still be taking a last reply."""
+        """Run the game, once the sitting before has taken its last reply."""
         if after:
             after.join()
         store, earlier = PageStore(self.outbox, self._opening.scores), self._bookmark.state
         place, fault = Place(self.inbox, self._screen, store, self._card.open, engines), ""
+        settings = self._opening.settings
+        if earlier and not self._opening.edited:
+            settings = form.with_the_game_of(earlier.settings, settings)
         try:
-            with assemble(self._opening.plan, place, earlier) as session:
+            with assemble(settings, place, earlier) as session:
                 session.run()
         except Exception as error:
             problem = error if isinstance(error, Problem) else crashed("game", error)
             self._also.fault("game", str(problem))
-            fault = for_a_guest(self._opening.plan.settings.locale, "game")
+            fault = for_a_guest(settings.locale, "game")
             self._bookmark.state = None
         if not self._bookmark.state:
             self.outbox.put("over", fault)
 
     def take(self, frames: Samples, acts: list[object]) -> None:
-        """What the page has recorded, and what has happened there."""
+        """Pass on what the page has recorded, and what has happened there."""
         for allowance, cost in zip(self._allowances, (1, len(acts), len(frames) / self._card.rate)):
             allowance.spend(cost)
         if len(frames):
@@ -98,12 +104,15 @@ class Sitting:
 @dataclass
 class HostedGame:
     number: int
-    kind: object  # what was asked for; when that changes, the game starts afresh
-    name: str = field(default_factory=lambda: secrets.token_urlsafe(16))  # only its page knows it
+    name: str = field(
+        default_factory=lambda: secrets.token_urlsafe(16)
+    )  # Only its page knows this.
     bookmark: Bookmark = field(default_factory=Bookmark)
-    lasting: deque[Message] = field(default_factory=deque)  # scores and settings, yet to be sent
+    lasting: deque[Message] = field(default_factory=deque)  # These results are yet to be sent.
     sittings: int = 0
-    taken: int = 0  # the serial of the page's last exchange that arrived; it sends any other again
+    taken: int = (
+        0  # This is the serial of the page's last exchange to arrive. It resends any other.
+    )
     sitting: Sitting | None = None
     thread: threading.Thread | None = None
     seen: float = 0.0
@@ -115,7 +124,7 @@ class HostedGame:
 
 
 class Games:
-    """Used only on the server's own thread."""
+    """This holds every tab's game. Only the server's own thread may use it."""
 
     def __init__(self, engines: Engines, watcher: Callable[[int], Screen], limits: Limits) -> None:
         """`watcher` gives the host's own screen for the game with that number."""
@@ -126,8 +135,7 @@ class Games:
     def open(self, name: str, opening: Opening) -> HostedGame:
         """Begin a sitting of the game with that name, or of a new one."""
         self._openings.spend()
-        game, plan, limits = self._by_name.get(name), opening.plan, self._limits
-        language = plan.settings.locale
+        game, language, limits = self._by_name.get(name), opening.settings.locale, self._limits
         others = [g.sitting for g in self._by_name.values() if g.sitting and g is not game]
         if len(others) >= limits.games:
             raise Refusal(503, "full", most=limits.games)
@@ -135,11 +143,8 @@ class Games:
             crowded = line(language, "device.crowded", most=limits.microphones).shown
             opening = replace(opening, faults={"microphone": crowded, **opening.faults})
         forgotten = name and not game
-        kind = plan.rules, plan.you_guess, plan.match, plan.fib, language
-        game = game or HostedGame(next(self._numbers), kind)
+        game = game or HostedGame(next(self._numbers))
         game.sleep()
-        if kind != game.kind:
-            game.kind, game.bookmark = kind, Bookmark()
         sitting, before = Sitting(opening, game, self._watcher(game.number), limits), game.thread
         if forgotten:
             sitting.inbox.put(Notice(line(language, "message.forgotten").shown))
@@ -149,7 +154,7 @@ class Games:
         return game
 
     def visit(self, name: str, sitting: int) -> HostedGame | None:
-        """None if it has to be opened again."""
+        """Return the game with that name, or None if it has to be opened again."""
         game = self._by_name.get(name)
         if game and game.sittings != sitting:
             raise Refusal(409, "moved")
@@ -168,7 +173,7 @@ class Games:
                 del self._by_name[game.name]
 
     def close(self) -> None:
-        """Waits a moment, since a thread that is still in a C++ library can crash Python's exit."""
+        """Stop every game and wait a moment, since a thread in a C++ library can crash the exit."""
         for game in self._by_name.values():
             game.sleep()
         deadline = time.monotonic() + 2

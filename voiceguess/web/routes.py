@@ -1,4 +1,4 @@
-"""What the page may ask for, and who may ask.
+"""The routes say what the page may ask for, and who may ask.
 
 A tab has one request under way at a time, and none is held for long. A browser opens only six
 connections to a host for all its tabs, and an iPad refuses WebSockets to a home-made certificate.
@@ -23,20 +23,18 @@ from voiceguess.language.grammar import MAX_LINE
 from voiceguess.language.record import CODES, ENGLISH, Language, named
 from voiceguess.language.text import line
 from voiceguess.problems import UsageProblem
-from voiceguess.runtime.assembly import Plan
-from voiceguess.settings import SIMPLE
+from voiceguess.settings import Settings
 from voiceguess.storage.scores import record_of
 from voiceguess.turns.settling import AFTER_AN_ANSWER_SECS
-from voiceguess.web import card
-from voiceguess.web.choices import SLIDERS, choices_in, plan_with
+from voiceguess.web import card, form
 from voiceguess.web.games import Games, Opening
 from voiceguess.web.limits import Limits, Refusal
 
 PAGE = Path(__file__).with_name("page")
 _REFUSED = Path(__file__).with_name("refused.html").read_text("utf-8")
 
-_HOLD_SECS = 0.035  # for news; a tap or a word that comes meanwhile waits this long
-# Not Python's own table, which on Windows may call a script plain text.
+_HOLD_SECS = 0.035  # A request waits this long for news, and so may the tap that follows it.
+# Python's own table will not do, since on Windows it may call a script plain text.
 _TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -49,7 +47,7 @@ _OWN_STYLE_ONLY = f"default-src 'none'; style-src 'unsafe-inline'; {_NO_FRAMES}"
 _HEADERS = {
     "Content-Security-Policy": f"default-src 'self'; {_NO_FRAMES}",
     "Cache-Control": "no-store",
-    "Referrer-Policy": "same-origin",  # the address is the secret
+    "Referrer-Policy": "same-origin",  # The address is the secret.
     "X-Content-Type-Options": "nosniff",
 }
 _MISSHAPEN = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
@@ -58,13 +56,14 @@ _MISSHAPEN = (ArithmeticError, AttributeError, LookupError, RecursionError, Type
 class Routes:
     def __init__(
         self,
-        plan: Plan,
+        settings: Settings,
         games: Games,
         secret: str,
         is_our_name: Callable[[str], bool],
         limits: Limits,
     ) -> None:
-        self._plan, self._games, self._secret, self._is_our_name = plan, games, secret, is_our_name
+        self._settings, self._games = settings, games
+        self._secret, self._is_our_name = secret, is_our_name
         self._most_bytes = limits.request_bytes
         self._files = {
             file.name: file.read_text("utf-8") for file in PAGE.iterdir() if file.suffix in _TYPES
@@ -92,7 +91,7 @@ class Routes:
         return response
 
     def _admit(self, request: web.Request) -> None:
-        """Another site could point a name of its own at this machine, so the host counts too."""
+        """Check the secret, and the host too, since another site could point its name here."""
         host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
         name = host.rpartition(":")[0] or host
         reached_at = request.get_extra_info("sockname", [None])[0]
@@ -104,11 +103,11 @@ class Routes:
             raise Refusal(403, "no_secret")
 
     def _language(self, request: web.Request) -> Language:
-        """The one chosen on the page, or else the host's, or else the first of the browser's."""
+        """Return the language chosen on the page, or else the host's, or else the browser's."""
         browsers = re.findall(
             r"(?:^|,)\s*([a-z]+)", request.headers.get("Accept-Language", "").lower()
         )
-        wanted = request.query.get("language"), self._plan.settings.language, *browsers
+        wanted = request.query.get("language"), self._settings.language, *browsers
         return next((named(code) for code in wanted if code in CODES), ENGLISH)
 
     async def _add_the_slash(self, request: web.Request) -> web.Response:
@@ -120,35 +119,38 @@ class Routes:
             raise Refusal(404, "no_secret")
         text = self._files[name]
         if name == "index.html":
-            text = _filled(text, self._plan, self._language(request))
+            text = _filled(text, self._settings, self._language(request))
         response = web.Response(text=text, content_type=_TYPES[Path(name).suffix])
-        response.force_close()  # or each browser would keep six of our few connections
+        response.force_close()  # Otherwise each browser would keep six of our few connections.
         return response
 
     async def _needs(self, request: web.Request) -> web.Response:
-        """Checks a browser's choices, and says what it will need for them."""
+        """Check a browser's choices, and say what it will need for them."""
         async with self._reading(request) as asked:
-            plan = plan_with(self._plan, self._language(request), asked["choices"])
-        settings, (low, high) = plan.settings, plan.ends
-        needs = {"microphone": settings.needs_microphone, "switch": settings.input == "switch"}
-        ends = {
-            "min": notation.shown(settings.locale, low),
-            "max": notation.shown(settings.locale, high),
-        }
-        output = {"aloud": settings.speaks, "reader": settings.screen_reader}
-        settling = {"settling": AFTER_AN_ANSWER_SECS * settings.patience}
-        return web.json_response(needs | ends | output | settling)
+            settings = form.settings_with(self._settings, self._language(request), asked["choices"])
+        usual_ends = (notation.shown(settings.locale, end) for end in settings.ends)
+        return web.json_response(
+            {
+                "microphone": settings.needs_microphone,
+                "switch": settings.input == "switch",
+                "aloud": settings.speaks,
+                "reader": settings.screen_reader,
+                "settling": AFTER_AN_ANSWER_SECS * settings.patience,
+                "placeholders": dict(zip(("min", "max"), usual_ends)),
+                "numbers": form.choices_in(settings, form.NUMBERS),
+            }
+        )
 
     async def _open(self, request: web.Request) -> web.Response:
         async with self._reading(request) as asked:
             if (rate := round(asked["rate"])) not in card.RATES:
                 raise ValueError(rate)
-            plan = plan_with(self._plan, self._language(request), asked["choices"])
-            words = plan.settings.locale.table("device")
+            settings = form.settings_with(self._settings, self._language(request), asked["choices"])
+            words = settings.locale.table("device")
             faults = {side: words[fault] for side, fault in asked["faults"].items() if fault}
             scores = record_of(asked["scores"], asked.get("matches", [])) or Record()
-            name = str(asked["game"])
-        game = self._games.open(name, Opening(plan, scores, rate, faults))
+            name, edited = str(asked["game"]), bool(asked.get("edited"))
+        game = self._games.open(name, Opening(settings, edited, scores, rate, faults))
         assert game.sitting
         seat = {"game": game.name, "sitting": game.sittings}
         return web.json_response(
@@ -170,7 +172,7 @@ class Routes:
 
     @contextlib.asynccontextmanager
     async def _reading(self, request: web.Request) -> AsyncIterator[Any]:
-        """The request's JSON. Whatever trips over its shape is the sender's fault."""
+        """Yield the request's JSON. Whatever trips over its shape is the sender's fault."""
         too_large = Refusal(413, "too_large", most=self._most_bytes)
         if (request.content_length or 0) > self._most_bytes:
             raise too_large
@@ -196,17 +198,15 @@ def _refused(request: web.Request, refusal: Refusal, language: Language) -> web.
     )
 
 
-def _filled(template: str, plan: Plan, language: Language) -> str:
-    usual = choices_in(plan) | {"language": language.code}
+def _filled(template: str, settings: Settings, language: Language) -> str:
+    usual = form.choices_in(settings) | {"language": language.code, "lesson": settings.explain}
     names = {code: named(code).name for code in CODES}
     given = json.dumps({"usual": usual, "states": language.table("state"), "languages": names})
     values = language.table("page")
     values |= {"given": given, "code": language.code, "longest_line": str(MAX_LINE)}
-    for key in SLIDERS:
-        least, most = SIMPLE[key].metadata["allowed"]
-        values |= {f"least_{key}": str(least), f"most_{key}": str(most)}
-    return _substituted(template, values)
+    return _substituted(template, values, fieldsets=form.fieldsets(language))
 
 
-def _substituted(template: str, values: dict[str, str]) -> str:
-    return Template(template).substitute({key: html.escape(text) for key, text in values.items()})
+def _substituted(template: str, values: dict[str, str], **markup: str) -> str:
+    escaped = {key: html.escape(text) for key, text in values.items()}
+    return Template(template).substitute(escaped, **markup)

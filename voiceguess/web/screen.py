@@ -1,12 +1,13 @@
-"""A browser as a screen, and as the store of its player's scores and settings."""
+"""A browser serves as the game's screen, and as the store of its player's scores and settings."""
 
 import secrets
 from collections.abc import Hashable, Mapping
 from dataclasses import asdict, dataclass, field
 
 from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Left, Prompt, Say, Scored
-from voiceguess.dialog.picturing import picture
-from voiceguess.dialog.state import COMPUTER_GUESSES, MATCH, PLAYER_GUESSES, State
+from voiceguess.dialog.modes import MODES
+from voiceguess.dialog.pictures import picture
+from voiceguess.dialog.state import State
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.rules import Number
 from voiceguess.engine.tally import Record
@@ -19,25 +20,26 @@ from voiceguess.runtime.session import Screen
 from voiceguess.settings import Settings
 from voiceguess.turns.settling import settling_secs
 from voiceguess.turns.signals import Doing, Line, Picked
+from voiceguess.web import form
 from voiceguess.web.outbox import Outbox
 
 _MOST_WORDS_SHOWN = 80  # characters
 # These commands have a button in view. The rest are under "More", which a switch cannot open.
 _AT_HAND = (
     *(Meaning.UNDO, Meaning.HINT, Meaning.REPEAT, Meaning.HELP, Meaning.END),
-    *(PLAYER_GUESSES, COMPUTER_GUESSES, MATCH),
+    *(mode.meaning for mode in MODES.values() if mode.is_featured),
     *(Meaning.EASIER, Meaning.HARDER),
 )
 
 
 @dataclass(frozen=True)
 class Asked:
-    """The question on show."""
+    """The page is showing this question."""
 
-    name: str = ""  # the page sends it with an answer; no question of any other game has it
+    name: str = ""  # The page sends this with an answer. No question of another game has it.
     topic: Hashable = None
-    guess: Number | None = None  # a corrected answer brings another guess under the same topic
-    buttons: Mapping[str, Choice] = field(default_factory=dict)  # by their keys
+    guess: Number | None = None  # A corrected answer brings another guess under the same topic.
+    buttons: Mapping[str, Choice] = field(default_factory=dict)
 
     def followed_by(self, prompt: Prompt) -> "Asked":
         is_the_same = (self.topic, self.guess) == (prompt.topic, prompt.guess)
@@ -54,10 +56,10 @@ class Asked:
 
 @dataclass
 class Bookmark:
-    """All that is kept of a game while its page is away."""
+    """A bookmark is all that is kept of a game while its page is away."""
 
-    state: State | None = None  # None before the first question, and after the goodbye
-    said: tuple[str, ...] = ()  # what led up to the question
+    state: State | None = None  # There is none before the first question or after the goodbye.
+    said: tuple[str, ...] = ()  # These lines led up to the question.
     asked: Asked = field(default_factory=Asked)
 
 
@@ -96,7 +98,7 @@ class PageScreen(Screen):
         self._put_up(text)
 
     def fault(self, kind: str, cause: str, meanwhile: str = "") -> None:
-        """Only the host can mend it, so only the host is given the cause."""
+        """Tell the player of the fault, and the host of its cause, which only the host can mend."""
         self._also.fault(kind, cause, meanwhile)
         self._put_up(f"{for_a_guest(self._language, kind)} {meanwhile}".strip())
 
@@ -120,16 +122,22 @@ class PageScreen(Screen):
             self._outbox.put("goodbye", said)
         if not prompt:
             return
-        if self._just_back:  # the page may have missed these
-            said, self._just_back = said or self._bookmark.said, False
+        before = self._bookmark.state
+        if (
+            self._just_back
+            and before
+            and (before.mode, before.language) == (state.mode, state.language)
+        ):
+            said = said or self._bookmark.said  # The page may have missed these.
+        self._just_back = False
         self._bookmark.state, self._bookmark.said = state, said
         self._bookmark.asked = asked = self._bookmark.asked.followed_by(prompt)
-        match = state.match and {"player": state.match.player, "computer": state.match.computer}
         view = {
             "question": asked.name,
             "said": said,
             "asked": prompt.text.shown,
-            "match": match,
+            "standing": state.mode.standing,
+            "choices": form.choices_in(state.settings, form.OF_THE_GAME),
             "settling": settling_secs(events) * self._patience,
         }
         self._outbox.put("scene", view | _buttons(state, prompt) | asdict(picture(state)))
@@ -152,17 +160,17 @@ def for_a_guest(language: Language, fault: str) -> str:
 
 
 def _buttons(state: State, prompt: Prompt) -> dict[str, object]:
-    """A number pad takes the place of the numbers that a switch is offered."""
-    scanned = state.style.channel is Channel.SWITCH
+    """Lay out the buttons. A number pad replaces the numbers that a switch is offered."""
+    scanned = state.channel is Channel.SWITCH
     pad = prompt.asking == "number" and not scanned
     commands = [choice for choice in dict.fromkeys(prompt.offers) if choice not in prompt.choices]
-    at_hand = tuple(Meaning) if scanned else _AT_HAND
+    at_hand = [each for each in commands if scanned or each.reply.meaning in _AT_HAND]
     return {
         "pad": pad,
         "minus": state.takes_negatives,
         "answers": [] if pad else [_button(choice) for choice in prompt.choices],
-        "commands": [_button(each) for each in commands if each.reply.meaning in at_hand],
-        "more": [_button(each) for each in commands if each.reply.meaning not in at_hand],
+        "commands": [_button(each) for each in at_hand],
+        "more": [_button(each) for each in commands if each not in at_hand],
     }
 
 

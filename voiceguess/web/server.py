@@ -1,4 +1,4 @@
-"""The server, on a thread of its own, so that Ctrl-C and printing stay with the caller."""
+"""Runs the server on a thread of its own, so that Ctrl-C and printing stay with the caller."""
 
 import asyncio
 import contextlib
@@ -14,9 +14,9 @@ from aiohttp import web
 
 from voiceguess.devices import worker
 from voiceguess.problems import Problem
-from voiceguess.runtime.assembly import Plan
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.session import Screen
+from voiceguess.settings import Settings
 from voiceguess.web.games import Games
 from voiceguess.web.limits import Limits
 from voiceguess.web.routes import Routes
@@ -24,12 +24,12 @@ from voiceguess.web.routes import Routes
 
 @dataclass(frozen=True)
 class Site:
-    """Where the page is served, and what it takes to be let in."""
+    """A site says where the page is served, and what it takes to be let in."""
 
     secret: str
     bind: str = "127.0.0.1"
-    hosts: tuple[str, ...] = ("127.0.0.1",)  # to put in its address, the likeliest first
-    names: tuple[str, ...] = ("localhost",)  # by which it may be asked for; * is one label
+    hosts: tuple[str, ...] = ("127.0.0.1",)  # These go in its address, the likeliest first.
+    names: tuple[str, ...] = ("localhost",)  # It answers to these too. A * stands for one label.
     tls: ssl.SSLContext | None = None
 
     def address(self, host: str, port: int) -> str:
@@ -43,14 +43,14 @@ class Site:
 def serving(
     site: Site,
     port: int,
-    plan: Plan,
+    settings: Settings,
     engines: Engines,
     watcher: Callable[[int], Screen],
     limits: Limits,
 ) -> Iterator[int]:
-    """Yields the port, on which requests are by then being taken."""
+    """Serve for the length of a `with` block, and yield the port once it is taking requests."""
     games, stopping = Games(engines, watcher, limits), threading.Event()
-    app = Routes(plan, games, site.secret, site.is_our_name, limits).app
+    app = Routes(settings, games, site.secret, site.is_our_name, limits).app
 
     async def serve() -> None:
         # An access log would hold the secret.
@@ -78,7 +78,7 @@ def serving(
 
 
 class _Listener(socket.socket):
-    """It hangs up on a connection that would be one too many."""
+    """This socket hangs up on a connection that would be one too many."""
 
     def __init__(self, bound: socket.socket, most: int) -> None:
         super().__init__(fileno=bound.detach())

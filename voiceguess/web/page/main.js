@@ -74,6 +74,7 @@ const show = {
     const [isFirst, isNew] = [!game.question, scene.question !== game.question];
     [game.question, game.offer, game.awaitsAReply] = [scene.question, null, false];
     farewell = []; // a page that comes back during the goodbye gets a new game
+    memory.follow(scene.choices);
     view.scene(scene);
     box.scene(scene, isNew);
     if (isNew && !isFirst) settling.asked(scene.settling);
@@ -119,10 +120,11 @@ const link = new Link({
   opening() {
     if (faults.microphone !== sound.faults.microphone) notice.forget();
     faults = sound.faults;
-    const { choices } = memory;
-    return { choices, ...memory.record(), rate: sound.rate, faults };
+    const { choices, edited } = memory;
+    return { choices, edited, ...memory.record(), rate: sound.rate, faults };
   },
   opened({ listens }) {
+    if (!link.stale) memory.noteThatEditsArrived();
     [doing, expecting] = ["speaking", true];
     if (trouble) notice.forget(trouble);
     trouble = "";
@@ -179,6 +181,7 @@ function begin(name = "") {
 function end(problem) {
   if (link.unsent?.act[0] === "type") box.giveBack(link.unsent.words);
   [playing, link.game, link.unsent, game.awaitsAReply] = [false, "", null, false];
+  memory.follow({});
   link.leave();
   sound.stop();
   keepScreenOn(false);
@@ -236,8 +239,9 @@ $("open-settings").addEventListener("click", () => {
   settings.open();
   attend();
 });
-$("settings").addEventListener("close", () => {
-  if (!settings.changeLanguage()) reconsider().then(attend);
+$("settings").addEventListener("close", async () => {
+  await reconsider(); // What was typed is read in the language that it was typed in.
+  if (!needs || !settings.changeLanguage()) attend();
 });
 document.addEventListener("visibilitychange", attend);
 window.addEventListener("pagehide", () => {

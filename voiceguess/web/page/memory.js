@@ -1,5 +1,7 @@
 // What this browser remembers: its player's choices and scores, and each tab's game.
 
+import { given } from "./dom.js";
+
 const FORMAT = 2; // format 1 lacks the matches
 const KEY = "voiceguess";
 
@@ -24,9 +26,9 @@ function save(storage, values) {
   } catch {}
 }
 
-function change(edit) {
+function change(apply) {
   const { choices, scores, matches } = load("localStorage");
-  edit({ choices, scores, matches });
+  apply({ choices, scores, matches });
   save("localStorage", { choices, scores, matches });
 }
 
@@ -38,6 +40,30 @@ export const earlierGame = tab.game;
 /** Only those that differ from the host's. A game keeps its own, whatever another tab chooses. */
 export const choices = earlierGame ? tab.choices : load("localStorage").choices;
 
+/** These were chosen in play, by voice or by button. They last only as long as the game. */
+let inPlay = {};
+
+/** Whether the form has been changed since the game was last opened. If not, the game keeps its own. */
+export let edited = Boolean(earlierGame && tab.edited);
+
+export const inForce = () => ({ ...choices, ...inPlay });
+
+/** Notes what the game says that it is playing. */
+export function follow(playing) {
+  const differs = ([key, value]) => value !== (choices[key] ?? given.usual[key]);
+  inPlay = Object.fromEntries(Object.entries(playing).filter(differs));
+}
+
+/** Changes a field of the form. All that the form shows is then remembered. */
+export function edit(key, value) {
+  for (const each of Object.entries({ ...inPlay, [key]: value })) choose(...each);
+  [inPlay, edited] = [{}, true];
+}
+
+export function noteThatEditsArrived() {
+  edited = false;
+}
+
 export function record() {
   const { scores, matches } = load("localStorage");
   return { scores, matches };
@@ -45,10 +71,10 @@ export function record() {
 
 /** With no value, the host's choice holds again. */
 export function choose(key, value) {
-  const edit = (some) =>
+  const set = (some) =>
     value === undefined ? delete some[key] : Object.assign(some, { [key]: value });
-  edit(choices);
-  change((kept) => edit(kept.choices));
+  set(choices);
+  change((kept) => set(kept.choices));
 }
 
 export function score({ kind, guesses, change: by }) {
@@ -64,5 +90,5 @@ export const addMatch = (match) => change(({ matches }) => matches.push(match));
 
 /** Kept only while the tab is out of sight, so that a duplicate of it gets a game of its own. */
 export function keepGame(game) {
-  save("sessionStorage", { game, choices });
+  save("sessionStorage", { game, choices, edited });
 }

@@ -1,4 +1,4 @@
-// The number, the number line and the lesson. dialog/picturing.py has done all the sums.
+// The number, the number line and the lesson. dialog/pictures.py has done all the sums.
 
 import { $, make, setVariables, stillness } from "./dom.js";
 

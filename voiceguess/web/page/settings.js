@@ -2,7 +2,7 @@
 
 import { $, given, make } from "./dom.js";
 import { post, Refusal } from "./link.js";
-import { choices, choose } from "./memory.js";
+import { choices, choose, edit, inForce } from "./memory.js";
 import { isAPress } from "./switch.js";
 
 const SWITCH_WAITS_MS = 30_000; // at one setting; patience stretches it
@@ -29,7 +29,13 @@ export function changeLanguage() {
 export async function check() {
   try {
     const needs = await post("needs", { choices });
-    for (const end of ["min", "max"]) form.elements[end].placeholder = needs[end];
+    for (const [key, text] of Object.entries(needs.placeholders)) {
+      form.elements[key].placeholder = text;
+    }
+    // A number is remembered in plain digits, since "1.000" is a thousand only in some languages.
+    for (const [key, digits] of Object.entries(needs.numbers)) {
+      if (choices[key] && choices[key] !== digits) choose(key, digits);
+    }
     $("objection").textContent = "";
     return needs;
   } catch (error) {
@@ -43,12 +49,12 @@ export async function check() {
 
 export function open() {
   if ($("settings").open) return;
-  for (const [key, value] of Object.entries({ ...given.usual, ...choices })) {
+  for (const [key, value] of Object.entries({ ...given.usual, ...inForce() })) {
     const field = form.elements[key];
     if (field) field[field.type === "checkbox" ? "checked" : "value"] = value;
   }
   form.querySelectorAll("[type=range]").forEach(showValue);
-  [choicesBefore, inHand] = [{ ...choices }, null];
+  [choicesBefore, inHand] = [inForce(), null];
   $("settings").showModal();
   if (bySwitch()) $("done").focus();
 }
@@ -82,7 +88,7 @@ function showValue(slider) {
 
 form.addEventListener("input", ({ target: field }) => {
   const values = { checkbox: field.checked, range: field.valueAsNumber };
-  choose(field.name, values[field.type] ?? field.value);
+  edit(field.name, values[field.type] ?? field.value);
   if (field.type === "range") showValue(field);
 });
 

@@ -13,7 +13,7 @@ const FAULTS = {
   OverconstrainedError: "missing", // as Safari puts it
 };
 // The game cancels its own echo, and tells a near voice from a far one by its level. With the
-// browser's canceller as well, answers over its voice are lost: docs/benchmarks.md.
+// browser's canceller as well, answers over its voice are lost: docs/browser.md.
 const MICROPHONE = {
   echoCancellation: false,
   noiseSuppression: false,

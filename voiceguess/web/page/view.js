@@ -10,7 +10,7 @@ const welcome = $("captions").firstElementChild.textContent;
 const keyed = () => document.querySelectorAll("[data-key]");
 let level = 0;
 
-export function scene({ said, asked, match, pad, minus, answers, commands, more, ...picture }) {
+export function scene({ said, asked, standing, pad, minus, answers, commands, more, ...picture }) {
   keepingFocus(() => {
     document.body.classList.add("playing");
     for (const [id, buttons] of Object.entries({ answers, commands, more })) lay($(id), buttons);
@@ -20,9 +20,9 @@ export function scene({ said, asked, match, pad, minus, answers, commands, more,
   });
   captions(said, asked);
   offer(null);
-  $("match").hidden = !match;
-  $("player-score").textContent = match?.player;
-  $("computer-score").textContent = match?.computer;
+  $("match").hidden = !standing;
+  $("player-score").textContent = standing?.[0];
+  $("computer-score").textContent = standing?.[1];
   drawLine(picture.line);
   drawLesson(picture.ways, picture.reason);
 }

@@ -1,0 +1,40 @@
+"""This table lists the kinds of game, and one function says which settings go together."""
+
+from typing import NamedTuple
+
+from voiceguess.dialog.mode import Mode
+from voiceguess.dialog.modes.any_number import AnyNumber
+from voiceguess.dialog.modes.computer_guesses import ComputerGuesses
+from voiceguess.dialog.modes.fib import Fib
+from voiceguess.dialog.modes.match import BestOfThree
+from voiceguess.dialog.modes.player_guesses import PlayerGuesses
+from voiceguess.language.text import Text, line
+from voiceguess.settings import Settings
+
+# They are offered in this order.
+_KINDS = (
+    AnyNumber,
+    PlayerGuesses,
+    ComputerGuesses,
+    BestOfThree,
+    Fib,
+)
+MODES: dict[str, type[Mode]] = {mode.name: mode for mode in _KINDS}
+
+
+class Conflict(NamedTuple):
+    keys: tuple[str, str]  # These two settings cannot go together as they are.
+    reason: Text
+
+
+def conflict(settings: Settings) -> Conflict | None:
+    """Return why these settings cannot be played, if so. Every way of choosing asks here."""
+    mode, (low, high), language = MODES[settings.kind], settings.ends, settings.locale
+    if mode.has_a_range and low > high:
+        return Conflict(("min", "max"), line(language, "conflict.empty_range", low=low, high=high))
+    if settings.kids and settings.strict:
+        return Conflict(("kids", "strict"), line(language, "conflict.kids_strict"))
+    for key in mode.excludes:
+        if getattr(settings, key):
+            return Conflict(("kind", key), line(language, f"conflict.{mode.name}_{key}"))
+    return None
