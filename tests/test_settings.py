@@ -1,4 +1,5 @@
 import contextlib
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -106,15 +107,32 @@ def test_a_remembered_change_touches_no_other_byte_nor_the_mode(encoding, mark):
     russian = "\u0421\u043a\u043e\u0440\u043e\u0441\u0442\u044c \u0403"[
         : 8 if "jis" in encoding else 10
     ]
-    before = f'# {russian}\r\nformat=1\n  speed  = "1.5" # {russian}\r[phrases]\nterse = "brief"'
+    before = f'# {russian}\r\nformat=1\r\n  speed  = "1.5" # {russian}\r\n\r\n[phrases]\r\nterse = "brief"'
     put(settings_file.path(), mark + before.encode(encoding))
     settings_file.path().chmod(0o644)
     mode = settings_file.path().stat().st_mode
     settings_file.remember("speed", 1.35)
     settings_file.remember("terse", True)
-    after = before.replace('"1.5"', "1.35").replace("format=1", "format=1\r\nterse = true")
+    after = before.replace('"1.5"', "1.35").replace("\r\n[", "terse = true\r\n\r\n[")
     assert settings_file.path().read_bytes() == mark + after.encode(encoding)
     assert settings_file.path().stat().st_mode == mode
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'speed = 1.5\r[phrases]\nhigher = "warmer"',
+        "'speed'\N{NO-BREAK SPACE}= 1.5\nphrases.higher = 'warmer'",
+        'phrases = {higher = ["warmer"]}',
+        'voice = """\\\n[speed = 2]"""\n[phrases]\nhigher = [\n"warmer"]',
+        '[phrases]\nhigher = "warmer"',
+    ],
+)
+def test_a_change_is_remembered_in_any_file_that_can_be_read(content):
+    before = load(content)
+    settings_file.remember("speed", 0.7)
+    assert Settings(**settings_file.load()) == replace(before, speed=0.7)
+    assert "format = 1" in settings_file.path().read_text("utf-8")
 
 
 @pytest.mark.parametrize("mark", ["'", "\N{RIGHT SINGLE QUOTATION MARK}", "\N{THIN SPACE}"])

@@ -2,19 +2,19 @@
 
 import codecs
 import json
-import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from voiceguess.dialog.modes import MODES
-from voiceguess.problems import FileProblem, UsageProblem
+from voiceguess.problems import UsageProblem
 from voiceguess.settings import SETTINGS, Between, OneOf, Settings, Toggle, nearest, quoted
 from voiceguess.storage import files, own_phrases
 
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
+
 FORMAT = 1
 _LARGEST = 100_000  # characters
-_SPACE = "[ \t\N{NO-BREAK SPACE}]*"
-_LINE_START = rf"(?<![^\r\n]){_SPACE}"
 _MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 IN_FILE = {key: setting for key, setting in SETTINGS.items() if setting.in_file}
@@ -45,7 +45,7 @@ def load(language: str | None = None) -> dict[str, Any]:
     content = files.read(path())
     if content is None:
         return {}
-    values = _parse(_decode(content)[0])
+    values = _parse(_decode(content)[0]).unwrap()
     try:
         version = values.pop("format", FORMAT)
         version = FORMAT if version == str(FORMAT) else version
@@ -86,30 +86,15 @@ def create() -> None:
             files.write(path(), template().encode())
 
 
-def remember(key: str, value: float | bool) -> None:
-    """Every byte but those of the value stays as it was."""
+def remember(key: str, value: object) -> None:
+    """Change one setting, and keep the file's comments, encoding and line endings."""
     with files.changing(path()):
         text, mark, encoding = _decode(files.read(path()) or template().encode())
-        wanted = {"format": FORMAT} | _parse(text) | {key: value}
-        for name in ("format", key):
-            if name == key or name not in _parse(text):
-                text = _with_value(text, name, json.dumps(wanted[name]))
-        if _parse(text) != wanted:
-            raise FileProblem(f"Cannot find where {key} goes in {path()}. Set it there yourself.")
-        files.write(path(), mark + text.encode(encoding, "surrogateescape"))
-
-
-def _with_value(text: str, key: str, value: str) -> str:
-    """Settings stand before the first table. A new one goes after `format`, or else at the top."""
-    table = re.search(rf"{_LINE_START}\[", text)
-    head = text[: table.start()] if table else text
-    named = rf"""{_LINE_START}["']?{{}}["']?{_SPACE}={_SPACE}("[^"]*"|'[^']*'|[^\s#]+)"""
-    if old := re.search(named.format(key), head):
-        return text[: old.start(1)] + value + text[old.end(1) :]
-    ending = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
-    if before := re.search(named.format("format") + r"[^\r\n]*", head):
-        return f"{text[: before.end()]}{ending}{key} = {value}{text[before.end() :]}"
-    return f"{key} = {value}{ending}{text}"
+        document = _parse(text)
+        document.setdefault("format", FORMAT)
+        document[key] = value
+        changed = document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")
+        files.write(path(), mark + changed.encode(encoding, "surrogateescape"))
 
 
 def template() -> str:
@@ -122,7 +107,7 @@ def template() -> str:
     return "\n".join(lines) + "\n" + _EXAMPLES
 
 
-def _parse(text: str) -> dict[str, Any]:
+def _parse(text: str) -> "TOMLDocument":
     import tomlkit  # It is slow to import, and most runs have no file.
 
     text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -130,7 +115,7 @@ def _parse(text: str) -> dict[str, Any]:
     if len(text) > _LARGEST:
         raise UsageProblem(f"{path()} is far too long for a settings file. Move it away.")
     try:
-        return tomlkit.parse(text).unwrap()
+        return tomlkit.parse(text)
     except (tomlkit.exceptions.TOMLKitError, ValueError, RecursionError) as error:
         raise UsageProblem(
             f"{path()} is not valid TOML: {str(error)[:200]}. Each line should look like "
