@@ -12,7 +12,7 @@ __version__ = "1.1.0"
 
 
 def __getattr__(name: str) -> object:
-    """Imported on first use, so that the audio child processes start without the dialog."""
+    """Import the API on first use, so that the audio child processes start without the dialog."""
     if name not in __all__:
         raise AttributeError(f"module 'voiceguess' has no attribute {name!r}")
     from voiceguess import api

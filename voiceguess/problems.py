@@ -1,4 +1,4 @@
-"""Faults that the player can put right. Each message names the cause and the fix."""
+"""A problem is a fault that the player can put right. Its message names the cause and the fix."""
 
 
 class Problem(Exception):

@@ -1,1 +1,1 @@
-"""Flags and settings, and the wiring between all the other parts. Start at running.py."""
+"""This package reads flags and settings, and wires the parts together. Start at running.py."""

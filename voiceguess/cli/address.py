@@ -1,4 +1,4 @@
-"""Getting the page's address to the players: in words, as a QR code, and in a browser."""
+"""The players get the page's address in words, as a QR code, and in a browser."""
 
 import contextlib
 import html
@@ -12,11 +12,11 @@ from pathlib import Path
 
 import segno
 
-_BROWSER_STARTS_SECS = 60  # at most; the file that it is to open is kept for this long
+_BROWSER_STARTS_SECS = 60  # The file that the browser is to open is kept for this long.
 
 
 def qr_code(address: str) -> str:
-    """Its light parts are block characters, so it has to be shown in white on black."""
+    """Return a QR code as text. Its light parts are blocks, so show it in white on black."""
     segno.make(address).terminal(code := io.StringIO(), compact=True)
     return code.getvalue()
 
@@ -35,7 +35,7 @@ def directions(addresses: list[str], lan: bool) -> str:
 
 
 def open_in_browser(address: str) -> None:
-    """Takes a minute, so call it on a thread.
+    """Open the address in a browser. This takes a minute, so call it on a thread.
 
     Every user of a computer can read a command line, and the address is a secret. So the browser
     is given a file that leads to it, in a folder that only this user can open.
@@ -50,7 +50,7 @@ def open_in_browser(address: str) -> None:
         page = Path(folder, "open.html")
         page.touch(0o600)
         page.write_text(f'<meta http-equiv="refresh" content="0; url={html.escape(address)}">')
-        # From a helper, so that the browser can neither print among the JSON nor take the terminal.
+        # A child process keeps the browser from printing among the JSON or taking the terminal.
         subprocess.run(
             [sys.executable, "-I", "-m", "webbrowser", "-t", page.as_uri()],
             env=os.environ | {"TERM": ""},

@@ -1,4 +1,4 @@
-"""The entry point. It imports next to nothing, so as to be ready for Ctrl-C at once."""
+"""The program starts here. It imports next to nothing, so as to be ready for Ctrl-C at once."""
 
 import os
 import signal
@@ -9,7 +9,7 @@ _INTERRUPTED = 130
 
 
 def main(arguments: list[str] | None = None) -> int:
-    """With no arguments this is the program, and takes charge of the signals."""
+    """Run a command and return its exit status. Given None, use sys.argv and handle signals too."""
     is_program = arguments is None
     takes_ctrl_c = is_program and signal.getsignal(signal.SIGINT) is signal.default_int_handler
     try:
@@ -29,7 +29,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _interrupt(_: int, frame: FrameType | None) -> None:
-    """During an import it just exits, since there an exception may be swallowed or changed."""
+    """Raise KeyboardInterrupt, or just exit during an import, which might swallow or change it."""
     while frame:
         if frame.f_code.co_name == "_find_and_load":
             os._exit(_INTERRUPTED)

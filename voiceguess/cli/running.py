@@ -1,4 +1,4 @@
-"""Picking the command, and turning every failure into a message and an exit status."""
+"""This module runs the chosen command, and turns each failure into a message and an exit status."""
 
 import errno
 import importlib
@@ -39,7 +39,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _start_log(file: str | None) -> None:
-    """With no file, nothing is logged: the libraries' own warnings are no use to a player."""
+    """Log to the file, or else log nothing: the libraries' own warnings are no use to a player."""
     logging.raiseExceptions = False  # a full disk must not fill the screen
     try:
         handler = logging.FileHandler(file, encoding="utf-8") if file else logging.NullHandler()

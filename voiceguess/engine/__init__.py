@@ -1,1 +1,1 @@
-"""The rules of the game, in exact arithmetic. Knows nothing of words, time or I/O."""
+"""The engine holds the game's rules, in exact arithmetic. It knows no words, time or I/O."""

@@ -1,4 +1,4 @@
-"""The game the other way round: the computer holds the number, and the player tries for it."""
+"""In this game the computer holds a secret number, and the player guesses it."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from voiceguess.engine.game import Said, true_answer
 from voiceguess.engine.queries import Not, Prime, Query, Within
 from voiceguess.engine.rules import most_guesses
 
-_NEARBY = 500  # how far to look for a number that fits the answers to the player's questions
-_COUNTING_RUN = 3  # guesses, each one on from the last
+_NEARBY = 500  # Look this far for a number that fits the answers to the player's questions.
+_COUNTING_RUN = 3  # This many consecutive numbers in a row show that the player is counting.
 _WORTH_HALVING = 4  # numbers left
 
 
@@ -23,19 +23,19 @@ class HiddenNumber:
     secret: int
     log: tuple[int | Query, ...] = ()
     last_was_spoken: bool = False
-    retaken: bool = False  # whether the one free take-back has been used
+    retaken: bool = False  # The one free take-back has been used.
 
     def after(self, entry: int | Query, spoken: bool = False) -> HiddenNumber:
         return replace(self, log=(*self.log, entry), last_was_spoken=spoken)
 
     @property
     def at_most(self) -> int:
-        """The guesses in which halving always finds it."""
+        """Return how many guesses halving needs at worst."""
         return most_guesses(self.high - self.low + 1)
 
     @property
     def may_retake(self) -> bool:
-        """What has been answered counts, but once a game a spoken guess may have been misheard."""
+        """Return whether a guess may be taken back as misheard: only a spoken one, once a game."""
         return self.last_was_spoken and not self.retaken
 
     def retake(self) -> HiddenNumber:
@@ -60,21 +60,21 @@ class HiddenNumber:
 
     @property
     def took(self) -> int:
-        """Each different number costs a guess, and so does every question."""
+        """Return the guesses used. Each different number costs one, and so does every question."""
         return len(set(self.guesses)) + len(self.queries)
 
     def can_answer(self, query: Query) -> bool:
-        """It goes by the range, so that declining gives nothing away."""
+        """Return whether a query can be answered. The range decides, so a refusal tells nothing."""
         asked = query.query if isinstance(query, Not) else query
         return not isinstance(asked, Prime) or self.high <= Prime.LARGEST
 
     def fits(self, number: int) -> bool:
-        """Whether the player's questions would have had the same answers."""
+        """Return whether this number agrees with every answer to the player's questions."""
         return all(query.holds(number) == holds for query, holds in self._answers.items())
 
     @cached_property
     def left(self) -> tuple[int, int]:
-        """The first and last number that the player has not ruled out."""
+        """Return the first and last number that the player has not ruled out."""
         first, last = self._places
         return self._at(first), self._at(last)
 
@@ -83,7 +83,7 @@ class HiddenNumber:
         return not self.queries
 
     def good_guesses(self) -> list[int]:
-        """The middle of what is left, then of each half, then the ends if few are left."""
+        """Return the middle of what is left, then of each half, then the rest if few are left."""
         first, last = self._places
         middle = (first + last) // 2
         aims = [middle, max((first + middle - 1) // 2, first), (middle + 1 + last) // 2]
@@ -94,7 +94,7 @@ class HiddenNumber:
 
     @cached_property
     def halved(self) -> HiddenNumber:
-        """The game in which the same secret is found by always trying the middle."""
+        """Return the game in which the same secret is found by always trying the middle."""
         first, last, log = self.low, self.high, list[int]()
         while self.secret not in log[-1:]:
             log.append(middle := (first + last) // 2)
@@ -107,7 +107,7 @@ class HiddenNumber:
 
     @property
     def counting_from(self) -> int | None:
-        """The length of the log when the player was first seen counting by ones, with far to go."""
+        """Return the log's length when the player first counted by ones, if far was left to go."""
         for end in range(_COUNTING_RUN, len(self.log) + 1):
             run = [entry for entry in self.log[end - _COUNTING_RUN : end] if isinstance(entry, int)]
             if len(run) == _COUNTING_RUN and _is_by_ones(run):
@@ -117,7 +117,7 @@ class HiddenNumber:
 
     @property
     def was_counted(self) -> bool:
-        """Whether the player counted by ones, for a stretch or from the first guess to the last."""
+        """Return whether the player counted by ones, for a stretch or for the whole game."""
         return bool(self.counting_from) or _is_by_ones(self.guesses)
 
     @cached_property
@@ -126,7 +126,7 @@ class HiddenNumber:
 
     @cached_property
     def _stretches(self) -> list[tuple[int, int]]:
-        """The start and size of each that the guesses and bounds leave, between the holes."""
+        """Return the start and size of each run of numbers that the guesses and bounds leave."""
         first = max([self.low, *(guess + 1 for guess in self.guesses if guess < self.secret)])
         last = min([self.high, *(guess - 1 for guess in self.guesses if guess > self.secret)])
         asked = (query.query if isinstance(query, Not) else query for query in self._answers)
@@ -142,7 +142,7 @@ class HiddenNumber:
 
     @cached_property
     def _places(self) -> tuple[int, int]:
-        """Those of the first and last to fit, counting along the stretches from 0."""
+        """Return the indexes, along the stretches, of the first and last number that fits."""
         count = sum(size for _, size in self._stretches)
         inwards = range(count)[:_NEARBY], range(count)[::-1][:_NEARBY]
         return self._first_to_fit(inwards[0], 0), self._first_to_fit(inwards[1], count - 1)

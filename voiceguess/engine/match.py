@@ -1,4 +1,4 @@
-"""A match: in each round the computer guesses and then the player does, and fewer guesses wins."""
+"""In each round of a match the computer guesses and then the player does. Fewer guesses wins."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ GAVE_UP = math.inf
 
 @dataclass(frozen=True)
 class MatchOver:
-    """The rounds that each side won."""
+    """A finished match records how many rounds each side won, and against which rival."""
 
     player: int
     computer: int
@@ -22,8 +22,8 @@ class MatchOver:
 
 @dataclass(frozen=True)
 class Match:
-    took: tuple[float, ...] = ()  # the guesses in each game so far
-    gentlest: Rival = Rival.SHARP  # that has played in it, since the player may change rivals
+    took: tuple[float, ...] = ()  # Each game so far took this many guesses.
+    gentlest: Rival = Rival.SHARP  # The player may change rivals, so the gentlest one counts.
 
     def after(self, guesses: float, rival: Rival = Rival.SHARP) -> Match:
         return Match((*self.took, guesses), min(self.gentlest, rival, key=lambda each: each.level))
@@ -37,12 +37,12 @@ class Match:
 
     @property
     def rounds(self) -> list[tuple[float, float]]:
-        """The computer's guesses and the player's, in each round that is over."""
+        """Return the computer's count of guesses and the player's, for each finished round."""
         return list(zip(self.took[::2], self.took[1::2]))
 
     @property
     def player(self) -> int:
-        """Rounds won. A drawn one goes to neither."""
+        """Return how many rounds the player has won. A drawn round goes to neither side."""
         return sum(theirs < ours for ours, theirs in self.rounds)
 
     @property
@@ -50,7 +50,7 @@ class Match:
         return sum(ours < theirs for ours, theirs in self.rounds)
 
     def can_be_won(self, used: int) -> bool:
-        """By the player, who has used so many guesses if it is their turn."""
+        """Return whether the player can still win, having made `used` guesses in their turn."""
         best = self.after(used + 1) if self.players_turn else self
         return best.player + ROUNDS - len(best.rounds) > best.computer
 

@@ -1,4 +1,4 @@
-"""The yes-or-no questions that a player may ask about the computer's number."""
+"""A query is a yes-or-no question that a player may ask about the computer's number."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -11,7 +11,7 @@ _SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 
 @dataclass(frozen=True)
 class Within:
-    """Is it strictly between these? None is no bound."""
+    """The player asks if the number is strictly between two bounds. None means no bound."""
 
     above: Number | None
     below: Number | None
@@ -23,7 +23,7 @@ class Within:
 
 @dataclass(frozen=True)
 class Leaves:
-    """Does dividing it leave this remainder? The sign is ignored, so -15 ends in 5."""
+    """The player asks if division leaves this remainder. The sign is ignored, so -15 ends in 5."""
 
     divisor: int
     remainder: int = 0
@@ -34,7 +34,7 @@ class Leaves:
 
 @dataclass(frozen=True)
 class Prime:
-    LARGEST: ClassVar[int] = 10**24  # past this the test is unsure, and then slow
+    LARGEST: ClassVar[int] = 10**24  # Past this the test is inexact, and in the end slow.
 
     def holds(self, number: int) -> bool:
         if number < 2 or any(number % prime == 0 for prime in _SMALL_PRIMES):

@@ -1,4 +1,4 @@
-"""What kind of game is being played, and the limits that every game shares."""
+"""The rules give one game's range, and the limits that every game shares."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,13 +8,13 @@ Number = int | Fraction
 
 MAX_DIGITS = 1000
 LARGEST: int = 10**MAX_DIGITS - 1
-MAX_PLACES = 8  # a third never ends, so the search among decimals has to
+MAX_PLACES = 8  # The decimals of a third never end, so the search must stop somewhere.
 FINEST = Fraction(1, 10**MAX_PLACES)
 
 
 @dataclass(frozen=True)
 class Rules:
-    """A range with both ends included, or no ends at all, and how to treat contradictions."""
+    """Rules give a range with both ends included, or none, and say how to treat contradictions."""
 
     low: int | None = 1
     high: int | None = 1024
@@ -33,12 +33,12 @@ class Rules:
 
     @property
     def at_most(self) -> int | None:
-        """The most guesses that a truthful player can make us take, if there is a most."""
+        """Return the most guesses needed against a truthful player, or None with no range."""
         if self.low is None or self.high is None:
             return None
         return most_guesses(self.high - self.low + 1)
 
 
 def most_guesses(count: int) -> int:
-    """floor(log2 count) + 1: each wrong guess halves what is left, and the last must be said."""
+    """Return floor(log2 count) + 1: a miss halves what is left, and the last guess counts too."""
     return count.bit_length()

@@ -1,4 +1,4 @@
-"""Which number to try. `above` and `below` are exclusive, and None where there is no bound."""
+"""The search picks the next guess. `above` and `below` are exclusive bounds, or None if absent."""
 
 import math
 from fractions import Fraction
@@ -15,20 +15,23 @@ _HALF = Fraction(1, 2)
 
 
 def midpoint(above: Number, below: Number) -> int | None:
-    """The lower middle of the whole numbers in the gap."""
+    """Return the middle whole number between the bounds, rounding down, or None if none fits."""
     first, last = math.floor(above) + 1, math.ceil(below) - 1
     return (first + last) // 2 if first <= last else None
 
 
 def leaning(first: int, last: int, share: Fraction, spare_guesses: int) -> int:
-    """This share of the way from first to last, or as near as the promise allows."""
+    """Return the guess this share of the way from first to last, as far as spare guesses allow."""
     if share == _HALF:
         return (first + last) // 2
     return within_promise(first + round((last - first) * share), first, last, spare_guesses)
 
 
 def within_promise(aim: int, first: int, last: int, spare_guesses: int) -> int:
-    """The nearest to the aim that leaves each side within the spare guesses, or else the middle."""
+    """Return the guess nearest the aim that leaves neither side too big for the spare guesses.
+
+    That keeps the promised number of guesses. If no guess can keep it, return the middle.
+    """
     reach = (1 << max(spare_guesses, 0)) - 1
     if last - first > 2 * reach:
         return (first + last) // 2
@@ -36,7 +39,7 @@ def within_promise(aim: int, first: int, last: int, spare_guesses: int) -> int:
 
 
 def likeliest_leaning(above: Number | None, below: Number | None, share: Fraction) -> int | None:
-    """Leaning one way, it is the guess that would have followed one more answer that way."""
+    """Return the likeliest guess, skipping one answer ahead in the direction that `share` leans."""
     even = likeliest(above, below)
     if share == _HALF or even is None:
         return even
@@ -45,7 +48,7 @@ def likeliest_leaning(above: Number | None, below: Number | None, share: Fractio
 
 
 def shortest_decimal(above: Number, below: Number) -> Number | None:
-    """The middle one of the numbers in the gap that have the fewest decimal places."""
+    """Return the middle one of the numbers between the bounds that have the fewest places."""
     for places in range(1, MAX_PLACES + 1):
         scale = 10**places
         middle = midpoint(above * scale, below * scale)
@@ -55,7 +58,7 @@ def shortest_decimal(above: Number, below: Number) -> Number | None:
 
 
 def likeliest(above: Number | None, below: Number | None) -> int | None:
-    """A round whole number that about halves the likelihood of what is left."""
+    """Return a round whole number that splits what is left into two about equally likely parts."""
     first = -LARGEST if above is None else math.floor(above) + 1
     last = LARGEST if below is None else math.ceil(below) - 1
     if first > last:
@@ -64,7 +67,7 @@ def likeliest(above: Number | None, below: Number | None) -> int | None:
         return -_split(-last, -first)
     if first > 0:
         return _split(first, last)
-    # Zero is still possible. Positive numbers are likelier, so it waits for all but 1.
+    # Zero is still possible, but it is tried only once every number above 1 is ruled out.
     return _split(1, last) if last > 1 else 0
 
 
@@ -90,7 +93,7 @@ def _exceeded_with(chance: float) -> int:
 
 
 def _roundest(start: int, stop: int) -> int:
-    """The number from start to stop that is easiest to hold in the head."""
+    """Return the number from start to stop that is easiest to remember."""
     digits = len(str(start - 1)), len(str(stop))
     if digits[1] - digits[0] > 1:
         powers = range(digits[0], digits[1])

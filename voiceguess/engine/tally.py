@@ -1,4 +1,4 @@
-"""The scores: the games won of each kind, and the matches played."""
+"""The scores record the games won of each kind, and the matches played."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from voiceguess.engine.match import MatchOver
 
 @dataclass(frozen=True)
 class Tally:
-    """How many games took each number of guesses. Taking one back restores the best exactly."""
+    """A tally counts wins by the guesses they took, so undoing one restores the previous best."""
 
     wins: Mapping[int, int] = field(default_factory=dict)
 
@@ -57,5 +57,5 @@ class Record:
 
     @property
     def streak(self) -> int:
-        """The matches that the player has won since the last that they did not."""
+        """Return how many of the latest matches the player has won in a row."""
         return len([*takewhile(lambda each: each.player > each.computer, reversed(self.matches))])

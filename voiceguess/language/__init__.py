@@ -1,1 +1,1 @@
-"""A language in both directions: phrases to meanings, and lines and numbers to words."""
+"""This package turns phrases into meanings, and the game's lines and numbers into words."""

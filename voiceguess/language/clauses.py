@@ -1,4 +1,4 @@
-"""Cuts a line into clauses, each of which a pattern matches from its first word to its last."""
+"""A line is cut into clauses, each of which one pattern matches from its first word to its last."""
 
 import re
 from collections.abc import Iterator
@@ -13,12 +13,12 @@ from voiceguess.language.matching import Matcher, spelling
 from voiceguess.language.record import Language
 from voiceguess.language.words import BREAK, spellings
 
-# Their public rules are the patterns. Between equals, the earlier wins.
+# The public rules of these grammar files are the patterns. In a tie, the earlier file wins.
 _FILES = ("directions", "numbers", "yes_no", "commands", "games", "chat", "joins")
-_SKIPPED, GRADED = "skipped", "graded"  # tags that no grammar gives
+_SKIPPED, GRADED = "skipped", "graded"  # This module adds these tags; no grammar has them.
 _GAME = "game="
 _MEANINGS = {meaning.value: meaning for meaning in Meaning}
-_MOST_STARTS = 20  # places where a clause may begin. No reply has more, and each takes time.
+_MOST_STARTS = 20  # Each place where a clause may begin takes time, and no real reply has more.
 
 OwnPhrases = tuple[tuple[AnyMeaning, Phrase], ...]
 
@@ -52,19 +52,20 @@ def known_words(language: Language) -> tuple[str, ...]:
 
 
 def whole(language: Language, words: Phrase, own: OwnPhrases = ()) -> list[Clause]:
-    """Each way to take all of these words for one clause."""
+    """Return every way to read all of these words as a single clause."""
     found = _clauses_at(language, _matcher(language, words, own), 0, words, own)
     return [clause for end, clause in found if end == len(words) and _SKIPPED not in clause.tags]
 
 
 def cut(language: Language, words: Phrase, own: OwnPhrases) -> list[Clause] | None:
-    """The cut that runs over the fewest commas and ums, and then has the fewest clauses.
+    """Split the words into clauses, or return None if the patterns cannot cover them all.
 
-    Between equals, it is the one that runs the least risk of losing a denial.
+    The best split skips the fewest commas and hesitations, then has the fewest clauses, and then
+    runs the least risk of losing a denial.
     """
     matcher = _matcher(language, words, own)
     best: dict[int, tuple[tuple[int, int, int], list[Clause]]] = {0: ((0, 0, 0), [])}
-    negated = set()  # the places where a negation ends
+    negated = set()  # A negation ends at each of these positions.
     reached = (at for at in range(len(words)) if at in best)
     starts = (at for at in reached if not numerals.runs_on(language, words, at))
     for at in islice(starts, _MOST_STARTS):
@@ -83,14 +84,14 @@ def cut(language: Language, words: Phrase, own: OwnPhrases) -> list[Clause] | No
 
 
 def _risk(tags: Tags) -> int:
-    """Least for a negation, and then for a denial: "no way / higher" beats "no / way higher"."""
+    """Rank a negation first and a denial next, so "no way / higher" beats "no / way higher"."""
     if "negates" in tags or "if_not" in tags:
         return 0
     return 1 if "no" in tags and not {"leads_in", "aside"} & {*tags} else 2
 
 
 def _is_hemmed_in(language: Language, words: Phrase, at: int, end: int) -> bool:
-    """Whether this is one everyday word, run together with another: "listen up", "more love"."""
+    """Return whether this is one everyday word that runs on with another, as in "listen up"."""
     if end > at + 1 or not language.rules.has(words[at], "everyday"):
         return False
     beside = {*words[max(at - 1, 0) : end + 1]} - {words[at]}

@@ -1,4 +1,4 @@
-"""What is on offer and listened for at one question. `understand` gives words their meaning."""
+"""A grammar holds what may be said at one question, and works out what a player's words mean."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
@@ -15,7 +15,7 @@ from voiceguess.language.words import BREAK, QUERY, words_of
 MAX_LINE = 10_000  # characters
 MAX_WORDS = 100
 
-# A question is made of topics, besides "commands". questions.gram has rules for each.
+# Each kind of question has these topics, and "commands" too. questions.gram has rules for each.
 KINDS = {
     "ready": ("ready", "games"),
     "answer": ("answer",),
@@ -39,10 +39,10 @@ _ALWAYS_ON_OFFER: set[AnyMeaning] = {
     *(M.WHY, M.CHAT, M.COMPARE),
     GameName("fib"),  # "May I fib?" is a question about the rules, too.
 }
-# Every kind of game is on offer at these. In mid-game, the player is told how to get one.
+# Any kind of game may be asked for under these topics. In mid-game, the player is told how.
 _OFFER_GAMES = {"games", "answer", "number"}
 _HALF_A_REPLY = {"answer": M.NO, "games": M.YES}
-_HEART = "<3"  # after other words it is seldom a bound
+_HEART = "<3"  # After other words, this seldom means "less than 3".
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Grammar:
 
     @cached_property
     def listened_for(self) -> Node:
-        """Every sentence that pocketsphinx may propose."""
+        """Return a grammar of every sentence that pocketsphinx may propose."""
         before, after = (jsgf.listened(self.language.rules[name]) for name in ("before", "after"))
         own = (Series(phrase) for _, phrase in self._own)
         reply = Alternatives((self._rules("short"), self._rules("sentence"), *own))
@@ -70,7 +70,7 @@ class Grammar:
 
     @cached_property
     def short_replies(self) -> tuple[Phrase, ...]:
-        """The phrases that are few enough to list, with each number of one word."""
+        """Return the phrases that are few enough to list, with one-word numbers if they apply."""
         phrases = [*self._short, *(phrase for _, phrase in self._own)]
         if self.takes_numbers:
             phrases += [(word,) for word in self.language.rules.words_in("one_word_number")]
@@ -78,28 +78,28 @@ class Grammar:
 
     @cached_property
     def vocabulary(self) -> tuple[str, ...]:
-        """Every word that is listened for."""
+        """Return every word that is listened for."""
         return jsgf.words_under(self.listened_for)
 
     def is_usual(self, words: Phrase) -> bool:
-        """Whether these are all words that the game teaches, or the player's own."""
+        """Return whether every word is one that the game teaches, or one of the player's own."""
         return self._usual_words.issuperset(words)
 
     def could_go_on(self, reply: Reply) -> bool:
-        """Whether more words might well change what these mean."""
+        """Return whether more words might well change what this reply means."""
         has = self.language.rules.has
         said = tuple(word for word in reply.words.split() if not has(word, "before"))
         longer = (phrase for phrase in self.short_replies if phrase[: len(said)] == said)
         intent = reply.intent
         hesitates = intent and (intent.retracts or (isinstance(intent, Pause) and intent.is_brief))
         opens = hesitates or all(has(word, "opening") for word in said)
-        # "Nope ... higher"; "yes ... but this time I guess".
+        # A no or a yes may be half a reply: "nope ... higher", "yes ... but this time I guess".
         half = any(_HALF_A_REPLY.get(topic, "") is reply.meaning for topic in self.topics)
         others = {self.understand(phrase).meaning for phrase in longer} - {reply.meaning}
         return bool(reply.sense.values or opens or half or others)
 
     def phrase_for(self, meaning: M) -> Phrase:
-        """Words that have this meaning here, its label if possible; none if nothing has."""
+        """Return a phrase that has this meaning here, preferably its label, or () if none has."""
         phrases = [phrase for phrase, tags in self._short.items() if tags[-1:] == (meaning.value,)]
         label = words_of(self.language, str(self.language.lines.get(f"label.{meaning.value}", "")))
         if label in self._short:
@@ -107,7 +107,7 @@ class Grammar:
         return phrases[0] if phrases and meaning in self.on_offer else ()
 
     def read(self, line: str) -> Reply:
-        """What a typed line means. Raises TooManyDigits for a number past the limit."""
+        """Return what a typed line means. Raise TooManyDigits if a number is past the limit."""
         split = partial(words_of, self.language)
         words = split(line[:MAX_LINE], typed=True)
         if len(line) > MAX_LINE or len(words) > MAX_WORDS:
@@ -121,7 +121,7 @@ class Grammar:
         return replace(self.understand(words, Channel.KEYBOARD), confidence=DOUBTFUL)
 
     def understand(self, words: Phrase, channel: Channel = Channel.VOICE) -> Reply:
-        """What these words mean, whether they were typed or spoken."""
+        """Return what these words mean, whether they were typed or spoken."""
         typed = {reading.TYPED} if channel is Channel.KEYBOARD else set()
         where = frozenset({*self.topics, *typed})
         occasion = reading.Occasion(self.language, where, self.on_offer, self._own)

@@ -1,4 +1,4 @@
-"""What a player can mean. An intent is the same whether it was spoken, typed or picked.
+"""An intent is what a player means. It is the same whether it was spoken, typed or picked.
 
 Most intents are only a meaning, such as `Intent(Meaning.HELP)`. Those that carry more have a type
 of their own, so that the dialog can match on it. How an intent was heard is in replies.py.
@@ -14,7 +14,7 @@ from voiceguess.engine.rules import Number
 
 
 class Meaning(Enum):
-    """These are the names of the intents in the grammars, the labels and the JSON."""
+    """A meaning names an intent in the grammars, the labels and the JSON."""
 
     HIGHER = "higher"
     LOWER = "lower"
@@ -26,7 +26,7 @@ class Meaning(Enum):
     GIVE_UP = "give_up"
     CONTINUE = "continue"
     CLUE = "clue"
-    REMARK = "remark"  # This is a hint that the search cannot use.
+    REMARK = "remark"  # The player gives a hint that the search cannot use.
     DONT_KNOW = "dont_know"
     QUESTION = "question"
     WHY = "why"
@@ -197,7 +197,7 @@ class Comparison(Intent):
 class SmallTalk(Intent):
     meaning: Meaning = field(default=Meaning.CHAT, init=False)
     topic: Topic
-    direction: Said | None = None  # This is the word in "What does lower mean?".
+    direction: Said | None = None  # "What does lower mean?" asks about a direction.
 
 
 @dataclass(frozen=True)
@@ -227,7 +227,7 @@ class Pause(Intent):
 @dataclass(frozen=True)
 class Keypress(Intent):
     meaning: Meaning = field(default=Meaning.KEY, init=False)
-    key: str  # This is a digit, or else minus, delete or done.
+    key: str  # a digit, "minus", "delete" or "done"
 
 
 _PLAIN = {each.meaning: each for each in (Yes(), No(), Undo(), Pause(), *map(Direction, OPPOSITE))}

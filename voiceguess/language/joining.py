@@ -1,4 +1,4 @@
-"""Joins the clauses of a line into one reply. Where they could mean two things, it is unclear.
+"""The clauses of a line are joined into one reply, which is unclear if it could mean two things.
 
     rule          for example                       gives
     negation      "it's not / right"                no
@@ -10,7 +10,7 @@
     adding up     "over ten / and / under twenty"   one clue
 
 The rules are applied in that order, and a line that still has two meanings after them is unclear.
-None knows a word: they go by meanings and tags.
+The rules look only at meanings and tags, never at words, so they serve every language.
 """
 
 from collections.abc import Iterator, Set
@@ -48,7 +48,7 @@ _GO_AHEADS = {M.YES, M.READY, M.CONTINUE}
 
 
 def join(clauses: list[Clause], where: frozenset[str], on_offer: Set[AnyMeaning]) -> Reply:
-    """The reply has no intent if the clauses say nothing, or belong to another question."""
+    """Join clauses into a reply. It has no intent if they say nothing that fits this question."""
     at_first = list(_negated(clauses, where))
     said = _corrected(_cancelled(at_first))
     weighed = _worth_weighing(said, on_offer)
@@ -75,7 +75,7 @@ def join(clauses: list[Clause], where: frozenset[str], on_offer: Set[AnyMeaning]
 
 
 def _chat(said: list[Statement]) -> Reply:
-    """A line that says nothing else is about its last topic."""
+    """Return small talk about the line's last topic, for a line that says nothing else."""
     about = sorted((each for each in said if each.topic), key=lambda each: bool(each.intent))
     if not about or not (last := about[-1]).topic:
         return Reply(None)
@@ -84,7 +84,7 @@ def _chat(said: list[Statement]) -> Reply:
 
 
 def _negated(clauses: list[Clause], where: frozenset[str]) -> Iterator[Statement]:
-    """A negation turns round the next clause that says something. Before a break, it is a no."""
+    """Yield statements with each negation applied to the next. Before a break, it is just a no."""
     negation, follows_a_direction = None, False
     for clause in clauses:
         plain = stated(clause, where)
@@ -130,7 +130,7 @@ def _denial(negation: Statement, plain: Statement, negated: Statement) -> Statem
 
 
 def _cancelled(said: list[Statement]) -> list[Statement]:
-    """All before "scratch that" is gone. If nothing was, the last turn is meant."""
+    """Drop all that precedes "scratch that". If nothing does, keep it, to undo the last turn."""
     kept: list[Statement] = []
     answered = False
     for each in said:
@@ -143,14 +143,14 @@ def _cancelled(said: list[Statement]) -> list[Statement]:
 
 
 def _corrected(said: list[Statement]) -> list[Statement]:
-    """ "Wait" takes back what came before it, and so do "no" and "sorry" if an answer follows."""
+    """Drop what precedes "wait", and what precedes "no" or "sorry" if an answer follows."""
     kept: list[Statement] = []
     for at, each in enumerate(said):
         rethinks = bool(each.tags & {"rethink", "denies"})
         denies = each.meaning is M.NO and "aside" not in each.tags
         replaced = any(later.meaning in _ANSWERS for later in said[at:])
         if (rethinks and each.meaning is M.PAUSE) or (replaced and (rethinks or denies)):
-            if any(k.meaning in DIRECTIONS for k in kept):  # that is what it denies
+            if any(k.meaning in DIRECTIONS for k in kept):  # It denies that direction.
                 each = replace(each, tags=each.tags | {"judges"})
             kept = [k for k in kept if k.meaning is M.UNDO or "cancels" in k.tags]
         elif each.meaning is M.NO and "number" not in each.tags:  # "yeah, no"; "fifty? wrong"
@@ -160,14 +160,17 @@ def _corrected(said: list[Statement]) -> list[Statement]:
 
 
 def _worth_weighing(said: list[Statement], on_offer: Set[AnyMeaning]) -> list[Statement]:
-    """Without a go-ahead that is out of place. "Ojalá" counts only if there is a direction."""
+    """Drop a go-ahead that is not on offer, and a denial like "ojalá" with no direction to deny."""
     has_a_direction = any(each.meaning in DIRECTIONS for each in said)
     said = [each for each in said if has_a_direction or "denies" not in each.tags]
     return [each for each in said if each.meaning in on_offer or each.meaning not in _GO_AHEADS]
 
 
 def _as_one(said: list[Statement]) -> Statement:
-    """What is implied must agree with what is stated: "not lower" may be a slip for "no, lower"."""
+    """Reduce the statements to one, which is unclear unless what is implied is also stated.
+
+    "Not lower" implies higher, but by itself it may be a slip for "no, lower".
+    """
     outright = [each for each in said if "implied" not in each.tags]
     meanings = {each.meaning for each in outright}
     if {each.meaning for each in said} - meanings and M.CLUE not in meanings:
@@ -176,11 +179,11 @@ def _as_one(said: list[Statement]) -> Statement:
 
 
 def _is_in_doubt(meaning: AnyMeaning, said: list[Statement], where: frozenset[str]) -> bool:
-    """Whether the clauses that were passed over are reason enough to ask."""
+    """Return whether the clauses that were passed over are reason enough to ask the player."""
     meanings = [each.meaning for each in said if each.meaning]
     if meaning is M.YES:
-        return M.CHAT in meanings  # "Hello? Yes" is how a telephone is answered
-    # After a yes, it takes a second look to quit or to undo, unless that is what was just asked.
+        return M.CHAT in meanings  # "Hello? Yes" is how a telephone is answered.
+    # Quitting or undoing after a yes needs confirming, unless that is what was just asked.
     costly = {M.END, M.UNDO, *({M.NO, *OPPOSITE} if "again" in where else ())}
     if meanings[0] is M.YES and meaning in costly:
         return "again" in where or "yes_no" not in where
@@ -188,7 +191,7 @@ def _is_in_doubt(meaning: AnyMeaning, said: list[Statement], where: frozenset[st
 
 
 def _is_queried(said: list[Statement]) -> bool:
-    """Whether the last direction is a question, and more follows it: "Higher? Yeah, right"."""
+    """Return whether the last direction is a question with more after it: "Higher? Yeah, right"."""
     at = max(at for at, each in enumerate(said) if each.meaning in DIRECTIONS)
     rest = said[at + 1 :]
     return any("break" not in each.tags for each in rest) and "query" in rest[0].tags

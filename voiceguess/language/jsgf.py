@@ -1,4 +1,4 @@
-"""Reads the part of JSGF that grammars/ uses: rules, |, (groups), [options] and {tags}."""
+"""This module reads the part of JSGF that grammars/ uses: rules, |, (groups), [options], {tags}."""
 
 from __future__ import annotations
 
@@ -41,13 +41,13 @@ class Rule:
     among: RuleSet = field(repr=False)
 
 
-Node = str | Series | Alternatives | Tagged | Rule  # a string is a word
+Node = str | Series | Alternatives | Tagged | Rule  # A string is a word.
 NOTHING, IMPOSSIBLE = Series(()), Alternatives(())
 _SPECIAL: dict[str, Node] = {"<NULL>": NOTHING, "<VOID>": IMPOSSIBLE}
 
 
 class RuleSet(dict[str, Rule]):
-    """Those of one language, by name. No two share one, whichever files they are in."""
+    """A rule set holds one language's rules by name. Names are unique across its files."""
 
     def __init__(self, folder: Path) -> None:
         self._words: dict[Tags, tuple[Phrase, frozenset[str]]] = {}
@@ -56,11 +56,11 @@ class RuleSet(dict[str, Rule]):
             self |= {n: Rule(n, file.stem, bool(public), text, self) for public, n, text in found}
 
     def words_in(self, *names: str) -> Phrase:
-        """The words of these rules, but for their rare ones."""
+        """Return the words of the named rules, except those tagged {rare}."""
         return self._listed(names)[0]
 
     def has(self, word: str, *names: str) -> bool:
-        """Whether it is one of those words, with or without its accents."""
+        """Return whether `words_in` would list this word, ignoring accents."""
         return unaccented(word) in self._listed(names)[1]
 
     def _listed(self, names: Tags) -> tuple[Phrase, frozenset[str]]:
@@ -72,7 +72,7 @@ class RuleSet(dict[str, Rule]):
 
 @lru_cache(maxsize=20_000)
 def unaccented(word: str) -> str:
-    """Accents are often left out."""
+    """Return the word without its accents, which people often leave out."""
     if not word[:1].isalpha() or word.isascii():
         return word
     letters = unicodedata.normalize("NFD", word.casefold().replace("œ", "oe"))
@@ -113,7 +113,7 @@ def parts(node: Node) -> tuple[Node, ...]:
 
 @cache
 def listened(node: Node) -> Node:
-    """Without what is tagged {rare}, which is understood but not listened for."""
+    """Return the node without its {rare} parts, which are understood but not listened for."""
     if isinstance(node, str):
         return node
     if isinstance(node, Tagged) and "rare" in node.tags:
@@ -129,7 +129,7 @@ def listened(node: Node) -> Node:
 
 
 def sentences(node: Node) -> Iterator[tuple[Phrase, Tags]]:
-    """Every way through. Most rules have far too many to list."""
+    """Yield every phrase that the node matches, with its tags. Most rules have far too many."""
     if isinstance(node, str):
         yield (node,), ()
     elif isinstance(node, Alternatives):

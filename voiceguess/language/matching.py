@@ -1,21 +1,21 @@
-"""Finds the ways in which a rule of grammars/ fits the words of a line."""
+"""A matcher finds the ways in which a rule of grammars/ fits the words of a line."""
 
 from functools import cache, lru_cache
 
 from voiceguess.language import jsgf
 from voiceguess.language.jsgf import Alternatives, Node, Phrase, Rule, Series, Tagged, Tags
 
-Parse = tuple[int, Tags]  # where it ends, and the tags that it met on the way
+Parse = tuple[int, Tags]  # A match ends at this position, and has collected these tags.
 
 
 def spelling(word: str) -> str:
-    """Apostrophes are often left out, like accents."""
+    """Return the word without accents or apostrophes, which people often leave out."""
     return jsgf.unaccented(word).replace("'", "")
 
 
 class Matcher:
     def __init__(self, words: Phrase) -> None:
-        # At each place, the words of the grammar that may be read there.
+        # Each position has a table of the grammar's words that may be read there.
         self._words: list[dict[str, list[Parse]]] = [
             {spelling(word): [(at + 1, ())]} for at, word in enumerate(words)
         ]
@@ -27,13 +27,13 @@ class Matcher:
         self._words[at].setdefault(word, []).append(match)
 
     def may_skip(self, at: int, tag: str) -> None:
-        """Let a match pass over this word, and be tagged for it. Call it from right to left."""
+        """Let a match skip this word, and gain a tag for it. Call this from right to left."""
         for word, matches in self._words[at + 1].items():
             for end, tags in matches:
                 self.also_read(at, word, (end, (tag, *tags)))
 
     def fitting(self, choice: Alternatives, at: int) -> tuple[Node, ...]:
-        """Those of its items that are worth trying here."""
+        """Return the alternatives that could begin at this position."""
         return _opening_with(choice, *self._words[at])
 
     def matches(self, node: Node, at: int) -> list[Parse]:
@@ -63,7 +63,7 @@ def _opening_with(choice: Alternatives, *words: str) -> tuple[Node, ...]:
 
 @cache
 def _openings(node: Node) -> frozenset[str]:
-    """The words that it can begin with, and "" if it can match no words at all."""
+    """Return the words that the node can begin with, and "" if it can match no words at all."""
     if isinstance(node, str):
         return frozenset({spelling(node)})
     if not isinstance(node, Series):

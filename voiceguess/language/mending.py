@@ -1,4 +1,4 @@
-"""What a typed line may have been meant to be, when a word or two of it is in no pattern."""
+"""Mending corrects the spelling of a typed line in which a word or two is in no pattern."""
 
 import heapq
 import itertools
@@ -12,19 +12,19 @@ from voiceguess.language.matching import spelling
 from voiceguess.language.record import Language
 from voiceguess.language.words import spellings
 
-# Each try is a whole reading, so these bound the time that a line can take.
+# Each correction is parsed in full, so these limits bound the time that a line can take.
 _MOST_WORDS, _MOST_UNKNOWN, _MOST_WORDS_TRIED = 12, 2, 30
 _LONGEST_WORD = 20  # letters
-# Costs, in slips of the finger.
-_OTHER_FIRST_LETTER = 0.25  # people seldom miss that one
-_UNUSUAL = 0.25  # a word that the game does not teach
-_PASSED_OVER = 3.0  # and no line is mended by more
+# These costs are counted in typing mistakes.
+_OTHER_FIRST_LETTER = 0.25  # People seldom mistype the first letter.
+_UNUSUAL = 0.25  # A word that the game does not teach is less likely.
+_PASSED_OVER = 3.0  # Dropping a word costs this much, and no correction may cost more.
 
 Mend = tuple[float, Phrase]
 
 
 def mends(language: Language, words: Phrase) -> list[Mend]:
-    """The nearest lines whose words are all known, each with its cost, the nearest first."""
+    """Return the nearest lines whose words are all known, each with its cost, cheapest first."""
     unknown = [at for at, word in enumerate(words) if is_unknown(language, word)]
     if len(words) > _MOST_WORDS or not 0 < len(unknown) <= _MOST_UNKNOWN:
         return []
@@ -46,7 +46,7 @@ def is_unknown(language: Language, word: str) -> bool:
 
 
 def _may_pass_over(language: Language, words: Phrase, at: int) -> bool:
-    """Not "calm" in "calm down", and nothing with a digit in it."""
+    """Return whether a word may be dropped. "Calm" in "calm down" may not, nor one with a digit."""
     beside = words[max(at - 1, 0) : at + 2]
     is_bound = any(language.rules.has(word, "everyday", "part_of_a_phrase") for word in beside)
     others = any(word[0].isalnum() for word in words[:at] + words[at + 1 :])
@@ -54,7 +54,7 @@ def _may_pass_over(language: Language, words: Phrase, at: int) -> bool:
 
 
 def unstretched(language: Language, word: str) -> str:
-    """ "Hiiigher" and "yesss" are no slips: they can be only one word."""
+    """Shorten a stretched word such as "hiiigher" or "yesss", which is not counted as a typo."""
     if not (re.search(r"([^\W\d])\1\1", word) and is_unknown(language, word)):
         return word
     double, single = (re.sub(r"(.)\1{2,}", r"\1" * times, word) for times in (2, 1))

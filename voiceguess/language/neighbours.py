@@ -1,4 +1,4 @@
-"""Which clauses may stand beside which, and be passed over.
+"""A table says which clauses may be passed over when they stand beside another.
 
 A reply keeps one of its clauses and passes over the rest. That is safe only if the rest could not
 have changed its meaning: the "no" of "no, higher" could not, and that of "higher? no" does. So the
@@ -14,17 +14,17 @@ from voiceguess.language.statements import DIRECTIONS, UNCLEAR, Statement
 
 
 class Role(Enum):
-    """What a clause does in a line, where its meaning alone does not say enough."""
+    """A role says what a clause does in a line, where its meaning alone does not say enough."""
 
-    FRAGMENT = auto()  # a direction or a bound with no subject: "higher", "under fifty"
-    SENTENCE = auto()  # one with a subject of its own: "it's higher"
-    BARE_YES = auto()  # "yeah", "right"; unlike "that's it", it may only mean "I heard you"
-    BARE_NO = auto()  # "nope", "wrong", or "not yet" and a break: it cannot deny what follows it
-    MISS = auto()  # "close", "try again", "not fifty": it is about the guess, wherever it stands
-    REFUSAL = auto()  # "no way", "not": it could deny what follows it, but a break comes first
-    DENIAL = auto()  # the same with no break, so it is never passed over
-    RUN_ON = auto()  # it may make one phrase with the direction beside it: "más cerca"
-    ECHO = auto()  # "fifty?": the guess, said back. Any other number may be the subject.
+    FRAGMENT = auto()  # "Higher" and "under fifty" give a direction or a bound with no subject.
+    SENTENCE = auto()  # "It's higher" has a subject of its own.
+    BARE_YES = auto()  # "Yeah" or "right", unlike "that's it", may only mean "I heard you".
+    BARE_NO = auto()  # "Nope", "wrong", or "not yet" before a break, cannot deny what follows.
+    MISS = auto()  # "Close", "try again" or "not fifty" is about the guess, wherever it stands.
+    REFUSAL = auto()  # "No way" or "not" could deny what follows it, but a break comes first.
+    DENIAL = auto()  # A refusal with no break after it is never passed over.
+    RUN_ON = auto()  # The clause may form one phrase with the direction beside it: "más cerca".
+    ECHO = auto()  # "Fifty?" says the guess back. Any other number may be the subject.
     WAIT = auto()  # "hang on"
 
 
@@ -42,7 +42,7 @@ _AFTER_A_DIRECTION = _ASIDES | _YESES  # "a bit higher, and you've got it"
 _AFTER_A_COMMAND = _ASIDES | _YESES | {Meaning.DONT_KNOW}
 _BEFORE_A_COMMAND = _AFTER_A_COMMAND | _NOES | {Role.WAIT}
 
-# For each kind of clause: what it passes over before it, and what after it. Any other is a command.
+# A row lists what a clause passes over before it and after it. A clause with no row is a command.
 _TABLE: dict[Part, tuple[set[Part], set[Part]]] = {
     Role.FRAGMENT: (_BEFORE_A_DIRECTION, _AFTER_A_DIRECTION),
     Role.SENTENCE: (_BEFORE_A_DIRECTION | {Role.REFUSAL}, _AFTER_A_DIRECTION),
@@ -68,7 +68,7 @@ _MORE_EXACT_THAN: dict[Part, set[Part]] = {
 
 
 def remaining(said: list[Statement]) -> list[Statement]:
-    """The clauses that say something, less those that another may pass over."""
+    """Return the clauses that say something, except those that another may pass over."""
     parts = {at: part for at in range(len(said)) if (part := _part(said, at))}
     return [
         Statement(UNCLEAR) if part is Role.RUN_ON else said[at]
@@ -93,7 +93,7 @@ def _part(said: list[Statement], at: int) -> Part | None:
         return Role.SENTENCE if "subject" in this.tags else Role.FRAGMENT
     if this.meaning is Meaning.NO or "denies" in this.tags:
         return _kind_of_no(said, at)
-    if this.meaning is Meaning.CHAT:  # it may be half of a sentence: "you won't find it / above"
+    if this.meaning is Meaning.CHAT:  # It may be half of a sentence: "you won't find it / above"
         runs_on = "break" not in _gap_after(said, at) and _part(said, at + 1) is Role.FRAGMENT
         return Role.RUN_ON if runs_on else None
     if this.meaning is Meaning.YES and "leads_in" in this.tags:
@@ -114,7 +114,7 @@ def _kind_of_no(said: list[Statement], at: int) -> Role:
 
 
 def _gap_after(said: list[Statement], at: int) -> set[str]:
-    """The tags of this clause, and of all between it and the next that says something."""
+    """Return the tags of this clause and of those after it, up to the next that says something."""
     tags = set(said[at].tags)
     for each in said[at + 1 :]:
         if each.meaning:

@@ -1,4 +1,4 @@
-"""Numbers as the game writes and says them."""
+"""These functions write numbers as the game shows and says them."""
 
 import re
 
@@ -7,21 +7,21 @@ from voiceguess.language.record import Language
 
 
 def plain(number: Number) -> str:
-    """An exact decimal string, for programs: -1234.5."""
+    """Return the number as an exact decimal for programs to read, such as -1234.5."""
     whole, places = divmod(int(abs(number) * 10**MAX_PLACES), 10**MAX_PLACES)
     decimals = f".{places:0{MAX_PLACES}}".rstrip("0").rstrip(".")
     return f"{'-' if number < 0 else ''}{whole}{decimals}"
 
 
 def shown(language: Language, number: Number) -> str:
-    """With the language's separators: -1,234.5."""
+    """Return the number with the language's separators, such as -1,234.5."""
     whole, point, places = plain(number).lstrip("-").partition(".")
     grouped = f"{int(whole):,}".replace(",", language.numbers.group)
     return f"{'-' if number < 0 else ''}{grouped}{point and language.numbers.point}{places}"
 
 
 def spoken(language: Language, number: Number) -> str:
-    """In words, because each speech engine has its own ideas about digits."""
+    """Return the number in words, because speech engines differ in how they read digits."""
     forms = language.numbers
     if number < 0:
         return forms.negative.format(number=spoken(language, -number))
@@ -47,7 +47,7 @@ def _with_places(language: Language, whole: int, places: str) -> str:
 
 
 def _in_words(language: Language, number: int) -> str:
-    """A word in the table is for its number alone; a list, for all up to the next list."""
+    """Spell out a number. In the table, a word covers one number; a list, all up to the next."""
     table = language.number_words
     if isinstance(word := table.get(number), str):
         return word

@@ -1,4 +1,4 @@
-"""Numbers as people type and say them."""
+"""These functions read numbers as people type and say them."""
 
 import re
 from fractions import Fraction
@@ -22,7 +22,7 @@ class TooManyDigits(ValueError):
 
 
 def without_separators(language: Language, text: str) -> str:
-    """1,000 and 1 000 become 1000. Where the comma is the point, 1.000 does, and 1,5 is 1.5.
+    """Turn 1,000 and 1 000 into 1000. With a decimal comma, turn 1.000 into 1000, 1,5 into 1.5.
 
     A mark that comes twice is no decimal point, so 1,000,000 and 1.000.000 are alike everywhere.
     """
@@ -36,7 +36,7 @@ def without_separators(language: Language, text: str) -> str:
 
 
 def pieces(language: Language, word: str) -> list[str]:
-    """Where a number is written as one word, its parts: drei, und, vierzig."""
+    """Split a number that is written as one word: "dreiundvierzig" gives drei, und, vierzig."""
     if not language.numbers.compounds:
         return [word]
     parts = _compound_parts(language)
@@ -47,7 +47,7 @@ def pieces(language: Language, word: str) -> list[str]:
 
 @cache
 def _compound_parts(language: Language) -> dict[str, str]:
-    """The longest first, so that "achtzehn" is not an eight and a ten."""
+    """Return the parts of number words, longest first, so that "achtzehn" is not 8 and 10."""
     parts = sorted(language.rules.words_in("compound_part"), key=len, reverse=True)
     return {unaccented(part): part for part in parts}
 
@@ -57,19 +57,19 @@ def is_number_word(language: Language, word: str) -> bool:
 
 
 def runs_on(language: Language, words: Phrase, at: int) -> bool:
-    """Whether this place is inside a number. "Forty ten" is none, and neither half is meant."""
+    """Return whether this position lies between two number words. "Forty ten" must not be split."""
     return 0 < at < len(words) and all(is_number_word(language, w) for w in words[at - 1 : at + 1])
 
 
 def read(language: Language, words: Phrase) -> int | None:
-    """The whole number that these lower-case words or figures name, if they name one."""
+    """Return the whole number that these lower-case words or figures name, or None."""
     found = matcher(language, words).matches(language.rules["numeral"], 0)
     numbers = next((values(tags) for end, tags in found if end == len(words)), None)
     return numbers[0] if numbers and isinstance(numbers[0], int) else None
 
 
 def continuations(language: Language, words: Phrase) -> list[Ends]:
-    """What the number that ends these words could become with more: 401 to 499, from 400."""
+    """Return the ranges that more words could turn the last number into: 401 to 499 for 400."""
     if not words or not is_number_word(language, words[-1]):
         return []
     number = next(filter(None, (read(language, words[at:]) for at in range(len(words)))), 0)
@@ -87,7 +87,7 @@ def continuations(language: Language, words: Phrase) -> list[Ends]:
 
 @lru_cache(maxsize=1024)
 def _grown(language: Language, small: int) -> list[Ends]:
-    """Below a hundred, it depends on the language: "soixante" may yet be 79, and "quatre" 99."""
+    """Return the range below 100 that a number's words may begin: "soixante" may yet be 79."""
     start = notation.words_for(language, small)
     larger = range(small + 1, 100)
     found = [n for n in larger if notation.words_for(language, n)[: len(start)] == start]
@@ -95,7 +95,7 @@ def _grown(language: Language, small: int) -> list[Ends]:
 
 
 def matcher(language: Language, words: Phrase) -> Matcher:
-    """One that reads each typed number as FIGURES, with its value for a tag."""
+    """Return a matcher that reads each typed number as FIGURES, tagged with its value."""
     found = Matcher(words)
     for at, word in enumerate(words):
         if figures := _FIGURES.fullmatch(word):
@@ -112,12 +112,12 @@ def matcher(language: Language, words: Phrase) -> Matcher:
 
 @lru_cache(maxsize=1024)
 def values(tags: Tags) -> tuple[Number, ...] | None:
-    """The numbers that the tags of a match come to: see numerals.gram.
+    """Return the numbers that a match's tags work out to in postfix, as numerals.gram explains.
 
-    None if one has more decimal places than it may. Only a clue may have any.
+    Return None if one has too many decimal places. Only a clue may have any.
     """
     stack: list[Number] = []
-    scale: Number = 1  # what the last number ended by being multiplied by
+    scale: Number = 1  # The last number's final step was to multiply it by this.
     for tag in tags:
         if tag in ("+", "*"):
             last, first = stack.pop(), stack.pop()
@@ -138,7 +138,7 @@ def values(tags: Tags) -> tuple[Number, ...] | None:
 
 
 def _shares_the_scale(first: Number, last: Number, scale: Number) -> bool:
-    """Whether both ends are of that size, as in "between seven and eight thousand".
+    """Return whether the scale applies to both ends, as in "between seven and eight thousand".
 
     Most ranges start at one, so "one to five hundred" does too, and so does "one to ten million".
     """

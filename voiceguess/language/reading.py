@@ -1,4 +1,4 @@
-"""From words to a reply that is acted on, is asked about, or is nothing."""
+"""Reading turns words into a reply, which the game acts on, asks about or ignores."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -17,16 +17,16 @@ from voiceguess.language.statements import UNCLEAR, stated
 from voiceguess.language.words import BREAK
 
 TYPED = "typed"
-_MOST_ALONE = 3  # words, in a pattern that counts only as a whole line
-_EASILY_MISHEARD = 20  # a number up to this is one word, and "nine" is too near "no"
+_MOST_ALONE = 3  # A pattern that counts only as a whole line has at most this many words.
+_EASILY_MISHEARD = 20  # A number up to this is one word, and "nine" sounds too much like "no".
 
 
 @dataclass(frozen=True)
 class Occasion:
-    """All that a line's meaning depends on, besides its words."""
+    """An occasion holds all that a line's meaning depends on, besides its words."""
 
     language: Language
-    where: frozenset[str]  # the names of the question, and TYPED
+    where: frozenset[str]  # It holds the question's topics, and TYPED if the line was typed.
     on_offer: frozenset[AnyMeaning]
     own: OwnPhrases
 
@@ -47,7 +47,7 @@ def meaning_of(words: Phrase, occasion: Occasion) -> Reply:
 
 @lru_cache(maxsize=256)
 def _as_said(words: Phrase, occasion: Occasion) -> Reply | None:
-    """None if the words are not a series of clauses."""
+    """Read the words without correcting them. Return None if they are not a series of clauses."""
     language, has = occasion.language, occasion.language.rules.has
     bare = _trimmed(word for word in words if not has(word, "before", "after"))
     fillers = _trimmed(dict.fromkeys(w for w in words if not has(w, "hesitation", "after")))
@@ -64,19 +64,19 @@ def _as_said(words: Phrase, occasion: Occasion) -> Reply | None:
 
 
 def _trimmed(words: Iterable[str]) -> Phrase:
-    """With no break at either end. One inside counts: "no, más" is not "no más"."""
+    """Strip breaks from both ends. One inside is kept, since "no, más" is not "no más"."""
     return tuple(" ".join(words).strip(f"{BREAK} ").split())
 
 
 def _without_stammer(language: Language, words: Phrase) -> Phrase:
-    """ "H-h-higher", "too too high". But "5 50" is no stammer."""
+    """Drop the false starts in "h-h-higher" and "too too high", but keep the 5 in "5 50"."""
     pairs = zip(words, (*words[1:], ""))
     is_number = partial(numerals.is_number_word, language)
     return tuple(word for word, then in pairs if not then.startswith(word) or is_number(word))
 
 
 def _mended(words: Phrase, occasion: Occasion) -> Reply | None:
-    """The nearest line that can be read is asked about, unless another meaning is as near."""
+    """Return the nearest correction as a doubtful reply, or an unclear one if two meanings tie."""
     for _, equals in groupby(mending.mends(occasion.language, words), lambda mend: mend[0]):
         replies = [reply for _, line in equals if (reply := _as_said(line, occasion))]
         meant = {reply.sense: reply for reply in replies if reply.verdict is not Verdict.NOTHING}
@@ -88,7 +88,10 @@ def _mended(words: Phrase, occasion: Occasion) -> Reply | None:
 
 
 def _all_but_understood(words: Phrase, occasion: Occasion) -> Reply | None:
-    """Speech is never mended. Still, "it's awfully high" deserves a question."""
+    """Return an unclear reply for a direction with one unknown word inside it, or else None.
+
+    Speech is never mended, but "it's awfully high" still deserves a question.
+    """
     known = tuple(word for word in words if not mending.is_unknown(occasion.language, word))
     inside = len(known) == len(words) - 1 > 1 and (known[0], known[-1]) == (words[0], words[-1])
     reply = _as_said(known, occasion) if inside else None
@@ -96,7 +99,7 @@ def _all_but_understood(words: Phrase, occasion: Occasion) -> Reply | None:
 
 
 def _easily_misheard(reply: Reply, occasion: Occasion) -> bool:
-    """A small number out of the blue."""
+    """Return whether the reply is only a small number, at a question that asks for none."""
     is_bare = reply.pattern == "bare_number" and "number" not in occasion.where
     intent = reply.intent
     return is_bare and isinstance(intent, WholeNumber) and intent.number <= _EASILY_MISHEARD

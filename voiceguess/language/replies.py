@@ -1,4 +1,4 @@
-"""A reply is an intent together with how it arrived, and how sure we are of it."""
+"""A reply pairs an intent with how it arrived and how sure the game is of it."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from voiceguess.language.intents import (
     sense_of,
 )
 
-# This is what each mistake costs the player, counted in questions.
+# Each mistake costs the player about as much as this many questions.
 _WRONG_ANSWER = 5  # It takes a detour, and a repair at the end of it.
 _ANSWER_IGNORED = 4  # It takes a wait, the doubt whether anything is listening, and a second try.
 
@@ -41,27 +41,25 @@ class Channel(Enum):
 
 @dataclass(frozen=True)
 class Acoustics:
-    """This is what was noticed about the sound of a spoken reply."""
+    """Acoustics record what was noticed about the sound of a spoken reply."""
 
     overheard: bool = False  # It was probably not meant for the game at all.
     overlaps: bool = False  # It was said over the game's own voice.
     in_doubt: bool = False  # However well the words were heard, they may not be all that was said.
     easily_misheard: bool = False  # It is one short word, for which much else is taken.
-    alternatives: tuple[Reply, ...] = field(
-        default=(), repr=False
-    )  # It may have been one of these.
+    alternatives: tuple[Reply, ...] = field(default=(), repr=False)  # It may be one of these.
     example: Example | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Reply:
-    """This is one utterance, typed line or press. It has no intent if it was not understood."""
+    """A reply is one utterance, typed line or press. It has no intent if it was not understood."""
 
     intent: Intent | None
     words: str = ""
     confidence: float = 1.0
     channel: Channel = Channel.KEYBOARD
-    pattern: str = ""  # This names the patterns in grammars/ that matched.
+    pattern: str = ""  # These patterns in grammars/ matched.
     acoustics: Acoustics = Acoustics()
 
     @property

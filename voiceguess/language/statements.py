@@ -1,4 +1,4 @@
-"""Works out what one clause says from its tags, which docs/patterns.md lists."""
+"""A statement is worked out from the tags of one clause. docs/patterns.md lists the tags."""
 
 from dataclasses import dataclass, replace
 
@@ -20,7 +20,7 @@ _NEGATED_QUERIES: dict[Query, Query] = {EVEN: ODD, ODD: EVEN}
 
 @dataclass(frozen=True)
 class Statement:
-    """This is what one clause says. A clause such as "please" has no intent."""
+    """A statement is what one clause says. A clause such as "please" has no intent."""
 
     intent: Intent | None
     tags: frozenset[str] = frozenset()
@@ -33,7 +33,7 @@ class Statement:
 
 
 def stated(clause: Clause, where: frozenset[str], negated: bool = False) -> Statement:
-    """`where` names the question, and whether the line was typed, for tags such as {again:undo}."""
+    """Return what a clause says. A tag such as {again:undo} counts if `where` has its condition."""
     negations = negated + clause.tags.count("not")
     tags = _in_force(clause, where | {"not"} if negations else where)
     meanings = [meaning for tag in tags if (meaning := meaning_of_tag(tag))]

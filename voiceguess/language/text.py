@@ -1,4 +1,4 @@
-"""A line in its two forms: one for the eye, and one for the speech engine."""
+"""Each line of the game has two forms: one to show, and one for the speech engine to say."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ Value = Text | str | int | Fraction
 
 
 def line(language: Language, key: str, turn: int = 0, /, **values: Value) -> Text:
-    """A line of lines.toml, such as game.hello. A gap with a capital gives its text one."""
+    """Fill in a line of lines.toml, such as game.hello. Writing {Name} capitalises that value."""
     wordings = language.lines[key]
     template = wordings if isinstance(wordings, str) else wordings[turn % len(wordings)]
     texts = {name: as_text(language, value) for name, value in values.items()}
@@ -39,7 +39,7 @@ def line(language: Language, key: str, turn: int = 0, /, **values: Value) -> Tex
 
 
 def as_text(language: Language, value: Value) -> Text:
-    """A number becomes digits in one form and words in the other."""
+    """Return the value as a Text. A number is shown in digits and spoken in words."""
     if isinstance(value, Text):
         return value
     if isinstance(value, str):
@@ -52,7 +52,7 @@ def counted(language: Language, count: int, noun: str) -> Text:
 
 
 def listed(language: Language, items: list[Text], joint: str = "or") -> Text:
-    """a, b or c"""
+    """Join the items into a list such as "a, b or c"."""
     *first, last = items
     if not first:
         return last

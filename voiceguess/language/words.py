@@ -1,4 +1,4 @@
-"""From a line as it was typed or written down, to its words."""
+"""This module splits a typed or transcribed line into words."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from voiceguess.language import jsgf, numerals
 from voiceguess.language.jsgf import Phrase, unaccented
 from voiceguess.language.record import Language
 
-BREAK, QUERY = ",", "?"  # any punctuation between two typed clauses is one of these
+BREAK, QUERY = ",", "?"  # All punctuation between two typed clauses becomes one of these.
 Token = re.Match[str]  # a word, punctuation, or any other sign
 
 _WORD = re.compile(
@@ -22,14 +22,14 @@ _DASH = re.compile(r"[\N{HYPHEN}-\N{HORIZONTAL BAR}\N{MINUS SIGN}]")
 
 
 def words_of(language: Language, text: str, typed: bool = False) -> Phrase:
-    """Lower-case words and numbers. If `typed`, with punctuation, arrows and thumbs as well.
+    """Return lower-case words and numbers, and if `typed`, punctuation, arrows and thumbs too.
 
     A sign that may change a number is never dropped: it is read, or stays as an unknown word.
     """
     tokens = list(_WORD.finditer(_plain(language, text)))
     signs = {token[3] for token in tokens}
     if typed and len(signs) == 1 and (sign := signs.pop()) and sign.isprintable():
-        return (sign,)  # by itself, such as "+"
+        return (sign,)  # The line is only a sign, such as "+".
     words: list[str] = []
     for before, token, after in zip([None, *tokens], tokens, [*tokens[1:], None]):
         if token[1] or (typed and token[0] in spellings(language)):
@@ -47,12 +47,12 @@ def words_of(language: Language, text: str, typed: bool = False) -> Phrase:
 
 
 def spellings(language: Language) -> dict[str, str]:
-    """Signs and chat spellings, each with the word that it may stand for."""
+    """Return a table from signs and chat spellings to the words that they may stand for."""
     return _table(language, "spelling")
 
 
 def _without_ending(language: Language, word: str) -> list[str]:
-    """ "Fifty's too high" has a number in it."""
+    """Split a number from its ending, as in "fifty's too high", or a compound into its parts."""
     for ending, meant in _table(language, "ending").items():
         if word.endswith(ending) and numerals.is_number_word(language, word.removesuffix(ending)):
             return [word.removesuffix(ending), meant]
@@ -65,7 +65,7 @@ def _table(language: Language, rule: str) -> dict[str, str]:
 
 
 def _plain(language: Language, text: str) -> str:
-    """In one spelling. Superscripts and fractions stay as they are, or 5² would become 52."""
+    """Normalise the spelling, but keep superscripts and fractions, or 5² would become 52."""
     visible = (c for c in text if unicodedata.category(c) != "Cf")
     runs = groupby(visible, lambda c: unicodedata.category(c) == "No" or c in "⁻⁺")
     text = "".join(
@@ -80,7 +80,7 @@ def _plain(language: Language, text: str) -> str:
 
 
 def _dash(language: Language, before: Token | None, dash: Token, after: Token | None) -> list[str]:
-    """A dash is a minus sign, the "to" of a range, a hyphen or punctuation, by where it stands."""
+    """Read a dash as a minus sign, the "to" of a range, a hyphen or punctuation, by its place."""
     joins_left = before and before.end() == dash.start()
     if not after or not _is_number(language, after):
         return ["-"] if joins_left and _has_digits(before) and not after else []  # "5-"

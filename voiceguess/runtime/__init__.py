@@ -1,1 +1,1 @@
-"""The event loop, and the one owner of live audio."""
+"""The runtime runs the event loop, and is the only owner of live audio."""

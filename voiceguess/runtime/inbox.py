@@ -1,4 +1,4 @@
-"""The one queue that every thread reports to, and the clock that the game goes by."""
+"""An inbox holds the one queue that every thread reports to, and the game's clock."""
 
 import logging
 import threading
@@ -14,26 +14,26 @@ from voiceguess.language.text import line
 from voiceguess.problems import Problem
 from voiceguess.turns.signals import Line, Picked, Signal, Tick
 
-TICK_SECS = 0.05  # short, since on Windows Ctrl-C cannot break into a wait
+TICK_SECS = 0.05  # It is short, since on Windows Ctrl-C cannot break into a wait.
 
 
 @dataclass(frozen=True)
 class Notice:
-    """Something about the machine, not the game."""
+    """A notice tells the player something about the machine, rather than the game."""
 
     text: str
-    spoken: str = ""  # if it is spoken, the question is asked again after it
-    meanwhile: str = ""  # how a game can go on
-    about: str = ""  # "speech", "listening" or "devices", if it is any of them
-    fault: str = ""  # if the text is for whoever runs the machine, the line of [fault] for a guest
+    spoken: str = ""  # If this is given, it is said aloud and the question is asked again.
+    meanwhile: str = ""  # This tells the player how the game can go on.
+    about: str = ""  # "speech", "listening", "devices" or ""
+    fault: str = ""  # If the text is only for the host, a guest sees this line of [fault].
 
 
 @dataclass(frozen=True)
 class Aimed:
-    """An answer from a screen that may lag. It counts only at the question that was on show."""
+    """An answer from a screen may lag, so it counts only at the question that was on show."""
 
-    topic: Hashable  # None if that question is known to have gone
-    answer: Line | Picked | None  # None if its button has gone too
+    topic: Hashable  # It is None if that question is known to have gone.
+    answer: Line | Picked | None  # It is None if the button has gone too.
 
 
 @dataclass(frozen=True)
@@ -48,18 +48,18 @@ class Woke:
 
 @dataclass(frozen=True)
 class Halt:
-    """Stop where the game stands, with no goodbye."""
+    """The game is to stop where it stands, with no goodbye."""
 
 
 News = Signal | Aimed | Notice | KeyboardClosed | Woke | Halt
 
 
 class Inbox:
-    """Each game has its own. If a thread that it started dies, the wait ends with a Problem."""
+    """Each game has an inbox. If a thread that it started dies, `get` raises a Problem."""
 
     def __init__(self, tick_secs: float = TICK_SECS) -> None:
         self._tick_secs = tick_secs
-        # Not SimpleQueue, whose get() on Python 3.10 can wait for ever once its time is up.
+        # SimpleQueue will not do: on Python 3.10 its get() can wait for ever once its time is up.
         self.queue: Queue[News | Problem] = Queue()
         self.clock = Clock()
 

@@ -1,4 +1,4 @@
-"""All that a command takes from the computer that it runs on. A simulation overrides it."""
+"""A machine gives a command its terminal, sound card and engines. A simulation overrides it."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # the typed game loads no audio library
     from voiceguess.listening.utterance import Recogniser
     from voiceguess.speaking.voice import Voice
 
-_TYPED_AHEAD_LINES = 50  # a pipe may never end, so it is read no faster than it is played
+_TYPED_AHEAD_LINES = 50  # A pipe may never end, so it is read no faster than it is played.
 
 
 class Machine:

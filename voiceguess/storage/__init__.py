@@ -1,1 +1,1 @@
-"""What is kept between runs. Every file carries a format version."""
+"""This package keeps what lasts between runs. Every file carries a format version."""

@@ -1,4 +1,4 @@
-"""Where files live, and how to change one without ever losing it."""
+"""These functions find the game's folders, and change a file without ever losing it."""
 
 import contextlib
 import itertools
@@ -17,7 +17,7 @@ _LOCK_SECONDS = 5
 
 
 class Damaged(FileProblem):
-    """The file could be read, but is not what it should be."""
+    """The file could be read, but its content is not valid."""
 
 
 def settings_folder() -> Path:
@@ -41,7 +41,7 @@ def _folder(kind: str) -> Path:
 
 
 def read(path: Path) -> bytes | None:
-    """None if there is no such file."""
+    """Return the file's content, or None if there is no such file."""
     try:
         with path.open("rb") as file:
             content = file.read(_LARGEST_FILE + 1)
@@ -72,7 +72,7 @@ def read_json(path: Path, version: int) -> dict[str, Any] | None:
 
 @contextlib.contextmanager
 def changing(path: Path) -> Iterator[None]:
-    """Hold the file against other games while it is read, changed and written."""
+    """Lock out other running games while the file is read, changed and written."""
     from filelock import FileLock, Timeout
 
     try:
@@ -95,7 +95,7 @@ def write(path: Path, content: bytes) -> None:
 
     Call it inside `changing`.
     """
-    path = path.resolve()  # a link stays a link
+    path = path.resolve()  # Write through a symbolic link, so that it stays a link.
     for left_by_a_kill in path.parent.glob(".draft-????????"):
         left_by_a_kill.unlink(missing_ok=True)
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
@@ -104,7 +104,7 @@ def write(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        with contextlib.suppress(OSError):  # there may be no old file, or no modes on this disk
+        with contextlib.suppress(OSError):  # There may be no old file, or no modes on this disk.
             shutil.copymode(path, draft)
         os.replace(draft, path)
     finally:

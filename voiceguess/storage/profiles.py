@@ -1,4 +1,4 @@
-"""profiles/NAME.json: the features of one player's own words. No recording is kept."""
+"""A profile, profiles/NAME.json, holds the features of a player's own words, but no recording."""
 
 import json
 import re
@@ -14,7 +14,7 @@ FORMAT = 1
 BANDS = 25
 MOST_EXAMPLES = 20  # of one meaning
 MOST_FRAMES = 1300
-_LASTING_EXAMPLES = 10  # these were given to `teach`, or soon after
+_LASTING_EXAMPLES = 10  # The first examples, from `teach` or soon after, are never dropped.
 TEACHABLE = (
     *(Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.NO, Meaning.END, Meaning.READY),
     *(Meaning.UNDO, Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.PAUSE, Meaning.CONTINUE),
@@ -40,7 +40,7 @@ def path(name: str) -> Path:
 
 
 def flag(name: str) -> str:
-    """For a command to copy. Every shell takes double quotes, and a name needs no escaping."""
+    """Return the --profile flag for a command to copy. Double quotes work in every shell."""
     return f'--profile "{name}"' if " " in name else f"--profile {name}"
 
 
@@ -59,7 +59,7 @@ def load(name: str) -> Profile:
 
 
 def update(name: str, taught: Profile) -> Path | None:
-    """Add these words, or replace them. Returns where a damaged profile was set aside."""
+    """Add or replace these words. If the old profile was damaged, return where it was moved."""
     with files.changing(path(name)):
         try:
             profile, aside = _read(name), None
@@ -70,7 +70,7 @@ def update(name: str, taught: Profile) -> Path | None:
 
 
 def extend(name: str, learnt: Iterable[tuple[Meaning, Example]]) -> None:
-    """Add examples to words that it has. The first few stay, and of the rest the newest."""
+    """Add examples to words that the profile has. If one is full, keep its first and its newest."""
     with files.changing(path(name)):
         profile = load(name)
         for word, example in learnt:

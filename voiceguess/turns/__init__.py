@@ -1,1 +1,1 @@
-"""Whose turn it is. Pure: the time is passed in, and what should happen is returned."""
+"""This package decides whose turn it is. It is pure: it takes the time and returns actions."""

@@ -1,4 +1,4 @@
-"""Who has the floor in a spoken game, and every way in which that changes."""
+"""A state machine tracks who has the floor in a spoken game."""
 
 from enum import Enum, auto
 
@@ -7,27 +7,27 @@ from voiceguess.turns.signals import Action, Deliver, Do
 
 
 class Floor(Enum):
-    SPEAKING = auto()  # the game is
-    HELD = auto()  # it has stopped in mid-line, to hear a voice out
-    WAITING = auto()  # it is the player's turn
-    HEARING = auto()  # and someone is talking, so no reminder may cut in
-    OPEN = auto()  # push-to-talk lets one reply through
-    IDLE = auto()  # no reminder is due
+    SPEAKING = auto()  # The game is talking.
+    HELD = auto()  # The game has stopped in mid-line, to hear a voice out.
+    WAITING = auto()  # It is the player's turn.
+    HEARING = auto()  # Someone is talking in the player's turn, so no reminder may cut in.
+    OPEN = auto()  # Push-to-talk lets one reply through.
+    IDLE = auto()  # No reminder is due.
 
 
 class Move(Enum):
-    ASKED = auto()  # a prompt begins
-    INVITED = auto()  # it ends, with the microphone listening
-    FINISHED = auto()  # it ends, with the microphone shut
-    VOICE = auto()  # a voice begins
-    CUT_IN = auto()  # a voice begins that speech should yield to
+    ASKED = auto()  # A prompt begins.
+    INVITED = auto()  # The prompt ends, with the microphone listening.
+    FINISHED = auto()  # The prompt ends, with the microphone shut.
+    VOICE = auto()  # A voice begins.
+    CUT_IN = auto()  # A voice begins, and the game should stop talking for it.
     VOICE_ENDED = auto()
     ENTER = auto()
     TIME_UP = auto()
-    DROWNED = auto()  # time is up for the first time amid other talk
+    DROWNED = auto()  # Time is up for the first time while other people are talking.
 
 
-# Where each move leads, and what to do on the way. None is any state. Nothing else has an effect.
+# A row gives the next state and the actions to take. None is any state. Other moves do nothing.
 _TRANSITIONS: dict[tuple[Floor | None, Move], tuple[Floor, list[Action]]] = {
     (None, Move.ASKED): (Floor.SPEAKING, []),
     (None, Move.ENTER): (Floor.OPEN, [Do.OPEN_MICROPHONE]),

@@ -1,15 +1,17 @@
-"""How soon a press can be meant. One that comes sooner is the last press over again, as from a
-double tap, and would answer a question that no one has seen. Patience stretches both waits."""
+"""A press that comes very soon after the last is taken for a double tap, and is ignored.
+
+It would answer a question that no one has seen. The patience setting stretches both waits.
+"""
 
 from collections.abc import Iterable
 
 from voiceguess.dialog.events import Event, Result
 
 AFTER_AN_ANSWER_SECS = 0.7
-_AFTER_A_GAME_SECS = 1.5  # an excited player goes on pressing, and the next answer may be "no"
+_AFTER_A_GAME_SECS = 1.5  # An excited player goes on pressing, and the next answer may be "no".
 
 
 def settling_secs(events: Iterable[Event]) -> float:
-    """For the question that these events lead up to."""
+    """Return how long to ignore presses at the question that these events lead up to."""
     ends_a_game = any(isinstance(event, Result) for event in events)
     return _AFTER_A_GAME_SECS if ends_a_game else AFTER_AN_ANSWER_SECS

@@ -1,4 +1,4 @@
-"""What reaches the turn-taking through the one queue, and what it asks for in return."""
+"""Signals reach the turn-taking through one queue, and it answers them with actions."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,18 +9,18 @@ from voiceguess.language.replies import Reply
 
 
 class Point(Enum):
-    """A place in what is being spoken."""
+    """A point marks a place in what the game is saying."""
 
-    CORE = auto()  # the question itself is out, though the line may go on
+    CORE = auto()  # The question itself has been said, though the line may go on.
     END = auto()
-    CHIME = auto()  # push-to-talk has opened the microphone
-    OFFER = auto()  # a choice has been named to a switch player
+    CHIME = auto()  # Push-to-talk has opened the microphone.
+    OFFER = auto()  # A choice has been named to a switch player.
 
 
 @dataclass(frozen=True)
 class Played:
     point: Point
-    serial: int  # which speech this belongs to; word of an earlier one may still be on its way
+    serial: int  # It identifies the speech, since a signal from an earlier one may arrive late.
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class VoiceBegan:
 
 @dataclass(frozen=True)
 class Uttered:
-    reply: Reply | None  # None if the voice proved to be the game's own
+    reply: Reply | None  # It is None if the voice proved to be the game's own.
     began: float
 
 
@@ -46,7 +46,7 @@ class Pressed:
 
 @dataclass(frozen=True)
 class Picked:
-    """A choice on a screen, which may lag behind the scanning."""
+    """The player picked a choice on a screen, which may lag behind the scanning."""
 
     choice: Choice
 
@@ -61,7 +61,7 @@ Signal = Played | VoiceBegan | Uttered | Line | Pressed | Picked | Tick
 
 @dataclass(frozen=True)
 class Deliver:
-    """Pass this to the dialog."""
+    """This action passes an input to the dialog."""
 
     what: Input
 
@@ -78,16 +78,16 @@ class Do(Enum):
     ANNOUNCE_INTERRUPTIBLE = auto()
     ANNOUNCE_LISTENING = auto()
     OPEN_MICROPHONE = auto()  # push-to-talk
-    OFFER_ENTER = auto()  # the player cannot be told from other talk
+    OFFER_ENTER = auto()  # The player's voice cannot be told from other talk.
 
 
 class Doing(Enum):
-    """What the game is at, as a screen shows it."""
+    """A screen shows which of these the game is doing."""
 
     SPEAKING = "speaking"
     LISTENING = "listening"
-    HEARING = "hearing"  # a voice, just now
-    WAITING = "waiting"  # with the microphone shut
+    HEARING = "hearing"  # Someone is talking.
+    WAITING = "waiting"  # The microphone is shut.
 
 
 Action = Deliver | Offer | Do

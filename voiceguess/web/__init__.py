@@ -1,1 +1,1 @@
-"""The game in a browser: the page, and the server that plays one game for each of its tabs."""
+"""This package holds the browser's page, and the server that plays one game for each tab."""

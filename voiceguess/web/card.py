@@ -1,4 +1,4 @@
-"""A browser as a card. The other half of it is page/sound.js."""
+"""A browser page stands in for a sound card. The other half of this is page/sound.js."""
 
 import base64
 import io
@@ -17,7 +17,7 @@ RATES = range(8_000, 192_001)
 
 
 class PageCard:
-    """Its devices never change: when the page's do, it opens the game again."""
+    """A page card's devices never change. When the page's own do, it opens the game again."""
 
     def __init__(self, outbox: Outbox, rate: int, faults: Mapping[str, str], if_muted: str) -> None:
         self.status, self.rate, self.if_muted = Status(), rate, if_muted
@@ -33,7 +33,7 @@ class PageCard:
         return self
 
     def record(self, frames: Samples) -> None:
-        """Each frame is what the microphone heard, and what the speaker was given meanwhile."""
+        """Pass on frames, each of which pairs the microphone's sample with the speaker's."""
         if "microphone" in self.status.open:
             heard, played = (each(frames[:, [at]]) for at, each in enumerate(self._converters))
             if len(heard):
@@ -53,7 +53,7 @@ class PageCard:
     def then(self, action: Callable[[], None]) -> None:
         if "speaker" not in self.status.open:
             return action()
-        mark = secrets.token_hex(8)  # word of one from an earlier card may still be on its way
+        mark = secrets.token_hex(8)  # It is random, since an earlier card's mark may arrive late.
         self._marks[mark] = action
         self._outbox.put("mark", mark)
 
@@ -65,20 +65,20 @@ class PageCard:
         self._outbox.put("hold", held)
 
     def hurry(self, hurried: bool) -> None:
-        """The page always hurries."""
+        """Do nothing, because the page never holds sound back."""
 
     def close(self) -> None:
         self.status, self._wiring = Status(), Wiring()
 
 
 def decoded(sound: str) -> Samples:
-    """Raises ValueError unless it is pairs of 16-bit samples, in base64."""
+    """Decode pairs of 16-bit samples from base64. Raise ValueError for anything else."""
     pairs = np.frombuffer(base64.b64decode(sound, validate=True), "<i2").reshape(-1, 2)
     return pairs.astype(np.float32) / np.float32(_FULL_SCALE)
 
 
 def _encoded(samples: Samples) -> str:
-    """As a WAV file, which a browser brings to its own rate."""
+    """Encode samples as a WAV file in base64, which a browser resamples to its own rate."""
     with wave.open(file := io.BytesIO(), "wb") as wav:
         wav.setparams((1, 2, PLAY_RATE, len(samples), "NONE", ""))
         wav.writeframes((samples.clip(-1, 1) * _FULL_SCALE).astype(np.int16).tobytes())

@@ -1,4 +1,4 @@
-"""The server's engines, which listen for every game in one child process.
+"""The server listens for all of its games in one child process.
 
 Python runs one thread at a time, and four microphones take most of a core. In the server's own
 process they would hold up every tap. The other half of this is hearing_process.py.
@@ -29,7 +29,7 @@ class ServersEngines(Engines):
         self._hearer: Hearer | None = None
 
     def hearer(self) -> Hearer:
-        """If it has ended, another is started."""
+        """Return the listening process, and start one if none is running."""
         with self._lock:
             if not self._hearer or self._hearer.has_ended:
                 self._hearer = Hearer(self._settings, self._report)
@@ -73,7 +73,7 @@ class Hearer:
 
 
 class _Relay:
-    """One game's speech input. Each message has the time by that game's clock."""
+    """A relay forwards one game's speech input to the child, stamped with that game's time."""
 
     def __init__(self, hearer: Hearer, settings: Settings, inbox: Inbox) -> None:
         self.status, self.inbox, self.language = InputStatus(), inbox, settings.locale

@@ -1,4 +1,4 @@
-"""The child process that listens for all of the server's games."""
+"""This child process listens for all of the server's games."""
 
 import contextlib
 import logging
@@ -20,7 +20,7 @@ from voiceguess.turns.signals import Uttered
 
 
 class _RemoteInbox(Inbox):
-    """Stands in for the inbox of a game in the server, and keeps that game's time."""
+    """A remote inbox stands in for that of a game in the server, and keeps that game's time."""
 
     def __init__(
         self, engines: Engines, settings: Settings, send: Callable[[object], None]
@@ -33,7 +33,7 @@ class _RemoteInbox(Inbox):
         return self._now
 
     def put(self, news: News | Problem) -> None:
-        # The sound itself goes no further.
+        # A subclass of Uttered carries the recording, which the server does not need.
         self._send(Uttered(news.reply, news.began) if isinstance(news, Uttered) else news)
 
     def obey(self, now: float, verb: str, what: object) -> None:
@@ -51,7 +51,7 @@ class _RemoteInbox(Inbox):
 
     def close(self) -> None:
         self.input.close()
-        del self.input  # each holds the other, and the input holds megabytes
+        del self.input  # Break the reference cycle, since the input holds megabytes.
 
 
 def main() -> None:
@@ -63,7 +63,7 @@ def main() -> None:
         parent.send(b"h", pickle.dumps((number, news)))
 
     def warm_up() -> None:
-        with contextlib.suppress(Problem), libraries.loading():  # a game that needs it is told
+        with contextlib.suppress(Problem), libraries.loading():  # A game reports any failure.
             engines.loader(settings.locale)()
 
     settings = next(messages)

@@ -1,6 +1,6 @@
-"""Serving the home network: this machine's addresses, and a certificate and a secret that last.
+"""Serving the home network takes this machine's addresses, a certificate and a secret.
 
-They last so that a tablet is seldom asked about the certificate, and its bookmark goes on working.
+The last two are saved, so that a tablet seldom warns of the certificate and its bookmark works.
 """
 
 import contextlib
@@ -29,11 +29,11 @@ _LIFE = timedelta(days=800)  # Apple's devices refuse more than 825
 _RENEW_BEFORE = timedelta(days=30)
 _TUNNEL = re.compile(r"(?i)tun|tap|wg|wireguard|tailscale|vpn")
 _BRIDGE = re.compile(r"(?i)docker|bridge|br[-\d]|veth|vir|vmnet|vbox")
-_FAR_AWAY = ("203.0.113.1", 9)  # this address is set aside for examples, and no network has it
+_FAR_AWAY = ("203.0.113.1", 9)  # This address is set aside for examples, and no network has it.
 
 
 def site(certificate: str | None, key: str | None) -> Site:
-    """With the user's own `certificate`, whose `key` may be in the same file, or else with ours."""
+    """Return an HTTPS site with the user's certificate, which may hold its key, or with our own."""
     name = socket.gethostname().lower()
     names = ["localhost", name, f"{name.partition('.')[0]}.local"]
     hosts = addresses() or ["127.0.0.1"]
@@ -57,8 +57,7 @@ def site(certificate: str | None, key: str | None) -> Site:
 
 
 def addresses() -> list[str]:
-    """Those that a tablet is likeliest to reach come first: that of the default route, unless a
-    VPN has taken it over, and then those that do not lead to a virtual machine."""
+    """Return this machine's addresses, with those that a tablet is likeliest to reach first."""
     routed = _address_of_the_default_route()
     adapters = {
         each.ip: adapter.nice_name
@@ -68,6 +67,7 @@ def addresses() -> list[str]:
     }
 
     def doubts(address: str) -> tuple[bool, ...]:
+        """Rank a VPN last, the default route first, and a virtual machine's bridge low."""
         tunnel, bridge = (bool(kind.search(adapters[address])) for kind in (_TUNNEL, _BRIDGE))
         return tunnel, address != routed, bridge, not address.startswith("192.168.")
 
@@ -75,7 +75,7 @@ def addresses() -> list[str]:
 
 
 def _address_of_the_default_route() -> str | None:
-    """Connecting a datagram socket only looks up its route. Nothing is sent."""
+    """Look up the default route by connecting a datagram socket, which sends nothing."""
     with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as unused:
         unused.connect(_FAR_AWAY)
         return str(unused.getsockname()[0])

@@ -1,4 +1,4 @@
-"""How much the server takes on, and how it says no."""
+"""Limits cap how much the server takes on, and a refusal answers a request that it turns down."""
 
 import time
 from dataclasses import dataclass
@@ -8,24 +8,24 @@ from voiceguess.language.text import Value
 
 @dataclass(frozen=True)
 class Limits:
-    """A rate is so many a second, and so many more in a burst."""
+    """Each rate is a pair: how many are allowed a second, and how many in one burst."""
 
-    games: int = 100  # at once: three classes
-    microphones: int = 5  # at once; on a slow machine, more would make everyone's replies late
-    connections: int = 500  # at once; on Windows the server's loop can watch only 512 sockets
-    away_secs: float = 5.0  # a page asks every second, so this one has gone, and its game sleeps
+    games: int = 100  # This many at once are enough for three classes.
+    microphones: int = 5  # On a slow machine, more at once would make everyone's replies late.
+    connections: int = 500  # On Windows the server's loop can watch only 512 sockets at once.
+    away_secs: float = 5.0  # A page polls every second. After this long without, its game sleeps.
     sleeping_games: int = 1000  # each is about 15 kB
     sleep_secs: float = 3600.0  # a lunch break
     request_bytes: int = 1_000_000  # four seconds of sound from a usual microphone
-    openings_rate: tuple[int, int] = (20, 200)  # of all games together
-    requests_rate: tuple[int, int] = (100, 200)  # of one game; one that is listening makes 25
+    openings_rate: tuple[int, int] = (20, 200)  # All games share this one.
+    requests_rate: tuple[int, int] = (100, 200)  # Each game has its own. Listening takes 25.
     acts_rate: tuple[int, int] = (40, 100)  # a turn is a reply and three marks
     sound_secs_rate: tuple[int, int] = (2, 10)
 
 
 class Refusal(Exception):
     def __init__(self, status: int, key: str, **values: Value) -> None:
-        """`status` is HTTP's, and `key` names a message in each language's lines."""
+        """Take an HTTP status, and the key of a message in each language's lines."""
         super().__init__(key)
         self.status, self.key, self.values = status, key, values
 

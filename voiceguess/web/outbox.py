@@ -1,4 +1,4 @@
-"""Message for one page, from any thread, kept until the page next asks."""
+"""An outbox keeps messages for one page, from any thread, until the page next asks for them."""
 
 import asyncio
 import contextlib
@@ -9,7 +9,7 @@ Message = tuple[str, object]  # page/main.js has a handler for each name
 
 class Outbox:
     def __init__(self, lasting: deque[Message]) -> None:
-        """`lasting` is shared with the game's other outboxes, so that a later one can send it."""
+        """Share `lasting` with the game's other outboxes, so that a later one can send it."""
         self._news, self._lasting = deque[Message](), lasting
         self._loop, self._arrived = asyncio.get_running_loop(), asyncio.Event()
 
@@ -19,7 +19,7 @@ class Outbox:
             self._loop.call_soon_threadsafe(self._arrived.set)
 
     async def take(self, seconds: float) -> list[Message]:
-        """All that there is, as soon as there is any."""
+        """Return all waiting messages, first waiting up to `seconds` if there is no news."""
         self._arrived.clear()
         if not self._news:
             time_up = self._loop.call_later(seconds, self._arrived.set)
