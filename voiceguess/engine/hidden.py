@@ -76,7 +76,7 @@ class HiddenNumber:
     def left(self) -> tuple[int, int]:
         """Return the first and last number that the player has not ruled out."""
         first, last = self._places
-        return self._at(first), self._at(last)
+        return self._number_at(first), self._number_at(last)
 
     @property
     def all_between_are_left(self) -> bool:
@@ -90,7 +90,7 @@ class HiddenNumber:
         aims += range(first, last + 1) if last - first < 2 * _WORTH_HALVING - 2 else ()
         near = ((aim + way * step for step in range(_NEARBY) for way in (1, -1)) for aim in aims)
         inside = ((place for place in each if first <= place <= last) for each in near)
-        return list(dict.fromkeys(map(self._at, map(self._first_to_fit, inside, aims))))
+        return list(dict.fromkeys(map(self._number_at, map(self._first_to_fit, inside, aims))))
 
     @cached_property
     def halved(self) -> HiddenNumber:
@@ -144,10 +144,10 @@ class HiddenNumber:
     def _places(self) -> tuple[int, int]:
         """Return the indexes, along the stretches, of the first and last number that fits."""
         count = sum(size for _, size in self._stretches)
-        inwards = range(count)[:_NEARBY], range(count)[::-1][:_NEARBY]
-        return self._first_to_fit(inwards[0], 0), self._first_to_fit(inwards[1], count - 1)
+        upwards, downwards = range(count)[:_NEARBY], range(count)[::-1][:_NEARBY]
+        return self._first_to_fit(upwards, 0), self._first_to_fit(downwards, count - 1)
 
-    def _at(self, place: int) -> int:
+    def _number_at(self, place: int) -> int:
         for start, size in self._stretches:
             if place < size:
                 return start + place
@@ -155,7 +155,7 @@ class HiddenNumber:
         raise AssertionError("there is no such place")
 
     def _first_to_fit(self, places: Iterable[int], otherwise: int) -> int:
-        return next((place for place in places if self.fits(self._at(place))), otherwise)
+        return next((place for place in places if self.fits(self._number_at(place))), otherwise)
 
 
 def _is_by_ones(guesses: list[int]) -> bool:

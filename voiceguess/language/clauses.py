@@ -72,7 +72,7 @@ def cut(language: Language, words: Phrase, own: OwnPhrases) -> list[Clause] | No
         (skips, count, risk), before = best[at]
         for end, clause in _clauses_at(language, matcher, at, words, own):
             tags = clause.tags
-            needs_a_negation = "if_not" in tags or _is_hemmed_in(language, words, at, end)
+            needs_a_negation = "if_not" in tags or _is_everyday_use(language, words, at, end)
             if "alone" in tags or (needs_a_negation and at not in negated):
                 continue
             if "negates" in tags:
@@ -90,7 +90,7 @@ def _risk(tags: Tags) -> int:
     return 1 if "no" in tags and not {"leads_in", "aside"} & {*tags} else 2
 
 
-def _is_hemmed_in(language: Language, words: Phrase, at: int, end: int) -> bool:
+def _is_everyday_use(language: Language, words: Phrase, at: int, end: int) -> bool:
     """Return whether this is one everyday word that runs on with another, as in "listen up"."""
     if end > at + 1 or not language.rules.has(words[at], "everyday"):
         return False
@@ -104,7 +104,7 @@ def _clauses_at(
 ) -> Iterator[tuple[int, Clause]]:
     for meaning, phrase in own:
         if _is_at(phrase, words, at):
-            tag = _GAME * isinstance(meaning, GameName) + meaning.value
+            tag = _GAME + meaning.value if isinstance(meaning, GameName) else meaning.value
             yield at + len(phrase), Clause("own_phrase", (tag,))
     # One word after "más" may belong to it: "más cerca" is not "más" and then "cerca".
     grades = [language.rules.has(word, "grading") for word in words[max(at - 1, 0) : at + 1]]

@@ -61,9 +61,8 @@ def join(clauses: list[Clause], where: frozenset[str], on_offer: Set[AnyMeaning]
         return Reply(UNCLEAR)  # "Under 40, I mean 30" is hardly the number 30.
     if not whole.intent or whole.meaning not in on_offer:
         for_us = whole.meaning in (*DIRECTIONS, M.NO, M.UNCLEAR)
-        return Reply(
-            UNCLEAR if for_us or any(each.meaning in on_offer for each in telling) else None
-        )
+        partly_on_offer = any(each.meaning in on_offer for each in telling)
+        return Reply(UNCLEAR if for_us or partly_on_offer else None)
     tags = whole.tags.union(*(each.tags & QUALIFIERS for each in said if not each.intent))
     if retracts and whole.meaning in (M.UNDO, M.PAUSE, M.DONT_KNOW):
         tags |= {"retracts"}
@@ -206,10 +205,9 @@ def _added_up(said: list[Statement]) -> Statement:
     if not total:
         return _UNCLEAR
     parts = [each for each in said if each.meaning is total.meaning]
-    main = (
-        max(parts, key=lambda each: "doubt" in each.tags) if total.meaning is M.CLUE else parts[-1]
-    )
-    return replace(main, intent=total)
+    if total.meaning is M.CLUE:
+        return replace(max(parts, key=lambda each: "doubt" in each.tags), intent=total)
+    return replace(parts[-1], intent=total)
 
 
 def _sum(every: list[Intent]) -> Intent | None:

@@ -78,7 +78,7 @@ def continuations(language: Language, words: Phrase) -> list[Ends]:
     room, rest = 10 ** (len(str(number)) - len(str(number).rstrip("0"))), number % 1000
     spans = [(number + 1, number + room - 1)] if room >= 100 else []
     if small := number % 100:
-        spans += [(number - small + a, number - small + b) for a, b in _grown(language, small)]
+        spans += [(number - small + a, number - small + b) for a, b in _extensions(language, small)]
     for size, most in (100, 20), (1000, 999):  # "ten twenty four"; "twelve thousand"
         if 0 < rest <= most:
             spans.append((number - rest + rest * size, number - rest + (rest + 1) * size - 1))
@@ -86,7 +86,7 @@ def continuations(language: Language, words: Phrase) -> list[Ends]:
 
 
 @lru_cache(maxsize=1024)
-def _grown(language: Language, small: int) -> list[Ends]:
+def _extensions(language: Language, small: int) -> list[Ends]:
     """Return the range below 100 that a number's words may begin: "soixante" may yet be 79."""
     start = notation.words_for(language, small)
     larger = range(small + 1, 100)

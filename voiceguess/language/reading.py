@@ -41,7 +41,7 @@ def meaning_of(words: Phrase, occasion: Occasion) -> Reply:
     reply = _as_said(words, occasion) or _as_said(_without_stammer(language, words), occasion)
     if reply:
         return reply if typed or not _easily_misheard(reply, occasion) else Reply(None)
-    reply = _mended(words, occasion) if typed else _all_but_understood(words, occasion)
+    reply = _mended(words, occasion) if typed else _nearly_a_direction(words, occasion)
     return reply or Reply(UNCLEAR if _is_about_the_game(language, words) else None)
 
 
@@ -87,7 +87,7 @@ def _mended(words: Phrase, occasion: Occasion) -> Reply | None:
     return None
 
 
-def _all_but_understood(words: Phrase, occasion: Occasion) -> Reply | None:
+def _nearly_a_direction(words: Phrase, occasion: Occasion) -> Reply | None:
     """Return an unclear reply for a direction with one unknown word inside it, or else None.
 
     Speech is never mended, but "it's awfully high" still deserves a question.

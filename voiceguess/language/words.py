@@ -26,7 +26,7 @@ def words_of(language: Language, text: str, typed: bool = False) -> Phrase:
 
     A sign that may change a number is never dropped: it is read, or stays as an unknown word.
     """
-    tokens = list(_WORD.finditer(_plain(language, text)))
+    tokens = list(_WORD.finditer(_normalised(language, text)))
     signs = {token[3] for token in tokens}
     if typed and len(signs) == 1 and (sign := signs.pop()) and sign.isprintable():
         return (sign,)  # The line is only a sign, such as "+".
@@ -64,7 +64,7 @@ def _table(language: Language, rule: str) -> dict[str, str]:
     return {unaccented(word): meant for (word,), (meant,) in jsgf.sentences(language.rules[rule])}
 
 
-def _plain(language: Language, text: str) -> str:
+def _normalised(language: Language, text: str) -> str:
     """Normalise the spelling, but keep superscripts and fractions, or 5² would become 52."""
     visible = (c for c in text if unicodedata.category(c) != "Cf")
     runs = groupby(visible, lambda c: unicodedata.category(c) == "No" or c in "⁻⁺")

@@ -66,12 +66,12 @@ def addresses() -> list[str]:
         if isinstance(each.ip, str) and not each.ip.startswith(("127.", "169.254."))
     }
 
-    def doubts(address: str) -> tuple[bool, ...]:
+    def rank(address: str) -> tuple[bool, ...]:
         """Rank a VPN last, the default route first, and a virtual machine's bridge low."""
         tunnel, bridge = (bool(kind.search(adapters[address])) for kind in (_TUNNEL, _BRIDGE))
         return tunnel, address != routed, bridge, not address.startswith("192.168.")
 
-    return sorted(adapters, key=doubts)
+    return sorted(adapters, key=rank)
 
 
 def _address_of_the_default_route() -> str | None:
@@ -99,16 +99,15 @@ def _our_certificate(names: list[str], hosts: list[str]) -> Path:
     path = files.data_folder() / "lan.pem"
     with files.changing(path):
         kept = files.read(path) or b""
-        if (found := re.match(rb"voiceguess certificate, format (\d{1,9})", kept)) and int(
-            found[1]
-        ) > FORMAT:
+        heading = re.match(rb"voiceguess certificate, format (\d{1,9})", kept)
+        if heading and int(heading[1]) > FORMAT:
             raise FileProblem(f"{path} was written by a newer voiceguess. Upgrade to use it.")
-        if not _still_serves(kept, hosts[0]):
+        if not _is_usable(kept, hosts[0]):
             files.write(path, _HEADING + _self_signed(names, hosts))
     return path
 
 
-def _still_serves(pem: bytes, host: str) -> bool:
+def _is_usable(pem: bytes, host: str) -> bool:
     try:
         serialization.load_pem_private_key(pem, None)
         certificate = x509.load_pem_x509_certificate(pem)

@@ -32,12 +32,12 @@ class Refusal(Exception):
 
 class Allowance:
     def __init__(self, rate: tuple[int, int]) -> None:
-        self._a_second, self._most = rate
-        self._left, self._since = float(self._most), time.monotonic()
+        self._per_second, self._burst = rate
+        self._left, self._since = float(self._burst), time.monotonic()
 
     def spend(self, amount: float = 1) -> None:
         before, self._since = self._since, time.monotonic()
-        self._left = min(self._left + (self._since - before) * self._a_second, self._most)
+        self._left = min(self._left + (self._since - before) * self._per_second, self._burst)
         if amount > self._left:
             raise Refusal(429, "too_fast")
         self._left -= amount
