@@ -28,10 +28,7 @@ def leaning(first: int, last: int, share: Fraction, spare_guesses: int) -> int:
 
 
 def within_promise(aim: int, first: int, last: int, spare_guesses: int) -> int:
-    """Return the guess nearest the aim that leaves neither side too big for the spare guesses.
-
-    That keeps the promised number of guesses. If no guess can keep it, return the middle.
-    """
+    """Return the guess nearest the aim that lets the spare guesses finish, or else the middle."""
     reach = (1 << max(spare_guesses, 0)) - 1
     if last - first > 2 * reach:
         return (first + last) // 2

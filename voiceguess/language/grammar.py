@@ -78,7 +78,6 @@ class Grammar:
 
     @cached_property
     def vocabulary(self) -> tuple[str, ...]:
-        """Return every word that is listened for."""
         return jsgf.words_under(self.listened_for)
 
     def is_usual(self, words: Phrase) -> bool:

@@ -166,10 +166,7 @@ def _worth_weighing(said: list[Statement], on_offer: Set[AnyMeaning]) -> list[St
 
 
 def _as_one(said: list[Statement]) -> Statement:
-    """Reduce the statements to one, which is unclear unless what is implied is also stated.
-
-    "Not lower" implies higher, but by itself it may be a slip for "no, lower".
-    """
+    """Merge the statements. One that is only implied is unclear: "not lower" may be "no, lower"."""
     outright = [each for each in said if "implied" not in each.tags]
     meanings = {each.meaning for each in outright}
     if {each.meaning for each in said} - meanings and M.CLUE not in meanings:

@@ -112,11 +112,8 @@ def matcher(language: Language, words: Phrase) -> Matcher:
 
 @lru_cache(maxsize=1024)
 def values(tags: Tags) -> tuple[Number, ...] | None:
-    """Return the numbers that a match's tags work out to in postfix, as numerals.gram explains.
-
-    Return None if one has too many decimal places. Only a clue may have any.
-    """
-    stack: list[Number] = []
+    """Return the numbers that the tags work out to, or None if one has too many decimal places."""
+    stack: list[Number] = []  # The tags are a sum in postfix: see numerals.gram.
     scale: Number = 1  # The last number's final step was to multiply it by this.
     for tag in tags:
         if tag in ("+", "*"):

@@ -88,10 +88,7 @@ def _mended(words: Phrase, occasion: Occasion) -> Reply | None:
 
 
 def _nearly_a_direction(words: Phrase, occasion: Occasion) -> Reply | None:
-    """Return an unclear reply for a direction with one unknown word inside it, or else None.
-
-    Speech is never mended, but "it's awfully high" still deserves a question.
-    """
+    """Ask about a spoken direction with one unknown word inside it, as in "it's awfully high"."""
     known = tuple(word for word in words if not mending.is_unknown(occasion.language, word))
     inside = len(known) == len(words) - 1 > 1 and (known[0], known[-1]) == (words[0], words[-1])
     reply = _as_said(known, occasion) if inside else None

@@ -91,10 +91,7 @@ def changing(path: Path) -> Iterator[None]:
 
 
 def write(path: Path, content: bytes) -> None:
-    """Replace the file in one step, so that a crash leaves either the old one or the new.
-
-    Call it inside `changing`.
-    """
+    """Replace the file in one step, so a crash leaves the old or the new. Use inside `changing`."""
     path = path.resolve()  # Write through a symbolic link, so that it stays a link.
     for left_by_a_kill in path.parent.glob(".draft-????????"):
         left_by_a_kill.unlink(missing_ok=True)

@@ -1,13 +1,10 @@
-"""A press that comes very soon after the last is taken for a double tap, and is ignored.
-
-It would answer a question that no one has seen. The patience setting stretches both waits.
-"""
+"""A press that comes before anyone could have seen the question is ignored as a double tap."""
 
 from collections.abc import Iterable
 
 from voiceguess.dialog.events import Event, Result
 
-AFTER_AN_ANSWER_SECS = 0.7
+AFTER_AN_ANSWER_SECS = 0.7  # The patience setting stretches both of these waits.
 _AFTER_A_GAME_SECS = 1.5  # An excited player goes on pressing, and the next answer may be "no".
 
 
