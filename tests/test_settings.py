@@ -107,7 +107,8 @@ def test_a_remembered_change_touches_no_other_byte_nor_the_mode(encoding, mark):
     russian = "\u0421\u043a\u043e\u0440\u043e\u0441\u0442\u044c \u0403"[
         : 8 if "jis" in encoding else 10
     ]
-    before = f'# {russian}\r\nformat=1\r\n  speed  = "1.5" # {russian}\r\n\r\n[phrases]\r\nterse = "brief"'
+    lines = f"# {russian}", "format=1", f'  speed  = "1.5" # {russian}', "", "[phrases]"
+    before = "\r\n".join([*lines, 'terse = "brief"'])
     put(settings_file.path(), mark + before.encode(encoding))
     settings_file.path().chmod(0o644)
     mode = settings_file.path().stat().st_mode
