@@ -16,7 +16,7 @@ import psutil
 
 from bench.clips import whole
 from bench.live import CLIPS, family, fresh_room
-from bench.methods import untaught
+from bench.methods import recogniser_for
 from bench.room import Running, truthful_reply
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.grammar import KINDS, grammar
@@ -64,8 +64,8 @@ def listening() -> None:
             if minute in (5, 30, 60):
                 print(f"after {minute} minutes: {usage([psutil.Process()])}", flush=True)
 
-    events = Listener(untaught("best"), lambda _: grammar(ENGLISH, KINDS["answer"])).listen(
-        room(), guard.undimmed
+    events = Listener(recogniser_for("best"), lambda _: grammar(ENGLISH, KINDS["answer"])).listen(
+        room(), guard.subtracted
     )
     replies = (event.reply for event in events if isinstance(event, Hearing))
     acted = [reply.meaning for reply in replies if reply.verdict is Verdict.SURE]

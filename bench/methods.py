@@ -28,7 +28,7 @@ def level(name: str, language: Language) -> Method:
     from voiceguess.listening.listener import Listener
     from voiceguess.listening.utterance import ScoredWords, Utterance
 
-    ours, times = untaught(name, language), []
+    ours, times = recogniser_for(name, language), []
     untimed = ours.recognise
 
     def recognise(utterance: Utterance, grammar: Grammar) -> ScoredWords:
@@ -48,19 +48,19 @@ def level(name: str, language: Language) -> Method:
     return hear
 
 
-def untaught(
+def recogniser_for(
     name: str, language: Language = ENGLISH, tuning: Any = None, networks: Any = None
 ) -> Any:
     """The recogniser for a level, with the shipped parameters unless others are given."""
     from voiceguess.recognition.lexicon import Lexicon
-    from voiceguess.recognition.untaught import Untaught
+    from voiceguess.recognition.speech import SpeechRecogniser
 
     if name == "basic":
-        return Untaught(Lexicon(language), networks=networks)
+        return SpeechRecogniser(Lexicon(language), networks=networks)
     from voiceguess.recognition.whisper.scoring import WhisperScorer
 
     lexicon = Lexicon(language)
-    return Untaught(lexicon, WhisperScorer(whisper_folder(), lexicon, tuning), networks)
+    return SpeechRecogniser(lexicon, WhisperScorer(whisper_folder(), lexicon, tuning), networks)
 
 
 def whisper_folder() -> Path:

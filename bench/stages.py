@@ -24,7 +24,7 @@ import numpy as np
 
 from bench import clips, conditions
 from bench.clips import Clip
-from bench.methods import untaught
+from bench.methods import recogniser_for
 from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.record import ENGLISH
@@ -44,13 +44,13 @@ class Stopwatch:
     any_sound = False
 
     def __init__(self) -> None:
-        self._untaught = untaught("best")
-        self.prepare = self._untaught.prepare
+        self._timed = recogniser_for("best")
+        self.prepare = self._timed.prepare
         self._now = self._began = self._done = 0.0
 
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
         start = time.thread_time()
-        words = self._untaught.recognise(utterance, grammar)
+        words = self._timed.recognise(utterance, grammar)
         self._began = max(self._now, self._done)
         self._done = self._began + time.thread_time() - start
         return words

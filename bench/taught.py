@@ -22,14 +22,14 @@ import numpy as np
 
 from bench import clips, conditions
 from bench.clips import Clip
-from bench.methods import LEVELS, untaught
+from bench.methods import LEVELS, recogniser_for
 from voiceguess.cli.teach import from_folder
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Reply
 from voiceguess.listening.listener import Listener
 from voiceguess.problems import FileProblem, Problem
-from voiceguess.recognition.taught.matching import Personal, Taught
+from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 
 
 def heard(
@@ -37,8 +37,8 @@ def heard(
 ) -> dict[str, list[tuple[Clip, Reply]]]:
     """What is made of one speaker's clips, in each room."""
     rng = np.random.default_rng(0)
-    usual = untaught(level)
-    ours = Personal(Taught(from_folder(ENGLISH, examples, []), usual.encoder), usual)
+    usual = recogniser_for(level)
+    ours = TaughtRecogniser(TaughtWords(from_folder(ENGLISH, examples, []), usual.encoder), usual)
 
     def reply(clip: Clip, room: str) -> Reply:
         samples = clip.samples()

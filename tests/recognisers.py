@@ -15,7 +15,7 @@ from voiceguess.cli.main import main
 from voiceguess.language.record import ENGLISH
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.runtime import recognisers
-from voiceguess.runtime.recognisers import _untaught
+from voiceguess.runtime.recognisers import _speech_recogniser
 from voiceguess.settings import Settings
 
 
@@ -27,12 +27,12 @@ def recogniser(level, language=ENGLISH):
 def _loaded(level, language):
     settings = Settings(language=language.code, hearing=level)
     report = print if language.needs_whisper and level == "basic" else pytest.fail
-    untaught = _untaught(settings, cache(lambda: Lexicon(language)), report)
+    loaded = _speech_recogniser(settings, cache(lambda: Lexicon(language)), report)
     if level == "basic":
-        untaught.sphinx.hear = _remembering(untaught.sphinx.hear)
+        loaded.sphinx.hear = _remembering(loaded.sphinx.hear)
     else:
-        untaught.sphinx = recogniser("basic", language).sphinx
-    return untaught
+        loaded.sphinx = recogniser("basic", language).sphinx
+    return loaded
 
 
 def call(*arguments, **environment):
@@ -40,7 +40,7 @@ def call(*arguments, **environment):
     with (
         mock.patch.object(
             recognisers,
-            "_untaught",
+            "_speech_recogniser",
             lambda settings, *_: recogniser(settings.hearing, settings.locale),
         ),
         mock.patch.dict(os.environ, environment),

@@ -162,7 +162,7 @@ def test_a_word_said_over_the_echo_of_a_ringing_room_is_kept_whole():
     heard[start : start + len(word)] += word
     guard = EchoGuard(cancel=True)
     guard.clean(heard, played)
-    kept = np.concatenate([guard.undimmed((start + at * CHUNK) / RATE) for at in range(1, 21)])
+    kept = np.concatenate([guard.subtracted((start + at * CHUNK) / RATE) for at in range(1, 21)])
     assert level(kept - word[: len(kept)]) < level(word) / 5
 
 

@@ -20,11 +20,11 @@ from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH, named
 from voiceguess.language.replies import Verdict
-from voiceguess.listening import endpoints
+from voiceguess.listening import voice_detection
 from voiceguess.listening.listener import Listener
 from voiceguess.listening.utterance import Hearing
 from voiceguess.models import WHISPER
-from voiceguess.recognition.high_voices import grown_up
+from voiceguess.recognition.high_voices import normalise_vocal_tract
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.sphinx.scoring import _neighbours
 from voiceguess.storage import profiles
@@ -229,8 +229,8 @@ def test_a_players_own_quick_answers_are_not_taken_for_other_talk(basic):
 
 def test_only_a_high_voice_is_heard_again_as_a_lower_one():
     child = conditions.childlike(sound("lower", "cori"), None)
-    assert len(grown_up(child)) == pytest.approx(1.2 * len(child), abs=2)
-    assert grown_up(sound("lower")) is None
+    assert len(normalise_vocal_tract(child)) == pytest.approx(1.2 * len(child), abs=2)
+    assert normalise_vocal_tract(sound("lower")) is None
 
 
 def test_noise_that_starts_and_stops_does_not_deafen_it(basic):
@@ -246,7 +246,7 @@ def test_noise_that_starts_and_stops_does_not_deafen_it(basic):
 def test_a_bang_long_ago_does_not_hide_a_quiet_voice():
     def chance_of_a_voice(before):
         stream = np.concatenate([before, silence(20), sound("lower") / 100])
-        chunks = endpoints.chunks([stream], longest_pause=0.6)
+        chunks = voice_detection.chunks([stream], longest_pause=0.6)
         return sum(chunk.voice for chunk in chunks if chunk and chunk.end > 20)
 
     bang = np.random.default_rng(0).normal(0, 0.3, RATE // 10).astype(np.float32)

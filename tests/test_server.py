@@ -18,7 +18,7 @@ from voiceguess.devices.samples import RATE
 from voiceguess.dialog import conversation
 from voiceguess.language.record import ENGLISH, named
 from voiceguess.problems import AudioProblem
-from voiceguess.recognition.untaught import Untaught
+from voiceguess.recognition.speech import SpeechRecogniser as Untaught
 from voiceguess.runtime import audio
 from voiceguess.web import form
 from voiceguess.web.routes import PAGE

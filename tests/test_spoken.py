@@ -16,8 +16,8 @@ from voiceguess.language.intents import Meaning
 from voiceguess.language.record import named
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.problems import AudioProblem
-from voiceguess.recognition.taught.matching import Taught
-from voiceguess.recognition.untaught import Untaught
+from voiceguess.recognition.speech import SpeechRecogniser as Untaught
+from voiceguess.recognition.taught.matching import TaughtWords as Taught
 from voiceguess.storage import profiles
 from voiceguess.turns.signals import Pressed
 

@@ -14,7 +14,7 @@ from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
 from voiceguess.listening.utterance import ScoredWords, Utterance
-from voiceguess.recognition.taught.matching import Personal, Taught
+from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 from voiceguess.storage import profiles
 
 # Where each hum's resonance starts and ends, in hertz.
@@ -68,7 +68,7 @@ def test_a_taught_sound_needs_no_silence_around_it(tmp_path):
 def test_a_player_whose_words_are_close_must_come_closer_to_one(tmp_path):
     def leeway(folder, hums):
         write_examples(folder, hums)
-        taught = Taught(from_folder(ENGLISH, folder, []))
+        taught = TaughtWords(from_folder(ENGLISH, folder, []))
         return taught._views[0][1]
 
     close = {"higher": (700, 700), "lower": (800, 800), "yes": (920, 920), "no": (1050, 1050)}
@@ -122,14 +122,16 @@ def test_only_a_voice_is_passed_on_to_the_english_recogniser(voice, words):
     english = SimpleNamespace(recognise=lambda *given: ScoredWords(("help",), 1.0))
     sound = Utterance(clatter(1, 0), began=0, ended=1, seconds=1, voice=voice)
     assert (
-        Personal(no_match, english).recognise(sound, grammar(ENGLISH, KINDS["answer"])).words
+        TaughtRecogniser(no_match, english)
+        .recognise(sound, grammar(ENGLISH, KINDS["answer"]))
+        .words
         == words
     )
 
 
 def test_only_a_sound_made_in_quiet_may_be_kept(tmp_path):
     write_examples(tmp_path, HUMS)
-    taught = Taught(from_folder(ENGLISH, tmp_path, []))
+    taught = TaughtWords(from_folder(ENGLISH, tmp_path, []))
     sound = soundfile.read(hum(tmp_path / "yes.wav", HUMS["yes"], 99), dtype="float32")[0]
     assert taught.is_fit_to_keep(sound)
     assert not taught.is_fit_to_keep(sound + 3 * clatter(len(sound) / RATE, 0))

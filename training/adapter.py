@@ -11,13 +11,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from training.augmentation import Augment
 from training.examples import InLanguage
-from training.spoiling import Spoil
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.lexicon import Lexicon
-from voiceguess.recognition.sphinx.acoustics import STREAM_WEIGHTS, Acoustics
+from voiceguess.recognition.sphinx.acoustic_model import STREAM_WEIGHTS, AcousticModel
 from voiceguess.recognition.sphinx.scoring import common_words
 from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
 
@@ -27,9 +27,12 @@ _RATE, _DECAY, _SHARPNESS = 3e-4, 0.5, 0.1
 
 
 def fit(
-    examples: Sequence[InLanguage], spoil: Spoil, lexicons: Sequence[Lexicon], steps: int = STEPS
+    examples: Sequence[InLanguage],
+    augment: Augment,
+    lexicons: Sequence[Lexicon],
+    steps: int = STEPS,
 ) -> Network:
-    rng, acoustics = np.random.default_rng(0), Acoustics()
+    rng, acoustics = np.random.default_rng(0), AcousticModel()
     counts = Counter(said for said, _ in examples)
     searches = {}
     for lexicon in lexicons:
@@ -50,7 +53,7 @@ def fit(
     for step, pick in enumerate(rng.choice(len(examples), steps, p=draw / draw.sum()), 1):
         (language, said), samples = examples[pick]
         trellis, names = searches[language]
-        features = _features(spoil(samples, rng))
+        features = _features(augment(samples, rng))
         rows = np.hstack([spectrum.in_context(features) / inward, np.ones((len(features), 1))])
         hidden = np.maximum(rows @ weights[1], 0)
         corrected = (features + (rows @ weights[0] + hidden @ weights[2]) * spread).astype("f4")
@@ -72,7 +75,7 @@ def _features(samples: Samples) -> Array:
     return spectrum.features(spectrum.cepstra(spectrum.bands(spectrum.levelled(samples))))
 
 
-def _slope(acoustics: Acoustics, trellis: Trellis, features: Array, is_true: Array) -> Array:
+def _slope(acoustics: AcousticModel, trellis: Trellis, features: Array, is_true: Array) -> Array:
     """How each feature should move to raise the true phrase's share of the likelihood."""
     scores, paths = _align(trellis, acoustics.scores(features), is_true)
     if scores[0] < IMPOSSIBLE / 2:
@@ -99,7 +102,7 @@ def _slope(acoustics: Acoustics, trellis: Trellis, features: Array, is_true: Arr
 
 
 def _align(trellis: Trellis, fits: Array, is_true: Array) -> tuple[Array, Array]:
-    """The score and the state in each frame: of the true phrase, then of its closest rivals."""
+    """Return the score and the states of the true phrase, then of its closest competitors."""
     silent = trellis.silent_states[fits[:, trellis.silent_states].argmax(axis=1)]
     quiet = fits[np.arange(len(fits)), silent]
     fits, chosen_states = trellis.blended(fits), _likeliest_states(trellis, fits)

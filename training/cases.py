@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bench.clips import Clip
-from training.spoiling import Spoiler
+from training.augmentation import Augmenter
 from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.intents import Meaning, Sense
 from voiceguess.language.words import words_of
 from voiceguess.listening import listener
 from voiceguess.listening.utterance import Utterance
+from voiceguess.recognition.speech import SpeechRecogniser
 from voiceguess.recognition.sphinx.scoring import SphinxScores
-from voiceguess.recognition.untaught import Untaught
 from voiceguess.recognition.whisper.scoring import WhisperScores
 
 _OWN_MEANINGS = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
@@ -49,16 +49,16 @@ def utterances(samples: Samples) -> list[Utterance]:
     )
 
 
-def cases_of(clip: Clip, untaught: Untaught, spoiler: Spoiler) -> Iterator[Case]:
-    """The clip as it is, spoilt, and under a grammar that turns its label round."""
+def cases_of(clip: Clip, recogniser: SpeechRecogniser, augmenter: Augmenter) -> Iterator[Case]:
+    """The clip as it is, augmented, and under a grammar that turns its label round."""
     rng = np.random.default_rng(zlib.crc32(clip.samples().tobytes()))
-    samples, may_spoil = clip.samples(), not clip.is_mixed and clip.set != "noise"
+    samples, may_augment = clip.samples(), not clip.is_mixed and clip.set != "noise"
     own = grammar(clip.language, KINDS["number"]) if clip.needs_a_profile else clip.grammar
     variants = [("plain", samples, own)]
-    if may_spoil:
-        variants.append(("spoilt", spoiler.clip(samples, rng), own))
-    if may_spoil and rng.random() < 0.2:
-        variants.append(("amid talk", spoiler.amid_talk(samples, rng), own))
+    if may_augment:
+        variants.append(("augmented", augmenter.clip(samples, rng), own))
+    if may_augment and rng.random() < 0.2:
+        variants.append(("amid talk", augmenter.amid_talk(samples, rng), own))
     if clip.set == "television":  # a scrap of it that stands out is no reply either
         for start in rng.integers(2 * RATE, 3 * RATE, 8):
             scrap = samples.copy()
@@ -67,17 +67,17 @@ def cases_of(clip: Clip, untaught: Untaught, spoiler: Spoiler) -> Iterator[Case]
     elif clip.set == "noise":  # so few get past the voice detector that more must be made
         for kind in KINDS:
             variants.append(
-                ("spoilt", spoiler.din(samples, rng), grammar(clip.language, KINDS[kind]))
+                ("augmented", augmenter.din(samples, rng), grammar(clip.language, KINDS[kind]))
             )
     elif not is_sentence(clip) and not clip.is_mixed:
-        sound = spoiler.clip(samples, rng) if may_spoil and rng.random() < 0.3 else samples
+        sound = augmenter.clip(samples, rng) if may_augment and rng.random() < 0.3 else samples
         variants.append(("turned", sound, _turned(clip, own, rng)))
     for variant, sound, phrases in variants:
         truth = phrases.understand(words_of(clip.language, clip.said)).sense
         for utterance in utterances(sound)[: 1 if truth[0] else None]:
-            first = untaught.sphinx.hear(utterance.samples, phrases)
+            first = recogniser.sphinx.hear(utterance.samples, phrases)
             widened = replace(first, readings=dict(first.readings))
-            second = untaught.ask_whisper(utterance, phrases, widened)
+            second = recogniser.ask_whisper(utterance, phrases, widened)
             first.fits = widened.fits = first.fits[:, :0].copy()  # only its length is evidence
             yield Case(
                 clip, variant, truth, replace(utterance, samples=silence(0)), first, widened, second

@@ -16,7 +16,7 @@ import torch
 
 from bench import clips, conditions
 from training import examples
-from training.spoiling import Spoiler
+from training.augmentation import Augmenter
 from voiceguess.devices.samples import RATE, Array, Samples
 from voiceguess.language.record import ENGLISH
 from voiceguess.recognition import spectrum
@@ -35,7 +35,7 @@ def held_sound(rng: np.random.Generator) -> Samples:
     return (sound * np.hanning(length) ** 0.4).astype(np.float32)
 
 
-def mixtures(words: Sequence[Samples], spoiler: Spoiler) -> Iterator[tuple[Array, Array]]:
+def mixtures(words: Sequence[Samples], augmenter: Augmenter) -> Iterator[tuple[Array, Array]]:
     """For every other frame, the evidence and the share of each band that is the word's."""
     rng = np.random.default_rng(0)
     for _ in range(_MIXTURES):
@@ -44,7 +44,7 @@ def mixtures(words: Sequence[Samples], spoiler: Spoiler) -> Iterator[tuple[Array
         if rng.random() < 0.3:  # as down a telephone
             word = soxr.resample(soxr.resample(word, RATE, RATE / 2), RATE / 2, RATE)
         word = np.pad(word / np.abs(word).max() / 50, rng.integers(RATE // 4, size=2))
-        noise = soxr.resample(spoiler.noise(rng, 3.5), rng.uniform(0.85, 1.15) * RATE, RATE)
+        noise = soxr.resample(augmenter.noise(rng, 3.5), rng.uniform(0.85, 1.15) * RATE, RATE)
         if rng.random() < 0.2:  # or a clink would pass for a whistle
             noise = conditions.with_clinks(noise, rng, count=rng.integers(4, 20))
         mixed = conditions.with_noise(
@@ -63,7 +63,7 @@ def main(folder: Path, file: Path) -> None:
     every = clips.read(folder)
     others = [clip for clip in every if clip.language is ENGLISH and not clip.needs_a_profile]
     words = [samples for _, samples in examples.for_the_adapter(others)]
-    made = mixtures(words, Spoiler(every, folder))
+    made = mixtures(words, Augmenter(every, folder))
     rows, shares = (torch.from_numpy(np.vstack(column)) for column in zip(*made))
 
     size, bands = rows.shape[1], shares.shape[1]

@@ -9,8 +9,8 @@ import pocketsphinx
 
 from bench.clips import Clip
 from training import pronounce
+from training.augmentation import Augmenter
 from training.cases import is_sentence, utterances
-from training.spoiling import Spoiler
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.record import Language
 from voiceguess.language.words import words_of
@@ -30,7 +30,7 @@ def for_the_adapter(clips: Sequence[Clip]) -> list[InLanguage]:
     return [((each, " ".join(as_spoken(each, said)[0])), sound) for (each, said), sound in short]
 
 
-def for_whisper(clips: Sequence[Clip], spoiler: Spoiler) -> list[InLanguage]:
+def for_whisper(clips: Sequence[Clip], augmenter: Augmenter) -> list[InLanguage]:
     rng, stamps = np.random.default_rng(0), [c for c in clips if c.set.endswith("-stamps")]
     words = [word for clip in clips if clip.set == "chat" for word in _words(clip, _aligner())]
     for language in dict.fromkeys(clip.language for clip in stamps):
@@ -39,7 +39,7 @@ def for_whisper(clips: Sequence[Clip], spoiler: Spoiler) -> list[InLanguage]:
     # Nearly every stamp begins with an article, which whisper would learn to expect.
     clips = [clip for clip in clips if clip not in stamps or rng.random() < _WHOLE_STAMPS]
     scraps = (
-        spoiler.noise(rng, secs, kitchen_share=0.5) for secs in rng.uniform(1 / 3, 1, _SCRAPS)
+        augmenter.noise(rng, secs, kitchen_share=0.5) for secs in rng.uniform(1 / 3, 1, _SCRAPS)
     )
     languages = cycle(dict.fromkeys(clip.language for clip in clips))
     return [*_whole(clips), *words, *(((next(languages), ""), scrap) for scrap in scraps)]

@@ -29,10 +29,10 @@ from sklearn.neural_network import MLPClassifier
 
 from bench import clips
 from bench.clips import Clip
-from bench.methods import LEVELS, untaught, whisper_folder
+from bench.methods import LEVELS, recogniser_for, whisper_folder
 from training import adapter, examples
+from training.augmentation import Augmenter
 from training.cases import Case, cases_of
-from training.spoiling import Spoiler
 from voiceguess.devices.samples import Array
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Reply
@@ -47,7 +47,7 @@ from voiceguess.recognition.whisper.transformer import Tuning
 # Replies and other sounds do not come in a game in the proportions of the clips. This is added
 # to the log odds, and is chosen so that few enough other words are acted on.
 _PRIOR = {"basic": 0.6, "best": 1.1}
-_WEIGHT = {"plain": 1.0, "spoilt": 0.7, "amid talk": 0.7, "turned": 0.5}
+_WEIGHT = {"plain": 1.0, "augmented": 0.7, "amid talk": 0.7, "turned": 0.5}
 _COMMITTEE, _HIDDEN, _PENALTY = 5, 32, 0.15
 
 
@@ -56,19 +56,21 @@ def half_of(clip: Clip) -> int:
     return zlib.crc32((clip.said if clip.set == "noise" else clip.speaker).encode()) % 2
 
 
-def fit_adapter(spoiler: Spoiler, some: Sequence[Clip]) -> Network:
-    return adapter.fit(examples.for_the_adapter(some), spoiler.utterance, [Lexicon(ENGLISH)])
+def fit_adapter(augmenter: Augmenter, some: Sequence[Clip]) -> Network:
+    return adapter.fit(examples.for_the_adapter(some), augmenter.utterance, [Lexicon(ENGLISH)])
 
 
-def fit_tuning(spoiler: Spoiler, some: Sequence[Clip]) -> Tuning:
+def fit_tuning(augmenter: Augmenter, some: Sequence[Clip]) -> Tuning:
     from training import tuning  # slow to import
 
-    return tuning.fit(examples.for_whisper(some, spoiler), spoiler.in_step)
+    return tuning.fit(examples.for_whisper(some, augmenter), augmenter.in_step)
 
 
-def gather(spoiler: Spoiler, network: Network, tuning: Tuning, some: Sequence[Clip]) -> list[Case]:
-    both = untaught("best", ENGLISH, tuning, dict.fromkeys(("adapter", *LEVELS), network))
-    return [case for clip in some for case in cases_of(clip, both, spoiler)]
+def gather(
+    augmenter: Augmenter, network: Network, tuning: Tuning, some: Sequence[Clip]
+) -> list[Case]:
+    both = recogniser_for("best", ENGLISH, tuning, dict.fromkeys(("adapter", *LEVELS), network))
+    return [case for clip in some for case in cases_of(clip, both, augmenter)]
 
 
 def labelled(level: str, cases: Sequence[Case]) -> tuple[Array, Array, Array]:
@@ -113,7 +115,7 @@ def hear(
     level: str, networks: Mapping[str, Network], tuning: Tuning, some: Sequence[Clip]
 ) -> list[tuple[Clip, Reply]]:
     """Through the whole listening path."""
-    ours = untaught(level, ENGLISH, tuning, networks)
+    ours = recogniser_for(level, ENGLISH, tuning, networks)
     return [
         (clip, Listener(ours, lambda _, clip=clip: clip.grammar).first_reply([clip.samples()]))
         for clip in some
@@ -153,7 +155,7 @@ def main() -> None:
     everything = [
         c for folder in options.clips for c in clips.read(folder) if c.language is ENGLISH
     ]
-    spoiler = Spoiler(everything, options.clips[0])
+    augmenter = Augmenter(everything, options.clips[0])
     options.out.mkdir(parents=True, exist_ok=True)
     halves = [[clip for clip in everything if half_of(clip) == half] for half in (0, 1)]
 
@@ -164,10 +166,10 @@ def main() -> None:
     with ProcessPoolExecutor(2) as pool:
         # Each half is heard with the other's corrections, or confidence would trust them too far.
         groups = [*halves[::-1], everything]
-        tuning = stage("tuning", partial(fit_tuning, spoiler), groups)
-        adapters = list(stage("adapter", partial(fit_adapter, spoiler), groups))
+        tuning = stage("tuning", partial(fit_tuning, augmenter), groups)
+        adapters = list(stage("adapter", partial(fit_adapter, augmenter), groups))
         tunings = list(tuning)
-        cases = list(stage("cases", partial(gather, spoiler), adapters, tunings, halves))
+        cases = list(stage("cases", partial(gather, augmenter), adapters, tunings, halves))
         save_networks(networks_from(adapters[2], sum(cases, [])), options.out / fitted.FILE.name)
         np.savez_compressed(options.out / TUNING.name, **tunings[2])
         held_out = list(pool.map(networks_from, adapters, cases[::-1]))

@@ -28,16 +28,16 @@ from bench import clips
 from bench.clips import Clip
 from bench.methods import LEVELS, whisper_folder
 from training import adapter, examples
+from training.augmentation import Augmenter
 from training.cases import Case, cases_of
 from training.fit import kept, labelled, save_networks
 from training.pronounce import lexicon_for
-from training.spoiling import Spoiler
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.record import ENGLISH
 from voiceguess.problems import Problem
 from voiceguess.recognition import fitted
 from voiceguess.recognition.fitted import Network
-from voiceguess.recognition.untaught import Untaught
+from voiceguess.recognition.speech import SpeechRecogniser
 from voiceguess.recognition.whisper.scoring import WhisperScorer
 from voiceguess.recognition.whisper.spelling import as_spoken
 
@@ -47,9 +47,9 @@ _PRIOR = {"basic": -0.6, "best": 0.5}  # as in fit.py
 _SMOOTHNESS = 0.05  # the less, the nearer to English's networks
 
 
-def fit_adapter(spoiler: Spoiler, some: Sequence[Clip]) -> Network:
-    def spoil(samples: Samples, rng: np.random.Generator) -> Samples:
-        return spoiler.utterance(soxr.resample(samples, rng.uniform(*_SPEEDS) * RATE, RATE), rng)
+def fit_adapter(augmenter: Augmenter, some: Sequence[Clip]) -> Network:
+    def augment(samples: Samples, rng: np.random.Generator) -> Samples:
+        return augmenter.utterance(soxr.resample(samples, rng.uniform(*_SPEEDS) * RATE, RATE), rng)
 
     lexicons = {each: lexicon_for(each, some) for each in dict.fromkeys(c.language for c in some)}
     given = [
@@ -57,16 +57,16 @@ def fit_adapter(spoiler: Spoiler, some: Sequence[Clip]) -> Network:
         for (language, said), sound in examples.for_the_adapter(some)
         if all(map(lexicons[language].sounds, said.split()))
     ]
-    return adapter.fit(given, spoil, list(lexicons.values()), _STEPS)
+    return adapter.fit(given, augment, list(lexicons.values()), _STEPS)
 
 
-def gather(spoiler: Spoiler, network: Network, some: Sequence[Clip]) -> list[Case]:
+def gather(augmenter: Augmenter, network: Network, some: Sequence[Clip]) -> list[Case]:
     """These clips are of one language."""
     language = some[0].language
     lexicon, networks = lexicon_for(language, some), dict.fromkeys(("adapter", *LEVELS), network)
-    both = Untaught(lexicon, WhisperScorer(whisper_folder(), lexicon), networks)
+    both = SpeechRecogniser(lexicon, WhisperScorer(whisper_folder(), lexicon), networks)
     sayable = (c for c in some if all(map(lexicon.sounds, as_spoken(language, c.said)[0])))
-    return [case for clip in sayable for case in cases_of(clip, both, spoiler)]
+    return [case for clip in sayable for case in cases_of(clip, both, augmenter)]
 
 
 def corrected(level: str, cases: Sequence[Case]) -> Network:
@@ -93,15 +93,15 @@ def main() -> None:
         [clip for folder in folders for clip in clips.read(folder)]
         for folders in (options.clips, options.unseen)
     )
-    spoiler = Spoiler(seen, options.clips[0])
+    augmenter = Augmenter(seen, options.clips[0])
     seen = [clip for clip in seen if not clip.language.has_own_models]
-    network = kept(options.keep and options.keep / "adapter.pickle", fit_adapter, spoiler, seen)
+    network = kept(options.keep and options.keep / "adapter.pickle", fit_adapter, augmenter, seen)
     codes = sorted({clip.language.code for clip in unseen})
     groups = [[clip for clip in unseen if clip.language.code == code] for code in codes]
     halves = [group[start::2] for group in groups for start in (0, 1)]
     files = [options.keep and options.keep / f"cases-{at}.pickle" for at in range(len(halves))]
     with ProcessPoolExecutor(2) as pool:
-        work = [partial(gather, spoiler, network)] * len(halves)
+        work = [partial(gather, augmenter, network)] * len(halves)
         cases = sum(pool.map(kept, files, work, halves), [])
     networks = {"adapter": network} | {level: corrected(level, cases) for level in LEVELS}
     save_networks(networks, options.out)

@@ -1,4 +1,4 @@
-"""Write sounds.dict and rivals.txt for a language that borrows English sounds.
+"""Write sounds.dict and common_words.txt for a language that borrows English sounds.
 
     python -m training.pronounce de
 
@@ -23,7 +23,7 @@ from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.whisper.spelling import as_spoken
 
 COMMONEST = 3000  # have a sound, so that most of a player's own phrases need none given
-RIVALS, MOST_PHONES = 1500, 6  # a longer word is matched well enough by a run of short ones
+COMMON_WORDS, MOST_PHONES = 1500, 6  # a longer word is matched well enough by a run of short ones
 MARK = "# All above was written by training/pronounce.py, with espeak-ng. What follows is kept.\n"
 HEADER = """\
 # Written by training/pronounce.py. Columns: word, minus the log of its frequency, phones.
@@ -72,12 +72,12 @@ def main(language: Language) -> None:
     kept = file.read_text("utf-8").partition(MARK)[2] if file.exists() else ""
     rows = (f"{word} {way}\n" for word, ways in found.items() for way in ways)
     file.write_text("".join(rows) + MARK + kept, "utf-8")
-    rivals = [
+    common_words = [
         f"{word} {-math.log(wordfreq.word_frequency(word, language.code)):.1f} {found[word][0]}\n"
-        for word in common[:RIVALS]
+        for word in common[:COMMON_WORDS]
         if word in found and len(found[word][0].split()) <= MOST_PHONES
     ]
-    (language.folder / "rivals.txt").write_text(HEADER + "".join(rivals), "utf-8")
+    (language.folder / "common_words.txt").write_text(HEADER + "".join(common_words), "utf-8")
 
 
 if __name__ == "__main__":

@@ -16,14 +16,14 @@ import soxr
 
 from bench import clips, conditions
 from training import examples, tuning
-from training.spoiling import Spoiler
+from training.augmentation import Augmenter
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.problems import Problem
 
 _STEPS, _RATE = 1600, 1e-3
 
 
-class InLivelyRooms(Spoiler):
+class InLivelyRooms(Augmenter):
     def _room(self, rng: np.random.Generator, measured_share: float) -> Samples:
         if rng.random() < measured_share:  # stretched, it is the response of a larger room
             measured = self._rooms[rng.integers(len(self._rooms))]
@@ -44,11 +44,11 @@ def main() -> None:
     options = parser.parse_args()
     start = dict(np.load(options.start))
     everything = [c for folder in options.clips for c in clips.read(folder)]
-    spoiler = InLivelyRooms(everything, options.clips[0])
+    augmenter = InLivelyRooms(everything, options.clips[0])
     some = [clip for clip in everything if clip.language.has_own_models != options.borrowed]
-    given = examples.for_whisper(some, spoiler)
+    given = examples.for_whisper(some, augmenter)
     np.savez_compressed(
-        options.out, **tuning.fit(given, spoiler.in_step, start, options.steps, _RATE)
+        options.out, **tuning.fit(given, augmenter.in_step, start, options.steps, _RATE)
     )
 
 

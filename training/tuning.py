@@ -1,8 +1,8 @@
-"""Tunes whisper's encoder for what it never met: one word in a short window, in a noisy room.
+"""This tunes whisper's encoder for what it never met: a word in a short window, in a noisy room.
 
 Each layer gets a correction of low rank (LoRA), and the decoder, which knows the language, is left
-alone. From a spoilt utterance the tuned encoder must lead to the right text. It must also give what
-the untuned one gives for the clean utterance, which keeps it honest about words that are not here.
+alone. From an augmented utterance the tuned encoder must lead to the right text. It must also give
+what the untuned one gives for the clean utterance, so that it does not forget other words.
 """
 
 from __future__ import annotations
@@ -18,8 +18,8 @@ import torch
 import transformers
 from torch.nn.functional import conv1d, cross_entropy, gelu, mse_loss
 
+from training.augmentation import Augment
 from training.examples import InLanguage
-from training.spoiling import Spoil
 from voiceguess.devices.samples import RATE, Array, Samples
 from voiceguess.language.record import Language
 from voiceguess.models import WHISPER
@@ -88,7 +88,7 @@ class Tuned:
 
 def fit(
     examples: Sequence[InLanguage],
-    spoil: Spoil,
+    augment: Augment,
     start: Tuning | None = None,
     steps: int = STEPS,
     rate: float = _RATE,
@@ -104,11 +104,11 @@ def fit(
     optimiser = torch.optim.AdamW(weights, betas=(0.9, 0.98))
     for step, batch in enumerate(_batches(examples, steps, rng)):
         optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 20, 1 - step / steps)
-        spoilt = [spoil(sound, rng) for _, sound in batch]
+        augmented = [augment(sound, rng) for _, sound in batch]
         seconds = (
-            math.ceil(5 * max(len(framed(s)) for s in spoilt) / RATE) / 5
+            math.ceil(5 * max(len(framed(s)) for s in augmented) / RATE) / 5
         )  # few shapes: faster
-        heard = model.encode(spoilt, seconds, tuned=True)
+        heard = model.encode(augmented, seconds, tuned=True)
         clean = model.encode([s for _, s in batch], seconds + _UNTUNED_EXTRA_SECS, tuned=False)
         texts = [_tokens(*said, vocabulary) for said, _ in batch]
         loss = mse_loss(heard, clean[:, : heard.shape[1]])

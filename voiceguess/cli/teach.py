@@ -19,7 +19,7 @@ from voiceguess.language.text import Text, Value, line
 from voiceguess.listening.listener import utterances
 from voiceguess.listening.utterance import Collector
 from voiceguess.problems import AudioProblem, FileProblem, UsageProblem
-from voiceguess.recognition.taught.matching import Taught, example_of
+from voiceguess.recognition.taught.matching import TaughtWords, example_of
 from voiceguess.runtime.interview import Interview
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
 from voiceguess.settings import Settings
@@ -62,14 +62,14 @@ def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> No
     interview.say(says("start", count=_EXAMPLES))
     for word in words:
         _save(name, {word: _ask_for(interview, settings, word)})  # word by word, so none is lost
-    for pair in [*Taught(profiles.load(name)).too_alike()][:_MOST_PAIRS]:
+    for pair in [*TaughtWords(profiles.load(name)).too_alike()][:_MOST_PAIRS]:
         interview.say(says("more", one=pair[0], other=pair[1], count=_MORE_EXAMPLES))
         for word in pair:
             more = _ask_for(interview, settings, word, _MORE_EXAMPLES)
             profiles.extend(name, [(word, example) for example in more])
     _review(settings, interview.say, interview.machine.show)
     interview.say(says("try_out"))
-    taught = Taught(profiles.load(name))
+    taught = TaughtWords(profiles.load(name))
     for word in words:
         hearing = interview.ask(says("say_yours", word=word), _WAIT_SECS)
         nearest, confidence = taught.match(hearing.utterance.samples) if hearing else (None, 0.0)
@@ -156,7 +156,7 @@ def _review(settings: Settings, tell: Callable[[Text], None], show: Callable[[st
         return ", ".join(_name(settings.locale, word) for word in words)
 
     tell(_line(settings, "known", words=names(profile)))
-    for one, other in Taught(profile).too_alike():
+    for one, other in TaughtWords(profile).too_alike():
         tell(_line(settings, "too_alike", one=one, other=other))
         show(_redo(settings, other))
     if missing := [word for word in _NEEDED if word not in profile]:

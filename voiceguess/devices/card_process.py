@@ -29,7 +29,7 @@ _CUSHION = round(0.022 * RATE)  # over a block, since either stream may be that 
 _MOST_CUSHION = round(0.055 * RATE)  # less than the two latencies, so the echo still comes after
 _FIRST_BLOCK_SECS = 3.0
 _DRIFT_BLOCKS = 25
-_AT_LEISURE_SECS = 0.12  # shorter than any word, so the game hurries again before one has ended
+_BATCH_SECS = 0.12  # shorter than any word, so the game hurries again before one has ended
 
 
 class Playlist:
@@ -164,7 +164,7 @@ class Streams:
                     print(f"{side}: {error!r}", file=sys.stderr)  # for the log
                     self.status["faults"][side] = _explained(side, error)
 
-    def drop_the_dead(self) -> None:
+    def drop_unresponsive(self) -> None:
         """A device may open and then deliver nothing. It must not be announced as working."""
         deadline = time.monotonic() + _FIRST_BLOCK_SECS
         for side in list(self._streams):
@@ -202,7 +202,7 @@ class Streams:
         next_beat, silent_blocks, rest = 0.0, _DRIFT_BLOCKS + 1, silence(_BLOCK_SECS)
         while True:
             if silent_blocks > _DRIFT_BLOCKS and not due:
-                self.hurried.wait(_AT_LEISURE_SECS)
+                self.hurried.wait(_BATCH_SECS)
             arrived = []
             with contextlib.suppress(Empty):  # a microphone that stalls must not stop the marks
                 arrived.append(self._heard.get(timeout=3 * _BLOCK_SECS))
@@ -238,7 +238,7 @@ def main() -> None:
     streams = Streams(parent, sounddevice, wanted)
     kinds = {"microphone": "input", "speaker": "output"}
     listing = {side: [d["name"] for d in _devices(sounddevice, kinds[side])] for side in kinds}
-    streams.drop_the_dead()
+    streams.drop_unresponsive()
     parent.send_json(sound_card.STATUS, streams.status | {"devices": listing})
     worker.start("pump", streams.pump)
     for tag, payload in messages:

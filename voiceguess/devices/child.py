@@ -50,8 +50,8 @@ class Child:
             ) from None
         self.inbox: Queue[Message] = Queue()  # the last is ENDED, with its last words
         self._outbox: Queue[Message | None] = Queue()
-        self._name, self._last_words = module.rpartition(".")[2], "it gave no reason"
-        self._scribe = worker.start(self._name, self._note_errors)
+        self._name, self._last_error = module.rpartition(".")[2], "it gave no reason"
+        self._error_reader = worker.start(self._name, self._note_errors)
         worker.start(self._name, self._read)
         worker.start(self._name, self._write)
 
@@ -69,15 +69,15 @@ class Child:
         with self._process.stdout as stream:
             for message in _messages(stream):
                 self.inbox.put(message)
-        self._scribe.join(1)
-        self.inbox.put((ENDED, self._last_words.encode()))
+        self._error_reader.join(1)
+        self.inbox.put((ENDED, self._last_error.encode()))
 
     def _note_errors(self) -> None:
         assert self._process.stderr
         with self._process.stderr as stream:
             for line in stream:
-                self._last_words = line.decode(errors="replace").strip()[:300]
-                logging.info("stderr: %s", self._last_words)
+                self._last_error = line.decode(errors="replace").strip()[:300]
+                logging.info("stderr: %s", self._last_error)
 
     def _write(self) -> None:
         assert self._process.stdin

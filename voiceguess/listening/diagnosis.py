@@ -3,13 +3,13 @@
 import numpy as np
 
 from voiceguess.devices.samples import RATE, Samples
-from voiceguess.listening import endpoints
+from voiceguess.listening import voice_detection
 from voiceguess.listening.utterance import CHUNK
 
 
 def voiced_share(samples: Samples) -> float:
     """How much of this sound is someone talking."""
-    chunks = endpoints.chunks([samples], longest_pause=1)
+    chunks = voice_detection.chunks([samples], longest_pause=1)
     return sum(chunk.voice > 0.5 for chunk in chunks if chunk) * CHUNK / len(samples)
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from pywebrtc_audio import EchoCanceller
 
 from voiceguess.devices.samples import RATE, Samples, level, silence, spread
-from voiceguess.listening.leftover import Leftover, Sound
+from voiceguess.listening.leftover import Origin, ResidualEcho
 from voiceguess.listening.recent import Recent
 from voiceguess.listening.subtraction import FRAME, Subtractor
 from voiceguess.listening.utterance import CHUNK_SECONDS, Utterance
 
-_HEARD, _PLAYED, _CLEANED, _UNDIMMED = range(4)
+_HEARD, _PLAYED, _CLEANED, _SUBTRACTED = range(4)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class EchoGuard:
     def __init__(self, cancel: bool) -> None:
         self._may_cancel = cancel
         self._canceller, self._subtractor = EchoCanceller(RATE), Subtractor()
-        self._leftover = Leftover()
+        self._residual = ResidualEcho()
         self._pending = silence(0), silence(0)
         # A ring, which one thread writes and another reads further back.
         self._tracks, self._written = np.zeros((4, _ECHO.memory_secs * RATE), np.float32), 0
@@ -73,9 +73,9 @@ class EchoGuard:
         frames = heard[:whole].reshape(-1, FRAME), played[:whole].reshape(-1, FRAME)
         return np.concatenate([self._clean_frame(*pair, amid_talk) for pair in zip(*frames)])
 
-    def undimmed(self, end_secs: float) -> Samples:
+    def subtracted(self, end_secs: float) -> Samples:
         """The chunk of the stream that ends here, with the echo only subtracted."""
-        chunk = self._recall(_UNDIMMED, end_secs - CHUNK_SECONDS, end_secs)
+        chunk = self._recall(_SUBTRACTED, end_secs - CHUNK_SECONDS, end_secs)
         self._offset += 0.1 * (float(chunk.mean()) - self._offset)
         return chunk - np.float32(self._offset)
 
@@ -85,12 +85,12 @@ class EchoGuard:
         start = began - _ECHO.margin_secs
         stop = min(ended + _ECHO.margin_secs, self._written / RATE)
         played = self._recall(_PLAYED, start - _LONGEST_DELAY_SECS, stop)
-        copies = (self._recall(track, start, stop) for track in (_CLEANED, _UNDIMMED))
+        copies = (self._recall(track, start, stop) for track in (_CLEANED, _SUBTRACTED))
         likeness, delay = max(echo_in(copy, played) for copy in copies)
         if likeness >= _ECHO.likeness:
             self._echo_frames = delay // FRAME + _ECHO.ring_frames
             return True
-        left, heard = (self._recall(track, began, ended).std() for track in (_UNDIMMED, _HEARD))
+        left, heard = (self._recall(track, began, ended).std() for track in (_SUBTRACTED, _HEARD))
         return bool(left <= _ECHO.left_share * heard)
 
     def is_own_voice(self, utterance: Utterance) -> bool:
@@ -118,7 +118,7 @@ class EchoGuard:
             return False
         before, after = (began - far, began - near), (min(ended, now - near), min(ended + far, now))
         for start, stop in before, after:
-            heard, kept = (spread(self._recall(at, start, stop)) for at in (_HEARD, _UNDIMMED))
+            heard, kept = (spread(self._recall(at, start, stop)) for at in (_HEARD, _SUBTRACTED))
             if heard > _ECHO.word_share * spread(utterance.samples) > kept:
                 return True
         return False
@@ -133,24 +133,26 @@ class EchoGuard:
         self._sounding.append(sounding)
         self._quiet_frames = 0 if sounding else self._quiet_frames + 1
         echo = self._subtractor.echo(heard, played)
-        undimmed = min(heard - echo, heard, key=level)
+        subtracted = min(heard - echo, heard, key=level)
         echoing = self._quiet_frames <= self._echo_frames
         cleaned = self._canceller.process(heard, played) if self._may_cancel else heard
-        left, since_echo = spread(undimmed), self._quiet_frames - self._echo_frames
-        sound = self._leftover.judge(spread(heard), left, level(cleaned), since_echo, amid_talk)
-        if not echoing and sound is not Sound.ECHO:
+        left, since_echo = spread(subtracted), self._quiet_frames - self._echo_frames
+        origin = self._residual.judge(spread(heard), left, level(cleaned), since_echo, amid_talk)
+        if not echoing and origin is not Origin.ECHO:
             self._room.add(left)
         room = np.float32(min(self._room.quantile(0.2), left))
         # Noise as loud as the room, since after true silence the room would be a sound.
         nothing = self._noise.standard_normal(FRAME, np.float32) * room
         if self.cancelling:
-            cleaned = {Sound.ROOM: undimmed, Sound.ECHO: nothing, Sound.EITHER: cleaned}[sound]
+            cleaned = {Origin.ROOM: subtracted, Origin.ECHO: nothing, Origin.EITHER: cleaned}[
+                origin
+            ]
         else:
             self._time_the_echo()
-            if echoing or (level(echo) > room and level(undimmed) < level(heard) / 2):
-                undimmed = nothing
-            cleaned = undimmed
-        return self._record(heard, played, cleaned, undimmed)
+            if echoing or (level(echo) > room and level(subtracted) < level(heard) / 2):
+                subtracted = nothing
+            cleaned = subtracted
+        return self._record(heard, played, cleaned, subtracted)
 
     def _record(self, *tracks: Samples) -> Samples:
         cleaned = tracks[_CLEANED]

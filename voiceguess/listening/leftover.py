@@ -23,13 +23,13 @@ _LEVELS = Levels()
 _SIXTY_DB = 1e-3
 
 
-class Sound(Enum):
+class Origin(Enum):
     ROOM = auto()  # the player, or anything else that the game did not say
     ECHO = auto()
     EITHER = auto()  # level cannot tell, so it is left to the echo canceller
 
 
-class Leftover:
+class ResidualEcho:
     """Follows how loud the leftover usually is while the game speaks, and as the room rings on."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Leftover:
 
     def judge(
         self, heard: float, left: float, cancelled: float, frames_since_echo: int, amid_talk: bool
-    ) -> Sound:
+    ) -> Origin:
         """What a frame holds, from its level as heard, after subtraction, and after cancelling.
 
         `frames_since_echo` is not above zero while the game's voice is still arriving.
@@ -56,10 +56,10 @@ class Leftover:
         stands_out = not learning and left > _LEVELS.stands_out_times * expected
         self._word_frames = _LEVELS.word_frames if stands_out else self._word_frames - 1
         if self._word_frames > 0:
-            return Sound.ROOM
+            return Origin.ROOM
         if share > _LEVELS.echo_share and not learning:
-            return Sound.EITHER
+            return Origin.EITHER
         if amid_talk and not learning:  # it must be let through, or the listener loses track of it
-            return Sound.ROOM
+            return Origin.ROOM
         doubtful = left > expected and cancelled > _LEVELS.scrap_share * left
-        return Sound.EITHER if doubtful and share > _LEVELS.learned_share else Sound.ECHO
+        return Origin.EITHER if doubtful and share > _LEVELS.learned_share else Origin.ECHO

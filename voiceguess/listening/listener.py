@@ -15,7 +15,7 @@ from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Channel, Reply, Verdict, second_thought
-from voiceguess.listening import endpoints
+from voiceguess.listening import voice_detection
 from voiceguess.listening.interpreting import Interpreter
 from voiceguess.listening.other_talk import OtherTalk
 from voiceguess.listening.pauses import HURRY, PAUSES, Pace, hurried_wait
@@ -73,17 +73,17 @@ class Listener:
     def listen(
         self,
         blocks: Iterable[Samples],
-        undimmed: Callable[[float], Samples] | None = None,
+        subtracted: Callable[[float], Samples] | None = None,
         other_talk: OtherTalk | None = None,
         pace: Pace | None = None,
     ) -> Iterator[Onset | Hearing]:
-        """A voice is looked for in `blocks`. `undimmed` may have a better copy of each chunk."""
+        """A voice is looked for in `blocks`. `subtracted` may have a better copy of each chunk."""
         other_talk, pace = other_talk or OtherTalk(self._patience), pace or Pace()
         longest = min(PAUSES.longest_reply_secs * self._patience, _LONGEST_EVER_SECS)
         turn, talk_until = _Turn(Gatherer(longest, self._recogniser.any_sound)), 0.0
-        for chunk in endpoints.chunks(blocks, PAUSES.number_secs * self._patience):
+        for chunk in voice_detection.chunks(blocks, PAUSES.number_secs * self._patience):
             if chunk:
-                chunk = replace(chunk, samples=undimmed(chunk.end)) if undimmed else chunk
+                chunk = replace(chunk, samples=subtracted(chunk.end)) if subtracted else chunk
                 chunk, breaks_in = other_talk.sort(chunk)
                 if breaks_in:
                     turn, talk_until = _Turn(turn.sound.afresh()), 0.0

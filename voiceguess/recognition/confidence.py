@@ -34,42 +34,42 @@ _NEAR_NATS = 2  # whisper can hardly tell two texts that are this close
 _CONTENDERS = 2  # from each recogniser
 
 
-def contenders(first: SphinxScores, second: WhisperScores | None = None) -> list[Reading]:
-    senses = sorted(first.readings, key=lambda sense: -first.readings[sense].score)[:_CONTENDERS]
-    if second:
-        senses += sorted(second.chances, key=lambda sense: -second.chances[sense])[:_CONTENDERS]
-    return [first.readings[sense] for sense in dict.fromkeys(senses) if sense in first.readings]
+def contenders(sphinx: SphinxScores, whisper: WhisperScores | None = None) -> list[Reading]:
+    senses = sorted(sphinx.readings, key=lambda sense: -sphinx.readings[sense].score)[:_CONTENDERS]
+    if whisper:
+        senses += sorted(whisper.chances, key=lambda sense: -whisper.chances[sense])[:_CONTENDERS]
+    return [sphinx.readings[sense] for sense in dict.fromkeys(senses) if sense in sphinx.readings]
 
 
 def evidence(
-    reading: Reading, utterance: Utterance, first: SphinxScores, second: WhisperScores | None
+    reading: Reading, utterance: Utterance, sphinx: SphinxScores, whisper: WhisperScores | None
 ) -> list[float]:
     sense, score, phones = reading.reply.sense, reading.score, len(reading.sound)
-    others = [other.score for key, other in first.readings.items() if key != sense]
+    others = [other.score for key, other in sphinx.readings.items() if key != sense]
     seconds = max(utterance.seconds, 0.1)
     found = [
         _squashed(score - max(others, default=score - 20)),
-        _squashed(score - first.rival),
-        _squashed((score - first.rival) / seconds / 2),
-        _squashed(score - first.silence),
-        max(score / len(first.fits), -3),  # how near it comes to the best state of every frame
+        _squashed(score - sphinx.garbage),
+        _squashed((score - sphinx.garbage) / seconds / 2),
+        _squashed(score - sphinx.silence),
+        max(score / len(sphinx.fits), -3),  # how near it comes to the best state of every frame
         math.log(min(phones, 8)),
         math.log(seconds / phones),
-        min(first.clarity, 30) / 10,
+        min(sphinx.clarity, 30) / 10,
         -math.log(1.01 - utterance.voice),
-        float(first.proposed == sense),
+        float(sphinx.proposed == sense),
         float(bool(sense.values)),
         math.log(len(reading.words)),
         math.log(seconds),
         math.log(phones),
-        max((score - first.rival) / phones, -3),
-        max(first.rival / len(first.fits), -3),  # noise and strange voices fit nothing well
+        max((score - sphinx.garbage) / phones, -3),
+        max(sphinx.garbage / len(sphinx.fits), -3),  # noise and strange voices fit nothing well
         float(reading.familiarity),
     ]
-    if not second:
+    if not whisper:
         return found
-    chance, next_best = second.for_and_against(sense)
-    pairs = (reading.sound, second.other_sound), (reading.reply.words, second.other_text)
+    chance, next_best = whisper.for_and_against(sense)
+    pairs = (reading.sound, whisper.other_sound), (reading.reply.words, whisper.other_text)
     likeness = max(difflib.SequenceMatcher(None, *pair).ratio() for pair in pairs)
     return [
         *found,
@@ -78,21 +78,24 @@ def evidence(
         reading.rarity,
         -math.log(0.2 - chance),
         _squashed(chance - max(next_best, chance - 8)),
-        _squashed(chance - max(second.other, chance - 8)),
-        -math.log(0.2 - second.other),
+        _squashed(chance - max(whisper.other, chance - 8)),
+        -math.log(0.2 - whisper.other),
         # "Fire" is half a vote for "higher".
-        likeness if second.other > chance - _NEAR_NATS else 1.0,
+        likeness if whisper.other > chance - _NEAR_NATS else 1.0,
     ]
 
 
 def judge(
-    network: Network, utterance: Utterance, first: SphinxScores, second: WhisperScores | None = None
+    network: Network,
+    utterance: Utterance,
+    sphinx: SphinxScores,
+    whisper: WhisperScores | None = None,
 ) -> ScoredWords:
-    readings = contenders(first, second)
+    readings = contenders(sphinx, whisper)
     if not readings:
         return ScoredWords()
-    rows = np.array([evidence(reading, utterance, first, second) for reading in readings])
-    bonus = [_head_start(reading, first.language.rules, second) for reading in readings]
+    rows = np.array([evidence(reading, utterance, sphinx, whisper) for reading in readings])
+    bonus = [_head_start(reading, sphinx.language.rules, whisper) for reading in readings]
     chances = shares(network(rows)[:, 0] + bonus)
     best, *alternatives = (
         ScoredWords(readings[at].words, float(chances[at])) for at in np.argsort(-chances)
@@ -101,21 +104,21 @@ def judge(
     return best if utterance.voice >= _SURELY_A_VOICE_CHANCE else best.doubted()
 
 
-def _head_start(reading: Reading, rules: RuleSet, second: WhisperScores | None) -> float:
+def _head_start(reading: Reading, rules: RuleSet, whisper: WhisperScores | None) -> float:
     if reading.reply.acoustics.easily_misheard:
         return _RISKY_NATS
     is_long_number = bool(reading.reply.sense.values) and not rules.has(
         reading.reply.words, "digit"
     )
-    doubt = _NUMBER_NATS if is_long_number and second else 0
-    return doubt + _SENTENCE_NATS * _is_whispers_sentence(reading, rules, second)
+    doubt = _NUMBER_NATS if is_long_number and whisper else 0
+    return doubt + _SENTENCE_NATS * _is_whispers_sentence(reading, rules, whisper)
 
 
-def _is_whispers_sentence(reading: Reading, rules: RuleSet, second: WhisperScores | None) -> bool:
+def _is_whispers_sentence(reading: Reading, rules: RuleSet, whisper: WhisperScores | None) -> bool:
     words = [word for word in reading.words if not rules.has(word, "numeral", "before")]
-    if not second or len(words) < _SENTENCE_WORDS:
+    if not whisper or len(words) < _SENTENCE_WORDS:
         return False
-    return second.for_and_against(reading.reply.sense)[0] > second.other - _NEAR_NATS
+    return whisper.for_and_against(reading.reply.sense)[0] > whisper.other - _NEAR_NATS
 
 
 def shares(log_odds: Array) -> Array:

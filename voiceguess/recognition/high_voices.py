@@ -10,7 +10,7 @@ _SMALLER_THROAT_TIMES = 1.2  # how much higher a child's resonances lie
 _FRAME = 640  # samples: 40 ms, which holds three periods of the lowest voice
 
 
-def grown_up(samples: Samples) -> Samples | None:
+def normalise_vocal_tract(samples: Samples) -> Samples | None:
     """A high voice played slower, as from a larger throat. None for any other voice."""
     frames = np.pad(samples, (0, -len(samples) % _FRAME)).reshape(-1, _FRAME)
     loud = frames[frames.std(axis=1) >= frames.std(axis=1).max() / 2]

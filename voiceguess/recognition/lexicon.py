@@ -12,7 +12,7 @@ from voiceguess.language.jsgf import unaccented
 from voiceguess.language.record import Language
 from voiceguess.problems import AudioProblem, UsageProblem
 
-Sound = tuple[str, ...]  # phones
+Phones = tuple[str, ...]  # phones
 BLEND = "/"  # a sound that English lacks is written as a few that are near it: UW/IY
 
 MODEL = Path(pocketsphinx.get_model_path()) / "en-us"
@@ -22,7 +22,7 @@ _VOWEL = re.compile(r"[AEIOU]")
 class Lexicon:
     def __init__(self, language: Language, own: Mapping[str, str] | None = None) -> None:
         self.language = language
-        self._known: dict[str, list[Sound]] = {}
+        self._known: dict[str, list[Phones]] = {}
         for word, sound in (line.split(" ", 1) for line in lines_of(language, "sounds.dict")):
             self._known.setdefault(word, []).append(tuple(sound.split()))
         self.listed = tuple(self._known)
@@ -30,7 +30,7 @@ class Lexicon:
             self._known.setdefault(unaccented(word), self._known[word])
         self._own = {unaccented(w): [tuple(sound.split())] for w, sound in (own or {}).items()}
 
-    def sounds(self, word: str) -> list[Sound]:
+    def sounds(self, word: str) -> list[Phones]:
         """Every way to say the word; none if it is not known."""
         bare = unaccented(word)
         known = self._own.get(bare) or self._known.get(word) or self._known.get(bare)
@@ -52,7 +52,7 @@ class Lexicon:
             self._known[word] = sounds
 
 
-def unblended(sounds: Iterable[Sound]) -> list[Sound]:
+def unblended(sounds: Iterable[Phones]) -> list[Phones]:
     """For pocketsphinx's decoder: each with the first of every blend, and with the second."""
     picks = ((sound, at) for sound in sounds for at in (0, 1))
     ways = (tuple((phone.split(BLEND) * 2)[at] for phone in sound) for sound, at in picks)
@@ -79,7 +79,7 @@ class _Dictionary:
             starts.append(self._text.find(f"\n{letter}", starts[-1]))
         self._letters = dict(zip(string.ascii_lowercase, zip(starts[1:], [*starts[2:], None])))
 
-    def sounds(self, word: str) -> list[Sound]:
+    def sounds(self, word: str) -> list[Phones]:
         start = self._text.find(f"\n{word} ", *self._letters.get(word[:1], (0, 0)))
         nearby = self._text[start : start + 1000] if start >= 0 else ""
         entries = re.findall(rf"\n{re.escape(word)}(?:\(\d\))? (.+)", nearby)
@@ -87,7 +87,7 @@ class _Dictionary:
         return list(dict.fromkeys(sounds + [_without_r(sound) for sound in sounds]))
 
 
-def _without_r(sound: Sound) -> Sound:
+def _without_r(sound: Phones) -> Phones:
     """As in England or Australia, where r is sounded only before a vowel."""
     phones = []
     for phone, following in zip(sound, (*sound[1:], "")):

@@ -110,7 +110,7 @@ class Capture:
     def _listen(self, blocks: Iterator[Block]) -> None:
         try:
             with libraries.loading():
-                from voiceguess.listening import endpoints, listener  # slow to import
+                from voiceguess.listening import listener, voice_detection  # slow to import
 
                 recogniser = self._load and self._load()
         except AudioProblem as problem:
@@ -118,7 +118,7 @@ class Capture:
             self._inbox.put(cannot_listen(self._settings.locale, problem))
             return
         if not recogniser:
-            for _ in endpoints.sounds(self._stream(blocks)):
+            for _ in voice_detection.sounds(self._stream(blocks)):
                 self._inbox.put(Pressed())
             return
         hearer = listener.Listener(
@@ -132,7 +132,7 @@ class Capture:
         was_cancelling, self._urgent = self._guard.cancelling, False
         pace = Pace(self._hears_over_speech)
         stream = self._stream(blocks)
-        for event in hearer.listen(stream, self._guard.undimmed, self._other_talk, pace):
+        for event in hearer.listen(stream, self._guard.subtracted, self._other_talk, pace):
             self._urgent = isinstance(event, listener.Onset)
             if isinstance(event, listener.Onset):
                 self._inbox.put(VoiceBegan(self._start + event.at))

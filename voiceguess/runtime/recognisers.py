@@ -15,7 +15,7 @@ from voiceguess.settings import Settings
 from voiceguess.storage import profiles
 
 if TYPE_CHECKING:
-    from voiceguess.recognition.untaught import Untaught
+    from voiceguess.recognition.speech import SpeechRecogniser
     from voiceguess.recognition.whisper.scoring import WhisperScorer
 
 
@@ -27,18 +27,22 @@ def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], Re
         lexicon().learn(word for _, words in settings.phrases for word in words)
 
     def load() -> Recogniser:
-        from voiceguess.recognition.taught.matching import Personal, Taught
+        from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 
-        untaught = _untaught(settings, lexicon, report)
-        return Personal(Taught(profile, untaught.encoder), untaught) if profile else untaught
+        recogniser = _speech_recogniser(settings, lexicon, report)
+        return (
+            TaughtRecogniser(TaughtWords(profile, recogniser.encoder), recogniser)
+            if profile
+            else recogniser
+        )
 
     return load
 
 
-def _untaught(
+def _speech_recogniser(
     settings: Settings, lexicon: Callable[[], Lexicon], report: Callable[[str], None]
-) -> Untaught:
-    from voiceguess.recognition.untaught import Untaught
+) -> SpeechRecogniser:
+    from voiceguess.recognition.speech import SpeechRecogniser
 
     whisper = None if settings.hearing == "basic" else _whisper(settings, lexicon(), report)
     if not whisper and settings.locale.needs_whisper and not settings.profile:
@@ -47,15 +51,15 @@ def _untaught(
             "for best, or play by typing, by touch or with `voiceguess teach`."
         )
     try:
-        untaught = Untaught(lexicon(), whisper)
+        recogniser = SpeechRecogniser(lexicon(), whisper)
         for kind in ("ready", "answer"):
-            untaught.prepare(grammar(settings.locale, KINDS[kind], settings.phrases))
+            recogniser.prepare(grammar(settings.locale, KINDS[kind], settings.phrases))
     except (OSError, RuntimeError, ValueError) as error:
         raise AudioProblem(
             f"The recogniser's files cannot be used ({error}). Check that the temporary "
             "folder has room; if it has, reinstall voiceguess."
         ) from None
-    return untaught
+    return recogniser
 
 
 def _whisper(

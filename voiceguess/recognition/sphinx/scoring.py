@@ -15,8 +15,8 @@ from voiceguess.language.replies import Reply
 from voiceguess.language.statements import UNCLEAR
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.fitted import Network
-from voiceguess.recognition.lexicon import Lexicon, Sound, lines_of
-from voiceguess.recognition.sphinx.acoustics import Acoustics
+from voiceguess.recognition.lexicon import Lexicon, Phones, lines_of
+from voiceguess.recognition.sphinx.acoustic_model import AcousticModel
 from voiceguess.recognition.sphinx.decoder import Decoder
 from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
 
@@ -33,7 +33,7 @@ class Costs:
     unusual_nats: float = 3.0  # or "more" would too often be heard for "lower"
     stammer_nats: float = 4.0  # it is rarer than the plain word
     chain_nats: float = 6.0  # for each rival after the first, or a run would explain any noise
-    rare_nats: float = 11.0  # the rarity of a word that rivals.txt lacks
+    rare_nats: float = 11.0  # the rarity of a word that common_words.txt lacks
     most_paths: int = 30  # are given a meaning; the rest are too far behind to matter
     most_accents: int = 8  # ways to say one phrase
 
@@ -48,7 +48,7 @@ class Reading:
 
     reply: Reply
     score: float
-    sounds: tuple[Sound, ...]  # of each word
+    sounds: tuple[Phones, ...]  # of each word
     familiarity: int  # one for being a short reply, and one for being in usual words
     rarity: float  # in everyday talk, which whisper expects and a game is not
 
@@ -57,7 +57,7 @@ class Reading:
         return tuple(self.reply.words.split())
 
     @property
-    def sound(self) -> Sound:
+    def sound(self) -> Phones:
         return sum(self.sounds, ())
 
 
@@ -66,7 +66,7 @@ class SphinxScores:
     language: Language
     readings: dict[Sense, Reading]  # the best for each sense
     proposed: Sense  # by the decoder
-    rival: float  # the score of "some other word or words"
+    garbage: float  # the score of "some other word or words"
     silence: float  # and of no words at all
     clarity: float  # decibels of the speech above the noise
     fits: Array
@@ -74,9 +74,9 @@ class SphinxScores:
 
 
 @dataclass(frozen=True)
-class _Path:
+class _Candidate:
     words: Phrase
-    sounds: tuple[Sound, ...]
+    sounds: tuple[Phones, ...]
     cost: float = 0.0
 
 
@@ -84,12 +84,14 @@ class SphinxScorer:
     def __init__(self, lexicon: Lexicon, adapter: Network) -> None:
         self.lexicon = lexicon
         self.adapter, self._words_in = adapter, lexicon.language.rules.words_in
-        self.acoustics = Acoustics()
+        self.acoustics = AcousticModel()
         self._decoder = Decoder(lexicon)
-        self._rivals = common_words(lexicon.language)
-        self._rarities = {word: rarity for word, _, rarity in self._rivals}
-        self._rival_trellis = Trellis(self.acoustics, [(sound,) for _, sound, _ in self._rivals])
-        self._prepared: dict[Grammar, tuple[list[_Path], Trellis, Array]] = {}
+        self._common_words = common_words(lexicon.language)
+        self._rarities = {word: rarity for word, _, rarity in self._common_words}
+        self._garbage_trellis = Trellis(
+            self.acoustics, [(sound,) for _, sound, _ in self._common_words]
+        )
+        self._prepared: dict[Grammar, tuple[list[_Candidate], Trellis, Array]] = {}
 
     def prepare(self, grammar: Grammar) -> None:
         if grammar in self._prepared:
@@ -98,27 +100,27 @@ class SphinxScorer:
         self._decoder.prepare(grammar)
         paths = [path for phrase in grammar.short_replies for path in self._ways_to_say(phrase)]
         own = {sum(path.sounds, ()) for path in paths if not path.cost}
-        costs = [-IMPOSSIBLE if sound in own else cost for _, sound, cost in self._rivals]
-        rival_costs = np.array(costs, np.float32) * np.float32(_COSTS.rarity_share / SCALE)
-        self._prepared[grammar] = paths, self._trellis(paths), rival_costs
+        costs = [-IMPOSSIBLE if sound in own else cost for _, sound, cost in self._common_words]
+        garbage_costs = np.array(costs, np.float32) * np.float32(_COSTS.rarity_share / SCALE)
+        self._prepared[grammar] = paths, self._trellis(paths), garbage_costs
 
     def hear(self, samples: Samples, grammar: Grammar) -> SphinxScores:
         self.prepare(grammar)
-        paths, trellis, rival_costs = self._prepared[grammar]
+        paths, trellis, garbage_costs = self._prepared[grammar]
         levelled = spectrum.levelled(samples)
         proposal = self._decoder.propose(levelled, grammar)
 
         bands = spectrum.bands(levelled)
         features = spectrum.features(spectrum.cepstra(bands))
         fits = self.acoustics.scores(features + self.adapter(spectrum.in_context(features)))
-        chained = self._rival_trellis.scores(fits, rival_costs + _COSTS.chain_nats / SCALE)
+        chained = self._garbage_trellis.scores(fits, garbage_costs + _COSTS.chain_nats / SCALE)
         vowels = bands[:, :_VOWEL_BANDS].sum(axis=1)
         loudness = np.quantile(bands.sum(axis=1), 0.9) / spectrum.noise_in(bands).sum()
         found = SphinxScores(
             grammar.language,
             readings={},
             proposed=grammar.understand(proposal).sense,
-            rival=float(np.logaddexp.reduce(SCALE * (chained - rival_costs))),
+            garbage=float(np.logaddexp.reduce(SCALE * (chained - garbage_costs))),
             silence=SCALE * float(fits[:, self.acoustics.silent_states].max(axis=1).sum()),
             clarity=float(10 * np.log10(loudness)),
             fits=fits,
@@ -139,7 +141,7 @@ class SphinxScorer:
             )
             if phrase and all(ways):
                 accents = {tuple(sounds[pick] for sounds in ways) for pick in (0, -1)}
-                paths += [_Path(phrase, sounds, cost) for sounds in sorted(accents)]
+                paths += [_Candidate(phrase, sounds, cost) for sounds in sorted(accents)]
         if paths:
             self._add(found, grammar, paths, self._trellis(paths))
 
@@ -150,7 +152,7 @@ class SphinxScorer:
         return float(free[0] - nudged[0]) / _NUDGE / 100
 
     def _add(
-        self, found: SphinxScores, grammar: Grammar, paths: list[_Path], trellis: Trellis
+        self, found: SphinxScores, grammar: Grammar, paths: list[_Candidate], trellis: Trellis
     ) -> None:
         costs = [p.cost + _COSTS.unusual_nats * (not grammar.is_usual(p.words)) for p in paths]
         scores, sizes = SCALE * trellis.scores(found.fits) - costs, set(self._words_in("size"))
@@ -168,23 +170,23 @@ class SphinxScorer:
                     reply, score, path.sounds, familiarity, rarity
                 )
 
-    def _trellis(self, paths: list[_Path]) -> Trellis:
+    def _trellis(self, paths: list[_Candidate]) -> Trellis:
         return Trellis(self.acoustics, [path.sounds for path in paths])
 
-    def _ways_to_say(self, phrase: Phrase) -> Iterator[_Path]:
+    def _ways_to_say(self, phrase: Phrase) -> Iterator[_Candidate]:
         accents = itertools.product(*map(self.lexicon.sounds, phrase))
         for sounds in itertools.islice(accents, _COSTS.most_accents):
-            yield _Path(phrase, sounds)
+            yield _Candidate(phrase, sounds)
             if len(phrase) == 1 and phrase[0] in self._words_in("usual"):
-                yield _Path(phrase * 2, sounds * 2, _COSTS.stammer_nats)
+                yield _Candidate(phrase * 2, sounds * 2, _COSTS.stammer_nats)
                 false_start = (sounds[0][0], "AH")
                 for times in (1, 2, 3):
-                    yield _Path(phrase, (false_start,) * times + sounds, _COSTS.stammer_nats)
+                    yield _Candidate(phrase, (false_start,) * times + sounds, _COSTS.stammer_nats)
 
 
-def common_words(language: Language) -> list[tuple[str, Sound, float]]:
+def common_words(language: Language) -> list[tuple[str, Phones, float]]:
     """Each with its sound and its rarity: minus the log of its share of the language."""
-    rows = (line.split() for line in lines_of(language, "rivals.txt"))
+    rows = (line.split() for line in lines_of(language, "common_words.txt"))
     return [(word, tuple(sound), float(rarity)) for word, rarity, *sound in rows]
 
 

@@ -6,8 +6,8 @@ from functools import reduce
 import numpy as np
 
 from voiceguess.devices.samples import Array
-from voiceguess.recognition.lexicon import Sound
-from voiceguess.recognition.sphinx.acoustics import Acoustics
+from voiceguess.recognition.lexicon import Phones
+from voiceguess.recognition.sphinx.acoustic_model import AcousticModel
 
 IMPOSSIBLE = np.float32(-1e9)
 _TIMING_WEIGHT = 3.0  # makes implausibly short or long phones cost more than the model says
@@ -16,7 +16,7 @@ _TIMING_WEIGHT = 3.0  # makes implausibly short or long phones cost more than th
 class Trellis:
     """Node 0 is the silence before the phrase. Every other is one state of one phone."""
 
-    def __init__(self, acoustics: Acoustics, phrases: Sequence[Sequence[Sound]]) -> None:
+    def __init__(self, acoustics: AcousticModel, phrases: Sequence[Sequence[Phones]]) -> None:
         # By the phone before, its own models, and whether a pause may follow.
         phones: dict[tuple[int, tuple[int, ...], bool], int] = {}
         ends = []

@@ -8,8 +8,8 @@ import numpy as np
 
 from voiceguess.devices.samples import RATE, Array
 from voiceguess.recognition import spectrum
-from voiceguess.recognition.taught.lineup import NATS, Lineup
 from voiceguess.recognition.taught.spectral import word_in
+from voiceguess.recognition.taught.templates import NATS, Templates
 from voiceguess.recognition.whisper import transformer
 from voiceguess.recognition.whisper.transformer import Whisper
 
@@ -17,20 +17,20 @@ _MARGIN_FRAMES, _LEAST_FRAMES = 30, 140  # of silence on each side, and in all, 
 _PEAK_LOG = 0.35  # of the power, in what whisper is usually given
 _LOWEST_HZ, _BELOW_LOGS = 160, 2  # there is no band below this, so the sound is taken to fall away
 _LENGTH = 10  # of each row, so that distances are about as large as between spectra
-_EVEN_ODDS = 8.5  # the strangeness at which a sound is as likely not the word
+_EVEN_ODDS = 8.5  # the odds_against at which a sound is as likely not the word
 
 
-class Encoded:
+class EncoderView:
     def __init__(self, words: list[list[Array]], whisper: Whisper) -> None:
         self._whisper = whisper
         heard = [[self._encode(take) for take in takes] for takes in words]
         self._mean = np.vstack(sum(heard, [])).mean(axis=0)  # the player's voice, whatever the word
-        self.lineup = Lineup([[self._shape(take) for take in takes] for takes in heard])
+        self.templates = Templates([[self._shape(take) for take in takes] for takes in heard])
 
-    def strangeness(self, bands: Array) -> Array:
+    def odds_against(self, bands: Array) -> Array:
         """The log odds against each word, for a typical player."""
-        distances = self.lineup.distances(self._shape(self._encode(bands)))
-        return np.asarray(NATS * self.lineup.ratios(distances).sum(axis=1) - _EVEN_ODDS)
+        distances = self.templates.distances(self._shape(self._encode(bands)))
+        return np.asarray(NATS * self.templates.ratios(distances).sum(axis=1) - _EVEN_ODDS)
 
     def _encode(self, bands: Array) -> Array:
         ours, theirs = spectrum.band_edges()[1:-1], transformer.band_edges()[1:-1]

@@ -16,17 +16,17 @@ from voiceguess.language.intents import Meaning
 from voiceguess.language.replies import WORTH_ASKING, Example
 from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance
 from voiceguess.recognition import spectrum
-from voiceguess.recognition.taught.lineup import NATS, Lineup
-from voiceguess.recognition.taught.spectral import Spectral
+from voiceguess.recognition.taught.spectral import SpectralView
+from voiceguess.recognition.taught.templates import NATS, Templates
 
 if TYPE_CHECKING:  # so that `basic` loads nothing of whisper's
     from voiceguess.recognition.whisper.transformer import Whisper
 
 
 class View(Protocol):
-    lineup: Lineup
+    templates: Templates
 
-    def strangeness(self, bands: Array) -> Array:
+    def odds_against(self, bands: Array) -> Array:
         """The log odds against each word, for a typical player."""
 
 
@@ -34,13 +34,13 @@ class View(Protocol):
 class Fit:
     """How a view's threshold is fitted to a player, as chosen with bench/taught.py."""
 
-    typical_stranger: float  # what `Lineup.stranger` is for a typical player
+    typical_impostor: float  # what `Templates.impostor_score` is for a typical player
     own_share: float  # of this player's difference from that, by which their threshold moves
     weight: float  # beside the other view
 
 
 _SPECTRAL, _ENCODED = Fit(0.46, 0.5, 2), Fit(0.87, 1.0, 3)
-_MOST_LEEWAY = 3.0  # however unlike a player's words are, a sound must still be like one of them
+_MOST_SHIFT = 3.0  # however unlike a player's words are, a sound must still be like one of them
 
 
 def example_of(samples: Samples) -> Example:
@@ -48,47 +48,47 @@ def example_of(samples: Samples) -> Example:
     return [[round(float(level), 1) for level in frame] for frame in 10 * np.log10(_bands(samples))]
 
 
-class Taught:
+class TaughtWords:
     def __init__(
         self, profile: Mapping[Meaning, Sequence[Example]], whisper: Whisper | None = None
     ) -> None:
         self.words = list(profile)
         takes = [[10 ** (np.array(take) / 10) for take in profile[word]] for word in profile]
-        self._spectral = Spectral(takes)
+        self._spectral = SpectralView(takes)
         views: list[tuple[View, Fit]] = [(self._spectral, _SPECTRAL)]
         if whisper:
-            from voiceguess.recognition.taught.encoded import Encoded
+            from voiceguess.recognition.taught.encoded import EncoderView
 
-            views.append((Encoded(takes, whisper), _ENCODED))
-        self._views = [(view, _leeway(view.lineup, fit)) for view, fit in views]
+            views.append((EncoderView(takes, whisper), _ENCODED))
+        self._views = [(view, _threshold_shift(view.templates, fit)) for view, fit in views]
         self._weights = [fit.weight for _, fit in views]
 
     def match(self, samples: Samples) -> tuple[Meaning, float]:
         """The nearest word, and the chance that it was meant."""
         bands = _bands(samples)
-        each = [view.strangeness(bands) - leeway for view, leeway in self._views]
-        strangeness = np.average(each, axis=0, weights=self._weights)
-        return self.words[strangeness.argmin()], 0.5 - math.tanh(strangeness.min() / 2) / 2
+        each = [view.odds_against(bands) - shift for view, shift in self._views]
+        odds_against = np.average(each, axis=0, weights=self._weights)
+        return self.words[odds_against.argmin()], 0.5 - math.tanh(odds_against.min() / 2) / 2
 
     def is_fit_to_keep(self, samples: Samples) -> bool:
         """An example with clatter in it would make clatter match."""
         return not self._spectral.is_noisy(_bands(samples))
 
     def too_alike(self) -> Iterator[tuple[Meaning, Meaning]]:
-        for one, other in self._spectral.lineup.too_alike():
+        for one, other in self._spectral.templates.too_alike():
             yield self.words[one], self.words[other]
 
 
-class Personal:
-    """The player's own words first. The untaught recogniser may add only what it is sure of."""
+class TaughtRecogniser:
+    """The player's own words first. The speech recogniser may add only what it is sure of."""
 
     any_sound = True
 
-    def __init__(self, taught: Taught, untaught: Recogniser) -> None:
-        self._taught, self._untaught = taught, untaught
+    def __init__(self, taught: TaughtWords, speech: Recogniser) -> None:
+        self._taught, self._speech = taught, speech
 
     def prepare(self, grammar: Grammar) -> None:
-        self._untaught.prepare(grammar)
+        self._speech.prepare(grammar)
 
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
         meaning, confidence = self._taught.match(samples := utterance.samples)
@@ -97,7 +97,7 @@ class Personal:
             return ScoredWords(grammar.phrase_for(meaning), confidence, example=example)
         if not utterance.has_a_voice:  # clatter is slow to refuse as words
             return ScoredWords()
-        usual = self._untaught.recognise(utterance, grammar)
+        usual = self._speech.recognise(utterance, grammar)
         return usual if usual.confidence >= CLEARLY_HEARD else ScoredWords()
 
 
@@ -106,9 +106,9 @@ def _bands(samples: Samples) -> Array:
     return np.asarray(bands / np.quantile(bands.sum(axis=1), 0.95))
 
 
-def _leeway(lineup: Lineup, fit: Fit) -> float:
+def _threshold_shift(templates: Templates, fit: Fit) -> float:
     """A player whose words stand far apart can be allowed a stranger take of one."""
-    stranger = lineup.stranger()
-    if stranger is None:
+    impostor = templates.impostor_score()
+    if impostor is None:
         return 0.0
-    return min(NATS * fit.own_share * (stranger - fit.typical_stranger), _MOST_LEEWAY)
+    return min(NATS * fit.own_share * (impostor - fit.typical_impostor), _MOST_SHIFT)

@@ -9,7 +9,7 @@ from voiceguess.devices.samples import Array
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.taught import warping
 from voiceguess.recognition.taught.denoising import denoised
-from voiceguess.recognition.taught.lineup import Lineup, Takes
+from voiceguess.recognition.taught.templates import Takes, Templates
 
 
 @dataclass(frozen=True)
@@ -28,15 +28,15 @@ class Scale:
     """How a match is judged. The figures were chosen with bench/taught.py."""
 
     mask_share: float  # of the noise, to add to the examples; all of it blurs them
-    weights: tuple[int, int, int, int]  # of the four comparisons in `strangeness`
-    even_odds: float  # the strangeness at which a sound is as likely not the word
+    weights: tuple[int, int, int, int]  # of the four comparisons in `odds_against`
+    even_odds: float  # the odds_against at which a sound is as likely not the word
 
 
 _TUNING = Matching()
 _IN_QUIET, _IN_NOISE = Scale(0.7, (10, 10, 10, 0), 2.3), Scale(0.2, (4, 12, 10, 4), 0.0)
 
 
-class Spectral:
+class SpectralView:
     def __init__(self, words: list[list[Array]]) -> None:
         """Each take is the power in every band of every frame."""
         self._takes = words
@@ -51,14 +51,14 @@ class Spectral:
         spread = changes.T @ changes / len(changes)
         spread += np.eye(26) * (_TUNING.shrinkage_share * np.trace(spread) / 26 + 0.02)
         self._scaling = np.linalg.inv(np.linalg.cholesky(spread)).T
-        self.lineup = Lineup(self._shapes(0.0))
+        self.templates = Templates(self._shapes(0.0))
 
     def is_noisy(self, bands: Array) -> bool:
         noise = spectrum.noise_in(bands)
         trust = self._trust(noise)
         return bool(_loudness(bands, trust) < _TUNING.quiet_times * (noise @ trust))
 
-    def strangeness(self, bands: Array) -> Array:
+    def odds_against(self, bands: Array) -> Array:
         """The log odds against each word, for a typical player."""
         noise, is_noisy = spectrum.noise_in(bands), self.is_noisy(bands)
         trust = self._trust(noise)
@@ -76,12 +76,12 @@ class Spectral:
         mask = scale.mask_share * noise / np.maximum(trust, 0.01)
         words = self._shapes(mask)
         shapes = [_shape(sound, mask, span) @ self._scaling for span in spans.values()]
-        table = np.array([self.lineup.distances(shape, words) for shape in shapes])
+        table = np.array([self.templates.distances(shape, words) for shape in shapes])
         distances = table.min(axis=0)
 
         # A true match is also nearer than a patchwork of all the other words. Nor was most of its
         # sound taken out as clatter.
-        ratios, best = self.lineup.ratios(distances), int(distances.argmin())
+        ratios, best = self.templates.ratios(distances), int(distances.argmin())
         patched = ratios[:, 0]
         if others := [take for at, takes in enumerate(words) if at != best for take in takes]:
             patchwork = warping.costs(shapes[table[:, best].argmin()], np.vstack(others))

@@ -16,7 +16,7 @@ from voiceguess.language.mending import is_unknown
 from voiceguess.language.record import Language
 from voiceguess.language.replies import Reply, Verdict
 from voiceguess.listening.utterance import Utterance
-from voiceguess.recognition.lexicon import Lexicon, Sound
+from voiceguess.recognition.lexicon import Lexicon, Phones
 from voiceguess.recognition.whisper import spelling
 from voiceguess.recognition.whisper.tokens import END, Tokens, Vocabulary, prompt
 from voiceguess.recognition.whisper.transformer import Decoding, Tuning, Whisper, times
@@ -51,7 +51,7 @@ class WhisperScores:
     chances: dict[Sense, float]  # as logarithms
     replies: dict[Sense, Reply]
     other: float  # the log chance of the best text that is no reply
-    other_sound: Sound
+    other_sound: Phones
     other_text: str
 
     def for_and_against(self, sense: Sense) -> tuple[float, float]:
@@ -61,7 +61,7 @@ class WhisperScores:
 
 
 @dataclass(frozen=True)
-class _Path:
+class _Hypothesis:
     tokens: Tokens
     chance: float
     node: int  # of its last token but one, until it has been grown
@@ -86,7 +86,7 @@ class WhisperScorer:
         self._usual = usual
         self._scored = np.array([*sorted(usual), *sorted({*vocabulary.capitalised()} - usual)])
         self._embeddings = self.whisper.copy_embeddings(self._scored)
-        self._prepared: dict[Grammar, tuple[_Tree, dict[Sound, Phrase]]] = {}
+        self._prepared: dict[Grammar, tuple[_Tree, dict[Phones, Phrase]]] = {}
 
     def prepare(self, grammar: Grammar) -> None:
         if grammar not in self._prepared:
@@ -122,7 +122,7 @@ class WhisperScorer:
         other_text = " ".join(other_words)
         return WhisperScores(chances, replies, other, self._sound(other_words), other_text)
 
-    def _as_ours(self, words: Phrase, by_sound: dict[Sound, Phrase]) -> Phrase:
+    def _as_ours(self, words: Phrase, by_sound: dict[Phones, Phrase]) -> Phrase:
         """Whisper may spell a reply as other words of the same sound: "no weight, lower"."""
         unknown = {word for word in words if is_unknown(self._language, word)}
         each = (self._alike.get(self._sound((w,)), w) if w in unknown else w for w in words)
@@ -133,9 +133,9 @@ class WhisperScorer:
     ) -> Iterator[tuple[Tokens, float]]:
         """Follow the likeliest phrases, and beside them whatever whisper would write unprompted."""
         states = decoding.grow(list(self._prompt), list(range(-1, len(self._prompt) - 1)))[-1:]
-        paths, best = [_Path((), 0.0, len(decoding) - 1)], -math.inf
+        paths, best = [_Hypothesis((), 0.0, len(decoding) - 1)], -math.inf
         for _ in range(_SEARCH.most_tokens if is_long else _SEARCH.most_tokens // 2):
-            longer: list[tuple[float, _Path]] = []  # each with how far it is favoured
+            longer: list[tuple[float, _Hypothesis]] = []  # each with how far it is favoured
             bare = [tuple(t for t in path.tokens if t not in self._marks) for path in paths]
             branches = [{*tree.get(tokens, ()), *suggested.get(tokens, ())} for tokens in bare]
             rows = self._next_tokens(states, set().union(*branches, *bare), bool(paths[0].tokens))
@@ -148,7 +148,7 @@ class WhisperScorer:
                     yield path.tokens, stop
                 following[endings] = -np.inf
                 for token in branch | self._likely(following, bool(path.tokens), best):
-                    grown = _Path((*path.tokens, token), float(following[token]), path.node)
+                    grown = _Hypothesis((*path.tokens, token), float(following[token]), path.node)
                     on_course = (so_far if token in self._marks else (*so_far, token)) in suggested
                     if grown.chance > _SEARCH.unheard_nats:
                         longer.append((grown.chance + _SEARCH.head_start_nats * on_course, grown))
@@ -158,7 +158,9 @@ class WhisperScorer:
                 return
             first = len(decoding)
             states = decoding.grow([p.tokens[-1] for p in paths], [p.node for p in paths])
-            paths = [_Path(path.tokens, path.chance, first + at) for at, path in enumerate(paths)]
+            paths = [
+                _Hypothesis(path.tokens, path.chance, first + at) for at, path in enumerate(paths)
+            ]
         yield paths[0].tokens, paths[0].chance  # a sentence, which has not ended yet
 
     def _endings(self, tokens: Tokens, branch: set[int], is_long: bool) -> list[int]:
@@ -196,7 +198,7 @@ class WhisperScorer:
                 tree.setdefault(tokens[:at], set()).update(tokens[at : at + 1])
         return tree
 
-    def _sound(self, words: Phrase) -> Sound:
+    def _sound(self, words: Phrase) -> Phones:
         return sum(((self._lexicon.sounds(word) or [("?",)])[0] for word in words), ())
 
 

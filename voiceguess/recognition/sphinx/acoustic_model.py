@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from voiceguess.devices.samples import Array
-from voiceguess.recognition.lexicon import BLEND, MODEL, Sound
+from voiceguess.recognition.lexicon import BLEND, MODEL, Phones
 
 _FILES = MODEL / "en-us"
 _STREAMS, _DENSITIES, _WIDTH = 3, 128, 13
@@ -20,7 +20,7 @@ _INSIDE, _FIRST, _LAST, _ALONE = range(4)  # a phone's place in its word
 _FAINTEST = -30.0
 
 
-class Acoustics:
+class AcousticModel:
     """A phone is three states. Each state mixes the 128 Gaussians that belong to its phone."""
 
     def __init__(self) -> None:
@@ -57,7 +57,7 @@ class Acoustics:
             total += weight * np.log(mixed, out=mixed)
         return np.ascontiguousarray((total - total.max(axis=0)).T)
 
-    def models(self, words: Sequence[Sound]) -> Iterator[tuple[tuple[int, ...], bool]]:
+    def models(self, words: Sequence[Phones]) -> Iterator[tuple[tuple[int, ...], bool]]:
         """The models for each phone between its neighbours, and whether it ends a word.
 
         A blend has several, and its first stands for it as a neighbour.

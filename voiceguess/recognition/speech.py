@@ -24,7 +24,7 @@ if TYPE_CHECKING:  # so that `basic` loads nothing of whisper's
 _HOPELESS_CHANCE, _CERTAIN_CHANCE = 0.0005, 0.997
 _NEARLY_CERTAIN_CHANCE = 0.985  # in haste, enough for one word; talk is easily forced into two
 _LONGEST_RETRY_SECS = 1.5  # hearing a longer utterance twice would keep the player waiting
-_MOST_NEWS = 4  # of whisper's readings, for pocketsphinx to score
+_MOST_PROPOSALS = 4  # of whisper's readings, for pocketsphinx to score
 _ONE_WORD_SECS = 0.6  # anything longer may be a sentence that pocketsphinx does not listen for
 
 
@@ -40,7 +40,7 @@ class Partial:
 _PARTIAL = Partial()
 
 
-class Untaught:
+class SpeechRecogniser:
     any_sound = False
 
     def __init__(
@@ -61,50 +61,59 @@ class Untaught:
             self._whisper.prepare(grammar)
 
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
-        heard = self._as_it_is(utterance, grammar)
+        heard = self._hear(utterance, grammar)
         doubtful = heard.confidence < SURE and utterance.seconds < _LONGEST_RETRY_SECS
-        if doubtful and (lowered := high_voices.grown_up(utterance.samples)) is not None:
-            again = self._as_it_is(replace(utterance, samples=lowered), grammar)
+        if (
+            doubtful
+            and (lowered := high_voices.normalise_vocal_tract(utterance.samples)) is not None
+        ):
+            again = self._hear(replace(utterance, samples=lowered), grammar)
             if not grammar.language.has_own_models:  # with borrowed sounds it is often wrong
                 again = again.doubted()
             return max(heard, again, key=lambda each: each.confidence)
         return heard
 
-    def _as_it_is(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
-        first = self.sphinx.hear(utterance.samples, grammar)
-        heard = self._judge(utterance, first)
+    def _hear(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
+        by_sphinx = self.sphinx.hear(utterance.samples, grammar)
+        heard = self._judge(utterance, by_sphinx)
         hopeless = heard.confidence < _HOPELESS_CHANCE and utterance.seconds < _ONE_WORD_SECS
         certain = _certain(grammar.language, heard, utterance)
         if self._whisper and not hopeless and heard.confidence <= certain:
-            again = self._judge(utterance, first, self.ask_whisper(utterance, grammar, first))
+            again = self._judge(
+                utterance, by_sphinx, self.ask_whisper(utterance, grammar, by_sphinx)
+            )
             return _reconciled(heard, again, grammar)
         return heard
 
     def _judge(
-        self, utterance: Utterance, first: SphinxScores, second: WhisperScores | None = None
+        self, utterance: Utterance, by_sphinx: SphinxScores, by_whisper: WhisperScores | None = None
     ) -> ScoredWords:
-        heard = confidence.judge(self._best if second else self._basic, utterance, first, second)
+        heard = confidence.judge(
+            self._best if by_whisper else self._basic, utterance, by_sphinx, by_whisper
+        )
         if heard.confidence < WORTH_ASKING or utterance.seconds < _PARTIAL.least_secs:
             return heard
-        reading = next(each for each in first.readings.values() if each.words == heard.words)
-        fuller = second and second.replies.get(reading.reply.sense)
+        reading = next(each for each in by_sphinx.readings.values() if each.words == heard.words)
+        fuller = by_whisper and by_whisper.replies.get(reading.reply.sense)
         is_partial = (
             not (fuller and len(fuller.words.split()) > len(reading.words))
             and utterance.seconds > _PARTIAL.phone_secs * len(reading.sound)
-            and self.sphinx.left_over(first, reading) > _PARTIAL.left_over_secs
+            and self.sphinx.left_over(by_sphinx, reading) > _PARTIAL.left_over_secs
         )
         return heard.doubted() if is_partial else heard
 
     def ask_whisper(
-        self, utterance: Utterance, grammar: Grammar, first: SphinxScores
+        self, utterance: Utterance, grammar: Grammar, by_sphinx: SphinxScores
     ) -> WhisperScores:
         """Each recogniser is made to score what the other proposed."""
         assert self._whisper
-        suggested = [reading.words for reading in confidence.contenders(first)]
-        second = self._whisper.hear(utterance, grammar, suggested)
-        news = list(second.replies.values())[:_MOST_NEWS]
-        self.sphinx.consider(first, grammar, (tuple(reply.words.split()) for reply in news))
-        return second
+        suggested = [reading.words for reading in confidence.contenders(by_sphinx)]
+        by_whisper = self._whisper.hear(utterance, grammar, suggested)
+        proposals = list(by_whisper.replies.values())[:_MOST_PROPOSALS]
+        self.sphinx.consider(
+            by_sphinx, grammar, (tuple(reply.words.split()) for reply in proposals)
+        )
+        return by_whisper
 
 
 def _certain(language: Language, heard: ScoredWords, utterance: Utterance) -> float:

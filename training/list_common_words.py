@@ -1,6 +1,6 @@
-"""Print grammars/en/rivals.txt: the common words that a reply has to beat.
+"""Print grammars/en/common_words.txt: the common words that a reply has to beat.
 
-uv run python training/list_rivals.py
+uv run python training/list_common_words.py
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from voiceguess.recognition.lexicon import MODEL
 COMMONEST = 2000
 MOST_PHONES = 5  # a longer word is matched well enough by a run of short ones
 HEADER = """\
-# Written by training/list_rivals.py. Columns: word, minus the log of its frequency, phones.
+# Written by training/list_common_words.py. Columns: word, minus the log of its frequency, phones.
 # From the language model and the dictionary in pocketsphinx (Carnegie Mellon University, BSD).
 """
 

@@ -10,10 +10,10 @@ from bench.clips import Clip, sound, whole
 from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.problems import FileProblem
 
-Spoil = Callable[[Samples, np.random.Generator], Samples]
+Augment = Callable[[Samples, np.random.Generator], Samples]
 
 
-class Spoiler:
+class Augmenter:
     """Does something to a recording that a room or a microphone might."""
 
     def __init__(self, clips: Sequence[Clip], folder: Path) -> None:
@@ -58,12 +58,12 @@ class Spoiler:
         """Most of the time, and keeping it as closely cut as it was."""
         if rng.random() < 0.35:
             return samples
-        spoilt = self.clip(samples, rng)
+        augmented = self.clip(samples, rng)
         margin = len(silence(0.5))
         return (
-            spoilt[margin:-margin]
-            if 0 <= len(spoilt) - len(samples) - 2 * margin <= margin
-            else spoilt
+            augmented[margin:-margin]
+            if 0 <= len(augmented) - len(samples) - 2 * margin <= margin
+            else augmented
         )
 
     def in_step(self, samples: Samples, rng: np.random.Generator) -> Samples:

@@ -13,20 +13,20 @@ Takes = list[Array]  # of one word, each a row of features to every 20 ms
 NATS = 10  # of the odds against a word, for each unit of a ratio's log
 _ALIKE_TIMES = 1.1  # a take's distance from its own word: if another is this near, it may be chosen
 _ALIKE_SHARE = 0.25  # of the takes of two words; one odd take is no reason to change a word
-_MOST_STRANGERS = 5  # takes of each word, since each is compared with every other word
+_MOST_IMPOSTORS = 5  # takes of each word, since each is compared with every other word
 
 
-class Lineup:
+class Templates:
     def __init__(self, words: list[Takes]) -> None:
         self.words = words
-        self._in_step = [_in_step(takes) for takes in words]
+        self._alignments = [_alignments(takes) for takes in words]
         self._left_out = [list(_left_out(takes)) for takes in words]
         usual = np.array([np.median(distances) for distances in self._left_out])
         self._usual = np.maximum(np.sqrt(usual * np.median(usual)), 1.0)
 
     def distances(self, shape: Array, words: list[Takes] | None = None) -> Array:
         """To each word. `words` may give the same takes as a noise would leave them."""
-        return np.array([_distance(shape, *w) for w in zip(words or self.words, self._in_step)])
+        return np.array([_distance(shape, *w) for w in zip(words or self.words, self._alignments)])
 
     def ratios(self, distances: Array) -> Array:
         """For each word, the logs of its distance over its usual one, and over its best rival's.
@@ -34,11 +34,11 @@ class Lineup:
         A true match is near by that word's own standards, and nearer than any other word.
         """
         distances = distances + 1e-6
-        rivals = [np.delete(distances, at).min(initial=np.inf) for at in range(len(distances))]
-        yardsticks = self._usual, np.where(np.isinf(rivals), self._usual, rivals)
+        nearest = [np.delete(distances, at).min(initial=np.inf) for at in range(len(distances))]
+        yardsticks = self._usual, np.where(np.isinf(nearest), self._usual, nearest)
         return np.asarray(np.log(distances / np.array(yardsticks)).T)
 
-    def stranger(self) -> float | None:
+    def impostor_score(self) -> float | None:
         """The usual sum of the ratios for a word that this player never taught, if that is known.
 
         Each take stands in for one, and is matched as if its own word had not been taught.
@@ -47,7 +47,7 @@ class Lineup:
             return None
         sums = []
         for word, takes in enumerate(self.words):
-            for take in takes[:_MOST_STRANGERS]:
+            for take in takes[:_MOST_IMPOSTORS]:
                 distances = self.distances(take)
                 distances[word] = 2 * distances.max()
                 sums.append(self.ratios(distances)[distances.argmin()].sum())
@@ -64,7 +64,7 @@ class Lineup:
                 yield one, other
 
 
-def _in_step(takes: Takes) -> list[Array]:
+def _alignments(takes: Takes) -> list[Array]:
     """Which frame of each take belongs to each moment of their average."""
     average = sorted(takes, key=len)[len(takes) // 2]
     for _ in range(3):
@@ -73,15 +73,15 @@ def _in_step(takes: Takes) -> list[Array]:
     return frames
 
 
-def _distance(shape: Array, takes: Takes, in_step: list[Array]) -> float:
+def _distance(shape: Array, takes: Takes, alignments: list[Array]) -> float:
     """At each moment the nearest take counts, drawn half-way to the average."""
-    aligned = np.array([take[frames] for take, frames in zip(takes, in_step)])
+    aligned = np.array([take[frames] for take, frames in zip(takes, alignments)])
     versions = (aligned + aligned.mean(axis=0)) / 2
     return warping.distance(np.min([warping.costs(shape, version) for version in versions], axis=0))
 
 
 def _left_out(takes: Takes) -> Iterator[float]:
     """How far each take is from the word as the others give it."""
-    frames = _in_step(takes)
+    frames = _alignments(takes)
     for at, take in enumerate(takes):
         yield _distance(take, takes[:at] + takes[at + 1 :], frames[:at] + frames[at + 1 :])
