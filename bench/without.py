@@ -18,7 +18,7 @@ def _with_no_adapter(language: Language) -> dict[str, Network]:
 PARTS = {
     "adapter": ("voiceguess.recognition.fitted.load", _with_no_adapter),
     "corrections": ("voiceguess.recognition.whisper.scoring._shipped_tuning", lambda language: {}),
-    "slowing": ("voiceguess.recognition.high_voices.normalise_vocal_tract", lambda samples: None),
+    "slowing": ("voiceguess.recognition.speech.normalise_vocal_tract", lambda samples: None),
 }
 _IN_A_GAME = {"habits": ("voiceguess.dialog.habits.Habits.weighed", lambda _, reply, __: reply)}
 

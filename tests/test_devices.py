@@ -20,11 +20,10 @@ from tests.helpers import events_of, run, sound
 from voiceguess.cli.main import main
 from voiceguess.devices import advice, card_process, child, terminal
 from voiceguess.devices.card import Block
-from voiceguess.devices.samples import RATE, Converter, level, silence
+from voiceguess.devices.samples import RATE, Converter, RecentLevels, level, silence
 from voiceguess.language.grammar import every_question
 from voiceguess.language.record import ENGLISH
 from voiceguess.listening.echo import EchoGuard
-from voiceguess.listening.recent import Recent
 from voiceguess.listening.utterance import CHUNK
 from voiceguess.problems import AudioProblem
 from voiceguess.runtime.capture import Capture
@@ -260,7 +259,7 @@ def test_the_echo_reference_keeps_its_delay_through_jitter_and_recovers_from_a_s
 
 @given(st.lists(st.floats(0, 1), max_size=30), st.sampled_from([0.2, 0.5, 0.8]))
 def test_recent_levels_give_the_quantile_of_the_latest(levels, share):
-    recent = Recent(most=8)
+    recent = RecentLevels(most=8)
     for each in levels:
         recent.add(each)
     latest = sorted([0.0, *levels][-8:])

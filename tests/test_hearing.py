@@ -24,8 +24,8 @@ from voiceguess.listening import voice_detection
 from voiceguess.listening.listener import Listener
 from voiceguess.listening.utterance import Hearing
 from voiceguess.models import WHISPER
-from voiceguess.recognition.high_voices import normalise_vocal_tract
 from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.recognition.speech import normalise_vocal_tract
 from voiceguess.recognition.sphinx.scoring import _neighbours
 from voiceguess.storage import profiles
 

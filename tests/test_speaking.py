@@ -18,9 +18,8 @@ from voiceguess.language.record import CODES, ENGLISH, named
 from voiceguess.problems import AudioProblem
 from voiceguess.runtime.voices import two_voices
 from voiceguess.speaking import system_process
-from voiceguess.speaking.cache import LineCache
 from voiceguess.speaking.player import Player
-from voiceguess.speaking.speech import LineTooLong, Speech
+from voiceguess.speaking.speech import LineCache, LineTooLong, Speech
 from voiceguess.speaking.system_voice import SystemVoice
 
 # Like the Windows driver it speaks once for each engine, and like the macOS one it writes AIFF.

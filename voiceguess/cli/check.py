@@ -15,8 +15,9 @@ from voiceguess.devices.samples import RATE, Samples, decibels, level, silence
 from voiceguess.language.intents import Meaning
 from voiceguess.language.replies import Reply, Verdict
 from voiceguess.language.text import Text, Value, line
-from voiceguess.listening import diagnosis
+from voiceguess.listening import voice_detection
 from voiceguess.listening.echo import EchoGuard, echo_in
+from voiceguess.listening.utterance import CHUNK
 from voiceguess.runtime.interview import Interview
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
 from voiceguess.settings import Settings
@@ -81,7 +82,7 @@ def _examine(interview: Interview, settings: Settings) -> Iterator[Finding]:
         interview.wait(2)
         room = _heard(blocks[during_speech:])
         noise = decibels(float(np.std(room)))
-        amid_talk = diagnosis.voiced_share(room) > _GOOD.talk_share
+        amid_talk = _voiced_share(room) > _GOOD.talk_share
         of_the_voice = list(_voice(interview, settings, blocks, noise, amid_talk))
         if amid_talk:
             yield Finding("warning", "other_talk", {"level": round(noise)})
@@ -129,13 +130,13 @@ def _voice(
     words = [hearing.utterance.samples for hearing in hearings]
     loudness = decibels(level(np.concatenate(words)))
     values = {"level": round(loudness)}
-    if max(map(diagnosis.clipped_share, words)) > _GOOD.clipped_share:
+    if max(map(_clipped_share, words)) > _GOOD.clipped_share:
         yield Finding("warning", "clipping", values)
     elif loudness < _GOOD.quiet_voice_db:
         yield Finding("warning", "quiet", values)
     elif loudness < noise + _GOOD.above_noise_db:
         yield Finding("warning", "noisy", values)
-    elif not amid_talk and max(map(diagnosis.steepest_fall_db, words)) < _GOOD.fall_db:
+    elif not amid_talk and max(map(_steepest_fall_db, words)) < _GOOD.fall_db:
         yield Finding("warning", "far", values)
     else:
         yield Finding("ok", "voice", values)
@@ -153,6 +154,26 @@ def _recognition(meaning: Meaning, word: Text, reply: Reply | None) -> Finding:
 
 def _heard(blocks: list[Block]) -> Samples:
     return np.concatenate([silence(0.01), *(block.heard for block in blocks)])
+
+
+def _voiced_share(samples: Samples) -> float:
+    """How much of this sound is someone talking."""
+    chunks = voice_detection.chunks([samples], longest_pause=1)
+    return sum(chunk.voice > 0.5 for chunk in chunks if chunk) * CHUNK / len(samples)
+
+
+def _clipped_share(samples: Samples) -> float:
+    """How much of it lies flat against its own peak, which need not be full scale."""
+    size = np.abs(samples)
+    return float(np.mean(size > 0.95 * size.max()))
+
+
+def _steepest_fall_db(word: Samples) -> float:
+    """In a tenth of a second. A word ends abruptly, unless the room rings on after it."""
+    frames = word[: len(word) // (RATE // 50) * (RATE // 50)].reshape(-1, RATE // 50)
+    loudness = 10 * np.log10(np.convolve(frames.var(axis=1), [0.5, 0.5], "valid") + 1e-10)
+    after = np.pad(loudness[loudness.argmax() :], (0, 5), "edge")
+    return float((after[:-5] - after[5:]).max())
 
 
 def _meter(machine: Machine, settings: Settings, blocks: list[Block]) -> Iterator[None]:

@@ -1,6 +1,8 @@
 """Sound as the rest of the program sees it: one channel of float32, from -1 to 1."""
 
 import math
+from bisect import bisect_left, insort
+from collections import deque
 from typing import Any
 
 import numpy as np
@@ -30,6 +32,26 @@ def spread(samples: Samples) -> float:
 
 def decibels(amplitude: float) -> float:
     return float(20 * np.log10(max(amplitude, 1e-6)))
+
+
+class RecentLevels:
+    """This keeps the latest levels of a sound sorted, so that a quantile costs next to nothing."""
+
+    def __init__(self, most: int, zeros: int = 1) -> None:
+        self._by_age = deque([0.0] * zeros, most)
+        self._by_size = [0.0] * zeros
+
+    def __len__(self) -> int:
+        return len(self._by_size)
+
+    def add(self, level: float) -> None:
+        if len(self) == self._by_age.maxlen:
+            del self._by_size[bisect_left(self._by_size, self._by_age[0])]
+        self._by_age.append(level)
+        insort(self._by_size, level)
+
+    def quantile(self, share: float) -> float:
+        return self._by_size[int(share * len(self))]
 
 
 class Converter:

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voiceguess.devices.samples import RATE, Samples, level, silence, spread
-from voiceguess.listening.recent import Recent
+from voiceguess.devices.samples import RATE, RecentLevels, Samples, level, silence, spread
 from voiceguess.listening.silero import Silero
 from voiceguess.listening.utterance import CHUNK, CHUNK_SECONDS, Chunk
 
@@ -55,7 +54,7 @@ class Source(speech_recognition.AudioSource):  # type: ignore[misc]
         self._pending = self._latest = silence(0)
         self._tail = 3 * CHUNK  # of silence after a recording, which may end on its last sound
         self._offset: float | None = None
-        self._levels = Recent(_GATE.room_chunks, zeros=8)
+        self._levels = RecentLevels(_GATE.room_chunks, zeros=8)
 
     def read(self, size: int) -> bytes:
         while len(self._pending) < size:

@@ -6,13 +6,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+import soxr
+
+from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.intents import OPPOSITE
 from voiceguess.language.numerals import is_number_word
 from voiceguess.language.record import Language
 from voiceguess.language.replies import DOUBTFUL, SURE, WORTH_ASKING
 from voiceguess.listening.utterance import ScoredWords, Utterance
-from voiceguess.recognition import confidence, fitted, high_voices
+from voiceguess.recognition import confidence, fitted
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.sphinx.scoring import SphinxScorer, SphinxScores
@@ -26,6 +30,9 @@ _NEARLY_CERTAIN_CHANCE = 0.985  # in haste, enough for one word; talk is easily 
 _LONGEST_RETRY_SECS = 1.5  # hearing a longer utterance twice would keep the player waiting
 _MOST_PROPOSALS = 4  # of whisper's readings, for pocketsphinx to score
 _ONE_WORD_SECS = 0.6  # anything longer may be a sentence that pocketsphinx does not listen for
+_HIGH_PITCH_HZ = 230  # few adults speak above this, and most children do
+_SMALLER_THROAT_TIMES = 1.2  # how much higher a child's resonances lie
+_FRAME = 640  # samples: 40 ms, which holds three periods of the lowest voice
 
 
 @dataclass(frozen=True)
@@ -63,10 +70,7 @@ class SpeechRecogniser:
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
         heard = self._hear(utterance, grammar)
         doubtful = heard.confidence < SURE and utterance.seconds < _LONGEST_RETRY_SECS
-        if (
-            doubtful
-            and (lowered := high_voices.normalise_vocal_tract(utterance.samples)) is not None
-        ):
+        if doubtful and (lowered := normalise_vocal_tract(utterance.samples)) is not None:
             again = self._hear(replace(utterance, samples=lowered), grammar)
             if not grammar.language.has_own_models:  # with borrowed sounds it is often wrong
                 again = again.doubted()
@@ -114,6 +118,18 @@ class SpeechRecogniser:
             by_sphinx, grammar, (tuple(reply.words.split()) for reply in proposals)
         )
         return by_whisper
+
+
+def normalise_vocal_tract(samples: Samples) -> Samples | None:
+    """A high voice played slower, as from a larger throat. None for any other voice."""
+    frames = np.pad(samples, (0, -len(samples) % _FRAME)).reshape(-1, _FRAME)
+    loud = frames[frames.std(axis=1) >= frames.std(axis=1).max() / 2]
+    likeness = np.fft.irfft(np.abs(np.fft.rfft(loud, 2 * _FRAME)) ** 2)
+    shortest, longest = RATE // 500, RATE // 75
+    period = np.median(shortest + likeness[:, shortest:longest].argmax(axis=1))
+    if RATE / period < _HIGH_PITCH_HZ:
+        return None
+    return np.asarray(soxr.resample(samples, RATE, _SMALLER_THROAT_TIMES * RATE))
 
 
 def _certain(language: Language, heard: ScoredWords, utterance: Utterance) -> float:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from voiceguess.models import NATURAL_VOICE
 from voiceguess.problems import AudioProblem
-from voiceguess.speaking.child_voice import ChildVoice, Rendering
+from voiceguess.speaking.voice import ChildVoice, Rendering
 
 NAME = "natural"
 INSTALL = (

@@ -1,10 +1,10 @@
 """Two voices and the lines that they have rendered, which any number of games may share."""
 
 import threading
+from collections import OrderedDict
 
-from voiceguess.devices.samples import Samples
+from voiceguess.devices.samples import PLAY_RATE, Samples
 from voiceguess.problems import AudioProblem
-from voiceguess.speaking.cache import LineCache
 from voiceguess.speaking.voice import Voice
 
 _SHARED_CACHE_SECS = 600  # 53 MB
@@ -13,6 +13,29 @@ _LONGEST_SHARED_LINE = 600  # characters; a number of a thousand digits would ho
 
 class LineTooLong(AudioProblem):
     """No fault of the voice's."""
+
+
+class LineCache:
+    def __init__(self, most_secs: float = 120) -> None:
+        self._most_samples = most_secs * PLAY_RATE
+        self._lines: OrderedDict[tuple[str, float], Samples] = OrderedDict()
+        self._lock = threading.Lock()  # never held while rendering
+
+    def find(self, text: str, speed: float) -> Samples | None:
+        with self._lock:
+            if (text, speed) in self._lines:
+                self._lines.move_to_end((text, speed))
+            return self._lines.get((text, speed))
+
+    def line(self, text: str, speed: float, voice: Voice) -> Samples:
+        if (samples := self.find(text, speed)) is not None:
+            return samples
+        samples = voice.render(text, speed)
+        with self._lock:
+            self._lines[text, speed] = samples
+            while sum(map(len, self._lines.values())) > self._most_samples:
+                self._lines.popitem(last=False)
+        return samples
 
 
 class Speech:

@@ -5,7 +5,7 @@ from typing import Any
 from voiceguess.devices.advice import fix
 from voiceguess.language.record import ENGLISH, Language
 from voiceguess.problems import AudioProblem
-from voiceguess.speaking.child_voice import ChildVoice, Rendering
+from voiceguess.speaking.voice import ChildVoice, Rendering
 
 _USUAL = Rendering()
 
