@@ -24,8 +24,8 @@ from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Verdict
 from voiceguess.listening.echo import EchoGuard
-from voiceguess.listening.listener import Listener
-from voiceguess.listening.utterance import Hearing
+from voiceguess.recognition.interpreting import Hearing
+from voiceguess.recognition.listener import Listener
 
 
 def usage(processes: list[psutil.Process]) -> str:

@@ -25,8 +25,9 @@ Method = Callable[[Samples, Grammar], tuple[Reply, float | None]]
 
 def level(name: str, language: Language) -> Method:
     """Ours. The voice detector runs as the sound arrives, so only recognition is timed."""
-    from voiceguess.listening.listener import Listener
-    from voiceguess.listening.utterance import ScoredWords, Utterance
+    from voiceguess.listening.utterance import Utterance
+    from voiceguess.recognition.listener import Listener
+    from voiceguess.recognition.recogniser import ScoredWords
 
     ours, times = recogniser_for(name, language), []
     untimed = ours.recognise

@@ -26,8 +26,8 @@ from voiceguess.devices.card_process import Playlist
 from voiceguess.devices.samples import PLAY_RATE, RATE, Samples
 from voiceguess.devices.worker import Worker
 from voiceguess.language.record import Language
-from voiceguess.listening.utterance import Recogniser
 from voiceguess.problems import Problem
+from voiceguess.recognition.recogniser import Recogniser
 from voiceguess.runtime.inbox import Inbox, KeyboardClosed, News
 from voiceguess.runtime.machine import Machine
 from voiceguess.settings import Settings

@@ -28,10 +28,12 @@ from bench.methods import recogniser_for
 from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.record import ENGLISH
-from voiceguess.listening.listener import Listener
-from voiceguess.listening.pauses import Pace
-from voiceguess.listening.utterance import Hearing, ScoredWords, Utterance
+from voiceguess.listening.utterance import Utterance
 from voiceguess.problems import FileProblem, Problem
+from voiceguess.recognition.interpreting import Hearing
+from voiceguess.recognition.listener import Listener
+from voiceguess.recognition.pauses import Pace
+from voiceguess.recognition.recogniser import ScoredWords
 
 _BLOCK = RATE // 100
 _SENTENCE_WORDS = 3
@@ -41,11 +43,9 @@ _AUDIBLE_SHARE = 0.02  # of a clip's peak: its speech ends with the last sample 
 class Stopwatch:
     """A recogniser that notes when each recognition would begin and end, were the sound live."""
 
-    any_sound = False
-
     def __init__(self) -> None:
         self._timed = recogniser_for("best")
-        self.prepare = self._timed.prepare
+        self.prepare, self.interpreter = self._timed.prepare, self._timed.interpreter
         self._now = self._began = self._done = 0.0
 
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:

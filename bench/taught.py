@@ -27,8 +27,8 @@ from voiceguess.cli.teach import from_folder
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Reply
-from voiceguess.listening.listener import Listener
 from voiceguess.problems import FileProblem, Problem
+from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 
 

@@ -21,10 +21,10 @@ from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH, named
 from voiceguess.language.replies import Verdict
 from voiceguess.listening import voice_detection
-from voiceguess.listening.listener import Listener
-from voiceguess.listening.utterance import Hearing
 from voiceguess.models import WHISPER
+from voiceguess.recognition.interpreting import Hearing
 from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.speech import normalise_vocal_tract
 from voiceguess.recognition.sphinx.scoring import _neighbours
 from voiceguess.storage import profiles

@@ -16,8 +16,8 @@ from voiceguess.devices.samples import PLAY_RATE, RATE
 from voiceguess.language import notation
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.record import ENGLISH
-from voiceguess.listening.listener import Listener
 from voiceguess.models import NATURAL_VOICE
+from voiceguess.recognition.listener import Listener
 from voiceguess.runtime.voices import two_voices
 from voiceguess.speaking import natural_voice
 

@@ -16,17 +16,11 @@ from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Verdict
 from voiceguess.language.words import words_of
-from voiceguess.listening.interpreting import Interpreter
-from voiceguess.listening.listener import Listener
-from voiceguess.listening.pauses import Pace
-from voiceguess.listening.utterance import (
-    CHUNK,
-    CHUNK_SECONDS,
-    Chunk,
-    Gatherer,
-    Hearing,
-    ScoredWords,
-)
+from voiceguess.listening.utterance import CHUNK, CHUNK_SECONDS, Chunk, Gatherer, voice_activity
+from voiceguess.recognition.interpreting import Hearing, SpeechInterpreter
+from voiceguess.recognition.listener import Listener
+from voiceguess.recognition.pauses import Pace
+from voiceguess.recognition.recogniser import ScoredWords
 from voiceguess.recognition.sphinx import word_graph
 
 ANSWERS, NUMBERS = grammar(ENGLISH, KINDS["answer"]), grammar(ENGLISH, KINDS["number"])
@@ -195,11 +189,10 @@ def test_a_not_that_was_clearly_heard_is_no_cough_however_little_voice_it_had():
     def recognise(utterance, phrases):
         return ScoredWords(("not", "lower") if utterance.has_a_pause else ("lower",), 0.99)
 
-    turn, recogniser = (
-        Gatherer(4, any_sound=False),
-        SimpleNamespace(any_sound=False, recognise=recognise),
-    )
+    turn, recogniser = Gatherer(4, voice_activity), SimpleNamespace(recognise=recognise)
     for at in (0, *range(6, 20)):
         turn.add(Chunk(np.ones(CHUNK, np.float32), 1 + at * CHUNK_SECONDS, 1.0, True), at == 6)
-    interpreter = Interpreter(recogniser, lambda _: ANSWERS, 1, lambda _: False, lambda _: False)
+    interpreter = SpeechInterpreter(
+        recogniser, lambda _: ANSWERS, 1, lambda _: False, lambda _: False
+    )
     assert interpreter.interpret(turn).reply.meaning is Meaning.UNCLEAR

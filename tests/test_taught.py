@@ -13,7 +13,8 @@ from voiceguess.devices.samples import RATE
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
-from voiceguess.listening.utterance import ScoredWords, Utterance
+from voiceguess.listening.utterance import Utterance
+from voiceguess.recognition.recogniser import ScoredWords
 from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 from voiceguess.storage import profiles
 

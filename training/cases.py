@@ -14,8 +14,9 @@ from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.intents import Meaning, Sense
 from voiceguess.language.words import words_of
-from voiceguess.listening import listener
-from voiceguess.listening.utterance import Utterance
+from voiceguess.listening import endpointing
+from voiceguess.listening.utterance import Utterance, voice_activity
+from voiceguess.recognition.interpreting import with_lead_in
 from voiceguess.recognition.speech import SpeechRecogniser
 from voiceguess.recognition.sphinx.scoring import SphinxScores
 from voiceguess.recognition.whisper.scoring import WhisperScores
@@ -44,9 +45,8 @@ def is_sentence(clip: Clip) -> bool:
 
 def utterances(samples: Samples) -> list[Utterance]:
     """As the game would cut them out, the strongest first."""
-    return sorted(
-        listener.utterances([samples], any_sound=False), key=lambda u: -float(u.samples @ u.samples)
-    )
+    found = map(with_lead_in, endpointing.utterances([samples], voice_activity))
+    return sorted(found, key=lambda each: -float(each.samples @ each.samples))
 
 
 def cases_of(clip: Clip, recogniser: SpeechRecogniser, augmenter: Augmenter) -> Iterator[Case]:

@@ -36,11 +36,11 @@ from training.cases import Case, cases_of
 from voiceguess.devices.samples import Array
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Reply
-from voiceguess.listening.listener import Listener
 from voiceguess.problems import Problem
 from voiceguess.recognition import confidence, fitted
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.whisper.scoring import TUNING
 from voiceguess.recognition.whisper.transformer import Tuning
 

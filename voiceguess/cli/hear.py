@@ -8,8 +8,8 @@ from voiceguess.cli.screens import JsonLines, heard_fields
 from voiceguess.devices import soundfiles, terminal
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.replies import Verdict
-from voiceguess.listening.listener import Listener
 from voiceguess.problems import FileProblem
+from voiceguess.recognition.listener import Listener
 from voiceguess.runtime.machine import THIS_MACHINE
 from voiceguess.runtime.recognisers import loader
 

@@ -11,14 +11,17 @@ import numpy as np
 
 from voiceguess.cli import flags
 from voiceguess.devices import soundfiles, terminal
+from voiceguess.language.grammar import Grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.jsgf import unaccented
 from voiceguess.language.record import ENGLISH, Language
 from voiceguess.language.replies import WORTH_ASKING, Example
 from voiceguess.language.text import Text, Value, line
-from voiceguess.listening.listener import utterances
-from voiceguess.listening.utterance import Collector
+from voiceguess.listening.endpointing import utterances
+from voiceguess.listening.utterance import Utterance, sound_activity
 from voiceguess.problems import AudioProblem, FileProblem, UsageProblem
+from voiceguess.recognition.interpreting import Interpreter
+from voiceguess.recognition.recogniser import ScoredWords
 from voiceguess.recognition.taught.matching import TaughtWords, example_of
 from voiceguess.runtime.interview import Interview
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
@@ -38,6 +41,18 @@ _LITTER = re.compile(r"[.@$].*|__MACOSX|thumbs\.db|desktop\.ini", re.IGNORECASE)
 _NAMES = ", ".join(meaning.value for meaning in TEACHABLE)
 
 
+class _NoWordsYet:
+    """This recogniser is for a player who is still teaching: it takes any sound, and knows none."""
+
+    interpreter = Interpreter
+
+    def prepare(self, grammar: Grammar) -> None:
+        pass
+
+    def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
+        return ScoredWords()
+
+
 def teach(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
     settings = flags.settings_for(options)
     if not settings.profile:
@@ -49,7 +64,7 @@ def teach(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
         _save(settings.profile, from_folder(language, Path(options.folder), words))
         _review(settings, lambda text: machine.show(text.shown), machine.show)
     else:
-        with Interview(machine, settings, Collector) as interview:
+        with Interview(machine, settings, _NoWordsYet) as interview:
             _aloud(interview, settings, words or list(_NEEDED))
     machine.show(_line(settings, "play", command=f"voiceguess {_flags(settings)}").shown)
     return 0
@@ -132,7 +147,7 @@ def _contents(folder: Path) -> list[Path]:
 def _read(file: Path) -> list[Example]:
     """The fullest sound in the file, cut out just as it would be in a game."""
     try:
-        found = utterances(soundfiles.read(file), any_sound=True)
+        found = utterances(soundfiles.read(file), sound_activity)
         longest = max(found, key=lambda u: float(np.std(u.samples)) * u.seconds, default=None)
         if not longest:
             raise FileProblem("it holds no short, clear sound.")

@@ -33,7 +33,7 @@ _NEAR = Nearness()
 class OtherTalk:
     def __init__(self, patience: float) -> None:
         self.is_known = False  # whether such talk is being heard, and passed over
-        self._invited_until = -math.inf
+        self._invited_until = self._resumes_until = -math.inf
         self._unbroken_secs = _NEAR.unbroken_secs * patience
         self._powers: deque[float] = deque(maxlen=3)
         self._voiced: deque[float] = deque()  # the recent moments at which anyone spoke
@@ -44,6 +44,14 @@ class OtherTalk:
     def invite(self, now: float) -> None:
         self._invited_until = now + self._unbroken_secs
 
+    def expect_more_until(self, moment: float) -> None:
+        """Note that a sentence of talk has just ended, and that its speaker may go on."""
+        self._resumes_until = moment
+
+    def may_resume_at(self, moment: float) -> bool:
+        """Return whether a voice that begins at this moment may be the rest of such a sentence."""
+        return moment < self._resumes_until and not self.is_known
+
     def forget(self) -> None:
         """What was just heard was the player, so it is no sign of other talk."""
         self._invited_until = -math.inf
@@ -51,7 +59,7 @@ class OtherTalk:
             self._voiced.clear()
             self._talk.clear()
 
-    def sort(self, chunk: Chunk) -> tuple[Chunk, bool]:
+    def filter(self, chunk: Chunk) -> tuple[Chunk, bool]:
         """The chunk, with no voice if it is the talk's; and whether a nearer one broke in on it."""
         self._powers.append(float(chunk.samples @ chunk.samples) / len(chunk.samples))
         now, level = chunk.end, math.sqrt(sum(self._powers) / len(self._powers))
@@ -76,7 +84,9 @@ class OtherTalk:
             self._known_until = max(self._known_until, now + _NEAR.recent_secs)
             if now > self._near_since + self._unbroken_secs:  # the talk has only grown louder
                 self._talk.append((now, self._peak))
-            return chunk, not is_near and not self.is_known
+            if breaks_in := not is_near and not self.is_known:
+                self._resumes_until = -math.inf
+            return chunk, breaks_in
         if voiced and not is_near:
             self._talk.append((now, level))
         return replace(chunk, voice=0.0, loud=False) if self.is_known else chunk, False

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import dropwhile
-from typing import Protocol
 
 import numpy as np
 
 from voiceguess.devices.samples import RATE, Samples, level
-from voiceguess.language.grammar import Grammar
-from voiceguess.language.jsgf import Phrase
-from voiceguess.language.replies import DOUBTFUL, Example, Reply
 
 CHUNK = 512  # samples; the voice detector takes no other size
 CHUNK_SECONDS = CHUNK / RATE
@@ -32,7 +29,7 @@ class Gathering:
     edge_times: float = 2.5  # the room's level: at the stream's edge, this is more than the room
 
 
-_RULES = Gathering()
+_GATHERING = Gathering()
 
 
 @dataclass(frozen=True)
@@ -42,6 +39,18 @@ class Chunk:
     voice: float  # the chance that it holds one
     loud: bool  # whether it holds any clear sound: a hum or a click will do
     edge: float = 0.0  # the level at the very start or end of the stream, if that is here
+
+
+Activity = Callable[[Chunk], float]  # This gives the chance that a chunk belongs to a turn.
+
+
+def voice_activity(chunk: Chunk) -> float:
+    return chunk.voice
+
+
+def sound_activity(chunk: Chunk) -> float:
+    """Count any clear sound, such as a hum or a click, as well as a voice."""
+    return 1.0 if chunk.loud else chunk.voice
 
 
 @dataclass(frozen=True)
@@ -60,13 +69,13 @@ class Utterance:
     @property
     def has_a_voice(self) -> bool:
         """With a profile, a clink or a hum makes an utterance too."""
-        return self.voice >= _RULES.begins_chance
+        return self.voice >= _GATHERING.begins_chance
 
     def at_last_word(self) -> tuple[Utterance, Utterance] | None:
         """What came before the last word, and that word, if they ran together with no pause."""
         frames = self.samples[: len(self.samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
-        levels, shortest = frames.std(axis=1), _RULES.shortest_word_frames
-        loud = levels > _RULES.gap_level_share * levels.max()
+        levels, shortest = frames.std(axis=1), _GATHERING.shortest_word_frames
+        loud = levels > _GATHERING.gap_level_share * levels.max()
         loud_after = np.cumsum(loud[::-1])[::-1]
         gaps = np.flatnonzero(~loud & (loud_after >= shortest))
         if not len(gaps) or loud_after[0] - loud_after[gaps[-1]] < shortest // 3:
@@ -80,46 +89,6 @@ class Utterance:
         )
         before = replace(self, samples=head, seconds=self.seconds - seconds)
         return before, replace(self, samples=tail, seconds=seconds)
-
-
-@dataclass(frozen=True)
-class Hearing:
-    reply: Reply
-    utterance: Utterance
-
-
-@dataclass(frozen=True)
-class ScoredWords:
-    words: Phrase = ()
-    confidence: float = 0.0  # the chance that they mean what the player meant
-    alternatives: tuple[ScoredWords, ...] = ()  # the next likeliest, each with another meaning
-    in_doubt: bool = False  # however well they fit: the sound may be no voice, or hold more words
-    example: Example | None = None  # the sound of a taught word, as a profile would keep it
-
-    def doubted(self) -> ScoredWords:
-        return replace(self, confidence=min(self.confidence, DOUBTFUL), in_doubt=True)
-
-
-class Recogniser(Protocol):
-    any_sound: bool  # whether to be given sounds that are not speech
-
-    def prepare(self, grammar: Grammar) -> None:
-        """Do ahead of time whatever would slow down the first reply under this grammar."""
-
-    def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords: ...
-
-
-@dataclass
-class Collector:
-    """Recognises nothing, so that the listener hands over each whole utterance."""
-
-    any_sound: bool = True
-
-    def prepare(self, grammar: Grammar) -> None:
-        pass
-
-    def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
-        return ScoredWords()
 
 
 @dataclass
@@ -140,15 +109,17 @@ class Burst:
 
 
 class Gatherer:
-    def __init__(self, longest: float, any_sound: bool) -> None:
+    def __init__(self, longest: float, activity: Activity) -> None:
         self.bursts: list[Burst] = []
         self.began = self.ended = 0.0
         self.faded_secs = 0.0  # for which the sound has been far below its peak
         self._peaks = self._ringing = np.zeros(2)  # of this turn and the last: level, and hiss
         self._overlong = False
         self._longest = longest
-        self._any_sound = any_sound
-        self._recent: deque[Chunk] = deque(maxlen=_RULES.before_chunks)  # quiet, and in no burst
+        self._activity = activity
+        self._recent: deque[Chunk] = deque(
+            maxlen=_GATHERING.before_chunks
+        )  # quiet, and in no burst
 
     @property
     def just_began(self) -> bool:
@@ -157,11 +128,11 @@ class Gatherer:
     def add(self, chunk: Chunk, new_burst: bool) -> bool:
         """Whether the chunk holds a voice."""
         going_on = bool(self.bursts) and not new_burst
-        threshold = _RULES.goes_on_chance if going_on else _RULES.begins_chance
-        is_voiced = chunk.voice >= threshold or (self._any_sound and chunk.loud)
+        threshold = _GATHERING.goes_on_chance if going_on else _GATHERING.begins_chance
+        is_voiced = self._activity(chunk) >= threshold
         if not self._follow_level(chunk, is_voiced):
             quiet_chunks = round((chunk.end - self.ended) / CHUNK_SECONDS)
-            in_margin = self.bursts and quiet_chunks <= _RULES.after_chunks
+            in_margin = self.bursts and quiet_chunks <= _GATHERING.after_chunks
             (self.bursts[-1].chunks if in_margin else self._recent).append(chunk)
             return False
         if not self.bursts:
@@ -185,24 +156,24 @@ class Gatherer:
         if not self.bursts and all(levels < self._ringing):
             return False
         self._peaks = np.maximum(self._peaks, levels)
-        has_faded = all(levels < _RULES.faded_share * self._peaks)
+        has_faded = all(levels < _GATHERING.faded_share * self._peaks)
         self.faded_secs = self.faded_secs + CHUNK_SECONDS if has_faded else 0.0
         return is_voiced
 
     def next(self) -> Gatherer:
-        following = Gatherer(self._longest, self._any_sound)
-        following._ringing = _RULES.faded_share * self._peaks
+        following = Gatherer(self._longest, self._activity)
+        following._ringing = _GATHERING.faded_share * self._peaks
         return following
 
-    def afresh(self) -> Gatherer:
+    def restarted(self) -> Gatherer:
         """One to which all that has been gathered is only the margin before a voice."""
-        fresh = Gatherer(self._longest, self._any_sound)
+        fresh = Gatherer(self._longest, self._activity)
         fresh._recent.extend([*(c for burst in self.bursts for c in burst.chunks), *self._recent])
         return fresh
 
     def utterance(self, which: slice = slice(None)) -> Utterance:
         bursts = self.bursts[which]
-        faint = _RULES.faint_energy_share * max(burst.energy for burst in bursts)
+        faint = _GATHERING.faint_energy_share * max(burst.energy for burst in bursts)
         bursts = list(dropwhile(lambda burst: burst.energy < faint, bursts))
         chunks = [chunk for burst in bursts for chunk in burst.chunks]
         return Utterance(
@@ -219,8 +190,8 @@ class Gatherer:
 
 def _at_the_edge(chunks: list[Chunk]) -> float:
     """How loud the first of these are where the stream ends, unless the last are as loud."""
-    if not (edge := max(chunk.edge for chunk in chunks[: _RULES.after_chunks + 1])):
+    if not (edge := max(chunk.edge for chunk in chunks[: _GATHERING.after_chunks + 1])):
         return 0.0
     levels = [level(chunk.samples) for chunk in chunks]
-    room = min(levels[-_RULES.after_chunks :])
-    return edge / max(levels) if edge > _RULES.edge_times * room else 0.0
+    room = min(levels[-_GATHERING.after_chunks :])
+    return edge / max(levels) if edge > _GATHERING.edge_times * room else 0.0

@@ -15,8 +15,9 @@ import numpy as np
 
 from voiceguess.devices.samples import Array
 from voiceguess.language.jsgf import RuleSet
-from voiceguess.listening.utterance import ScoredWords, Utterance
+from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.recogniser import ScoredWords
 from voiceguess.recognition.sphinx.scoring import Reading, SphinxScores
 
 if TYPE_CHECKING:

@@ -15,10 +15,12 @@ from voiceguess.language.intents import OPPOSITE
 from voiceguess.language.numerals import is_number_word
 from voiceguess.language.record import Language
 from voiceguess.language.replies import DOUBTFUL, SURE, WORTH_ASKING
-from voiceguess.listening.utterance import ScoredWords, Utterance
+from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition import confidence, fitted
 from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.interpreting import SpeechInterpreter
 from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.recognition.recogniser import ScoredWords
 from voiceguess.recognition.sphinx.scoring import SphinxScorer, SphinxScores
 
 if TYPE_CHECKING:  # so that `basic` loads nothing of whisper's
@@ -48,7 +50,7 @@ _PARTIAL = Partial()
 
 
 class SpeechRecogniser:
-    any_sound = False
+    interpreter = SpeechInterpreter
 
     def __init__(
         self,

@@ -16,16 +16,16 @@ from voiceguess.language.grammar import Grammar
 from voiceguess.language.text import line
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.listening.other_talk import OtherTalk
-from voiceguess.listening.pauses import Pace
-from voiceguess.listening.utterance import Recogniser, Utterance
+from voiceguess.listening.utterance import Utterance
 from voiceguess.problems import AudioProblem
+from voiceguess.recognition.recogniser import Recogniser
 from voiceguess.runtime.inbox import Inbox, Notice, cannot_listen
 from voiceguess.runtime.speech_input import InputStatus
 from voiceguess.settings import Settings
 from voiceguess.turns.signals import Pressed, Uttered, VoiceBegan
 
 _MOST_BACKLOG = 10 * RATE  # samples; by then a reply is too stale to act on
-_AT_ONCE = nullcontext()
+_NO_LOCK = nullcontext()
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,13 @@ class Capture:
         settings: Settings,
         inbox: Inbox,
         load: Callable[[], Recogniser] | None,
-        turn: AbstractContextManager[object] = _AT_ONCE,
+        lock: AbstractContextManager[object] = _NO_LOCK,
     ) -> None:
         """With no recogniser to load, any clear sound is a press of the switch.
 
-        Echo is cancelled only within `turn`.
+        Echo is cancelled only within `lock`.
         """
-        self._turn = turn
+        self._lock = lock
         self._settings, self._inbox, self._load = settings, inbox, load
         self._speaks = settings.speaks
         self._guard = EchoGuard(cancel=self._speaks and settings.interrupt and bool(load))
@@ -103,14 +103,17 @@ class Capture:
             dropped = 0
             # A game that only chimes has no voice to guard against.
             played = block.played if self._speaks else np.zeros_like(block.played)
-            with self._turn:
+            with self._lock:
                 cleaned = self._guard.clean(block.heard, played, self._other_talk.is_known)
             self._listener.jobs.put(replace(block, heard=cleaned))
 
     def _listen(self, blocks: Iterator[Block]) -> None:
         try:
             with libraries.loading():
-                from voiceguess.listening import listener, voice_detection  # slow to import
+                # These are slow to import, so that is left to this thread.
+                from voiceguess.listening import endpointing, voice_detection
+                from voiceguess.recognition.listener import Listener
+                from voiceguess.recognition.pauses import Pace
 
                 recogniser = self._load and self._load()
         except AudioProblem as problem:
@@ -121,7 +124,7 @@ class Capture:
             for _ in voice_detection.sounds(self._stream(blocks)):
                 self._inbox.put(Pressed())
             return
-        hearer = listener.Listener(
+        listener = Listener(
             recogniser,
             lambda seconds: self._question_at(seconds).grammar,
             self._settings.patience,
@@ -132,9 +135,9 @@ class Capture:
         was_cancelling, self._urgent = self._guard.cancelling, False
         pace = Pace(self._hears_over_speech)
         stream = self._stream(blocks)
-        for event in hearer.listen(stream, self._guard.subtracted, self._other_talk, pace):
-            self._urgent = isinstance(event, listener.Onset)
-            if isinstance(event, listener.Onset):
+        for event in listener.listen(stream, self._guard.subtracted, self._other_talk, pace):
+            self._urgent = isinstance(event, endpointing.Onset)
+            if isinstance(event, endpointing.Onset):
                 self._inbox.put(VoiceBegan(self._start + event.at))
                 continue
             utterance = event.utterance

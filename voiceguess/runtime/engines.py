@@ -14,7 +14,9 @@ from voiceguess.runtime.machine import Machine
 from voiceguess.settings import Settings
 
 if TYPE_CHECKING:  # the typed game loads no audio library
-    from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance
+    from voiceguess.listening.utterance import Utterance
+    from voiceguess.recognition.interpreting import Interpreter
+    from voiceguess.recognition.recogniser import Recogniser, ScoredWords
     from voiceguess.runtime.speech_input import SpeechInput
     from voiceguess.speaking.speech import Speech
 
@@ -32,7 +34,7 @@ class Engines:
         self._machine, self._settings, self._report = machine, settings, report
         self._speech: dict[Language, Speech] = {}
         self._recognisers: dict[Language, _Shared] = {}
-        self._lock, self._sums = threading.Lock(), threading.Lock()
+        self._lock, self._computing = threading.Lock(), threading.Lock()
 
     def speech(self, language: Language) -> Speech:
         from voiceguess.speaking.speech import Speech
@@ -50,15 +52,15 @@ class Engines:
 
         load = self.loader(settings.locale) if settings.input == "voice" else None
         # Threads that do sums at once only hinder each other, and make a reply late.
-        turn = self._sums if self._many else contextlib.nullcontext()
-        return Capture(settings, inbox, load, turn)
+        lock = self._computing if self._many else contextlib.nullcontext()
+        return Capture(settings, inbox, load, lock)
 
     def loader(self, language: Language) -> Callable[[], Recogniser]:
         """Raises at once for a bad profile or phrase. The slow part is left to what is returned."""
         with self._lock:
             if language not in self._recognisers:
                 load = self._machine.loader(self._settings.speaking(language), self._report)
-                self._recognisers[language] = _Shared(load, self._sums)
+                self._recognisers[language] = _Shared(load, self._computing)
             return self._recognisers[language].load
 
     def close(self) -> None:
@@ -69,27 +71,27 @@ class Engines:
 class _Shared:
     """A recogniser that hears one utterance at a time. It keeps nothing from one to the next."""
 
-    any_sound = False
+    interpreter: type[Interpreter]
 
     def __init__(self, load: Callable[[], Recogniser], lock: threading.Lock) -> None:
         self._load, self._lock = load, lock
         self._loaded: Recogniser | None = None
 
     def load(self) -> Recogniser:
-        with self._turn() as recogniser:
-            self.any_sound = recogniser.any_sound
+        with self._borrowed() as recogniser:
+            self.interpreter = recogniser.interpreter
         return self
 
     def prepare(self, grammar: Grammar) -> None:
-        with self._turn() as recogniser:
+        with self._borrowed() as recogniser:
             recogniser.prepare(grammar)
 
     def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
-        with self._turn() as recogniser:
+        with self._borrowed() as recogniser:
             return recogniser.recognise(utterance, grammar)
 
     @contextlib.contextmanager
-    def _turn(self) -> Iterator[Recogniser]:
+    def _borrowed(self) -> Iterator[Recogniser]:
         """One that fails may be left in mid-utterance, so it is not put back for the next game."""
         with self._lock:
             recogniser, self._loaded = self._loaded or self._load(), None

@@ -8,8 +8,8 @@ from dataclasses import replace
 from voiceguess.devices import terminal
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.text import Text, line
-from voiceguess.listening.utterance import Recogniser
 from voiceguess.problems import AudioProblem
+from voiceguess.recognition.recogniser import Recogniser
 from voiceguess.runtime.audio import LiveAudio
 from voiceguess.runtime.capture import Capture, Recorded
 from voiceguess.runtime.engines import Engines

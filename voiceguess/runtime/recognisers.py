@@ -7,10 +7,10 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import KINDS, grammar
-from voiceguess.listening.utterance import Recogniser
 from voiceguess.models import WHISPER
 from voiceguess.problems import AudioProblem
 from voiceguess.recognition.lexicon import Lexicon
+from voiceguess.recognition.recogniser import Recogniser
 from voiceguess.settings import Settings
 from voiceguess.storage import profiles
 

@@ -14,8 +14,10 @@ from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.replies import WORTH_ASKING, Example
-from voiceguess.listening.utterance import Recogniser, ScoredWords, Utterance
+from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition import spectrum
+from voiceguess.recognition.interpreting import Interpreter
+from voiceguess.recognition.recogniser import Recogniser, ScoredWords
 from voiceguess.recognition.taught.spectral import SpectralView
 from voiceguess.recognition.taught.templates import NATS, Templates
 
@@ -82,7 +84,7 @@ class TaughtWords:
 class TaughtRecogniser:
     """The player's own words first. The speech recogniser may add only what it is sure of."""
 
-    any_sound = True
+    interpreter = Interpreter
 
     def __init__(self, taught: TaughtWords, speech: Recogniser) -> None:
         self._taught, self._speech = taught, speech

@@ -1,4 +1,4 @@
-"""From the sound of a turn to a reply, with the doubts that a recogniser cannot have."""
+"""An interpreter turns the sound of a turn into a reply, with doubts that a recogniser lacks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,8 +8,18 @@ import numpy as np
 from voiceguess.language.grammar import Grammar, grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.replies import SURE, WORTH_ASKING, Channel, Reply, Verdict
-from voiceguess.listening.pauses import FRAGMENT_SECS, PAUSES
-from voiceguess.listening.utterance import Gatherer, Hearing, Recogniser, Utterance
+from voiceguess.listening.utterance import Gatherer, Utterance, sound_activity, voice_activity
+from voiceguess.recognition.recogniser import Recogniser
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """These tell a reply from other sounds. All but the first stretch with patience."""
+
+    fragment_secs: float = 0.12  # Anything shorter is no word, so more may follow.
+    phrase_secs: float = 1.1  # This much voice is several words.
+    chat_secs: float = 1.5  # Anything longer that means nothing was not meant for the game.
+    stumbling_secs: float = 1.8  # A word and its false starts take no longer, but a sentence does.
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,7 @@ class Doubts:
     plainly_a_voice_chance: float = 0.9  # below this it may be clatter, and gets no "Sorry?"
 
 
-_DOUBTS = Doubts()
+LENGTHS, _DOUBTS = Lengths(), Doubts()
 _MARGIN = 3000  # samples of silence, without which pocketsphinx misses a first word
 # A lost "not" or "don't" turns these round, and a lost figure changes a number.
 _REVERSIBLE = (
@@ -36,42 +46,53 @@ _REVERSIBLE = (
 
 
 @dataclass(frozen=True)
+class Hearing:
+    """This is a reply, with the utterance in which it was heard."""
+
+    reply: Reply
+    utterance: Utterance
+
+
+@dataclass(frozen=True)
 class Interpreter:
+    """This takes any clear sound for a possible reply, and matches it whole, as for taught words.
+
+    `SpeechInterpreter` adds what holds only for speech.
+    """
+
     _recogniser: Recogniser
-    _grammar: Callable[[float], Grammar]
+    grammar_at: Callable[[float], Grammar]
     _patience: float
     _is_echo: Callable[[Utterance], bool]
     _is_cut: Callable[[Utterance], bool]
 
-    def interpret(self, turn: Gatherer, in_haste: bool = False) -> Hearing:
-        """In haste, no second try is made."""
-        whole = replace(turn.utterance(), in_haste=in_haste)
-        faint = whole.seconds < FRAGMENT_SECS and whole.voice < _DOUBTS.clink_chance
-        if not whole.complete or (faint and not self._recogniser.any_sound) or self._is_echo(whole):
-            return Hearing(Reply(None, channel=Channel.VOICE).overheard(), whole)
-        if whole.edges[0] > _DOUBTS.cut_share and not self._recogniser.any_sound:
-            whole = replace(whole, samples=np.pad(whole.samples, (_MARGIN, 0)))
-        hearing = self._hear(whole)
-        if hearing.reply.verdict is not Verdict.SURE and not in_haste:
-            hearing = self._past_a_stumble(turn, hearing)
-        if self._may_lack_a_word(whole, hearing.reply):
-            return replace(hearing, reply=hearing.reply.in_doubt())
-        return hearing
+    activity = staticmethod(sound_activity)
 
-    def _may_lack_a_word(self, whole: Utterance, reply: Reply) -> bool:
-        """One that would change its meaning. A taught sound is matched whole, and has no "not"."""
-        if reply.meaning not in _REVERSIBLE or self._recogniser.any_sound:
-            return False
-        start, end = whole.edges
-        is_open = end > _DOUBTS.cut_share and self._grammar(whole.began).could_go_on(reply)
-        is_cut = start > _DOUBTS.cut_share or end > _DOUBTS.broken_off_share or is_open
-        return is_cut or self._is_cut(whole)
+    def interpret(self, turn: Gatherer, in_haste: bool = False) -> Hearing:
+        """Return the reply in the turn so far. In haste, no second try is made."""
+        whole = replace(turn.utterance(), in_haste=in_haste)
+        if self._is_no_reply(whole):
+            return Hearing(Reply(None, channel=Channel.VOICE).overheard(), whole)
+        return self._hear_turn(turn, whole)
+
+    def glance(self, turn: Gatherer) -> Hearing | None:
+        """Return no early reply, since half of a taught sound may be like the whole of another."""
+        return None
+
+    def _is_no_reply(self, whole: Utterance) -> bool:
+        return not whole.complete or self._is_echo(whole)
+
+    def _hear_turn(self, turn: Gatherer, whole: Utterance) -> Hearing:
+        hearing = self._hear(whole)
+        if hearing.reply.verdict is Verdict.SURE or whole.in_haste:
+            return hearing
+        return self._past_a_stumble(turn, hearing)
 
     def _past_a_stumble(self, turn: Gatherer, hearing: Hearing) -> Hearing:
         """The last word alone, if what came before it was only a cough or a stammer."""
         whole, words = hearing.reply, hearing.reply.words.split()
         is_understood = whole.confidence >= SURE and whole.meaning is Meaning.UNCLEAR  # "not lower"
-        if is_understood or hearing.utterance.seconds > PAUSES.stumbling_secs * self._patience:
+        if is_understood or hearing.utterance.seconds > LENGTHS.stumbling_secs * self._patience:
             return hearing
         before, false_start = turn.bursts[:-1], _DOUBTS.false_start_secs
         longest = max((burst.seconds for burst in before), default=0) / self._patience
@@ -92,7 +113,7 @@ class Interpreter:
         if not last.meaning or last.sense.values or not (agrees or stands_alone):
             return hearing
         may_be_a_sentence = not agrees and whole.verdict is Verdict.UNSURE
-        may_be_a_word = head.seconds >= FRAGMENT_SECS
+        may_be_a_word = head.seconds >= LENGTHS.fragment_secs
         if may_be_a_word and (may_be_a_sentence or self._may_be_a_negation(head)):
             return hearing
         if last.meaning is Meaning.YES and not doubled:  # too much hangs on it
@@ -100,13 +121,13 @@ class Interpreter:
         return Hearing(last, tail)
 
     def _may_be_a_negation(self, utterance: Utterance) -> bool:
-        negations = grammar(self._grammar(utterance.began).language, ("negation",))
+        negations = grammar(self.grammar_at(utterance.began).language, ("negation",))
         heard = self._recogniser.recognise(utterance, negations)
         is_negation = negations.understand(heard.words).meaning is Meaning.NO
         return is_negation and heard.confidence > _DOUBTS.negation_chance
 
     def _hear(self, utterance: Utterance) -> Hearing:
-        grammar = self._grammar(utterance.began)
+        grammar = self.grammar_at(utterance.began)
         heard = self._recogniser.recognise(utterance, grammar)
         reply, *alternatives = (
             grammar.understand(each.words).heard_with(each.confidence)
@@ -119,8 +140,43 @@ class Interpreter:
         reply = reply.in_doubt() if heard.in_doubt else reply
         if reply.meaning is Meaning.UNCLEAR and reply.confidence < WORTH_ASKING:
             reply = replace(reply, intent=None)
-        is_long = utterance.seconds > PAUSES.chat_secs * self._patience
+        is_long = utterance.seconds > LENGTHS.chat_secs * self._patience
         is_chat = is_long and reply.confidence < _DOUBTS.for_the_game_chance
         unlike_a_reply = is_chat or utterance.voice < _DOUBTS.plainly_a_voice_chance
         overheard = reply.verdict is Verdict.NOTHING and unlike_a_reply
         return Hearing(reply.overheard(overheard), utterance)
+
+
+class SpeechInterpreter(Interpreter):
+    """This listens only to a voice, and knows that a sentence may have lost a word at an end."""
+
+    activity = staticmethod(voice_activity)
+
+    def glance(self, turn: Gatherer) -> Hearing:
+        """Return the reply in a turn whose sound has faded, though it may not have paused."""
+        return self.interpret(turn, in_haste=True)
+
+    def _is_no_reply(self, whole: Utterance) -> bool:
+        is_clink = whole.seconds < LENGTHS.fragment_secs and whole.voice < _DOUBTS.clink_chance
+        return is_clink or super()._is_no_reply(whole)
+
+    def _hear_turn(self, turn: Gatherer, whole: Utterance) -> Hearing:
+        whole = with_lead_in(whole)
+        hearing = super()._hear_turn(turn, whole)
+        if hearing.reply.meaning in _REVERSIBLE and self._may_lack_a_word(whole, hearing.reply):
+            return replace(hearing, reply=hearing.reply.in_doubt())
+        return hearing
+
+    def _may_lack_a_word(self, whole: Utterance, reply: Reply) -> bool:
+        """Return whether the utterance runs into an end of the stream, or into a gap in it."""
+        start, end = whole.edges
+        is_open = end > _DOUBTS.cut_share and self.grammar_at(whole.began).could_go_on(reply)
+        is_cut = start > _DOUBTS.cut_share or end > _DOUBTS.broken_off_share or is_open
+        return is_cut or self._is_cut(whole)
+
+
+def with_lead_in(utterance: Utterance) -> Utterance:
+    """Return the utterance, with silence put before it if it runs into the start of the stream."""
+    if utterance.edges[0] <= _DOUBTS.cut_share:
+        return utterance
+    return replace(utterance, samples=np.pad(utterance.samples, (_MARGIN, 0)))
