@@ -13,6 +13,7 @@ from training.augmentation import Augmenter
 from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.intents import Meaning, Sense
+from voiceguess.language.record import ENGLISH
 from voiceguess.language.words import words_of
 from voiceguess.listening import endpointing
 from voiceguess.listening.utterance import Utterance, voice_activity
@@ -38,7 +39,7 @@ class Case:
 def is_sentence(clip: Clip) -> bool:
     """Whatever synthesise.py makes counts as one: even a lone word may be in no lexicon."""
     sets = ("natural", "turned", "negated", "everyday", "asides", "chat")
-    if not clip.language.has_own_models:
+    if clip.language is not ENGLISH:
         return len(clip.said.split()) > 2  # a noun comes with its article
     return clip.set.startswith("more-") or (clip.set in sets and len(clip.said.split()) > 1)
 
@@ -87,7 +88,7 @@ def cases_of(clip: Clip, recogniser: SpeechRecogniser, augmenter: Augmenter) -> 
 def _turned(clip: Clip, own: Grammar, rng: np.random.Generator) -> Grammar:
     """Every word is met both as a reply and as none, so its sound alone cannot tell which."""
     words = words_of(clip.language, clip.said)
-    if not own.understand(words).meaning and len(words) <= 1 + (not clip.language.has_own_models):
+    if not own.understand(words).meaning and len(words) <= 1 + (clip.language is not ENGLISH):
         return grammar(clip.language, own.topics, ((_OWN_MEANINGS[len(words[-1]) % 3], words),))
     kinds = [kind for kind in ("answer", "number", "ready", "yes-no") if KINDS[kind] != own.topics]
     return grammar(clip.language, KINDS[kinds[rng.integers(len(kinds))]])

@@ -37,11 +37,10 @@ from voiceguess.devices.samples import Array
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Reply
 from voiceguess.problems import Problem
-from voiceguess.recognition import confidence, fitted
-from voiceguess.recognition.fitted import Network
+from voiceguess.recognition import confidence
+from voiceguess.recognition.fitted import NATIVE, Network
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.listener import Listener
-from voiceguess.recognition.whisper.scoring import TUNING
 from voiceguess.recognition.whisper.transformer import Tuning
 
 # Replies and other sounds do not come in a game in the proportions of the clips. This is added
@@ -170,8 +169,10 @@ def main() -> None:
         adapters = list(stage("adapter", partial(fit_adapter, augmenter), groups))
         tunings = list(tuning)
         cases = list(stage("cases", partial(gather, augmenter), adapters, tunings, halves))
-        save_networks(networks_from(adapters[2], sum(cases, [])), options.out / fitted.FILE.name)
-        np.savez_compressed(options.out / TUNING.name, **tunings[2])
+        save_networks(
+            networks_from(adapters[2], sum(cases, [])), options.out / NATIVE.networks.name
+        )
+        np.savez_compressed(options.out / NATIVE.whisper_tuning.name, **tunings[2])
         held_out = list(pool.map(networks_from, adapters, cases[::-1]))
         heard = {
             level: pool.map(partial(hear, level), held_out, tunings, halves) for level in LEVELS

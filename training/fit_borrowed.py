@@ -94,7 +94,7 @@ def main() -> None:
         for folders in (options.clips, options.unseen)
     )
     augmenter = Augmenter(seen, options.clips[0])
-    seen = [clip for clip in seen if not clip.language.has_own_models]
+    seen = [clip for clip in seen if clip.language is not ENGLISH]
     network = kept(options.keep and options.keep / "adapter.pickle", fit_adapter, augmenter, seen)
     codes = sorted({clip.language.code for clip in unseen})
     groups = [[clip for clip in unseen if clip.language.code == code] for code in codes]

@@ -9,6 +9,7 @@ import math
 
 import pocketsphinx
 
+from voiceguess.recognition.fitted import NATIVE
 from voiceguess.recognition.lexicon import MODEL
 
 COMMONEST = 2000
@@ -21,7 +22,7 @@ HEADER = """\
 
 def main() -> None:
     model = pocketsphinx.NGramModel.readfile(str(MODEL / "en-us.lm.bin"))
-    entries = (line.split() for line in (MODEL / "cmudict-en-us.dict").read_text().splitlines())
+    entries = (line.split() for line in (MODEL / NATIVE.dictionary).read_text().splitlines())
     sounds = {word: sound for word, *sound in entries if word.isalpha()}
     ranked = sorted((-model.prob([word]) * math.log(1.0001), word) for word in sounds)
     rows = [

@@ -19,6 +19,7 @@ from training import examples, tuning
 from training.augmentation import Augmenter
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.problems import Problem
+from voiceguess.recognition import fitted
 
 _STEPS, _RATE = 1600, 1e-3
 
@@ -45,7 +46,8 @@ def main() -> None:
     start = dict(np.load(options.start))
     everything = [c for folder in options.clips for c in clips.read(folder)]
     augmenter = InLivelyRooms(everything, options.clips[0])
-    some = [clip for clip in everything if clip.language.has_own_models != options.borrowed]
+    models = fitted.BORROWED if options.borrowed else fitted.NATIVE
+    some = [clip for clip in everything if fitted.models_for(clip.language) is models]
     given = examples.for_whisper(some, augmenter)
     np.savez_compressed(
         options.out, **tuning.fit(given, augmenter.in_step, start, options.steps, _RATE)

@@ -45,8 +45,6 @@ class Language:
     numbers: Numbers = field(repr=False)
     number_words: Mapping[int, Wordings] = field(repr=False)
     rewrites: Mapping[str, Sequence[Sequence[str]]] = field(repr=False)
-    # Pocketsphinx's sounds and dictionary are this language's. Any other borrows the sounds.
-    has_own_models: bool = field(default=False, repr=False)
     needs_whisper: bool = field(default=False, repr=False)  # pocketsphinx alone hears it poorly
 
     @property

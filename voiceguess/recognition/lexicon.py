@@ -3,7 +3,7 @@
 import re
 import string
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 
 import pocketsphinx
@@ -11,6 +11,7 @@ import pocketsphinx
 from voiceguess.language.jsgf import unaccented
 from voiceguess.language.record import Language
 from voiceguess.problems import AudioProblem, UsageProblem
+from voiceguess.recognition.fitted import NATIVE, models_for
 
 Phones = tuple[str, ...]  # phones
 BLEND = "/"  # a sound that English lacks is written as a few that are near it: UW/IY
@@ -21,7 +22,7 @@ _VOWEL = re.compile(r"[AEIOU]")
 
 class Lexicon:
     def __init__(self, language: Language, own: Mapping[str, str] | None = None) -> None:
-        self.language = language
+        self.language, self.models = language, models_for(language)
         self._known: dict[str, list[Phones]] = {}
         for word, sound in (line.split(" ", 1) for line in lines_of(language, "sounds.dict")):
             self._known.setdefault(word, []).append(tuple(sound.split()))
@@ -34,17 +35,14 @@ class Lexicon:
         """Every way to say the word; none if it is not known."""
         bare = unaccented(word)
         known = self._own.get(bare) or self._known.get(word) or self._known.get(bare)
-        return known or (self._dictionary.sounds(word) if self.language.has_own_models else [])
-
-    @cached_property
-    def _dictionary(self) -> "_Dictionary":
-        return _Dictionary()
+        file = self.models.dictionary
+        return known or (_dictionary(file).sounds(word) if file else [])
 
     def learn(self, words: Iterable[str]) -> None:
         """Keep these at hand. Raises UsageProblem for one that has no known sound."""
         for word in words:
             # Phrases that were added for the dictionary's language do not stop a game in another.
-            if not (sounds := self.sounds(word) or self._dictionary.sounds(word)):
+            if not (sounds := self.sounds(word) or _dictionary(NATIVE.dictionary).sounds(word)):
                 raise UsageProblem(
                     f'The dictionary lacks "{word}", from your phrases. Give its sound in the '
                     f'settings, under [pronunciations], in the manner of warmer = "W AO R M ER".'
@@ -67,9 +65,9 @@ def lines_of(language: Language, file: str) -> list[str]:
 class _Dictionary:
     """Pocketsphinx's, which is in alphabetical order, with the accents that drop the r."""
 
-    def __init__(self) -> None:
+    def __init__(self, file: str) -> None:
         try:
-            self._text = (MODEL / "cmudict-en-us.dict").read_text(encoding="utf-8")
+            self._text = (MODEL / file).read_text(encoding="utf-8")
         except OSError as error:
             raise AudioProblem(
                 f"Pocketsphinx is incomplete ({error}). Reinstall voiceguess."
@@ -85,6 +83,9 @@ class _Dictionary:
         entries = re.findall(rf"\n{re.escape(word)}(?:\(\d\))? (.+)", nearby)
         sounds = [tuple(entry.split()) for entry in entries]
         return list(dict.fromkeys(sounds + [_without_r(sound) for sound in sounds]))
+
+
+_dictionary = cache(_Dictionary)
 
 
 def _without_r(sound: Phones) -> Phones:

@@ -74,8 +74,7 @@ class SpeechRecogniser:
         doubtful = heard.confidence < SURE and utterance.seconds < _LONGEST_RETRY_SECS
         if doubtful and (lowered := normalise_vocal_tract(utterance.samples)) is not None:
             again = self._hear(replace(utterance, samples=lowered), grammar)
-            if not grammar.language.has_own_models:  # with borrowed sounds it is often wrong
-                again = again.doubted()
+            again = self.sphinx.lexicon.models.weigh_slowed(again)
             return max(heard, again, key=lambda each: each.confidence)
         return heard
 

@@ -16,14 +16,11 @@ from voiceguess.language.mending import is_unknown
 from voiceguess.language.record import Language
 from voiceguess.language.replies import Reply, Verdict
 from voiceguess.listening.utterance import Utterance
+from voiceguess.recognition.fitted import models_for
 from voiceguess.recognition.lexicon import Lexicon, Phones
 from voiceguess.recognition.whisper import spelling
 from voiceguess.recognition.whisper.tokens import END, Tokens, Vocabulary, prompt
 from voiceguess.recognition.whisper.transformer import Decoding, Tuning, Whisper, times
-
-# training/tuning.py fits these: for English, and for the languages that borrow its sounds.
-TUNING = Path(__file__).with_name("tuning.npz")
-BORROWED = TUNING.with_stem("tuning-borrowed")
 
 
 @dataclass(frozen=True)
@@ -81,8 +78,7 @@ class WhisperScorer:
         self._marks = {*self._stops, vocabulary.mark(",")}
         self._ours = sorted({*self._marks, *vocabulary.in_either_case(sayable)})
         usual = {*range(_SEARCH.common_tokens), END, *self._ours, *vocabulary.digits()}
-        if not lexicon.language.has_own_models:  # the commonest tokens are nearly all English
-            usual |= vocabulary.in_either_case(lexicon.listed)
+        usual |= vocabulary.in_either_case(lexicon.models.extra_whisper_words(lexicon.listed))
         self._usual = usual
         self._scored = np.array([*sorted(usual), *sorted({*vocabulary.capitalised()} - usual)])
         self._embeddings = self.whisper.copy_embeddings(self._scored)
@@ -210,5 +206,5 @@ def framed(samples: Samples) -> Samples:
 
 
 def _shipped_tuning(language: Language) -> Tuning:
-    with np.load(TUNING if language.has_own_models else BORROWED) as arrays:
+    with np.load(models_for(language).whisper_tuning) as arrays:
         return dict(arrays)
