@@ -3,15 +3,17 @@
 import hashlib
 import http.server
 import os
+import subprocess
 import sys
 import threading
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from huggingface_hub import constants, file_download
 
-from tests.helpers import room_for_only, run
+from tests.helpers import ROOT, room_for_only, run
 from voiceguess.models import WHISPER
 from voiceguess.problems import FileProblem
 
@@ -56,7 +58,6 @@ def hub(tmp_path, monkeypatch):
         "HF_HUB_DISABLE_TELEMETRY": True,
     }.items():
         monkeypatch.setattr(constants, name, value)
-    monkeypatch.setenv("HF_HUB_CACHE", constants.HF_HUB_CACHE)
     if sys.platform == "win32":  # most users may not make links, and Wine only pretends to
         monkeypatch.setattr(file_download, "are_symlinks_supported", lambda *_: False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -125,3 +126,28 @@ def test_a_damaged_model_is_repaired(hub, tmp_path, came_by, only_main):
     assert not MODEL.is_intact(MODEL.find())
     MODEL.download()
     assert MODEL.is_intact(MODEL.find())
+
+
+COPY_AND_FIND = """
+import dataclasses, pathlib, sys
+from voiceguess.models import WHISPER
+model = dataclasses.replace(WHISPER, sha256={"weights.bin": sys.argv[2]})
+model.adopt(pathlib.Path(sys.argv[1]))
+print(model.find() / "weights.bin")
+assert "huggingface_hub.file_download" not in sys.modules, "it is slow to import"
+from huggingface_hub import try_to_load_from_cache
+print(try_to_load_from_cache(model.repository, "weights.bin", revision=model.revision))
+"""
+
+
+@pytest.mark.parametrize("variable", ["HF_HOME", "HF_HUB_CACHE"])
+@pytest.mark.parametrize("place", ["$HOME/x", "~/x"])
+def test_the_cache_is_where_the_library_has_it(tmp_path, variable, place):
+    (tmp_path / "weights.bin").write_bytes(WEIGHTS)
+    env = {name: value for name, value in os.environ.items() if not name.endswith("HUB_CACHE")}
+    env |= {"HOME": str(tmp_path), "USERPROFILE": str(tmp_path), "PYTHONPATH": str(ROOT)}
+    command = [sys.executable, "-c", COPY_AND_FIND, tmp_path, DIGEST]
+    output = subprocess.check_output(command, env=env | {variable: place}, cwd=tmp_path, text=True)
+    ours, theirs = map(Path, output.splitlines())
+    assert ours == theirs
+    assert ours.is_relative_to(tmp_path / "x")

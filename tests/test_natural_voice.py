@@ -84,7 +84,7 @@ def test_without_it_the_system_speaks_and_the_fix_is_given(
     monkeypatch, tmp_path, installed, advice
 ):
     monkeypatch.setattr(natural_voice, "is_installed", lambda: installed)
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     speaks_after(reports := [])
     assert [advice in report for report in reports] == [True]
     assert "  natural (" in run("voices").stdout

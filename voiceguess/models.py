@@ -111,11 +111,14 @@ class Model:
 
     @property
     def _snapshots(self) -> Path:
-        """Where huggingface_hub keeps it. Asking it would take longer than starting the game."""
-        usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
-        hub = os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE")
-        cache = os.path.expanduser(hub or Path(os.environ.get("HF_HOME") or usual, "hub"))
-        return Path(cache, f"models--{self.repository.replace('/', '--')}", "snapshots")
+        """Return the folder in which huggingface_hub keeps this model's revisions.
+
+        Only its constants are imported, since its functions would add 0.15 s to every start.
+        """
+        from huggingface_hub import constants
+
+        name = constants.REPO_ID_SEPARATOR.join(["models", *self.repository.split("/")])
+        return Path(constants.HF_HUB_CACHE, name, "snapshots")
 
 
 WHISPER = Model(
