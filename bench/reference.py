@@ -6,8 +6,6 @@ It needs the packages of training/requirements.txt. FILE is given the figures th
 tests/test_whisper.py checks on every run, as in tests/clips/whisper-reference.json.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import statistics
@@ -29,10 +27,11 @@ from voiceguess.devices.samples import RATE
 from voiceguess.language.grammar import every_question
 from voiceguess.language.record import ENGLISH
 from voiceguess.models import WHISPER
-from voiceguess.recognition.whisper.tokens import PROMPT, Vocabulary
+from voiceguess.recognition.whisper.tokens import Vocabulary, prompt
 from voiceguess.recognition.whisper.transformer import Decoding, Whisper, log_mel
 
 CLIPS = Path(__file__).parents[1] / "tests" / "clips"
+PROMPT = prompt(ENGLISH.whisper_token)
 SAID = "too high"
 WINDOW = 1.4  # seconds, as the game gives one word
 
