@@ -1,7 +1,5 @@
 """The obvious voice loop, to compare with: a tuned listen(), then pyttsx3 on demand."""
 
-from __future__ import annotations
-
 import gc
 import json
 import os

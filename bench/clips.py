@@ -1,7 +1,5 @@
 """A folder of labelled clips: `clips.tsv`, and the recordings that it names."""
 
-from __future__ import annotations
-
 import argparse
 import csv
 from collections import Counter

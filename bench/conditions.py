@@ -1,7 +1,5 @@
 """What microphones, rooms and other throats do to a recording."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -3,8 +3,6 @@
 uv run python -m bench.endurance
 """
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Iterator

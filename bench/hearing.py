@@ -6,9 +6,6 @@ docs/benchmarks.md has the folder's layout. --compare and --plot need the packag
 training/requirements.txt.
 """
 
-from __future__ import annotations
-
-import argparse
 import importlib.util
 import math
 import multiprocessing
@@ -16,7 +13,6 @@ import os
 import random
 import re
 import statistics
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,14 +21,14 @@ os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 import numpy as np
 
-from bench import clips
+from bench import clips, command
 from bench.clips import Clip
 from bench.conditions import CONDITIONS, lounge
 from bench.methods import LEVELS, METHODS, whisper_folder
 from bench.without import PARTS, without
 from voiceguess.language.record import CODES, Language, named
 from voiceguess.language.replies import SURE, Reply
-from voiceguess.problems import FileProblem, Problem
+from voiceguess.problems import FileProblem
 
 
 @dataclass(frozen=True)
@@ -101,9 +97,7 @@ def sample(
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = command.parser(__doc__)
     parser.add_argument("clips", type=Path)
     parser.add_argument("--language", choices=CODES, default="en", help="that of the sets")
     parser.add_argument("--sets", nargs="+", metavar="SET", help="only these")
@@ -150,7 +144,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (Problem, OSError) as problem:
-        sys.exit(str(problem))
+    command.run(main)

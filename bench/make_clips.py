@@ -7,9 +7,6 @@ kitchen, the television and the room are made up too. It downloads 240 MB of voi
 Those cannot speak other languages, so for --lines es, de or fr three of espeak-ng's do.
 """
 
-from __future__ import annotations
-
-import argparse
 import csv
 import io
 import subprocess
@@ -23,11 +20,11 @@ import numpy as np
 import soundfile
 import soxr
 
-from bench import clips, conditions
+from bench import clips, command, conditions
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.record import ENGLISH
 from voiceguess.models import NATURAL_VOICE, Model
-from voiceguess.problems import FileProblem, Problem
+from voiceguess.problems import FileProblem
 from voiceguess.speaking import natural_voice
 from voiceguess.speaking.natural_process import libraries
 
@@ -124,9 +121,7 @@ def surroundings() -> dict[str, Samples]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = command.parser(__doc__)
     parser.add_argument("folder", type=Path, help="a new or empty one")
     parser.add_argument("--lines", choices=_LINES, default="phrases", help="which file in bench/")
     options = parser.parse_args()
@@ -146,7 +141,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (Problem, OSError) as problem:
-        sys.exit(str(problem))
+    command.run(main)

@@ -1,7 +1,5 @@
 """The ways of hearing that bench/hearing.py compares. Each gives a reply, and its time."""
 
-from __future__ import annotations
-
 import tempfile
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """A simulated player, who thinks of a number and answers truthfully in one speaker's clips."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections import Counter

@@ -6,7 +6,6 @@ FOLDER holds lines.tsv, which has the columns of clips.tsv but for `file` and `s
 third of each set is scored apart, so that whoever writes patterns can keep from looking at it.
 """
 
-import argparse
 import csv
 import multiprocessing
 import random
@@ -16,7 +15,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from bench import clips
+from bench import clips, command
 from bench.clips import Clip
 from voiceguess.language.grammar import KINDS, MAX_LINE, MAX_WORDS, grammar
 from voiceguess.language.record import ENGLISH
@@ -82,9 +81,7 @@ def read(line: Clip) -> tuple[Clip, Reply]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = command.parser(__doc__)
     parser.add_argument("folder", type=Path, nargs="?")
     if folder := parser.parse_args().folder:
         try:

@@ -1,7 +1,5 @@
 """A virtual room: a private PulseAudio whose speaker and microphone we can reach."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

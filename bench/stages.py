@@ -6,13 +6,9 @@ Each reply is heard as from a stranger, and as from a player who has proved bris
 share comes on top: bench.live times the whole.
 """
 
-from __future__ import annotations
-
-import argparse
 import math
 import os
 import random
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,14 +18,14 @@ os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 import numpy as np
 
-from bench import clips, conditions
+from bench import clips, command, conditions
 from bench.clips import Clip
 from bench.methods import recogniser_for
 from voiceguess.devices.samples import RATE, Samples, silence
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.record import ENGLISH
 from voiceguess.listening.utterance import Utterance
-from voiceguess.problems import FileProblem, Problem
+from voiceguess.problems import FileProblem
 from voiceguess.recognition.interpreting import Hearing
 from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.pauses import Pace
@@ -80,9 +76,7 @@ class Stopwatch:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = command.parser(__doc__)
     parser.add_argument("clips", type=Path)
     parser.add_argument("--limit", type=clips.positive, default=30, help="clips in each row")
     options = parser.parse_args()
@@ -109,7 +103,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except Problem as problem:
-        sys.exit(str(problem))
+    command.run(main)

@@ -6,12 +6,8 @@ A speaker's examples are in a folder teach/SPEAKER. Each noise is a recording, w
 below the speech. With none named, the folder's kitchen.flac is used.
 """
 
-from __future__ import annotations
-
-import argparse
 import multiprocessing
 import os
-import sys
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -20,14 +16,14 @@ os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 import numpy as np
 
-from bench import clips, conditions
+from bench import clips, command, conditions
 from bench.clips import Clip
 from bench.methods import LEVELS, recogniser_for
 from voiceguess.cli.teach import from_folder
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Reply
-from voiceguess.problems import FileProblem, Problem
+from voiceguess.problems import FileProblem
 from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 
@@ -50,9 +46,7 @@ def heard(
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = command.parser(__doc__)
     parser.add_argument("clips", type=Path)
     parser.add_argument("noises", type=Path, nargs="*")
     parser.add_argument("--hearing", choices=LEVELS, default="best")
@@ -72,7 +66,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except Problem as problem:
-        sys.exit(str(problem))
+    command.run(main)

@@ -1,7 +1,5 @@
 """Hearing with one of its parts taken out, to show what that part is worth."""
 
-from __future__ import annotations
-
 from contextlib import AbstractContextManager, nullcontext
 from unittest import mock
 

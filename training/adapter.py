@@ -4,8 +4,6 @@ The model learned from broadcast speech. The adapter is one correction, the same
 of every word, trained so that what was said outscores the common words that come nearest.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Turns labelled clips into cases for fitting: what both recognisers made of each utterance."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -8,12 +8,8 @@ fitting. To ship the two, copy them over the files of those names under voicegue
 docs/hearing.md credits the clips behind the files as shipped.
 """
 
-from __future__ import annotations
-
-import argparse
 import os
 import pickle
-import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -27,7 +23,7 @@ os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from bench import clips
+from bench import clips, command
 from bench.clips import Clip
 from bench.methods import LEVELS, recogniser_for, whisper_folder
 from training import adapter, examples
@@ -36,7 +32,6 @@ from training.cases import Case, cases_of
 from voiceguess.devices.samples import Array
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Reply
-from voiceguess.problems import Problem
 from voiceguess.recognition import confidence
 from voiceguess.recognition.fitted import NATIVE, Network
 from voiceguess.recognition.lexicon import Lexicon
@@ -143,9 +138,7 @@ def kept(file: Path | None, work: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = command.parser(__doc__)
     parser.add_argument("clips", type=Path, nargs="+", help="the first holds the noises too")
     parser.add_argument("--out", type=Path, required=True, help="a folder for the two files")
     parser.add_argument("--keep", type=Path, help="a folder for the slow stages, to resume from")
@@ -181,7 +174,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (Problem, OSError) as problem:
-        sys.exit(str(problem))
+    command.run(main)

@@ -8,11 +8,7 @@ recordings, so English's networks are only corrected, by one linear term. To shi
 it over voiceguess/recognition/fitted-borrowed.npz. docs/hearing.md credits the clips.
 """
 
-from __future__ import annotations
-
-import argparse
 import os
-import sys
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -24,7 +20,7 @@ import numpy as np
 import soxr
 from sklearn.linear_model import LogisticRegression
 
-from bench import clips
+from bench import clips, command
 from bench.clips import Clip
 from bench.methods import LEVELS, whisper_folder
 from training import adapter, examples
@@ -34,7 +30,6 @@ from training.fit import kept, labelled, save_networks
 from training.pronounce import lexicon_for
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.record import ENGLISH
-from voiceguess.problems import Problem
 from voiceguess.recognition import fitted
 from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.speech import SpeechRecogniser
@@ -81,9 +76,7 @@ def corrected(level: str, cases: Sequence[Case]) -> Network:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = command.parser(__doc__)
     parser.add_argument("clips", type=Path, nargs="+")
     parser.add_argument("--unseen", type=Path, nargs="+", required=True)
     parser.add_argument("--out", type=Path, required=True)
@@ -108,7 +101,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (Problem, OSError) as problem:
-        sys.exit(str(problem))
+    command.run(main)

@@ -3,8 +3,6 @@
 uv run python training/list_common_words.py
 """
 
-from __future__ import annotations
-
 import math
 
 import pocketsphinx

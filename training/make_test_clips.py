@@ -3,8 +3,6 @@
 uv run --extra natural python -m training.make_test_clips FOLDER
 """
 
-from __future__ import annotations
-
 import re
 import sys
 from pathlib import Path

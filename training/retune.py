@@ -7,18 +7,15 @@ result, copy it over tuning.npz in voiceguess/recognition/whisper/ or, with --bo
 tuning-borrowed.npz there.
 """
 
-import argparse
-import sys
 from pathlib import Path
 
 import numpy as np
 import soxr
 
-from bench import clips, conditions
+from bench import clips, command, conditions
 from training import examples, tuning
 from training.augmentation import Augmenter
 from voiceguess.devices.samples import RATE, Samples
-from voiceguess.problems import Problem
 from voiceguess.recognition import fitted
 
 _STEPS, _RATE = 1600, 1e-3
@@ -34,9 +31,7 @@ class InLivelyRooms(Augmenter):
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = command.parser(__doc__)
     parser.add_argument("clips", type=Path, nargs="+", help="the first holds the noises too")
     parser.add_argument("--start", type=Path, required=True, help="the corrections so far")
     parser.add_argument("--out", type=Path, required=True)
@@ -55,7 +50,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (Problem, OSError) as problem:
-        sys.exit(str(problem))
+    command.run(main)

@@ -5,8 +5,6 @@ alone. From an augmented utterance the tuned encoder must lead to the right text
 what the untuned one gives for the clean utterance, so that it does not forget other words.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -93,11 +91,8 @@ def fit(
     steps: int = STEPS,
     rate: float = _RATE,
 ) -> dict[str, Array]:
-    rng, model, vocabulary = (
-        np.random.default_rng(0),
-        Tuned(),
-        Vocabulary(WHISPER.find() / "vocab.json"),
-    )
+    rng, model = np.random.default_rng(0), Tuned()
+    vocabulary = Vocabulary(WHISPER.find() / "vocab.json")
     for name, given in (start or {}).items():
         model.corrections[name].data.copy_(torch.tensor(given).view_as(model.corrections[name]))
     weights = list(model.corrections.values())
@@ -105,9 +100,8 @@ def fit(
     for step, batch in enumerate(_batches(examples, steps, rng)):
         optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 20, 1 - step / steps)
         augmented = [augment(sound, rng) for _, sound in batch]
-        seconds = (
-            math.ceil(5 * max(len(framed(s)) for s in augmented) / RATE) / 5
-        )  # few shapes: faster
+        # The length is rounded up, because torch is faster when it meets few shapes.
+        seconds = math.ceil(5 * max(len(framed(s)) for s in augmented) / RATE) / 5
         heard = model.encode(augmented, seconds, tuned=True)
         clean = model.encode([s for _, s in batch], seconds + _UNTUNED_EXTRA_SECS, tuned=False)
         texts = [_tokens(*said, vocabulary) for said, _ in batch]
