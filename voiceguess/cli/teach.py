@@ -201,9 +201,7 @@ def _name(language: Language, word: Meaning) -> str:
 def _meaning(language: Language, word: str) -> Meaning:
     """By its name in the JSON, or in the player's language."""
     for meaning in TEACHABLE:
-        if unaccented(word.lower()) in (
-            meaning.value,
-            unaccented(_name(language, meaning).lower()),
-        ):
+        names = meaning.value, unaccented(_name(language, meaning).lower())
+        if unaccented(word.lower()) in names:
             return meaning
     raise UsageProblem(f"{word[:40]!r} cannot be taught. The words are {_NAMES}.")

@@ -40,12 +40,11 @@ class Silero:
             padded[1:-1] = frames
             threes = [padded[at : at + 3].ravel() for at in range(0, len(frames), stride)]
             frames = np.maximum(np.dot(threes, weights) + bias, 0)
-        gates = (np.concatenate([frames[0], self._hidden]) @ recurrent + recurrent_bias).reshape(
-            4, -1
-        )
-        admit, keep, _, show = _sigmoid(gates)
-        self._cell = keep * self._cell + admit * np.tanh(gates[2])
-        self._hidden = show * np.tanh(self._cell)
+        gates = np.concatenate([frames[0], self._hidden]) @ recurrent + recurrent_bias
+        gates = gates.reshape(4, -1)
+        input_gate, forget_gate, _, output_gate = _sigmoid(gates)
+        self._cell = forget_gate * self._cell + input_gate * np.tanh(gates[2])
+        self._hidden = output_gate * np.tanh(self._cell)
         return float(_sigmoid(np.maximum(self._hidden, 0) @ last + last_bias)[0])
 
 

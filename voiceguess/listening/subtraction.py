@@ -14,7 +14,7 @@ from voiceguess.devices.samples import Array, Samples
 
 FRAME = 160  # samples: 10 ms
 _DELAYS = 80  # frames: a quarter of a second to arrive, and half a second of ringing
-_FIRST_DOUBT = 0.1  # how large the response may be, before anything is known
+_FIRST_VARIANCE = 0.1  # how large the response may be, before anything is known
 _CHANGE = 0.005  # in a frame; it lets the filter follow a moved speaker or a drifting clock
 _CONSTRAINED = 8  # one delay in so many is tidied in each frame, which is nearly as good as all
 
@@ -40,8 +40,8 @@ class Subtractor:
         self._played = np.zeros((_DELAYS, FRAME + 1), np.complex64)  # spectra, the newest first
         self._power = np.zeros(self._played.shape, np.float32)  # of each of those
         self._response = np.zeros_like(self._played)
-        self._doubt = np.full(self._played.shape, _FIRST_DOUBT, np.float32)
-        self._unexplained = np.zeros(FRAME + 1, np.float32)
+        self._variance = np.full(self._played.shape, _FIRST_VARIANCE, np.float32)
+        self._error_power = np.zeros(FRAME + 1, np.float32)
         self._last = np.zeros(FRAME, np.float32)
         self._frames = 0
         self._recent: deque[tuple[Samples, Samples]] = deque(maxlen=_SLIPS.frames)  # heard, echo
@@ -56,16 +56,16 @@ class Subtractor:
 
         # While the player talks much is unexplained, so little is learned.
         error = np.fft.rfft(np.concatenate([0 * heard, heard - echo])).astype(np.complex64)
-        self._unexplained += 0.3 * (np.abs(error) ** 2 - self._unexplained)
-        expected = self._doubt * self._power  # of the error, from each delay
-        trust = 1 / (expected.sum(axis=0) + 2 * self._unexplained + 1e-7)
+        self._error_power += 0.3 * (np.abs(error) ** 2 - self._error_power)
+        expected = self._variance * self._power  # of the error, from each delay
+        gain = 1 / (expected.sum(axis=0) + 2 * self._error_power + 1e-7)
         step = self._played.conj()
-        step *= trust * error
-        step *= self._doubt
+        step *= gain * error
+        step *= self._variance
         self._response += step
         size = np.abs(self._response) ** 2
-        self._doubt *= (1 - _CHANGE) - expected * (trust * ((1 - _CHANGE) / 2))
-        self._doubt += _CHANGE * (size + (size.sum(axis=0) / (10 * _DELAYS) + 1e-5))
+        self._variance *= (1 - _CHANGE) - expected * (gain * ((1 - _CHANGE) / 2))
+        self._variance += _CHANGE * (size + (size.sum(axis=0) / (10 * _DELAYS) + 1e-5))
 
         self._frames += 1
         some = self._response[self._frames % _CONSTRAINED :: _CONSTRAINED]
@@ -93,7 +93,7 @@ class Subtractor:
         taps = np.fft.irfft(self._earlier[0])[:, :FRAME].ravel()
         taps = np.pad(taps, _SLIPS.furthest)[_SLIPS.furthest - slip :][: len(taps)]
         self._response = np.fft.rfft(taps.reshape(-1, FRAME), 2 * FRAME).astype(np.complex64)
-        self._doubt = np.roll(self._doubt, round(slip / FRAME), axis=0)
+        self._variance = np.roll(self._variance, round(slip / FRAME), axis=0)
         self._recent.clear()
         self._earlier.clear()
         self._earlier.append(self._response.copy())

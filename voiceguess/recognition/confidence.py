@@ -96,7 +96,7 @@ def judge(
     if not readings:
         return ScoredWords()
     rows = np.array([evidence(reading, utterance, sphinx, whisper) for reading in readings])
-    bonus = [_head_start(reading, sphinx.language.rules, whisper) for reading in readings]
+    bonus = [_bonus(reading, sphinx.language.rules, whisper) for reading in readings]
     chances = shares(network(rows)[:, 0] + bonus)
     best, *alternatives = (
         ScoredWords(readings[at].words, float(chances[at])) for at in np.argsort(-chances)
@@ -105,12 +105,11 @@ def judge(
     return best if utterance.voice >= _SURELY_A_VOICE_CHANCE else best.doubted()
 
 
-def _head_start(reading: Reading, rules: RuleSet, whisper: WhisperScores | None) -> float:
+def _bonus(reading: Reading, rules: RuleSet, whisper: WhisperScores | None) -> float:
     if reading.reply.acoustics.easily_misheard:
         return _RISKY_NATS
-    is_long_number = bool(reading.reply.sense.values) and not rules.has(
-        reading.reply.words, "digit"
-    )
+    reply = reading.reply
+    is_long_number = bool(reply.sense.values) and not rules.has(reply.words, "digit")
     doubt = _NUMBER_NATS if is_long_number and whisper else 0
     return doubt + _SENTENCE_NATS * _is_whispers_sentence(reading, rules, whisper)
 

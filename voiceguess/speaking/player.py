@@ -82,9 +82,11 @@ class Player:
     def _queue(self, script: list[Item], item: Samples | Callable[[], None]) -> None:
         self._card.wait()
         with self._lock:
-            if script is self._script and callable(item):
+            if script is not self._script:
+                return
+            if callable(item):
                 self._card.then(item)
-            elif script is self._script and not callable(item):
+            else:
                 self._card.play(item * self.volume)
 
     def _render(self, speech: Speech, line: str) -> Samples | None:

@@ -40,9 +40,7 @@ class Voice(Protocol):
 class Rendering:
     words_a_minute: int = 180  # an unhurried pace
     deadline_secs: float = 3.0  # a line takes a hundredth of this, so the engine has hung
-    start_secs: float = (
-        30.0  # while it has still to load, perhaps from a cold disk past a virus scan
-    )
+    start_secs: float = 30.0  # It may have to load from a cold disk, past a virus scan.
     letters_a_sec: int = 200  # a long line has more time, at this rate
     audible_level: float = 0.004  # below this is the engine's own padding
     least_share: float = 0.25  # of the time that the words should take; less was cut off

@@ -136,9 +136,8 @@ class SphinxScorer:
         free, listed, paths = self._words_in("numeral"), set(grammar.short_replies), []
         for phrase in phrases:
             ways = [self.lexicon.sounds(word) for word in phrase]
-            cost = (
-                _COSTS.word_nats * sum(word not in free for word in phrase) * (phrase not in listed)
-            )
+            paid_for = 0 if phrase in listed else sum(word not in free for word in phrase)
+            cost = _COSTS.word_nats * paid_for
             if phrase and all(ways):
                 accents = {tuple(sounds[pick] for sounds in ways) for pick in (0, -1)}
                 paths += [_Candidate(phrase, sounds, cost) for sounds in sorted(accents)]

@@ -55,25 +55,25 @@ class SpectralView:
 
     def is_noisy(self, bands: Array) -> bool:
         noise = spectrum.noise_in(bands)
-        trust = self._trust(noise)
-        return bool(_loudness(bands, trust) < _TUNING.quiet_times * (noise @ trust))
+        weights = self._band_weights(noise)
+        return bool(_loudness(bands, weights) < _TUNING.quiet_times * (noise @ weights))
 
     def odds_against(self, bands: Array) -> Array:
         """The log odds against each word, for a typical player."""
         noise, is_noisy = spectrum.noise_in(bands), self.is_noisy(bands)
-        trust = self._trust(noise)
-        usual = np.median([_loudness(take, trust) for take in sum(self._takes, [])])
+        weights = self._band_weights(noise)
+        usual = np.median([_loudness(take, weights) for take in sum(self._takes, [])])
         scale, sound = (_IN_NOISE, denoised(bands)) if is_noisy else (_IN_QUIET, bands)
-        clatter = _loudness(bands, trust) / _loudness(sound, trust)
-        gain = usual / _loudness(sound, trust)
+        clatter = _loudness(bands, weights) / _loudness(sound, weights)
+        gain = usual / _loudness(sound, weights)
         sound, noise = sound * gain, noise * gain
-        edges = [_TUNING.edge_times * noise @ trust]
+        edges = [_TUNING.edge_times * noise @ weights]
         if is_noisy:
             edges = [share * usual for share in _TUNING.edge_shares]
-        spans = {str(span): span for span in (_span(sound * trust, edge) for edge in edges)}
+        spans = {str(span): span for span in (_span(sound * weights, edge) for edge in edges)}
         sound = sound if is_noisy else np.maximum(sound - noise, 0)
         # The examples are given some of the noise, so that what it hides is missing from both.
-        mask = scale.mask_share * noise / np.maximum(trust, 0.01)
+        mask = scale.mask_share * noise / np.maximum(weights, 0.01)
         words = self._shapes(mask)
         shapes = [_shape(sound, mask, span) @ self._scaling for span in spans.values()]
         table = np.array([self.templates.distances(shape, words) for shape in shapes])
@@ -89,7 +89,7 @@ class SpectralView:
         evidence = np.column_stack([ratios, patched, np.full(len(words), np.log(clatter))])
         return np.asarray(evidence @ scale.weights - scale.even_odds)
 
-    def _trust(self, noise: Array) -> Array:
+    def _band_weights(self, noise: Array) -> Array:
         """Only bands in which this player's words rise above the noise are worth attending to."""
         return np.asarray(self._usual_bands / (self._usual_bands + noise))
 
@@ -105,8 +105,8 @@ def word_in(bands: Array) -> slice:
     return _span(bands, _TUNING.edge_times * spectrum.noise_in(bands).sum())
 
 
-def _loudness(bands: Array, trust: Array) -> float:
-    return max(float(np.quantile(bands @ trust, 0.95)), 1e-9)
+def _loudness(bands: Array, weights: Array) -> float:
+    return max(float(np.quantile(bands @ weights, 0.95)), 1e-9)
 
 
 def _span(bands: Array, noise: float = 0.0) -> slice:
