@@ -1,4 +1,4 @@
-"""The obvious voice loop, to compare with: a tuned listen(), then pyttsx3 on demand."""
+"""This is the obvious voice loop, to compare with: a tuned listen(), then pyttsx3 on demand."""
 
 import gc
 import json
@@ -29,10 +29,10 @@ class Microphone(sr.AudioSource):
 
 def speak(text: str) -> None:
     with tempfile.NamedTemporaryFile(suffix=".wav") as file:
-        gc.collect()  # a reused engine can hang, and a stale one unhooks its successor
+        gc.collect()  # A reused engine can hang, and a stale one unhooks its successor.
         engine = pyttsx3.Engine()
         engine.save_to_file(text, file.name)
-        engine.startLoop()  # with espeak, runAndWait() returns before the file is written
+        engine.startLoop()  # With espeak, runAndWait() returns before the file is written.
         sounddevice.play(*soundfile.read(file.name), blocking=True)
 
 
@@ -40,7 +40,7 @@ def main() -> None:
     events, sys.stdout = sys.stdout, open(os.devnull, "w")  # noqa: SIM115  pyttsx3 prints
     recognise, answers = plain_grammar(), grammar(ENGLISH, KINDS["answer"])
     speak("Think of a number.")
-    recognise(np.zeros(16_000, np.float32), answers)  # so that loading is not counted against it
+    recognise(np.zeros(16_000, np.float32), answers)  # This keeps loading out of the timings.
     # With its defaults, listen() misses most short words.
     listener = sr.Recognizer()
     listener.dynamic_energy_threshold, listener.phrase_threshold = False, 0.1

@@ -1,4 +1,4 @@
-"""A folder of labelled clips: `clips.tsv`, and the recordings that it names."""
+"""This module reads a folder of labelled clips: `clips.tsv`, and the recordings that it names."""
 
 import argparse
 import csv
@@ -21,7 +21,7 @@ from voiceguess.problems import FileProblem
 OUTCOMES = ("right", "asked", "wrong", "ignored")
 COLUMNS = ["file", "set", "speaker", "said", "asking", "expect", "tolerate"]
 _UNLESS_GIVEN = {"set": "all", "speaker": "anyone", "asking": "answer"}
-# The meanings that change a game. Any other leaves it as it was.
+# These meanings change a game. Any other leaves it as it was.
 _COSTLY = {"higher", "lower", "yes", "clue", "end", "undo", "restart", "give_up", "range"}
 _COSTLY_WHEN_GUESSING = {"number", "question"}
 
@@ -33,7 +33,7 @@ class Clip:
     speaker: str
     said: str
     asking: str
-    expect: str  # a meaning, number:N, or none
+    expect: str  # This is a meaning, number:N, or none.
     tolerate: str
 
     def samples(self) -> Samples:
@@ -45,7 +45,7 @@ class Clip:
 
     @property
     def is_mixed(self) -> bool:
-        """Whether a room or a noise has been added to it already."""
+        """Return whether a room or a noise has been added to it already."""
         return any(room in self.set for room in ("kitchen", "far", "television"))
 
     @property
@@ -57,7 +57,7 @@ class Clip:
         return grammar(self.language, KINDS[self.asking])
 
     def is_meant(self, reply: Reply) -> bool:
-        """Whether the reply is this clip's, in its meaning and in every number."""
+        """Return whether the reply is this clip's, in its meaning and in every number."""
         if not reply.meaning or self.expect == "none":
             return False
         if ":" in self.expect and reply.meaning.value not in self._tolerated:
@@ -69,7 +69,7 @@ class Clip:
         return not has_numbers or reply.sense == self.grammar.read(self.said).sense
 
     def is_harmless(self, reply: Reply) -> bool:
-        """For a sound that is no reply: whether it may be taken for this one."""
+        """Return whether it does no harm if this clip, which is no reply, is taken for this one."""
         if not reply.meaning:
             return True
         costly = _COSTLY | _COSTLY_WHEN_GUESSING if self.asking == "number" else _COSTLY
@@ -77,7 +77,7 @@ class Clip:
         return self.expect == "none" and (idle or reply.meaning.value in self._tolerated)
 
     def outcome(self, reply: Reply) -> str:
-        """What the player would experience. For a clip that is no reply, `ignored` is good."""
+        """Return what the player would meet. For a clip that is no reply, `ignored` is good."""
         if reply.verdict is Verdict.NOTHING or self.is_harmless(reply):
             return "ignored"
         if reply.verdict is Verdict.UNSURE:
@@ -90,20 +90,20 @@ class Clip:
 
 
 def language_of(name: str) -> Language:
-    """That of a set, such as de-numbers or taught-german."""
+    """Return the language of a set, such as de-numbers or taught-german."""
     code = "de" if name.endswith("-german") else name.partition("-")[0]
     return named(code) if code in CODES else ENGLISH
 
 
 def label(reply: Reply) -> str:
-    """As in `number:42` or `range:5:50`. A clue has its bounds, as in `clue::60` for under 60."""
+    """Return a label such as `number:42` or `range:5:50`. The clue "under 60" is `clue::60`."""
     assert reply.meaning
     numbers = () if reply.meaning in (Meaning.YES, Meaning.QUESTION) else reply.sense.values
     return ":".join([reply.meaning.value, *("" if n is None else str(n) for n in numbers)])
 
 
 def read(folder: Path) -> list[Clip]:
-    """Raises FileProblem."""
+    """Return the folder's clips. Raise FileProblem if its table cannot be used."""
     file = folder / "clips.tsv"
     try:
         with file.open(newline="", encoding="utf-8-sig") as lines:
@@ -136,7 +136,7 @@ def _clip(folder: Path, cells: Mapping[str, str], where: str) -> Clip:
         raise FileProblem(f'{where}: there is no file "{name}". Give its path from {folder}.')
     if asking not in KINDS:
         raise FileProblem(f'{where}: asking is "{asking}". Use one of {", ".join(KINDS)}.')
-    if not expect:  # it is labelled with whatever its text means
+    if not expect:  # The clip is labelled with whatever its text means.
         language = language_of(group)
         reply = grammar(language, KINDS[asking]).understand(words_of(language, said))
         expect = "none" if reply.verdict is Verdict.NOTHING else label(reply)
@@ -146,7 +146,7 @@ def _clip(folder: Path, cells: Mapping[str, str], where: str) -> Clip:
 
 
 def sound(folder: Path, name: str) -> Samples:
-    """A background or a room's response, from anywhere in the folder."""
+    """Return a background or a room's response, from anywhere in the folder."""
     if not (found := sorted(folder.rglob(name))):
         raise FileProblem(f"There is no {name} in the folder.")
     return whole(found[0])
@@ -160,7 +160,7 @@ def whole(file: Path) -> Samples:
 
 
 def positive(text: str) -> int:
-    """For a flag that counts clips or games."""
+    """Read a flag that counts clips or games."""
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError("give a whole number, 1 or more")
     return int(text)
@@ -174,7 +174,7 @@ def count(results: Iterable[tuple[Clip, Reply]]) -> dict[str, Counter[str]]:
 
 
 def table(columns: Mapping[str, Mapping[str, Counter[str]]]) -> str:
-    """Markdown, with a column for each method, and in each cell % right / asked / wrong."""
+    """Return a Markdown table with a column for each method. A cell is % right / asked / wrong."""
     lines = ["| set | clips | " + " | ".join(columns) + " |", "|---" * (len(columns) + 2) + "|"]
     for name, first in next(iter(columns.values())).items():
         cells = (

@@ -1,4 +1,4 @@
-"""What microphones, rooms and other throats do to a recording."""
+"""These functions do to a recording what microphones, rooms and other throats do."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ Random = np.random.Generator
 
 
 def quiet(samples: Samples, rng: Random) -> Samples:
-    """Peaking at -46 dB, on a 16-bit converter with a DC offset."""
+    """Return the sound peaking at -46 dB, on a 16-bit converter with a DC offset."""
     return np.round(samples / np.abs(samples).max() * 160) / 32768 + 0.05
 
 
@@ -20,14 +20,14 @@ def clipped(samples: Samples, rng: Random) -> Samples:
 
 
 def narrow_band(samples: Samples, rng: Random) -> Samples:
-    """300 to 3400 Hz, as from a Bluetooth headset."""
+    """Return only 300 to 3400 Hz, as from a Bluetooth headset."""
     frequencies = np.fft.rfftfreq(len(samples), 1 / RATE)
     gain = np.interp(frequencies, [200, 300, 3400, 3800], [0, 1, 1, 0])
     return np.fft.irfft(np.fft.rfft(samples) * gain, len(samples)).astype(np.float32)
 
 
 def coloured(samples: Samples, rng: Random) -> Samples:
-    """Through a microphone that favours some pitches by a few decibels."""
+    """Return the sound through a microphone that favours some pitches by a few decibels."""
     frequencies = np.fft.rfftfreq(len(samples), 1 / RATE)
     decibels = np.interp(frequencies, np.geomspace(100, 8000, 7), rng.normal(0, 3, 7))
     spectrum = np.fft.rfft(samples) * 10 ** (decibels / 20)
@@ -35,7 +35,7 @@ def coloured(samples: Samples, rng: Random) -> Samples:
 
 
 def room_response(rng: Random, seconds: float = 0.5, strength: float = 1) -> Samples:
-    """A direct path, and a tail `strength` times as strong that falls 60 dB in this time."""
+    """Return a direct path, and a tail `strength` times as strong that falls 60 dB in this time."""
     time = np.arange(round(seconds * RATE)) / RATE
     tail = rng.standard_normal(len(time)) * 10 ** (-3 * time / seconds)
     return np.append(1, strength * tail / np.linalg.norm(tail)).astype(np.float32)
@@ -46,9 +46,9 @@ def convolve(samples: Samples, response: Samples) -> Samples:
 
 
 def through(response: Samples, length: int) -> Callable[[Samples], Samples]:
-    """What a room makes of any sound of this length."""
+    """Return a function that gives what a room makes of any sound of this length."""
     length += len(response)
-    size = -(-length // 1024) * 1024  # a transform of an awkward size is many times slower
+    size = -(-length // 1024) * 1024  # A transform of an awkward size is many times slower.
     gains = np.fft.rfft(response, size)
     return lambda sound: np.fft.irfft(np.fft.rfft(sound, size) * gains)[:length].astype(np.float32)
 
@@ -58,7 +58,7 @@ def reverberant(samples: Samples, rng: Random) -> Samples:
 
 
 def lounge(samples: Samples, rng: Random) -> Samples:
-    """From the far side of a bare room, which rings for up to a second and dulls the sound."""
+    """Return the sound from across a bare room, which rings for up to a second and dulls it."""
     response = room_response(rng, rng.uniform(0.7, 1.0), rng.uniform(1.5, 2.5))
     dulling = 1 / np.sqrt(1 + (np.fft.rfftfreq(len(response), 1 / RATE) / 3500) ** 2)
     far = convolve(samples, np.fft.irfft(np.fft.rfft(response) * dulling, len(response)))
@@ -70,18 +70,18 @@ def slow(samples: Samples, rng: Random) -> Samples:
 
 
 def childlike(samples: Samples, rng: Random) -> Samples:
-    """Pitch and resonances a quarter higher, at the same pace."""
+    """Return the sound with its pitch and resonances a quarter higher, at the same pace."""
     return stretched(soxr.resample(samples, 1.25 * RATE, RATE), 1.25)
 
 
 def loudness(samples: Samples) -> float:
-    """The level of the loudest third of a second."""
+    """Return the level of the loudest third of a second."""
     energy = np.cumsum(np.pad(samples.astype(float), (RATE // 3, 0)) ** 2)
     return float(np.sqrt((energy[RATE // 3 :] - energy[: -(RATE // 3)]).max() / (RATE // 3)))
 
 
 def with_clinks(noise: Samples, rng: Random, count: int) -> Samples:
-    """Struck glass rings at pure pitches, as a whistle does."""
+    """Return the noise with struck glass in it, which rings at pure pitches as a whistle does."""
     time, clinks = np.arange(RATE // 3) / RATE, np.zeros(len(noise) + RATE // 3, np.float32)
     for start in rng.integers(len(noise), size=count):
         pitches = 800 * 2 ** rng.uniform(0, 3.2, (rng.integers(1, 6), 1))
@@ -91,7 +91,7 @@ def with_clinks(noise: Samples, rng: Random, count: int) -> Samples:
 
 
 def with_noise(samples: Samples, noise: Samples, decibels: float, rng: Random) -> Samples:
-    """With a lead-in and a tail of noise alone, this far below its `loudness`."""
+    """Add noise this far below the sound's `loudness`, with a lead-in and a tail of noise alone."""
     samples = np.pad(samples, RATE // 2)
     noise = np.resize(np.roll(noise, rng.integers(len(noise))), len(samples))
     mixed = samples + noise * loudness(samples) / (noise.std() + 1e-9) * 10 ** (-decibels / 20)
@@ -99,7 +99,7 @@ def with_noise(samples: Samples, noise: Samples, decibels: float, rng: Random) -
 
 
 def stretched(samples: Samples, times: float) -> Samples:
-    """Longer at the same pitch, by overlapping pieces where they match best."""
+    """Return the sound longer at the same pitch, by overlapping pieces where they match best."""
     size, hop, slack = 480, 240, 100
     source = np.pad(samples, (slack, 2 * size + slack))
     result = np.zeros(round(len(samples) * times) + size, np.float32)

@@ -1,4 +1,4 @@
-"""1,000 games in one process, then an hour of listening, both as fast as they will go.
+"""Play 1,000 games in one process, then listen to an hour of sound, both as fast as they will go.
 
 uv run python -m bench.endurance
 """
@@ -34,7 +34,7 @@ def usage(processes: list[psutil.Process]) -> str:
 
 
 def games() -> None:
-    """Typed, with speech on, so that the speech cache is in use."""
+    """Play typed games with speech on, so that the speech cache is in use."""
     with fresh_room() as room, contextlib.closing(Running(room.env, "--input", "keyboard")) as game:
         for count in range(1, 1001):
             while (event := game.until("prompt", "result"))["event"] == "prompt":
@@ -47,7 +47,7 @@ def games() -> None:
 
 
 def listening() -> None:
-    """Hiss, with a reply and a line of the game's own in every minute."""
+    """Listen to hiss, with a reply and a line of the game's own in every minute."""
     word, line = (whole(CLIPS / f"{name}.flac") for name in ("john-higher", "cori-hello"))
     rng, guard = np.random.default_rng(0), EchoGuard(cancel=True)
 

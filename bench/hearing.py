@@ -1,4 +1,4 @@
-"""Both levels of hearing, with the shipped parameters, on a folder of labelled clips.
+"""Score both levels of hearing, with the shipped parameters, on a folder of labelled clips.
 
     uv run python -m bench.hearing CLIPS
 
@@ -35,7 +35,7 @@ from voiceguess.problems import FileProblem
 class Run:
     results: list[tuple[Clip, Reply]]
     seconds: list[float]
-    peak_megabytes: float  # known only on Linux
+    peak_megabytes: float  # This is known only on Linux.
 
 
 def run(name: str, some: Sequence[Clip], lacking: str | None, in_lounge: bool) -> Run:
@@ -124,7 +124,7 @@ def main() -> None:
         replies = [clip for clip in some if clip.expect != "none" and not clip.is_mixed]
         some = [replace(c, set=name) for name in ("as recorded", *CONDITIONS) for c in replies]
     names = list(METHODS if options.compare else LEVELS)
-    # A fresh process each, so that the memory is its own. To be timed, they run one at a time.
+    # Each gets a fresh process, so that its memory is its own. To be timed, they run one at a time.
     context = multiprocessing.get_context("spawn")
     with context.Pool(1 if options.compare else len(names), maxtasksperchild=1) as pool:
         jobs = [(name, some, options.without, options.lounge) for name in names]

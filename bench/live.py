@@ -1,4 +1,4 @@
-"""The real command in a virtual room, beside bench/baseline.py: speed, and the cost of waiting.
+"""Measure the real command's speed and idle cost in a virtual room, beside bench/baseline.py.
 
     uv run python -m bench.live [--noise RECORDING --minutes 10]
 
@@ -69,7 +69,7 @@ def measure(name: str, command: Sequence[str]) -> None:
     ours = name != "baseline"
     with fresh_room() as room, room.ear() as speaker, room.ear("room") as player:
         starts = []
-        for _ in range(4):  # the first has never had this home folder
+        for _ in range(4):  # The first start has an empty home folder.
             began = time.monotonic()
             with contextlib.closing(Running(room.env, command=command)):
                 starts.append(first_after(speaker, began) - began)
@@ -94,7 +94,7 @@ def measure(name: str, command: Sequence[str]) -> None:
 
 
 def stops(room: Room, game: Running, speaker: list[float], player: list[float]) -> Iterator[float]:
-    """From the player's first sound to the game's last, when they answer during its help."""
+    """Yield the time from the player's first sound to the game's last, when they interrupt help."""
     for _ in range(3):
         game.type("help")
         time.sleep(1.2)
@@ -122,13 +122,13 @@ def left_alone(noise: Path, minutes: float) -> None:
         game.type("status")
         status = game.until("say", where=lambda event: "The number is" in event["text"])
     print(f"{minutes:g} min: {heard.count('sure')} taken, {heard.count('unsure')} asked about")
-    later = costs[len(costs) // 2 :]  # by when the game has stopped giving reminders
+    later = costs[len(costs) // 2 :]  # By then the game has stopped giving reminders.
     print(f"{mean(costs):.1%} of a core, and {mean(later):.1%} in the second half")
     print(f"at most {max(sizes):.0f} MB, children included. {status['text']}")
 
 
 def first_guess() -> float:
-    """From the start to the first guess, for a player who has won before and answers at once."""
+    """Return the time to the first guess, for a player who has won before and answers at once."""
     with fresh_room() as room:
         subprocess.run(
             [*VOICEGUESS, "--text"], env=room.env, input=b"r\ny\n", capture_output=True, check=True
@@ -142,14 +142,14 @@ def first_guess() -> float:
 
 
 def game_by_switch() -> str:
-    """A newcomer's, from the start. The seed's number takes all seven guesses."""
+    """Time a newcomer's whole game by switch. The seed's number takes all seven guesses."""
     flags = ("--input", "switch", "--you-guess", "--max", "100", "--seed", str(HARD_SEED))
     with fresh_room() as room:
         began = time.monotonic()
         with contextlib.closing(Running(room.env, *flags)) as game:
             while (event := game.until("say", "result"))["event"] == "say":
                 if event.get("offer"):
-                    time.sleep(1.5)  # to hear it out, and react
+                    time.sleep(1.5)  # The player hears the offer out, and reacts.
                     game.type("")
             return f"{event['guesses']} guesses in {time.monotonic() - began:.0f} s"
 

@@ -50,7 +50,7 @@ VOICES = {
     ),
     "ljspeech": NATURAL_VOICE,
 }
-PITCHES = {"low": 0.88, "own": 1.0, "high": 1.14}  # the pace changes with them
+PITCHES = {"low": 0.88, "own": 1.0, "high": 1.14}  # The pace changes with the pitch.
 _NEWS = (
     "Rain will spread from the west overnight and the wind will be higher than yesterday",
     "the council says that no more than forty homes can be built on the lower field",
@@ -64,7 +64,7 @@ _MARGIN = RATE // 10
 
 
 def speaker(name: str, **manner: float) -> Callable[[str], Samples]:
-    """Says a text, with no silence at either end. `manner` is for Piper's SynthesisConfig."""
+    """Return a function that says a text with no silence around it. `manner` is passed to Piper."""
     onnxruntime, piper = libraries()
     onnxruntime.set_seed(0)
     voice = piper.PiperVoice.load(VOICES[name].download() / next(iter(VOICES[name].sha256)))
@@ -89,7 +89,7 @@ def _trimmed(samples: Samples) -> Samples:
 
 
 def spoken(folder: Path, lines: str) -> Iterator[list[str]]:
-    """Writes each clip, and gives its row."""
+    """Write each clip, and yield its row."""
     with Path(__file__).with_name(f"{lines}.tsv").open(encoding="utf-8") as table:
         phrases = list(csv.DictReader(table, delimiter="\t"))
     language = clips.language_of(phrases[0]["set"])
@@ -132,7 +132,7 @@ def main() -> None:
     if any(folder.iterdir()):
         raise FileProblem(f"{folder} is not empty. Name a new folder.")
     for model in VOICES.values():
-        model.download()  # before anything is written, so that a failure leaves the folder empty
+        model.download()  # This comes first, so that a failure leaves the folder empty.
     rows = [clips.COLUMNS, *spoken(folder, options.lines)]
     for name, samples in surroundings().items():
         soundfile.write(folder / name, samples / np.abs(samples).max() / 2, RATE)

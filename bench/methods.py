@@ -1,4 +1,4 @@
-"""The ways of hearing that bench/hearing.py compares. Each gives a reply, and its time."""
+"""bench/hearing.py compares these ways of hearing. Each gives a reply, and its time."""
 
 import tempfile
 import time
@@ -22,7 +22,7 @@ Method = Callable[[Samples, Grammar], tuple[Reply, float | None]]
 
 
 def level(name: str, language: Language) -> Method:
-    """Ours. The voice detector runs as the sound arrives, so only recognition is timed."""
+    """Return one of our levels. Only recognition is timed, as detection runs as sound arrives."""
     from voiceguess.listening.utterance import Utterance
     from voiceguess.recognition.listener import Listener
     from voiceguess.recognition.recogniser import ScoredWords
@@ -50,7 +50,7 @@ def level(name: str, language: Language) -> Method:
 def recogniser_for(
     name: str, language: Language = ENGLISH, tuning: Any = None, networks: Any = None
 ) -> Any:
-    """The recogniser for a level, with the shipped parameters unless others are given."""
+    """Return the recogniser for a level, with the shipped parameters unless others are given."""
     from voiceguess.recognition.lexicon import Lexicon
     from voiceguess.recognition.speech import SpeechRecogniser
 
@@ -69,7 +69,7 @@ def whisper_folder() -> Path:
 
 
 def plain_grammar() -> Method:
-    """One pocketsphinx decoder, given JSGF, and believed."""
+    """Return a method that gives JSGF to one pocketsphinx decoder, and believes its answer."""
     import pocketsphinx
 
     decoders: dict[Grammar, pocketsphinx.Decoder] = {}
@@ -127,7 +127,7 @@ def whisper_transcription() -> Method:
 
 
 def as_jsgf(grammar: Grammar) -> str:
-    """The listed phrases, and numbers to 9,999 where a number is what is asked for."""
+    """Return JSGF for the listed phrases, and for numbers to 9,999 where one is asked for."""
     choices = [" ".join(phrase) for phrase in grammar.short_replies]
     if grammar.takes_numbers:
         choices.append("<hundreds> | <digit> thousand [[and] <hundreds>]")

@@ -1,4 +1,4 @@
-"""A simulated player, who thinks of a number and answers truthfully in one speaker's clips."""
+"""This simulated player thinks of a number, and answers truthfully in one speaker's clips."""
 
 import math
 import random
@@ -13,18 +13,18 @@ from voiceguess.devices.samples import Samples
 from voiceguess.language.record import ENGLISH
 from voiceguess.problems import FileProblem
 
-Speaker = Mapping[str, list[Clip]]  # the ways in which they say each meaning
+Speaker = Mapping[str, list[Clip]]  # This has the ways in which a speaker says each meaning.
 
-LOUDNESS = 0.08  # every clip is brought to this, which is about the system voice's own
+LOUDNESS = 0.08  # Every clip is brought to this, which is about the system voice's own.
 _NEEDED = ("ready", "higher", "lower", "yes", "no")
 _SENTENCE_WORDS = 3
-_THINKS_SECS, _WAITS_SECS = 0.3, 3.0  # before answering, and before answering again
-_OWN_TRIES = 2  # a person says it another way by then; a clip cannot, so another's is borrowed
+_THINKS_SECS, _WAITS_SECS = 0.3, 3.0  # These come before an answer, and before a repeat of it.
+_OWN_TRIES = 2  # By then a person says it another way. A clip cannot, so another's is borrowed.
 _MOST_UTTERANCES, _MOST_SECS = 30, 300
 
 
 def cast_of(clips: Iterable[Clip], sentences: bool) -> dict[str, Speaker]:
-    """The speakers who can say all that a game needs. Only directions are ever sentences."""
+    """Return the speakers who can say all that a game needs. Only directions are ever sentences."""
     found: dict[str, dict[str, list[Clip]]] = {}
     for clip in clips:
         wanted = sentences and clip.expect in ("higher", "lower")
@@ -48,17 +48,18 @@ class Player:
         self._cast, self._secret, self._rng = cast, secret, random.Random(f"{name} {secret}")
         self._guesses: set[str] = set()
         self._tries: Counter[tuple[int, str]] = Counter()
-        self._meant = ""  # the true reply to the last question that was not "Did you say…?"
+        # This is the true reply to the last question that was not "Did you say…?".
+        self._meant = ""
 
     @property
     def extra_utterances(self) -> int:
-        """Beyond one for each guess, and one for "ready"."""
+        """Return the utterances beyond one for each guess, and one for "ready"."""
         return self.utterances - len(self._guesses) - 1
 
     def play(
         self, room: SimulatedRoom, across: Callable[[Samples], Samples], interrupts: bool
     ) -> None:
-        """`across` is what the room does to their voice."""
+        """Play one game. `across` is what the room does to the player's voice."""
         read, reply, said, answered, due = 0, "", "", False, math.inf
         while self.utterances < _MOST_UTTERANCES and room.now < _MOST_SECS and room.status is None:
             room.wait(0.02)

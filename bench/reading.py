@@ -1,4 +1,4 @@
-"""How long the slowest typed lines take to read, and how well labelled lines are understood.
+"""Measure how long the slowest typed lines take to read, and how well labelled ones are read.
 
     python -m bench.reading [FOLDER]
 
@@ -21,7 +21,8 @@ from voiceguess.language.grammar import KINDS, MAX_LINE, MAX_WORDS, grammar
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Reply
 
-_ASKED_AT = KINDS | {"yes-no": ("yes_no", "again", "games")}  # typed lines reply to "Play again?"
+# These typed lines reply to "Play again?".
+_ASKED_AT = KINDS | {"yes-no": ("yes_no", "again", "games")}
 
 
 def _filled(words: str) -> str:
@@ -49,7 +50,7 @@ LINES = {
 
 
 def milliseconds(line: str) -> float:
-    """At the slowest question. At most "ready" has been read before, so little is cached."""
+    """Return the time at the slowest question. Only "ready" has been read, so little is cached."""
     if line != "ready":
         grammar(ENGLISH, KINDS["ready"]).read("ready")
     times = []
@@ -61,7 +62,7 @@ def milliseconds(line: str) -> float:
 
 
 def labelled(folder: Path) -> Iterator[tuple[Clip, bool]]:
-    """Each line, and whether it is in the third that is put aside."""
+    """Yield each line, and whether it is in the third that is put aside."""
     with (folder / "lines.tsv").open(newline="", encoding="utf-8-sig") as file:
         rows = csv.DictReader(file, delimiter="\t", restval="")
         lines = [Clip(folder, r["set"], "", *map(r.__getitem__, clips.COLUMNS[3:])) for r in rows]
@@ -74,9 +75,9 @@ def labelled(folder: Path) -> Iterator[tuple[Clip, bool]]:
 def read(line: Clip) -> tuple[Clip, Reply]:
     reply = grammar(line.language, _ASKED_AT[line.asking]).read(line.said)
     if line.asking in ("ready", "yes-no") and line.expect in ("yes", "ready"):
-        line = replace(line, tolerate=f"{line.tolerate},yes,ready")  # either starts a game
+        line = replace(line, tolerate=f"{line.tolerate},yes,ready")  # Either word starts a game.
     if line.set == "slips" and line.is_meant(reply):
-        reply = replace(reply, confidence=1)  # to ask about the right thing is all that is wanted
+        reply = replace(reply, confidence=1)  # Asking about the right thing is all that is wanted.
     return line, reply
 
 

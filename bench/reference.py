@@ -1,4 +1,4 @@
-"""Our NumPy whisper against the transformers library, and against the other ways to run it.
+"""Compare our NumPy whisper with the transformers library, and with the other ways to run it.
 
     python -m bench.reference [FILE]
 
@@ -33,7 +33,7 @@ from voiceguess.recognition.whisper.transformer import Decoding, Whisper, log_me
 CLIPS = Path(__file__).parents[1] / "tests" / "clips"
 PROMPT = prompt(ENGLISH.whisper_token)
 SAID = "too high"
-WINDOW = 1.4  # seconds, as the game gives one word
+WINDOW = 1.4  # The game gives one word this many seconds.
 
 
 def milliseconds(work: Callable[[], object]) -> str:

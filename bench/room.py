@@ -1,4 +1,4 @@
-"""A virtual room: a private PulseAudio whose speaker and microphone we can reach."""
+"""A virtual room is a private PulseAudio whose speaker and microphone we can reach."""
 
 import contextlib
 import json
@@ -87,7 +87,7 @@ class Room:
 
     @contextlib.contextmanager
     def ear(self, sink: str = "speaker") -> Iterator[list[float]]:
-        """A growing list of the 10 ms moments at which the sink was sounding."""
+        """Give a growing list of the 10 ms moments at which the sink was sounding."""
         moments: list[float] = []
         form = ["--format=s16ne", "--rate=16000", "--channels=1", "--latency-msec=10"]
         with subprocess.Popen(
@@ -110,7 +110,7 @@ class Room:
 
 
 class Running:
-    """`voiceguess --json`, followed event by event."""
+    """This runs `voiceguess --json`, and follows it event by event."""
 
     def __init__(
         self,
@@ -165,7 +165,7 @@ class Running:
 
 
 def has_won_before(home: Path) -> None:
-    """So that the game leaves out its greeting."""
+    """Save a win, so that the game leaves out its greeting."""
     home.mkdir(exist_ok=True)
     (home / "scores.json").write_text('{"format": 1, "wins": {"computer 1..9": {"3": 1}}}')
 

@@ -1,4 +1,4 @@
-"""A room with a simulated sound card and clock, in which the real commands run in this process.
+"""This room has a simulated sound card and clock, and runs the real commands in this process.
 
 The game's threads are real, but the clock moves only when all of them are idle. So a game is as
 fast as the machine, and the same every time however busy that is.
@@ -35,7 +35,7 @@ from voiceguess.speaking.voice import Voice
 from voiceguess.turns.signals import Line
 
 BLOCK = 320
-STUCK = 60  # real seconds, after which a thread is taken to have hung
+STUCK = 60  # After this many real seconds, a thread is taken to have hung.
 
 
 class SimulatedCard:
@@ -106,10 +106,10 @@ class SimulatedRoom(Machine):
         self.status = self.card = self._game = None
         self.inbox, self._voice, self._loaded = SimulatedInbox(lambda: self.now), voice, loaded
         self.muted = False
-        self.busy = set()  # the names of threads that the clock does not wait for
+        self.busy = set()  # The clock does not wait for the threads with these names.
         self.set_echo(echo)
         self._background, self._hiss = background, hiss
-        self._air = np.zeros(0, np.float32)  # what is on its way to the microphone
+        self._air = np.zeros(0, np.float32)  # This sound is on its way to the microphone.
         self._noise, self._blocks = np.random.default_rng(0), 0
         self._read = 0
 
@@ -248,7 +248,8 @@ class SimulatedRoom(Machine):
         deadline = time.monotonic() + STUCK
         while working := [
             worker
-            for worker in self.inbox.workers * 2  # twice, in case one has just given another a job
+            # It looks twice, in case one worker has just given another a job.
+            for worker in self.inbox.workers * 2
             if worker.jobs.unfinished_tasks and worker.thread.is_alive()
             if worker.thread.name not in self.busy
         ]:

@@ -1,4 +1,4 @@
-"""Where the time goes between the end of a reply and its verdict, and what haste costs.
+"""Measure where the time goes between the end of a reply and its verdict, and what haste costs.
 
     uv run python -m bench.stages CLIPS
 
@@ -33,11 +33,11 @@ from voiceguess.recognition.recogniser import ScoredWords
 
 _BLOCK = RATE // 100
 _SENTENCE_WORDS = 3
-_AUDIBLE_SHARE = 0.02  # of a clip's peak: its speech ends with the last sample that is this loud
+_AUDIBLE_SHARE = 0.02  # A clip's speech ends with its last sample above this share of its peak.
 
 
 class Stopwatch:
-    """A recogniser that notes when each recognition would begin and end, were the sound live."""
+    """This recogniser notes when each recognition would begin and end if the sound were live."""
 
     def __init__(self) -> None:
         self._timed = recogniser_for("best")
@@ -52,7 +52,7 @@ class Stopwatch:
         return words
 
     def time(self, clip: Clip, change: str, is_brisk: bool) -> tuple[str, list[float]]:
-        """The outcome, and when the last recognition began and ended, and the turn did."""
+        """Return the outcome, the last recognition's start and end, and the turn's end."""
         rng, samples = np.random.default_rng(0), clip.samples()
         samples = conditions.slow(samples, rng) if change == "slow" else samples
         end = np.flatnonzero(abs(samples) > _AUDIBLE_SHARE * abs(samples).max())[-1] / RATE
@@ -64,7 +64,7 @@ class Stopwatch:
             if isinstance(event, Hearing):
                 times = [self._began, self._done, max(self._now, self._done)]
                 break
-        # Heard again to its end, since a second thought may follow the first turn.
+        # The clip is heard again to its end, since a second thought may follow the first turn.
         reply = listener.first_reply([samples, silence(1)], Pace(is_brisk=is_brisk))
         return clip.outcome(reply), [moment - end for moment in times]
 

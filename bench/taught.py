@@ -1,4 +1,4 @@
-"""Taught words, in quiet and in noise, through the whole listening path.
+"""Score taught words, in quiet and in noise, through the whole listening path.
 
     uv run python -m bench.taught CLIPS [NOISE ...]
 
@@ -31,7 +31,7 @@ from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 def heard(
     level: str, noises: Mapping[str, Samples], examples: Path, own: list[Clip]
 ) -> dict[str, list[tuple[Clip, Reply]]]:
-    """What is made of one speaker's clips, in each room."""
+    """Return what is made of one speaker's clips, in each room."""
     rng = np.random.default_rng(0)
     usual = recogniser_for(level)
     ours = TaughtRecogniser(TaughtWords(from_folder(ENGLISH, examples, []), usual.encoder), usual)

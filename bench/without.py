@@ -1,4 +1,4 @@
-"""Hearing with one of its parts taken out, to show what that part is worth."""
+"""This module takes one part out of hearing, to show what that part is worth."""
 
 from contextlib import AbstractContextManager, nullcontext
 from unittest import mock
@@ -22,5 +22,5 @@ _IN_A_GAME = {"habits": ("voiceguess.dialog.habits.Habits.weighed", lambda _, re
 
 
 def without(part: str | None) -> AbstractContextManager[object]:
-    """For a recogniser, or a game, that is both made and used inside it."""
+    """Take the part out of any recogniser or game that is made and used inside this context."""
     return mock.patch(*(PARTS | _IN_A_GAME)[part]) if part else nullcontext()

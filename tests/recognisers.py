@@ -1,4 +1,4 @@
-"""The real recognisers, loaded once for all the tests that run in this process."""
+"""The real recognisers are loaded here, once for all the tests that run in this process."""
 
 import contextlib
 import io
@@ -36,7 +36,7 @@ def _loaded(level, language):
 
 
 def call(*arguments, **environment):
-    """As `run`, but in this process: for tests of a command that need no fresh start."""
+    """Run a command as `run` does, but in this process, for tests that need no fresh start."""
     with (
         mock.patch.object(
             recognisers,
@@ -52,7 +52,7 @@ def call(*arguments, **environment):
 
 
 def _remembering(hear):
-    """Both levels begin with the same slow pass, and most tests give them the same sounds."""
+    """Cache the slow first pass, since both levels share it and most tests give both one sound."""
 
     @lru_cache(maxsize=100)
     def once(sound, dtype, grammar):
@@ -60,6 +60,6 @@ def _remembering(hear):
 
     def again(samples, grammar):
         found = once(samples.tobytes(), samples.dtype, grammar)
-        return replace(found, readings=dict(found.readings))  # `best` adds to them
+        return replace(found, readings=dict(found.readings))  # The level `best` adds to them.
 
     return again

@@ -114,7 +114,7 @@ def test_taught_words_are_scored_in_each_noise(tmp_path, model_folder):
     (tmp_path / "clips.tsv").write_text("\n".join(rows))
     table = bench("taught", tmp_path, clip("banana"))
     assert "| set | clips | quiet | john-banana |" in table
-    assert "| taught | 4 | 75.0 / 0.0 / 25.0 |" in table  # one of them has the wrong label
+    assert "| taught | 4 | 75.0 / 0.0 / 25.0 |" in table  # One of the clips has the wrong label.
 
 
 def bench(name, *arguments):

@@ -1,4 +1,4 @@
-"""Sound and the terminal without a sound card, and the branches for other platforms."""
+"""These test sound and the terminal without a sound card, and the branches for other platforms."""
 
 import contextlib
 import io
@@ -44,7 +44,7 @@ def test_without_portaudio_there_is_one_message_and_the_game_is_typed(tmp_path):
     assert done.stderr.count("\n") == 1
     assert "PortAudio" in done.stderr
     assert events_of(done, "result")[0]["outcome"] == "won"
-    assert run(env=env).returncode == 1  # nothing to type on, either
+    assert run(env=env).returncode == 1  # There is nothing to type on, either.
     assert run("check", env=env).returncode == 1
 
 
@@ -168,10 +168,11 @@ def test_a_word_said_over_the_echo_of_a_ringing_room_is_kept_whole():
 def test_where_cancelling_fails_it_takes_turns_and_later_tries_again():
     guard, line = EchoGuard(cancel=True), sound("can you lower the blinds")
     reply = sound("higher", "cori")
-    late = np.concatenate([silence(0.9), line, silence(1)])  # later than the canceller can reach
+    # This is later than the canceller can reach.
+    late = np.concatenate([silence(0.9), line, silence(1)])
     played = np.append(line, silence(1.9))
     for round_number in range(2):
-        assert guard.cancelling  # once may be a hiccup
+        assert guard.cancelling  # One leak may be a hiccup.
         guard.clean(late, played)
         start = round_number * len(late) / RATE + 0.9
         assert guard.is_own_voice(SimpleNamespace(began=start, ended=start + len(line) / RATE))
@@ -243,7 +244,7 @@ def test_the_echo_reference_keeps_its_delay_through_jitter_and_recovers_from_a_s
     reference, ramp = card_process.Reference(), np.arange(1, 200_000, dtype=np.float32)
     blocks, delays = iter(ramp[: 320 * 600].reshape(-1, 320)), []
     reference.take(0)
-    # It jitters; it is once six blocks late and catches up; later it loses twenty for good.
+    # The stream jitters. Once it is six blocks late and catches up, and later it loses twenty.
     for at, arrivals in enumerate(
         [2, 0, 1, 0, 2] * 28 + [0] * 6 + [7] + [1] * 60 + [0] * 20 + [1] * 80
     ):

@@ -1,4 +1,4 @@
-"""The natural voice's lines, as they are kept between runs."""
+"""These test how the natural voice's lines are kept between runs."""
 
 import os
 
@@ -15,7 +15,7 @@ def test_lines_are_kept_between_runs_within_a_bound(tmp_path):
     DiskCached(voice, tmp_path, "one").render("a", 1)
     [first] = tmp_path.iterdir()
     for text in "bacada":
-        for file in tmp_path.iterdir():  # a coarse clock must not make two lines equally old
+        for file in tmp_path.iterdir():  # A coarse clock must not make two lines equally old.
             os.utime(file, (file.stat().st_mtime - 60,) * 2)
         cache = DiskCached(voice, tmp_path, "one", most_bytes=2.5 * first.stat().st_size)
         assert len(cache.render(text, 1)) == PLAY_RATE

@@ -1,4 +1,4 @@
-"""Fetching a model with the real client, from a hub that runs inside the test."""
+"""These fetch a model with the real client, from a hub that runs inside the test."""
 
 import hashlib
 import http.server
@@ -58,10 +58,10 @@ def hub(tmp_path, monkeypatch):
         "HF_HUB_DISABLE_TELEMETRY": True,
     }.items():
         monkeypatch.setattr(constants, name, value)
-    if sys.platform == "win32":  # most users may not make links, and Wine only pretends to
+    if sys.platform == "win32":  # Most users may not make links, and Wine only pretends to.
         monkeypatch.setattr(file_download, "are_symlinks_supported", lambda *_: False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(time, "sleep", lambda seconds: None)  # between the client's tries
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)  # The client sleeps between its tries.
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     with server:
         yield server
@@ -87,7 +87,7 @@ def test_a_refusal_is_told_from_a_server_that_is_down(hub, status, advice):
 
 
 def test_only_a_lost_connection_is_blamed_on_the_connection(hub, monkeypatch):
-    monkeypatch.setattr(Hub, "do_HEAD", lambda request: None)  # it hangs up
+    monkeypatch.setattr(Hub, "do_HEAD", lambda request: None)  # The server hangs up.
     assert "Check the connection" in fault()
 
 
@@ -118,7 +118,7 @@ def test_other_content_is_refused(hub):
 @pytest.mark.parametrize("only_main", [False, True], ids=["hub", "mirror"])
 @pytest.mark.parametrize("came_by", ["download", "folder"])
 def test_a_damaged_model_is_repaired(hub, tmp_path, came_by, only_main):
-    """One that was copied in is a plain file, as all are on Windows. Others are links."""
+    """A model that was copied in is a plain file, as all are on Windows. Others are links."""
     hub.only_main = only_main
     (tmp_path / "weights.bin").write_bytes(WEIGHTS)
     folder = MODEL.download() if came_by == "download" else MODEL.adopt(tmp_path)

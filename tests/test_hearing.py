@@ -1,4 +1,4 @@
-"""Both levels, on synthetic clips that no parameter was fitted on."""
+"""These test both levels, on synthetic clips that no parameter was fitted on."""
 
 import os
 import shutil
@@ -68,7 +68,7 @@ def test_a_number_is_weighed_against_its_neighbours_but_not_against_two_figures(
     assert ("three", "eight") not in near
 
 
-# Clips of one voice that are taken for other words. One that is ever heard must leave this list.
+# These clips are taken for other words. One that is ever heard rightly must leave this list.
 MISHEARD = {
     "cori-thirteen": ("basic", "best"),
     "cori-between-five-and-fifty": ("basic", "best"),
@@ -91,7 +91,7 @@ def test_each_reply_is_acted_on_rightly_and_nothing_else_is(english, level, each
         assert each.outcome(reply) == ("ignored" if each.expect == "none" else "right")
 
 
-# Of 22 answers, how many must be acted on rightly. No change may worsen these.
+# This many of the 22 answers must be acted on rightly. No change may worsen these.
 RIGHT = {
     "quiet": {"basic": 22, "best": 21},
     "clipped": {"basic": 12, "best": 17},
@@ -100,12 +100,12 @@ RIGHT = {
     "childlike": {"basic": 17, "best": 21},
     "slow": {"basic": 18, "best": 20},
 }
-# Faults that are known, each of which is tested below.
+# These faults are known, and each is tested below.
 WRONG = [("narrow_band", "basic", "cori-lower")]
 
 
 def answers_when(condition):
-    """Each clip of an answer, by name, with the sound that it then has."""
+    """Give each clip of an answer, by name, with the sound that it has in this condition."""
     change, rng = conditions.CONDITIONS[condition], np.random.default_rng(0)
     answers = [c for c in clips.read(CLIPS) if (c.set, c.asking) == ("replies", "answer")]
     return {each.file.stem: (each, change(each.samples(), rng)) for each in answers}

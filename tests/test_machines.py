@@ -1,4 +1,4 @@
-"""Older processors, other Pythons, odd paths, and libraries that will not load."""
+"""These test older processors, other Pythons, odd paths, and libraries that will not load."""
 
 import importlib.metadata
 import os
@@ -35,7 +35,7 @@ def test_the_voice_detector_agrees_with_another_runtime():
 @pytest.mark.slow
 def test_it_hears_on_a_processor_with_no_avx(monkeypatch):
     require(shutil.which("qemu-x86_64"), "qemu-user")
-    monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)  # it would name the real processor
+    monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)  # It would name the real processor.
     command = ["qemu-x86_64", "-cpu", "Nehalem", sys.executable, "-m", "voiceguess"]
     assert b"sure, higher" in subprocess.check_output([*command, "hear", clip("higher")])
 
@@ -69,9 +69,9 @@ def test_a_library_that_will_not_load_gives_its_cause_and_its_fix(tmp_path, libr
     env = without(tmp_path, **{library: f"raise {error}"})
     commands = [("check",), ("teach", "--profile", "mine"), ("hear", clip("yes"))]
     if library == "pocketsphinx":
-        commands.pop(1)  # teaching does without it
+        commands.pop(1)  # Teaching does without it.
     if library == "pywebrtc_audio":
-        commands.pop(2)  # a recording has no echo
+        commands.pop(2)  # A recording has no echo.
     for command in commands:
         done = run(*command, env=env)
         assert (done.returncode, done.stderr.count(f"The {library} library will not")) == (1, 1)

@@ -1,4 +1,4 @@
-"""What people say in Spanish, German and French. The lines are model-written."""
+"""These test what people say in Spanish, German and French. The lines are model-written."""
 
 import pytest
 
@@ -10,7 +10,7 @@ from voiceguess.language.record import named
 from voiceguess.language.replies import Channel, Verdict
 from voiceguess.language.words import words_of
 
-# A language, a question, and what each of the lines after the colon comes to.
+# Each has a language, a question, and what each of the lines after the colon comes to.
 SURE = """
 es answer higher: mas alto|súbele un poquito|te quedaste corto|no, es mayor
 es answer higher: no tan bajo|menos pequeño

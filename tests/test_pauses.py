@@ -1,4 +1,4 @@
-"""Where a turn ends, for each kind of player, and words that may not be all that was said."""
+"""These test where each kind of player's turn ends, and words that may not be all that was said."""
 
 from functools import reduce
 from types import SimpleNamespace
@@ -31,7 +31,7 @@ def bare(said):
 
 
 def turns(*parts, level="basic", phrases=ANSWERS, possible=None, pace=None):
-    """Each reply, and the moment at which it came."""
+    """Return each reply, and the moment at which it came."""
     samples, read = np.concatenate([silence(0.3), *parts, silence(2)]), [0]
 
     def blocks():
@@ -44,7 +44,7 @@ def turns(*parts, level="basic", phrases=ANSWERS, possible=None, pace=None):
 
 
 def last_wait(*parts, **options):
-    """From the end of the last sound to its reply."""
+    """Return the time from the end of the last sound to its reply."""
     return turns(*parts, **options)[-1][1] - 0.3 - sum(map(len, parts)) / RATE
 
 
@@ -66,7 +66,8 @@ def test_a_player_who_has_proved_brisk_is_answered_sooner():
 )
 def test_but_not_one_who_is_slow_or_pauses(before):
     word = bare("lower")
-    assert last_wait(*before, THEN, word) > last_wait(word) - 0.035  # one chunk either way
+    # It may differ by one chunk either way.
+    assert last_wait(*before, THEN, word) > last_wait(word) - 0.035
 
 
 def test_nor_when_a_second_thought_could_not_be_heard_over_the_reply():

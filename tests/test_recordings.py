@@ -1,4 +1,4 @@
-"""Recordings as phones, browsers and archivers leave them."""
+"""These test recordings as phones, browsers and archivers leave them."""
 
 import shutil
 import subprocess

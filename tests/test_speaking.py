@@ -52,7 +52,7 @@ def fake(tmp_path, monkeypatch):
 
 
 class Recorder:
-    """Stands in for the sound card."""
+    """This stands in for the sound card."""
 
     def __init__(self):
         self.lengths = []
@@ -131,7 +131,7 @@ def test_an_error_that_still_lets_the_line_be_spoken_is_only_logged(fake, caplog
 
 def test_the_real_engine_names_a_full_disk():
     with room_for_only(2000):
-        voice = SystemVoice(ENGLISH)  # its child keeps the limit
+        voice = SystemVoice(ENGLISH)  # Its child keeps the limit.
     with contextlib.closing(voice), pytest.raises(AudioProblem, match=r"too large.*has room"):
         voice.render("Is it five hundred?", 1)
 
@@ -151,7 +151,7 @@ def test_only_an_engine_that_never_started_is_to_be_installed(tmp_path, monkeypa
 
 
 class Token:
-    """As Windows gives a voice."""
+    """This is a voice as Windows gives it."""
 
     def __init__(self, name, language):
         self.Id, self.GetDescription = f"HKEY\\{name}", lambda: name
@@ -230,7 +230,7 @@ def test_a_voice_for_another_language_gives_way_and_says_so(name, notice):
 
 
 class Scripted:
-    """A voice whose every line lasts a second, after whatever `trouble` does."""
+    """Every line of this voice lasts a second, and comes after whatever `trouble` does."""
 
     def __init__(self, trouble=lambda text: None):
         self.trouble, self.lines = trouble, []
@@ -264,7 +264,7 @@ def test_a_line_is_tried_again_and_never_skipped_in_silence(failures):
     if failures == 1:
         assert (second > PLAY_RATE, reports) == (True, [])
     else:
-        assert 0 < second < PLAY_RATE / 2  # the cue
+        assert 0 < second < PLAY_RATE / 2  # This is the cue.
         assert [*map(str, reports)] == ["It broke."]
 
 

@@ -18,7 +18,7 @@ from voiceguess.recognition.recogniser import ScoredWords
 from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 from voiceguess.storage import profiles
 
-# Where each hum's resonance starts and ends, in hertz.
+# These say where each hum's resonance starts and ends, in hertz.
 HUMS = {"higher": (400, 2500), "lower": (2500, 400), "yes": (700, 700), "no": (1900, 1900)}
 
 
@@ -83,12 +83,12 @@ def test_a_profile_that_grows_keeps_its_first_examples_and_its_newest():
 
     profiles.update("mine", {Meaning.YES: takes(range(5))})
     profiles.extend("mine", [(Meaning.YES, each) for each in takes(range(5, 30))])
-    profiles.extend("mine", [(Meaning.NO, takes([0])[0])])  # one example does not make a word
+    profiles.extend("mine", [(Meaning.NO, takes([0])[0])])  # One example does not make a word.
     assert profiles.load("mine") == {Meaning.YES: takes([*range(10), *range(20, 30)])}
 
 
 def clatter(seconds, seed):
-    """A tap running, and crockery."""
+    """Return the sound of a running tap, and of crockery."""
     rng, time = np.random.default_rng(seed), np.arange(RATE // 5) / RATE
     sound = rng.normal(0, 0.008, round(seconds * RATE))
     for start in rng.integers(len(sound) - len(time), size=round(3 * seconds)):

@@ -1,4 +1,4 @@
-"""Our NumPy whisper against figures that bench/reference.py took from the transformers library."""
+"""These check our NumPy whisper against figures that bench/reference.py took from transformers."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Fits the network that corrects features before the acoustic model sees them.
+"""This module fits the network that corrects features before the acoustic model sees them.
 
 The model learned from broadcast speech. The adapter is one correction, the same for every frame
 of every word, trained so that what was said outscores the common words that come nearest.
@@ -57,7 +57,7 @@ def fit(
         corrected = (features + (rows @ weights[0] + hidden @ weights[2]) * spread).astype("f4")
         slope = _slope(acoustics, trellis, corrected, names == said) * spread
         slopes = [rows.T @ slope, rows.T @ (slope @ weights[2].T * (hidden > 0)), hidden.T @ slope]
-        for index, slope in enumerate(slopes):  # Adam, and a running mean of the weights
+        for index, slope in enumerate(slopes):  # This is Adam, with a running mean of the weights.
             first[index] += 0.1 * (slope - first[index])
             second[index] += 0.005 * (slope**2 - second[index])
             push = first[index] / (np.sqrt(second[index] / (1 - 0.995**step)) + 1e-8)
@@ -74,7 +74,7 @@ def _features(samples: Samples) -> Array:
 
 
 def _slope(acoustics: AcousticModel, trellis: Trellis, features: Array, is_true: Array) -> Array:
-    """How each feature should move to raise the true phrase's share of the likelihood."""
+    """Return how each feature should move to raise the true phrase's share of the likelihood."""
     scores, paths = _align(trellis, acoustics.scores(features), is_true)
     if scores[0] < IMPOSSIBLE / 2:
         return np.zeros_like(features)
@@ -127,7 +127,7 @@ def _align(trellis: Trellis, fits: Array, is_true: Array) -> tuple[Array, Array]
 
 
 def _likeliest_states(trellis: Trellis, fits: Array) -> Array:
-    """For each frame and each of the trellis's blends, the state that fits best."""
+    """Return the state that fits best, for each frame and each of the trellis's blends."""
     if trellis.blends is None:
         return np.broadcast_to(np.arange(fits.shape[1]), fits.shape)
     return np.take_along_axis(trellis.blends, fits[:, trellis.blends].argmax(axis=1), axis=0)

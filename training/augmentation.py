@@ -1,4 +1,4 @@
-"""Noise, other talk and rooms, drawn at random, so that what is fitted has met them."""
+"""Augmentation adds noise, other talk and rooms at random, so that what is fitted has met them."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ Augment = Callable[[Samples, np.random.Generator], Samples]
 
 
 class Augmenter:
-    """Does something to a recording that a room or a microphone might."""
+    """This does something to a recording that a room or a microphone might."""
 
     def __init__(self, clips: Sequence[Clip], folder: Path) -> None:
         """The folder holds kitchen.flac, television.flac and the responses of rooms, as WAV."""
@@ -26,7 +26,7 @@ class Augmenter:
 
     def clip(self, samples: Samples, rng: np.random.Generator) -> Samples:
         roll = rng.random()
-        if roll < 0.3:  # from across a room
+        if roll < 0.3:  # The sound comes from across a room.
             room = self._room(rng, measured_share=0.6)
             far = conditions.convolve(samples, room)[: len(samples) + len(silence(0.2))]
             return conditions.with_noise(
@@ -42,12 +42,12 @@ class Augmenter:
         return changes[rng.integers(len(changes))](samples, rng).astype(np.float32)
 
     def amid_talk(self, samples: Samples, rng: np.random.Generator) -> Samples:
-        """After enough other talk for the listener to have noticed it."""
+        """Return the sound after enough other talk for the listener to have noticed that talk."""
         late = np.append(silence(1.7), samples)
         return conditions.with_noise(late, self._talk, rng.uniform(11, 22), rng)
 
     def din(self, noise: Samples, rng: np.random.Generator) -> Samples:
-        """A noise amid the kitchen, with the holes that an echo canceller leaves in it."""
+        """Return a noise amid the kitchen, with the holes that an echo canceller leaves in it."""
         mixed = conditions.with_noise(
             noise * rng.choice([1e-3, 1]), self._kitchen, rng.uniform(-20, 20), rng
         )
@@ -55,7 +55,7 @@ class Augmenter:
         return (mixed * holes).astype(np.float32)
 
     def utterance(self, samples: Samples, rng: np.random.Generator) -> Samples:
-        """Most of the time, and keeping it as closely cut as it was."""
+        """Augment an utterance most of the time, and keep it as closely cut as it was."""
         if rng.random() < 0.35:
             return samples
         augmented = self.clip(samples, rng)
@@ -67,7 +67,7 @@ class Augmenter:
         )
 
     def in_step(self, samples: Samples, rng: np.random.Generator) -> Samples:
-        """More harshly, and with each sound left at the moment where it was."""
+        """Augment more harshly, and leave each sound at the moment where it was."""
         if rng.random() < 0.1:
             return samples
         is_far, roll = rng.random() < 0.5, rng.random()

@@ -1,4 +1,4 @@
-"""Turns labelled clips into cases for fitting: what both recognisers made of each utterance."""
+"""This module turns clips into cases for fitting: what both recognisers made of each utterance."""
 
 import zlib
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ _OWN_MEANINGS = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
 class Case:
     clip: Clip
     variant: str
-    truth: Sense  # under the grammar that it was heard with
+    truth: Sense  # This is its sense under the grammar that it was heard with.
     utterance: Utterance
     first: SphinxScores
     first_with_second: SphinxScores
@@ -35,21 +35,24 @@ class Case:
 
 
 def is_sentence(clip: Clip) -> bool:
-    """Whatever synthesise.py makes counts as one: even a lone word may be in no lexicon."""
+    """Return whether the clip counts as a sentence.
+
+    Whatever synthesise.py makes does, since even a lone word there may be in no lexicon.
+    """
     sets = ("natural", "turned", "negated", "everyday", "asides", "chat")
     if clip.language is not ENGLISH:
-        return len(clip.said.split()) > 2  # a noun comes with its article
+        return len(clip.said.split()) > 2  # A noun comes with its article.
     return clip.set.startswith("more-") or (clip.set in sets and len(clip.said.split()) > 1)
 
 
 def utterances(samples: Samples) -> list[Utterance]:
-    """As the game would cut them out, the strongest first."""
+    """Return the utterances as the game would cut them out, the strongest first."""
     found = map(with_lead_in, endpointing.utterances([samples], voice_activity))
     return sorted(found, key=lambda each: -float(each.samples @ each.samples))
 
 
 def cases_of(clip: Clip, recogniser: SpeechRecogniser, augmenter: Augmenter) -> Iterator[Case]:
-    """The clip as it is, augmented, and under a grammar that turns its label round."""
+    """Yield the clip as it is, augmented, and under a grammar that turns its label round."""
     rng = np.random.default_rng(zlib.crc32(clip.samples().tobytes()))
     samples, may_augment = clip.samples(), not clip.is_mixed and clip.set != "noise"
     own = grammar(clip.language, KINDS["number"]) if clip.needs_a_profile else clip.grammar
@@ -58,12 +61,12 @@ def cases_of(clip: Clip, recogniser: SpeechRecogniser, augmenter: Augmenter) -> 
         variants.append(("augmented", augmenter.clip(samples, rng), own))
     if may_augment and rng.random() < 0.2:
         variants.append(("amid talk", augmenter.amid_talk(samples, rng), own))
-    if clip.set == "television":  # a scrap of it that stands out is no reply either
+    if clip.set == "television":  # A scrap of it that stands out is no reply either.
         for start in rng.integers(2 * RATE, 3 * RATE, 8):
             scrap = samples.copy()
             scrap[start : start + rng.integers(RATE // 5, RATE // 2)] *= 4
             variants.append(("amid talk", scrap, own))
-    elif clip.set == "noise":  # so few get past the voice detector that more must be made
+    elif clip.set == "noise":  # So few get past the voice detector that more must be made.
         for kind in KINDS:
             variants.append(
                 ("augmented", augmenter.din(samples, rng), grammar(clip.language, KINDS[kind]))
@@ -77,14 +80,14 @@ def cases_of(clip: Clip, recogniser: SpeechRecogniser, augmenter: Augmenter) -> 
             first = recogniser.sphinx.hear(utterance.samples, phrases)
             widened = replace(first, readings=dict(first.readings))
             second = recogniser.ask_whisper(utterance, phrases, widened)
-            first.fits = widened.fits = first.fits[:, :0].copy()  # only its length is evidence
+            first.fits = widened.fits = first.fits[:, :0].copy()  # Only its length is evidence.
             yield Case(
                 clip, variant, truth, replace(utterance, samples=silence(0)), first, widened, second
             )
 
 
 def _turned(clip: Clip, own: Grammar, rng: np.random.Generator) -> Grammar:
-    """Every word is met both as a reply and as none, so its sound alone cannot tell which."""
+    """Return a grammar that makes a reply no reply, or the reverse, so sound alone cannot tell."""
     words = words_of(clip.language, clip.said)
     if not own.understand(words).meaning and len(words) <= 1 + (clip.language is not ENGLISH):
         return grammar(clip.language, own.topics, ((_OWN_MEANINGS[len(words[-1]) % 3], words),))

@@ -1,4 +1,4 @@
-"""Writes the weights of Silero's voice detector, in half precision, from its own release.
+"""Write the weights of Silero's voice detector, in half precision, from its own release.
 
     python -m training.convert_silero FOLDER
 
@@ -23,7 +23,7 @@ def main(folder: Path) -> None:
     weights = {
         tensor.name.removeprefix("model."): onnx.numpy_helper.to_array(tensor).astype(np.float16)
         for tensor in graph.initializer
-        if "stft" not in tensor.name  # that layer is a plain Fourier transform
+        if "stft" not in tensor.name  # That layer is a plain Fourier transform.
     }
     np.savez_compressed(folder / WEIGHTS.name, **weights)
     shutil.copyfile(files["LICENSE"], folder / WEIGHTS.with_suffix(".license").name)

@@ -26,7 +26,7 @@ _MIXTURES, _STEPS, _BATCH, _HIDDEN, _RATE = 12_000, 25_000, 256, 256, 3e-3
 
 
 def held_sound(rng: np.random.Generator) -> Samples:
-    """A hum, a whistle or a hiss, since a taught word need not be speech."""
+    """Return a hum, a whistle or a hiss, since a taught word need not be speech."""
     length = rng.integers(RATE // 4, RATE)
     pitch = np.geomspace(1, rng.uniform(0.6, 1.6), length) * 90 * 2 ** rng.uniform(0, 3.5)
     phase, fall = 2 * np.pi * np.cumsum(pitch) / RATE, rng.uniform(0.5, 3)
@@ -36,16 +36,16 @@ def held_sound(rng: np.random.Generator) -> Samples:
 
 
 def mixtures(words: Sequence[Samples], augmenter: Augmenter) -> Iterator[tuple[Array, Array]]:
-    """For every other frame, the evidence and the share of each band that is the word's."""
+    """Yield, for every other frame, the evidence and the share of each band that is the word's."""
     rng = np.random.default_rng(0)
     for _ in range(_MIXTURES):
         word = words[rng.integers(len(words))] if rng.random() < 0.9 else held_sound(rng)
         word = conditions.coloured(soxr.resample(word, rng.uniform(0.75, 1.2) * RATE, RATE), rng)
-        if rng.random() < 0.3:  # as down a telephone
+        if rng.random() < 0.3:  # The word comes down a telephone.
             word = soxr.resample(soxr.resample(word, RATE, RATE / 2), RATE / 2, RATE)
         word = np.pad(word / np.abs(word).max() / 50, rng.integers(RATE // 4, size=2))
         noise = soxr.resample(augmenter.noise(rng, 3.5), rng.uniform(0.85, 1.15) * RATE, RATE)
-        if rng.random() < 0.2:  # or a clink would pass for a whistle
+        if rng.random() < 0.2:  # Without these, a clink would pass for a whistle.
             noise = conditions.with_clinks(noise, rng, count=rng.integers(4, 20))
         mixed = conditions.with_noise(
             word, conditions.coloured(noise, rng), rng.uniform(3, 25), rng

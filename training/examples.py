@@ -1,4 +1,4 @@
-"""Cuts labelled clips into what the adapter and whisper's tuning learn from."""
+"""This module cuts labelled clips into what the adapter and whisper's tuning learn from."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -17,11 +17,11 @@ from voiceguess.language.words import words_of
 from voiceguess.recognition.lexicon import Lexicon, unblended
 from voiceguess.recognition.whisper.spelling import as_spoken
 
-# What was said, which is nothing for a noise, and the sound of it.
+# An example is what was said, which is nothing for a noise, and the sound of it.
 InLanguage = tuple[tuple[Language, str], Samples]
 
-_SHORTEST_WORD_SECS, _MARGIN_SECS = 0.25, 0.03  # of a word that is cut from a sentence
-_SCRAPS = 400  # of noise alone
+_SHORTEST_WORD_SECS, _MARGIN_SECS = 0.25, 0.03  # These are for a word cut from a sentence.
+_SCRAPS = 400  # This many examples are of noise alone.
 _WHOLE_STAMPS = 0.1
 
 
@@ -60,7 +60,7 @@ def _aligner(lexicon: Lexicon | None = None) -> pocketsphinx.Decoder:
 
 
 def _words(clip: Clip, aligner: pocketsphinx.Decoder) -> Iterator[InLanguage]:
-    """Without these, a real microphone would mean one of the thirty words that it has said."""
+    """Yield a sentence's words. Without them, a real microphone would mean one of thirty words."""
     words, samples = words_of(clip.language, clip.said), clip.samples()
     if not all(map(aligner.lookup_word, words)):
         return

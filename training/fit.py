@@ -46,7 +46,7 @@ _COMMITTEE, _HIDDEN, _PENALTY = 5, 32, 0.15
 
 
 def half_of(clip: Clip) -> int:
-    """By speaker. Noise has none, so it goes by what the sound is."""
+    """Return the clip's half, by its speaker. Noise has none, so it goes by what the sound is."""
     return zlib.crc32((clip.said if clip.set == "noise" else clip.speaker).encode()) % 2
 
 
@@ -55,7 +55,7 @@ def fit_adapter(augmenter: Augmenter, some: Sequence[Clip]) -> Network:
 
 
 def fit_tuning(augmenter: Augmenter, some: Sequence[Clip]) -> Tuning:
-    from training import tuning  # slow to import
+    from training import tuning  # This is slow to import.
 
     return tuning.fit(examples.for_whisper(some, augmenter), augmenter.in_step)
 
@@ -68,11 +68,11 @@ def gather(
 
 
 def labelled(level: str, cases: Sequence[Case]) -> tuple[Array, Array, Array]:
-    """The evidence for each contender, whether it was right, and how much it counts."""
+    """Return the evidence for each contender, whether it was right, and how much it counts."""
     rows, right, weights = [], [], []
     for case in cases:
         if level == "basic" and case.clip.set == "more-words":
-            continue  # they are there for whisper's tuning, and only make `basic` deafer
+            continue  # These are there for whisper's tuning, and only make `basic` deafer.
         first, second = (
             (case.first, None) if level == "basic" else (case.first_with_second, case.second)
         )
@@ -108,7 +108,7 @@ def networks_from(network: Network, cases: Sequence[Case]) -> dict[str, Network]
 def hear(
     level: str, networks: Mapping[str, Network], tuning: Tuning, some: Sequence[Clip]
 ) -> list[tuple[Clip, Reply]]:
-    """Through the whole listening path."""
+    """Return the reply to each clip, as heard through the whole listening path."""
     ours = recogniser_for(level, ENGLISH, tuning, networks)
     return [
         (clip, Listener(ours, lambda _, clip=clip: clip.grammar).first_reply([clip.samples()]))
@@ -127,7 +127,7 @@ def save_networks(networks: Mapping[str, Network], file: Path) -> None:
 
 
 def kept(file: Path | None, work: Callable[..., Any], *arguments: Any) -> Any:
-    """The result of slow work, which is done only if the file does not hold it already."""
+    """Return the result of slow work, which is done only if the file does not hold it already."""
     if file and file.exists():
         return pickle.loads(file.read_bytes())
     result = work(*arguments)

@@ -37,9 +37,9 @@ from voiceguess.recognition.whisper.scoring import WhisperScorer
 from voiceguess.recognition.whisper.spelling import as_spoken
 
 _STEPS = 6000
-_SPEEDS = 0.85, 1.2  # with so few speakers, each must stand for larger and smaller throats
-_PRIOR = {"basic": -0.6, "best": 0.5}  # as in fit.py
-_SMOOTHNESS = 0.05  # the less, the nearer to English's networks
+_SPEEDS = 0.85, 1.2  # With so few speakers, each must stand for larger and smaller throats.
+_PRIOR = {"basic": -0.6, "best": 0.5}  # fit.py explains this.
+_SMOOTHNESS = 0.05  # The smaller this is, the nearer the networks stay to English's.
 
 
 def fit_adapter(augmenter: Augmenter, some: Sequence[Clip]) -> Network:
@@ -56,7 +56,7 @@ def fit_adapter(augmenter: Augmenter, some: Sequence[Clip]) -> Network:
 
 
 def gather(augmenter: Augmenter, network: Network, some: Sequence[Clip]) -> list[Case]:
-    """These clips are of one language."""
+    """Return the cases for these clips, which must all be of one language."""
     language = some[0].language
     lexicon, networks = lexicon_for(language, some), dict.fromkeys(("adapter", *LEVELS), network)
     both = SpeechRecogniser(lexicon, WhisperScorer(whisper_folder(), lexicon), networks)

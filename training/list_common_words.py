@@ -11,7 +11,7 @@ from voiceguess.recognition.fitted import NATIVE
 from voiceguess.recognition.lexicon import MODEL
 
 COMMONEST = 2000
-MOST_PHONES = 5  # a longer word is matched well enough by a run of short ones
+MOST_PHONES = 5  # A longer word is matched well enough by a run of short ones.
 HEADER = """\
 # Written by training/list_common_words.py. Columns: word, minus the log of its frequency, phones.
 # From the language model and the dictionary in pocketsphinx (Carnegie Mellon University, BSD).

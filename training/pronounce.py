@@ -22,18 +22,18 @@ from voiceguess.language.record import Language, named
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.whisper.spelling import as_spoken
 
-COMMONEST = 3000  # have a sound, so that most of a player's own phrases need none given
-COMMON_WORDS, MOST_PHONES = 1500, 6  # a longer word is matched well enough by a run of short ones
+COMMONEST = 3000  # This many words get a sound, so that most of a player's own phrases have one.
+COMMON_WORDS, MOST_PHONES = 1500, 6  # A longer word is matched well enough by a run of short ones.
 MARK = "# All above was written by training/pronounce.py, with espeak-ng. What follows is kept.\n"
 HEADER = """\
 # Written by training/pronounce.py. Columns: word, minus the log of its frequency, phones.
 # The frequencies are from wordfreq, by Robyn Speer (CC BY-SA 4.0).
 """
-_NOT_A_PHONE = re.compile("[\u02c8\u02cc\u02d0-]")  # stress and length
+_NOT_A_PHONE = re.compile("[\u02c8\u02cc\u02d0-]")  # These mark stress and length.
 
 
 def sounds(language: Language, words: list[str]) -> dict[str, list[str]]:
-    """Each with all of its optional phones, and then with none. Foreign words are left out."""
+    """Return each word with all its optional phones, then with none. Leave foreign words out."""
     tables = tomli.loads(Path(__file__).with_name("phones.toml").read_text("utf-8"))
     table = tables["all"] | tables.get(language.code, {})
     ending = tables["endings"].get(language.code)
@@ -55,7 +55,7 @@ def sounds(language: Language, words: list[str]) -> dict[str, list[str]]:
 
 
 def lexicon_for(language: Language, some: Sequence[Clip]) -> Lexicon:
-    """With every word of those clips that are in this language."""
+    """Return a lexicon with every word of those clips that are in this language."""
     usual = Lexicon(language)
     texts = (clip.said for clip in some if clip.language is language)
     lacking = {w for text in texts for w in as_spoken(language, text)[0] if not usual.sounds(w)}

@@ -23,7 +23,7 @@ _STEPS, _RATE = 1600, 1e-3
 
 class InLivelyRooms(Augmenter):
     def _room(self, rng: np.random.Generator, measured_share: float) -> Samples:
-        if rng.random() < measured_share:  # stretched, it is the response of a larger room
+        if rng.random() < measured_share:  # Stretched, it is the response of a larger room.
             measured = self._rooms[rng.integers(len(self._rooms))]
             return soxr.resample(measured, RATE, RATE * rng.uniform(0.8, 1.5))
         made_up = conditions.room_response(rng, rng.uniform(0.3, 1.1), rng.uniform(1, 3))

@@ -39,14 +39,14 @@ TOKENS = replace(
     sha256={"tokenizer.json": "77a02c8e164413299b4b4c403b14f8e0e1c1b727db4d46a09d6327b861060a34"},
     subfolder="",
 )
-# The speakers of the other synthetic clips, so that cross-validation keeps each on one side.
+# These also speak the other synthetic clips, so that cross-validation keeps each on one side.
 SPEAKERS = (
     "af_alloy af_bella af_jessica af_nicole af_river af_sky am_echo am_fenrir am_michael am_puck "
     "bf_alice bf_isabella bm_daniel bm_george ef_dora em_santa hf_beta hm_psi im_nicola pm_alex"
 ).split()
 SENTENCES = Path(__file__).with_name("sentences")
-TAKES = 4  # of each line; half as many again of talk, and of lines that hold numbers
-COMMON_WORDS = 700  # each is said once, so whatever judges it in cross-validation has not met it
+TAKES = 4  # Talk, and lines that hold numbers, get half as many takes again.
+COMMON_WORDS = 700  # Each is said once, so whatever judges it in cross-validation has not met it.
 RHYMES = (
     "fire tire wire liar buyer prior hair hiya flower tower slower mower grower lawyer lover "
     "lore law floor guess mess bless chess yet yeast jess light night white ride rice hello "
@@ -58,7 +58,7 @@ _DIGITS = "oh one two three four five six seven eight nine".split()
 
 
 def lines(rng: random.Random) -> Iterator[tuple[str, str]]:
-    """Each take's kind of question, and its text."""
+    """Yield each take's kind of question, and its text."""
     spoken = partial(notation.spoken, ENGLISH)
 
     def number(blank: re.Match[str]) -> str:
@@ -78,7 +78,7 @@ def lines(rng: random.Random) -> Iterator[tuple[str, str]]:
 
 
 def words(rng: random.Random) -> Iterator[tuple[str, str]]:
-    """Many different ones, so that what is fitted on them cannot expect only the game's own."""
+    """Yield many different words, so that what is fitted cannot expect only the game's own."""
     from voiceguess.recognition.sphinx.scoring import common_words
 
     common = rng.sample(
@@ -89,13 +89,13 @@ def words(rng: random.Random) -> Iterator[tuple[str, str]]:
 
 
 def kokoro(voices: Path) -> Callable[[str, str, str, float], Samples]:
-    """Says a text, in one of espeak's accents and one of these voices, at a speed."""
+    """Return a function that says a text in one of espeak's accents, in a voice, and at a speed."""
     onnxruntime, piper = libraries()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     network = onnxruntime.InferenceSession(NETWORK.download() / "model.onnx", options)
     tokens = json.loads((TOKENS.download() / "tokenizer.json").read_bytes())["model"]["vocab"]
-    tokens.setdefault("\N{LATIN LETTER SMALL CAPITAL Y}", tokens["y"])  # German's
+    tokens.setdefault("\N{LATIN LETTER SMALL CAPITAL Y}", tokens["y"])  # German needs this one.
     espeak = piper.phonemize_espeak.EspeakPhonemizer()
 
     def say(text: str, accent: str, speaker: str, speed: float) -> Samples:
@@ -116,7 +116,7 @@ def main(voices: Path, folder: Path) -> None:
     for source, rng in (lines, random.Random(0)), (words, random.Random(0)):
         takes += [(*take, rng.choice(SPEAKERS), rng.uniform(0.85, 1.15)) for take in [*source(rng)]]
     for count, (kind, text, speaker, speed) in enumerate(takes):
-        if not (file := folder / f"{count}.flac").exists():  # so that it can be resumed
+        if not (file := folder / f"{count}.flac").exists():  # An interrupted run resumes here.
             accent = "en" if speaker[0] == "b" else "en-us"
             soundfile.write(file, say(text, accent, speaker, speed), 16_000)
         name, asking = _SETS.get(kind, ("more-sentences", kind))

@@ -27,16 +27,17 @@ SPEAKERS = (
     "ef_dora em_alex em_santa ff_siwis if_sara im_nicola pf_dora pm_alex pm_santa hf_alpha hf_beta "
     "hm_omega hm_psi bf_emma bm_george af_heart am_michael"
 ).split()
-ESPEAKS = "m1 m2 m4 m5 m6 f1 f3 f4 f5 klatt klatt2 klatt3".split()  # none of bench/make_clips.py's
-ACCENTS = {"es": ("es", "es-419"), "fr": ("fr", "fr", "fr-ch")}  # espeak's
-NATIVE = {"es": "e", "fr": "f"}  # the first letter of such a speaker's name
+# bench/make_clips.py uses none of these.
+ESPEAKS = "m1 m2 m4 m5 m6 f1 f3 f4 f5 klatt klatt2 klatt3".split()
+ACCENTS = {"es": ("es", "es-419"), "fr": ("fr", "fr", "fr-ch")}  # These are espeak's.
+NATIVE = {"es": "e", "fr": "f"}  # A native speaker's name begins with this letter.
 TAKES, COMMON_WORDS = 2, 90
 ANSWER_TAKES = {"higher": 7, "lower": 7, "yes": 5, "no": 4, "ready": 4}
-NUMBER_TAKES = {"fr": 9}  # most of its numbers have one syllable
+NUMBER_TAKES = {"fr": 9}  # Most French numbers have one syllable.
 
 
 def texts(code: str, rng: random.Random) -> Iterator[tuple[str, str]]:
-    """Each take's kind of question, and its text."""
+    """Yield each take's kind of question, and its text."""
     for line in (SENTENCES / f"{code}.txt").read_text("utf-8").splitlines():
         if line.startswith("["):
             kind = line.strip("[]")
@@ -54,7 +55,7 @@ def numbers(code: str) -> Iterator[tuple[str, str]]:
 
 
 def as_said(code: str, text: str, rng: random.Random) -> str:
-    """Where espeak would leave silent what people often sound."""
+    """Return the text respelt wherever espeak would leave silent what people often sound."""
     if code != "fr":
         return text
     text = re.sub(r"\d+", lambda digits: notation.spoken(named(code), int(digits[0])), text)
@@ -63,7 +64,7 @@ def as_said(code: str, text: str, rng: random.Random) -> str:
 
 
 def answers(language: Language) -> Iterator[tuple[str, str]]:
-    """The short ones that decide a game."""
+    """Yield the short answers that decide a game."""
     for kind, text in dict.fromkeys(texts(language.code, random.Random(0))):
         if kind in ("answer", "ready") and len(text.split()) <= 2:
             meaning = grammar(language, KINDS[kind]).read(text).meaning

@@ -27,10 +27,10 @@ from voiceguess.recognition.whisper.transformer import Tuning, log_mel
 
 STEPS, BATCH = 1200, 8
 _RANK, _RATE, _TEXT_WEIGHT = 8, 2e-3, 0.3
-_UNTUNED_EXTRA_SECS = 0.8  # of silence, since the untuned encoder does badly in a short window
-_SPEEDS = 0.85, 1.3  # played faster, a voice is a child's
+_UNTUNED_EXTRA_SECS = 0.8  # The untuned encoder does badly in a short window, so it gets more.
+_SPEEDS = 0.85, 1.3  # When it is played faster, a voice is a child's.
 _PROMPT_TOKENS = len(prompt(0))
-_IGNORED = -100  # what cross_entropy passes over
+_IGNORED = -100  # cross_entropy passes over this label.
 
 
 class Tuned:
@@ -48,7 +48,7 @@ class Tuned:
                 self._correct(name, layer)
 
     def encode(self, sounds: Sequence[Samples], seconds: float, tuned: bool) -> torch.Tensor:
-        """The library's own encoder takes no window but 30 seconds."""
+        """Encode this many seconds. The library's own encoder takes no window but 30 seconds."""
         encoder, self._correcting = self.whisper.model.encoder, tuned
         x = torch.tensor(np.stack([log_mel(framed(sound), seconds).T for sound in sounds]))
         x = gelu(encoder.conv2(gelu(encoder.conv1(x)))).mT
@@ -58,7 +58,7 @@ class Tuned:
         return encoder.layer_norm(x)
 
     def surprise(self, heard: torch.Tensor, texts: Sequence[Sequence[int]]) -> torch.Tensor:
-        """The mean over all tokens of minus the log of the chance that the decoder gives each."""
+        """Return the mean, over all tokens, of minus the log chance that the decoder gives each."""
         rows = [torch.tensor(text) for text in texts]
         tokens = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=_IGNORED)
         states = self.whisper.model.decoder(
@@ -116,9 +116,9 @@ def fit(
 def _batches(
     examples: Sequence[InLanguage], steps: int, rng: np.random.Generator
 ) -> Iterator[list[InLanguage]]:
-    """Each of sounds that are about as long as each other, so that little of it is padding."""
+    """Yield batches of sounds that are about as long as each other, so that little is padding."""
     counts = Counter(said for said, _ in examples)
-    # Rare texts are drawn more often, so that it cannot serve only the common ones; so are short.
+    # Short sounds are drawn more often. So are rare texts, or it would serve only common ones.
     draw = np.array([counts[said] ** -0.5 / len(sound) for said, sound in examples])
     drawn = []
     for pick in rng.choice(len(examples), steps * BATCH, p=draw / draw.sum()):

@@ -1,4 +1,4 @@
-"""Finding, and fetching, the pretrained models. Only `download` uses the network."""
+"""This module finds and fetches the pretrained models. Only `download` uses the network."""
 
 import contextlib
 import errno
@@ -23,15 +23,15 @@ _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.ERO
 
 @dataclass(frozen=True)
 class Model:
-    repository: str  # on Hugging Face
+    repository: str  # This is its name on Hugging Face.
     revision: str
     megabytes: int
-    sha256: Mapping[str, str]  # of each file
-    meanwhile: str  # what the game does without it
+    sha256: Mapping[str, str]  # This has the digest of each file, by name.
+    meanwhile: str  # This says what the game uses without it.
     subfolder: str = ""
 
     def find(self) -> Path | None:
-        """The folder in the Hugging Face cache that holds the model, if one does."""
+        """Return the folder in the Hugging Face cache that holds the model, if one does."""
         snapshots = [self._snapshots / self.revision, *sorted(self._snapshots.glob("*"))]
         folders = (snapshot / self.subfolder for snapshot in snapshots)
         return next((f for f in folders if all(os.path.lexists(f / n) for n in self.sha256)), None)
@@ -40,7 +40,7 @@ class Model:
         return all(_digest(folder / name) == digest for name, digest in self.sha256.items())
 
     def download(self) -> Path:
-        """Fetch whatever is missing or damaged. Raises FileProblem."""
+        """Fetch whatever is missing or damaged. Raise FileProblem if that fails."""
         from huggingface_hub import hf_hub_download
         from huggingface_hub.errors import RevisionNotFoundError
 
@@ -49,7 +49,7 @@ class Model:
                 wanted = self.repository, f"{self.subfolder}/{name}".lstrip("/")
                 file = Path(hf_hub_download(*wanted, revision=revision))
                 if _digest(file) != digest:
-                    file.unlink()  # or an older client would leave a plain file as it is
+                    file.unlink()  # An older client would otherwise leave a plain file as it is.
                     hf_hub_download(*wanted, revision=revision, force_download=True)
             return file.parent
 
@@ -59,7 +59,7 @@ class Model:
                 folder = fetch(self.revision)
             # A mirror may have nothing but main. The digests still pin it.
             folder = folder or fetch("main")
-        except Exception as error:  # the hub's client raises those of several other libraries
+        except Exception as error:  # The hub's client raises the errors of several other libraries.
             logging.info("the download failed", exc_info=True)
             raise FileProblem(
                 f"Could not download {self.repository}: {self._explained(error)}\n"
@@ -89,7 +89,7 @@ class Model:
         return folder
 
     def _explained(self, error: BaseException) -> str:
-        """The cause and the fix. The client's own message blames the connection for nearly all."""
+        """Return the cause and the fix, since the client blames the connection for nearly all."""
         from huggingface_hub.errors import OfflineModeIsEnabled
 
         for cause in _causes(error):

@@ -1,4 +1,4 @@
-"""`voiceguess check`: try the speaker and the microphone, and say what to fix."""
+"""`voiceguess check` tries the speaker and the microphone, and says what to fix."""
 
 import argparse
 import sys
@@ -27,14 +27,14 @@ _WORDS = (Meaning.HIGHER, Meaning.YES)
 
 @dataclass(frozen=True)
 class Standards:
-    wait_secs: float = 7.0  # for each word
-    quiet_voice_db: float = -50.0  # below this a 16-bit converter starts to lose the consonants
-    above_noise_db: float = 12.0  # recognition falls off from about 10
-    echo_removed_db: float = 15.0  # a canceller that has locked on removes twice this
-    talk_share: float = 0.3  # of a quiet spell; clatter is taken for a voice far less
-    clipped_share: float = 0.01  # of the samples; a clean word has a tenth of this at its peak
-    fall_db: float = 15.0  # nine words in ten fall by less from 2 m, and by more from close by
-    echo_likeness: float = 0.15  # unrelated sounds correlate by less
+    wait_secs: float = 7.0  # The player has this long to say each word.
+    quiet_voice_db: float = -50.0  # Below this, a 16-bit converter starts to lose the consonants.
+    above_noise_db: float = 12.0  # Recognition gets worse from about 10 dB down.
+    echo_removed_db: float = 15.0  # A canceller that has locked on removes twice this.
+    talk_share: float = 0.3  # Clatter is taken for a voice for far less of a quiet spell than this.
+    clipped_share: float = 0.01  # A clean word has a tenth as many of its samples at its peak.
+    fall_db: float = 15.0  # Nine words in ten fall by less from 2 m, and by more from close by.
+    echo_likeness: float = 0.15  # Unrelated sounds correlate by less than this.
 
 
 _GOOD = Standards()
@@ -43,9 +43,9 @@ _GOOD = Standards()
 @dataclass(frozen=True)
 class Finding:
     grade: Literal["ok", "warning", "problem"]
-    key: str = ""  # of its line in the table `check`
+    key: str = ""  # This names its line in the table `check`.
     values: Mapping[str, Value] = field(default_factory=dict)
-    fault: str = ""  # or the fix on this platform. These are always in English.
+    fault: str = ""  # This is a fault, or the fix on this platform. Both are always in English.
 
 
 def check(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
@@ -86,7 +86,8 @@ def _examine(interview: Interview, settings: Settings) -> Iterator[Finding]:
         of_the_voice = list(_voice(interview, settings, blocks, noise, amid_talk))
         if amid_talk:
             yield Finding("warning", "other_talk", {"level": round(noise)})
-        if all(each.grade != "problem" for each in of_the_voice):  # a dead microphone is quiet too
+        # A dead microphone is quiet too, so the room is judged only if a voice was heard.
+        if all(each.grade != "problem" for each in of_the_voice):
             yield Finding("ok", "noise", {"level": round(noise)})
             if "speaker" in status.open:
                 yield _echo(blocks[:during_speech], noise)
@@ -118,7 +119,7 @@ def _voice(
         request = _line(settings, "say_word", word=word)
         hearing = interview.ask(request, _GOOD.wait_secs, lambda: next(meter, None))
         if sys.stdout.isatty() and not settings.screen_reader:
-            interview.machine.show("")  # ends the meter's line
+            interview.machine.show("")  # This ends the meter's line.
         hearings += [hearing] if hearing else []
         yield _recognition(meaning, word, hearing.reply if hearing else None)
     if not hearings:
@@ -157,19 +158,22 @@ def _heard(blocks: list[Block]) -> Samples:
 
 
 def _voiced_share(samples: Samples) -> float:
-    """How much of this sound is someone talking."""
+    """Return the share of this sound in which someone is talking."""
     chunks = voice_detection.chunks([samples], longest_pause=1)
     return sum(chunk.voice > 0.5 for chunk in chunks if chunk) * CHUNK / len(samples)
 
 
 def _clipped_share(samples: Samples) -> float:
-    """How much of it lies flat against its own peak, which need not be full scale."""
+    """Return the share of the sound that lies flat against its own peak, at whatever level."""
     size = np.abs(samples)
     return float(np.mean(size > 0.95 * size.max()))
 
 
 def _steepest_fall_db(word: Samples) -> float:
-    """In a tenth of a second. A word ends abruptly, unless the room rings on after it."""
+    """Return how far the word's loudness falls, at most, in a tenth of a second.
+
+    A word ends abruptly, unless the room rings on after it.
+    """
     frames = word[: len(word) // (RATE // 50) * (RATE // 50)].reshape(-1, RATE // 50)
     loudness = 10 * np.log10(np.convolve(frames.var(axis=1), [0.5, 0.5], "valid") + 1e-10)
     after = np.pad(loudness[loudness.argmax() :], (0, 5), "edge")
@@ -177,7 +181,7 @@ def _steepest_fall_db(word: Samples) -> float:
 
 
 def _meter(machine: Machine, settings: Settings, blocks: list[Block]) -> Iterator[None]:
-    """Each step redraws one line on a terminal; elsewhere there is a new line each second."""
+    """Show the microphone's level: redrawn at each step on a terminal, or else once a second."""
     redraw = sys.stdout.isatty()
     while True:
         count = len(blocks)

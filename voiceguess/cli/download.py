@@ -1,4 +1,4 @@
-"""`voiceguess download`: fetch the model behind `--hearing best`, or the natural voice."""
+"""`voiceguess download` fetches the model behind `--hearing best`, or the natural voice."""
 
 import argparse
 from pathlib import Path

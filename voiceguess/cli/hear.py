@@ -1,4 +1,4 @@
-"""`voiceguess hear`: recordings through the same listening path as the microphone."""
+"""`voiceguess hear` sends recordings through the same listening path as the microphone."""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`voiceguess teach`: learn one player's own way of saying the answers."""
+"""`voiceguess teach` learns one player's own way of saying the answers."""
 
 import argparse
 import re
@@ -32,11 +32,11 @@ from voiceguess.storage.profiles import MOST_EXAMPLES, TEACHABLE, Profile
 _NEEDED = TEACHABLE[:4]
 _EXAMPLES = 5
 _FEWEST_EXAMPLES = 2
-_MORE_EXAMPLES = 3  # of each of two words that are too alike
-_MOST_PAIRS = 2  # of those; with more, the sounds themselves must change
-_WAIT_SECS = 8.0  # for each
+_MORE_EXAMPLES = 3  # This many more are taken of each of two words that are too alike.
+_MOST_PAIRS = 2  # If more pairs than this are too alike, the sounds themselves must change.
+_WAIT_SECS = 8.0  # The player has this long to give each example.
 _MOST_MISSES = 3
-# What file managers and archivers leave behind.
+# This matches what file managers and archivers leave behind.
 _LITTER = re.compile(r"[.@$].*|__MACOSX|thumbs\.db|desktop\.ini", re.IGNORECASE)
 _NAMES = ", ".join(meaning.value for meaning in TEACHABLE)
 
@@ -76,7 +76,8 @@ def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> No
     name, says = settings.profile, partial(_line, settings)
     interview.say(says("start", count=_EXAMPLES))
     for word in words:
-        _save(name, {word: _ask_for(interview, settings, word)})  # word by word, so none is lost
+        # Each word is saved as it is finished, so that none is lost.
+        _save(name, {word: _ask_for(interview, settings, word)})
     for pair in [*TaughtWords(profiles.load(name)).too_alike()][:_MOST_PAIRS]:
         interview.say(says("more", one=pair[0], other=pair[1], count=_MORE_EXAMPLES))
         for word in pair:
@@ -145,7 +146,7 @@ def _contents(folder: Path) -> list[Path]:
 
 
 def _read(file: Path) -> list[Example]:
-    """The fullest sound in the file, cut out just as it would be in a game."""
+    """Return the fullest sound in the file, cut out just as it would be in a game."""
     try:
         found = utterances(soundfiles.read(file), sound_activity)
         longest = max(found, key=lambda u: float(np.std(u.samples)) * u.seconds, default=None)
@@ -199,7 +200,7 @@ def _name(language: Language, word: Meaning) -> str:
 
 
 def _meaning(language: Language, word: str) -> Meaning:
-    """By its name in the JSON, or in the player's language."""
+    """Return the meaning that has this name, either in the JSON or in the player's language."""
     for meaning in TEACHABLE:
         names = meaning.value, unaccented(_name(language, meaning).lower())
         if unaccented(word.lower()) in names:

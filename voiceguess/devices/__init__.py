@@ -1,1 +1,1 @@
-"""The terminal, the sound card and sound files. Knows nothing of the game."""
+"""This package handles the terminal, the sound card and sound files. It knows no game."""

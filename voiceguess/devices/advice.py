@@ -1,4 +1,4 @@
-"""The fix for each fault of sound, on the platform that we are running on."""
+"""This module gives the fix for each fault of sound, on the platform that we are running on."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""A game's microphone and speaker, be they a sound card, a simulation or a browser."""
+"""A card is a game's microphone and speaker. It may be a sound card, a simulation or a browser."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -12,8 +12,8 @@ from voiceguess.devices.samples import Samples
 @dataclass(frozen=True)
 class Block:
     heard: Samples
-    played: Samples  # what the speaker was given meanwhile
-    at: float  # when it arrived, by the game's clock
+    played: Samples  # This is what the speaker was given meanwhile.
+    at: float  # This is when the block arrived, by the game's clock.
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,13 @@ class Status:
     """Each mapping is keyed by side: "microphone" or "speaker"."""
 
     open: Mapping[str, str] = field(default_factory=dict)
-    faults: Mapping[str, str] = field(default_factory=dict)  # the cause and the fix
+    faults: Mapping[str, str] = field(default_factory=dict)  # Each gives the cause and the fix.
     devices: Mapping[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Wiring:
-    """What a card is opened with. Its callbacks may be called from any thread."""
+    """A card is opened with this. Its callbacks may be called from any thread."""
 
     # Each side is part of a device's name, "" for the default, or None to leave it shut.
     microphone: str | None = None
@@ -47,10 +47,10 @@ class Card(Protocol):
     """Only `wait` and `close` may block."""
 
     status: Status
-    if_muted: str  # the fix for a microphone that gives nothing but zeros
+    if_muted: str  # This is the fix for a microphone that gives nothing but zeros.
 
     def wait(self) -> Status:
-        """What could be opened."""
+        """Wait until the card has tried its devices, and return what could be opened."""
 
     def play(self, samples: Samples) -> None:
         """Add a sound, at PLAY_RATE, to what is waiting for the speaker."""
@@ -64,6 +64,6 @@ class Card(Protocol):
     def hold(self, held: bool) -> None: ...
 
     def hurry(self, hurried: bool) -> None:
-        """Whether a reply may be about to end, so that no sound should be kept back."""
+        """Say whether a reply may be about to end, in which case no sound should be kept back."""
 
     def close(self) -> None: ...

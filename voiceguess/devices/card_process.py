@@ -1,4 +1,4 @@
-"""The child process that owns the sound card, in both directions.
+"""This child process owns the sound card, in both directions.
 
 It sends what the microphone hears side by side with what the speaker was given at that moment,
 which is what echo cancelling needs. The speaker is fed silence between lines: that keeps the two
@@ -25,15 +25,17 @@ from voiceguess.problems import LibraryProblem
 
 _BLOCK_SECS = 0.02
 _LATENCY_SECS = 0.04
-_CUSHION = round(0.022 * RATE)  # over a block, since either stream may be that much early or late
-_MOST_CUSHION = round(0.055 * RATE)  # less than the two latencies, so the echo still comes after
+# The cushion is over a block long, since either stream may be that much early or late.
+_CUSHION = round(0.022 * RATE)
+# It stays below the sum of the two latencies, so that the echo still comes after the sound.
+_MOST_CUSHION = round(0.055 * RATE)
 _FIRST_BLOCK_SECS = 3.0
 _DRIFT_BLOCKS = 25
-_BATCH_SECS = 0.12  # shorter than any word, so the game hurries again before one has ended
+_BATCH_SECS = 0.12  # This is shorter than any word, so the game hurries again before one has ended.
 
 
 class Playlist:
-    """Sounds and marks, waiting for the speaker."""
+    """This holds the sounds and marks that are waiting for the speaker."""
 
     def __init__(self) -> None:
         self.held = False
@@ -50,7 +52,7 @@ class Playlist:
             self.held = False
 
     def take(self, count: int) -> tuple[Samples, list[bytes]]:
-        """The next samples, and the marks that were passed on the way."""
+        """Return the next samples, and the marks that were passed on the way."""
         block, filled, marks = np.zeros(count, np.float32), 0, []
         with self._lock:
             while self._items and filled < count and not self.held:
@@ -67,7 +69,7 @@ class Playlist:
 
 
 class Reference:
-    """What was played, handed out in step with the microphone.
+    """This hands out what was played, in step with the microphone.
 
     The echo must follow it by a steady delay, since every change sets the canceller back by
     seconds. So a cushion absorbs the jitter of the two streams, and a shortfall is repaid. It is
@@ -90,7 +92,7 @@ class Reference:
             self._backlogs, self._played = [], np.zeros(_MOST_CUSHION, np.float32)
         self._backlogs.append(len(self._played) - self._owed - count)
         if len(self._backlogs) == _DRIFT_BLOCKS:
-            least = int(np.quantile(self._backlogs, 0.2))  # but for a hiccup
+            least = int(np.quantile(self._backlogs, 0.2))  # The quantile passes over a hiccup.
             self._backlogs.clear()
             if not self._is_set or not 0 <= least <= _MOST_CUSHION:
                 keep = max(0, len(self._played) - self._owed - least + _CUSHION)
@@ -102,7 +104,7 @@ class Reference:
 
 
 def open_stream(sounddevice: Any, kind: str, wanted: str, callback: Any) -> tuple[Any, str]:
-    """Open a device at its own rate, since many refuse any other. Returns it and its name."""
+    """Return a running stream and its device's name. Many devices refuse any rate but their own."""
     index = None
     if wanted:
         matches = [d for d in _devices(sounddevice, kind) if wanted.lower() in d["name"].lower()]
@@ -130,9 +132,10 @@ def _devices(sounddevice: Any, kind: str) -> list[Any]:
 
 
 def _explained(side: str, error: Exception) -> str:
-    """PortAudio gives a code only for a device that is there, and that would not open.
+    """Return the cause and the fix for a side that could not be opened.
 
-    For a microphone that Windows' privacy settings block, it is -9999.
+    PortAudio gives a code only for a device that is there, and that would not open. For a
+    microphone that Windows' privacy settings block, the code is -9999.
     """
     if len(error.args) > 1:
         return f"The {side} would not open ({error}). {fix(f'{side} refused')}"
@@ -161,11 +164,11 @@ class Streams:
                     self._streams[side], found = open_stream(sounddevice, kind, name, callback)
                     self.status["open"][side] = found
                 except (LookupError, ValueError, sounddevice.PortAudioError) as error:
-                    print(f"{side}: {error!r}", file=sys.stderr)  # for the log
+                    print(f"{side}: {error!r}", file=sys.stderr)  # This goes to the log.
                     self.status["faults"][side] = _explained(side, error)
 
     def drop_unresponsive(self) -> None:
-        """A device may open and then deliver nothing. It must not be announced as working."""
+        """Report any device that opened but delivers nothing, so that it is not said to work."""
         deadline = time.monotonic() + _FIRST_BLOCK_SECS
         for side in list(self._streams):
             if not self._running[side].wait(deadline - time.monotonic()):
@@ -178,24 +181,25 @@ class Streams:
 
     def _play(self, frames: Samples, count: int, times: object, trouble: object) -> None:
         if trouble:
-            print("speaker:", trouble, file=sys.stderr)  # the echo will be late from here on
+            print("speaker:", trouble, file=sys.stderr)  # The echo will be late from here on.
         block, marks = self.playlist.take(count)
         frames[:] = block[:, None]
         self._played.append((block, marks))
-        if "microphone" not in self.status["open"]:  # or its blocks will wake the pump soon enough
+        # An open microphone wakes the pump often enough with its own blocks.
+        if "microphone" not in self.status["open"]:
             self._heard.put(None)
         if not self._running["speaker"].is_set():
             self._running["speaker"].set()
 
     def _record(self, frames: Samples, count: int, times: object, trouble: object) -> None:
         if trouble:
-            print("microphone:", trouble, file=sys.stderr)  # sound was lost, as the log will show
+            print("microphone:", trouble, file=sys.stderr)  # Some sound was lost.
         self._heard.put(frames.copy())
         if not self._running["microphone"].is_set():
             self._running["microphone"].set()
 
     def pump(self) -> None:
-        """Everything slow happens here, so that the callbacks return at once."""
+        """Pass sound and marks to the game. All slow work is here, so that callbacks are quick."""
         convert = {side: Converter(stream.samplerate) for side, stream in self._streams.items()}
         reference = Reference()
         due: deque[tuple[float, bytes]] = deque()
@@ -204,7 +208,7 @@ class Streams:
             if silent_blocks > _DRIFT_BLOCKS and not due:
                 self.hurried.wait(_BATCH_SECS)
             arrived = []
-            with contextlib.suppress(Empty):  # a microphone that stalls must not stop the marks
+            with contextlib.suppress(Empty):  # A microphone that stalls must not stop the marks.
                 arrived.append(self._heard.get(timeout=3 * _BLOCK_SECS))
             arrived += [self._heard.get() for _ in range(self._heard.qsize())]
             frames = [each for each in arrived if each is not None]
@@ -212,7 +216,7 @@ class Streams:
             while self._played:
                 block, marks = self._played.popleft()
                 silent_blocks = 0 if block.any() else silent_blocks + 1
-                resting = silent_blocks > _DRIFT_BLOCKS  # and the resampler holds only silence
+                resting = silent_blocks > _DRIFT_BLOCKS  # By then the resampler holds only silence.
                 reference.add(rest if resting else convert["speaker"](block[:, None]))
                 due.extend((now + self._streams["speaker"].latency, mark) for mark in marks)
                 if now >= next_beat:

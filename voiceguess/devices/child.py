@@ -1,4 +1,4 @@
-"""A helper process, and the messages to and from it.
+"""This module starts a helper process, and passes messages to and from it.
 
 Audio libraries hang, crash, and write to the terminal. In a child they can do all three, and the
 game only has to start another. A child ends when its input does, so none outlives the game.
@@ -19,7 +19,7 @@ from typing import IO
 from voiceguess.devices import worker
 from voiceguess.problems import AudioProblem
 
-Message = tuple[bytes, bytes]  # a one-letter tag, and its payload
+Message = tuple[bytes, bytes]  # A message is a one-letter tag and its payload.
 ENDED = b"!"
 
 _HEADER = struct.Struct("<cI")
@@ -31,7 +31,7 @@ _BOOT = (
 
 class Child:
     def __init__(self, module: str) -> None:
-        """Raises AudioProblem if it cannot be started."""
+        """Start the module as a child process. Raise AudioProblem if it cannot be started."""
         command = [sys.executable, "-c", _BOOT.format(path=ascii(sys.path), module=ascii(module))]
         try:
             # In a group of its own, Ctrl-C reaches only the game, which then ends the child.
@@ -48,7 +48,7 @@ class Child:
                 f"Sound needs a helper process, and {sys.executable} cannot be started: "
                 f"{error.strerror}. Close other programs, or check that it may be run."
             ) from None
-        self.inbox: Queue[Message] = Queue()  # the last is ENDED, with its last words
+        self.inbox: Queue[Message] = Queue()  # The last message is ENDED, with the last error.
         self._outbox: Queue[Message | None] = Queue()
         self._name, self._last_error = module.rpartition(".")[2], "it gave no reason"
         self._error_reader = worker.start(self._name, self._note_errors)
@@ -56,7 +56,7 @@ class Child:
         worker.start(self._name, self._write)
 
     def send(self, tag: bytes, payload: bytes = b"") -> None:
-        """Never blocks, even if the child has stopped reading."""
+        """Send a message. This never blocks, even if the child has stopped reading."""
         self._outbox.put((tag, payload))
 
     def kill(self) -> None:
@@ -87,11 +87,11 @@ class Child:
 
 
 class Parent:
-    """The same link, seen from the child."""
+    """This is the same link as `Child`, seen from inside the child."""
 
     def __init__(self) -> None:
         self._stream = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)  # whatever a library prints goes to the log
+        os.dup2(2, 1)  # Whatever a library prints now goes to the log.
         self._lock = threading.Lock()
 
     def send(self, tag: bytes, payload: bytes = b"") -> None:
@@ -102,11 +102,11 @@ class Parent:
         self.send(tag, json.dumps(value).encode())
 
     def messages(self) -> Iterator[Message]:
-        """Read on a thread, so that the child ends with the game even while it is stuck."""
+        """Yield each message. A thread reads them, so even a stuck child ends with the game."""
         inbox: Queue[Message] = Queue()
 
         def read() -> None:
-            # Not sys.stdin, whose lock would turn any crash into a fatal error at exit.
+            # This avoids sys.stdin, whose lock would turn any crash into a fatal error at exit.
             for message in _messages(os.fdopen(os.dup(0), "rb")):
                 inbox.put(message)
             os._exit(0)

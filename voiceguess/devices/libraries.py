@@ -1,4 +1,4 @@
-"""A library that will not load: which one, why, and what would help."""
+"""This module explains a library that will not load: which one it is, why, and what would help."""
 
 import contextlib
 import logging
@@ -36,7 +36,7 @@ _FIXES = {
 
 @contextlib.contextmanager
 def loading() -> Iterator[None]:
-    """Turns whatever a library raises while it is being imported into a LibraryProblem."""
+    """Turn whatever a library raises while it is being imported into a LibraryProblem."""
     try:
         yield
     except Problem:
@@ -49,7 +49,7 @@ def loading() -> Iterator[None]:
 
 
 def _library_behind(error: Exception) -> str | None:
-    """The innermost package that was being imported."""
+    """Return the name of the innermost package that was being imported."""
     frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
     imported = [f.f_globals["__name__"] for f in frames if f.f_code.co_name == "<module>"]
     if isinstance(error, ImportError):
@@ -59,7 +59,7 @@ def _library_behind(error: Exception) -> str | None:
 
 
 def _explained(name: str, error: BaseException) -> str:
-    while error.__cause__:  # NumPy wraps the loader's one line in a page of advice
+    while error.__cause__:  # NumPy wraps the loader's one line in a page of advice.
         error = error.__cause__
     cause = " ".join(str(error).split())[-300:].rstrip(".") or type(error).__name__
     fixes = (fix for pattern, fix in _FIXES.items() if re.search(pattern, str(error)))

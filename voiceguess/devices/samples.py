@@ -1,4 +1,4 @@
-"""Sound as the rest of the program sees it: one channel of float32, from -1 to 1."""
+"""The rest of the program sees sound as one channel of float32, from -1 to 1."""
 
 import math
 from bisect import bisect_left, insort
@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 Samples = NDArray[np.float32]
 Array = NDArray[Any]
 
-RATE = 16_000  # of everything that is heard
-PLAY_RATE = 22_050  # of everything that is played
+RATE = 16_000  # Everything is heard at this rate.
+PLAY_RATE = 22_050  # Everything is played at this rate.
 
 
 def silence(seconds: float, rate: int = RATE) -> Samples:
@@ -21,12 +21,12 @@ def silence(seconds: float, rate: int = RATE) -> Samples:
 
 
 def level(samples: Samples) -> float:
-    """Root mean square."""
+    """Return the root mean square."""
     return math.sqrt(samples @ samples / len(samples)) if len(samples) else 0.0
 
 
 def spread(samples: Samples) -> float:
-    """The same without any offset. On a short frame it is much faster than NumPy's std()."""
+    """Return the level without any offset. On a short frame this is much faster than std()."""
     return level(samples - samples.sum() / len(samples))
 
 
@@ -55,7 +55,7 @@ class RecentLevels:
 
 
 class Converter:
-    """Turns a stream of any rate and any number of channels into Samples at RATE."""
+    """This turns a stream of any rate and any number of channels into Samples at RATE."""
 
     def __init__(self, rate: float) -> None:
         self._resampler = soxr.ResampleStream(rate, RATE, 1, quality="LQ") if rate != RATE else None
@@ -63,10 +63,10 @@ class Converter:
         self._channel = self._blocks = 0
 
     def __call__(self, frames: Samples, last: bool = False) -> Samples:
-        if len(frames) and not np.abs(frames).max() <= 1:  # which is also so if any is NaN
+        if len(frames) and not np.abs(frames).max() <= 1:  # This is also true if any is NaN.
             frames = np.clip(np.nan_to_num(frames), -1, 1)
         self._blocks += 1
-        due = len(frames) > 2000 or self._blocks % 5 == 1  # ten times a second is often enough
+        due = len(frames) > 2000 or self._blocks % 5 == 1  # Ten times a second is often enough.
         if frames.shape[1] > 1 and len(frames) and due:
             # Take the live channel. An average would halve it, or cancel a miswired pair.
             self._power = power = 0.7 * self._power + frames.var(axis=0)

@@ -1,4 +1,4 @@
-"""The sound card as the game sees it: it may come and go, and nothing here ever blocks on it."""
+"""This is the sound card as the game sees it. It may come and go, and nothing here blocks on it."""
 
 import itertools
 import json
@@ -16,7 +16,7 @@ from voiceguess.devices.child import ENDED, Child, Message
 from voiceguess.devices.samples import Samples
 from voiceguess.problems import AudioProblem
 
-# The messages between this module and card_process.py.
+# These are the messages between this module and card_process.py.
 OPEN, STATUS, SOUND, MARK, SPEAKER_ALIVE = b"o", b"?", b"s", b"m", b"a"
 CLEAR, HOLD, RESUME, HURRY, RELAX = b"c", b"h", b"r", b"+", b"-"
 _SIGNS_OF_LIFE = {SOUND: "microphone", SPEAKER_ALIVE: "speaker"}
@@ -25,11 +25,11 @@ HEARTBEAT_SECS = 0.25
 
 @dataclass(frozen=True)
 class Supervision:
-    opening_secs: float = 8.0  # Bluetooth takes several
-    stall_secs: float = 2.0  # an unplugged device may just stop, with no error
-    sleep_secs: float = 4.0  # after a stop this long, the streams are stale or dead
-    soonest_secs: float = 1.5  # to the next try: time to plug one in again
-    latest_secs: float = 10.0  # each try starts a process, so they thin out to this
+    opening_secs: float = 8.0  # Bluetooth takes several seconds to open.
+    stall_secs: float = 2.0  # An unplugged device may just stop, with no error.
+    sleep_secs: float = 4.0  # After a stop this long, the streams are stale or dead.
+    soonest_secs: float = 1.5  # The next try leaves time to plug a device in again.
+    latest_secs: float = 10.0  # Each try starts a process, so the tries thin out to this.
 
 
 _WAITS = Supervision()
@@ -46,7 +46,7 @@ class SoundCard:
         self._marks: dict[bytes, Callable[[], None]] = {}
         self._mark_ids = itertools.count()
         self._lock = threading.RLock()
-        self._settled = threading.Event()  # the child has reported, or has failed to
+        self._settled = threading.Event()  # This is set once the child has reported, or failed to.
         self._closed = threading.Event()
         self._child: Child | None = None
         self._thread = wiring.start("sound card", self._supervise)
@@ -77,7 +77,7 @@ class SoundCard:
         self._send(HOLD if held else RESUME)
 
     def hurry(self, hurried: bool) -> None:
-        """Unless it is hurried or speaking, it sends sound in batches, which costs far less."""
+        """Tell the child. Unless it is hurried or speaking, it saves work by sending batches."""
         with self._lock:
             if hurried != self._hurried:
                 self._hurried = hurried
@@ -96,7 +96,7 @@ class SoundCard:
                 self._child.send(tag, payload)
 
     def _supervise(self) -> None:
-        """PortAudio sees new devices only when it starts, so every retry is a new child."""
+        """Keep a child running. Each retry is a new one, as PortAudio finds devices only once."""
         retry = _WAITS.soonest_secs
         while True:
             try:
@@ -122,7 +122,7 @@ class SoundCard:
             self._closed.wait(0 if self.status.open else retry)
 
     def _serve(self, inbox: Queue[Message], retry: float) -> set[str]:
-        """Pass messages on until the child has to be replaced. Returns the sides that failed."""
+        """Pass messages on until the child has to be replaced. Return the sides that failed."""
         clock = self._wiring.clock
         tag, payload, deadline = b"", b"", clock.now() + _WAITS.opening_secs
         while not tag and clock.now() < deadline:
@@ -134,7 +134,7 @@ class SoundCard:
             return set() if tag == ENDED else self._sides or {"speaker"}
         before = self.status
         self._report(_status_from(json.loads(payload), self._sides))
-        if self._waking and self.status.open == before.open:  # any change is reported instead
+        if self._waking and self.status.open == before.open:  # Any change is reported instead.
             self._wiring.woke()
         self._waking = False
         alive, slept = dict.fromkeys(self.status.open, clock.now()), clock.slept

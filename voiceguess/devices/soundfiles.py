@@ -1,4 +1,4 @@
-"""Reading recordings: with libsndfile, or with ffmpeg for what phones and browsers save."""
+"""This module reads recordings with libsndfile, or with ffmpeg if a phone or browser made them."""
 
 import logging
 import re
@@ -17,10 +17,10 @@ from voiceguess.problems import FileProblem
 LONGEST_MINUTES = 15
 _LOWEST_RATE = 4000
 _BLOCK = 4096
-_UNKNOWN_LENGTH = 2**62  # libsndfile gives at least this when the header has none
+_UNKNOWN_LENGTH = 2**62  # A header with no length makes libsndfile give at least this.
 _FFMPEG_SECS = 120
-# How each begins, its name, and ffmpeg's reader for it. Naming the reader keeps ffmpeg from
-# taking a file for a playlist, and fetching what that lists.
+# Each row has a format's first bytes, its name, and ffmpeg's reader for it. Naming the reader keeps
+# ffmpeg from taking a file for a playlist, and fetching what that lists.
 _FORMATS = (
     (rb"....ftyp", "M4A or MP4", "mov"),
     (rb"\x1aE\xdf\xa3", "WebM or Matroska", "matroska"),
@@ -31,18 +31,18 @@ _FORMATS = (
 
 
 class NeedsFfmpeg(FileProblem):
-    """The recording may be good, so another would not help."""
+    """Only ffmpeg can read this recording. It may be a good one, so another would not help."""
 
 
 class _Forwards(soundfile.SoundFile):  # type: ignore[misc]
-    """Never seeks. Soundfile does after each read, which fails in a FLAC of unknown length."""
+    """This never seeks. Soundfile does after each read, which fails in a FLAC of unknown length."""
 
     def seekable(self) -> bool:
         return False
 
 
 def read(path: Path) -> Iterator[Samples]:
-    """The recording, a block at a time. Raises FileProblem."""
+    """Yield the recording, a block at a time. Raise FileProblem if it cannot be read."""
     try:
         if path.is_dir():
             raise FileProblem("it is a folder. Name the recordings in it.")
@@ -61,7 +61,7 @@ def read(path: Path) -> Iterator[Samples]:
 
 def _foreign_format(path: Path) -> tuple[str, str] | None:
     if not path.is_file():
-        return None  # a pipe can be read only once
+        return None  # A pipe can be read only once.
     with path.open("rb") as stream:
         start = stream.read(8)
     found = ((name, reader) for mark, name, reader in _FORMATS if re.match(mark, start, re.DOTALL))

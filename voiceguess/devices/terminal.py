@@ -1,4 +1,4 @@
-"""The keyboard and the screen."""
+"""This module reads the keyboard and writes to the screen."""
 
 import codecs
 import contextlib
@@ -12,17 +12,17 @@ from collections.abc import Iterator
 from typing import TextIO
 
 _CHUNK = 4096
-_LONGEST_LINE = 50_000  # characters that are kept of one line; more than any reply can need
+_LONGEST_LINE = 50_000  # Only this many characters are kept, which is more than any reply needs.
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_WHITE_ON_BLACK = "\x1b[38;5;231;48;5;16m{}\x1b[0m"  # a theme changes only the first 16 colours
+_WHITE_ON_BLACK = "\x1b[38;5;231;48;5;16m{}\x1b[0m"  # A theme changes only the first 16 colours.
 
 
 class ScreenLost(OSError):
-    """A closed pipe or a full disk."""
+    """Nothing more can be shown, because a pipe has closed or a disk is full."""
 
 
 def prepare() -> None:
-    """Whatever the console's encoding, printing must not fail on a character."""
+    """Make sure that printing never fails on a character, whatever the console's encoding."""
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:
@@ -32,7 +32,7 @@ def prepare() -> None:
 
 
 def printable(text: str) -> str:
-    """Text from outside, with nothing left in it that a terminal would obey."""
+    """Return text from outside with nothing left in it that a terminal would obey."""
     return "".join(c if c.isprintable() or c in "\n\N{NO-BREAK SPACE}" else "?" for c in text)
 
 
@@ -51,14 +51,14 @@ def warn(text: str) -> None:
 def draw(picture: str, stream: TextIO) -> None:
     """Print the program's own block characters in white on black, whatever the theme."""
     if sys.platform == "win32":
-        os.system("")  # once the shell has run, an older console obeys colours
+        os.system("")  # Once the shell has run, an older console obeys colours.
     form = "{}" if os.environ.get("NO_COLOR") else _WHITE_ON_BLACK
     with contextlib.suppress(OSError):
         print(*map(form.format, picture.splitlines()), sep="\n", file=stream, flush=True)
 
 
 def lines() -> Iterator[str]:
-    """Typed or piped lines, in bounded memory, whatever their encoding or ending."""
+    """Yield typed or piped lines, in bounded memory, whatever their encoding or ending."""
     line, after_return = "", False
     for text in _decoded(_chunks()):
         *ends, rest = _LINE_END.split(text.removeprefix("\n") if after_return else text)
@@ -72,7 +72,7 @@ def lines() -> Iterator[str]:
 
 
 def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
-    """UTF-8, or the UTF-16 that Windows PowerShell writes, with its mark or without."""
+    """Decode UTF-8, or the UTF-16 that Windows PowerShell writes, with its mark or without."""
     first = next(chunks, b"")
     if len(first) == 1 and first not in b"\r\n":
         first += next(chunks, b"")
@@ -85,7 +85,7 @@ def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
 
 
 def presses() -> Iterator[None]:
-    """One item for each press of any key. Use it inside `single_keys`."""
+    """Yield once for each press of any key. Use it inside `single_keys`."""
     if sys.platform == "win32" and sys.stdin and sys.stdin.isatty():
         import msvcrt
         import time
@@ -113,7 +113,7 @@ def single_keys() -> Iterator[None]:
     tty.setcbreak(sys.stdin)
 
     def resumed(*_: object) -> None:
-        """After Ctrl-Z and `fg`, the shell hands the terminal back in line mode."""
+        """Leave line mode again, to which the shell returns the terminal after Ctrl-Z and `fg`."""
         with contextlib.suppress(termios.error):
             tty.setcbreak(sys.stdin)
 

@@ -1,4 +1,4 @@
-"""A thread that works through a queue of jobs."""
+"""A worker is a thread that works through a queue of jobs."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -25,7 +25,7 @@ class Worker(Generic[Job]):
         self.thread = start(name, lambda: work(self._each()))
 
     def close(self) -> None:
-        """Waits a moment, since a thread that is still in a C++ library can crash Python's exit."""
+        """Stop and wait a moment, since a thread still in a C++ library can crash the exit."""
         self._closed = True
         self.jobs.put(None)
         self.thread.join(1)

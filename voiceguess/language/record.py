@@ -1,4 +1,4 @@
-"""A language: one folder of grammars/, read when it is needed. docs/languages.md describes it."""
+"""A language is one folder of grammars/, read when it is needed. docs/languages.md describes it."""
 
 from __future__ import annotations
 
@@ -25,27 +25,27 @@ CODES = tuple(sorted(file.parent.name for file in FOLDER.glob("*/language.toml")
 
 @dataclass(frozen=True)
 class Numbers:
-    group: str  # between thousands
+    group: str  # This mark stands between thousands.
     point: str
     negative: str
     decimals: str
-    power: str  # this and the next are for a number of more than `most_digits`
+    power: str  # This and the next are for a number of more than `most_digits`.
     times: str
     most_digits: int
-    compounds: bool = False  # whether its words are written as one
+    compounds: bool = False  # This says whether a number's words are written as one.
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
     folder: Path
-    name: str = field(repr=False)  # its own
-    voice: str = field(repr=False)  # a tag such as fr-fr
+    name: str = field(repr=False)  # This is the language's own name for itself.
+    voice: str = field(repr=False)  # This is a tag such as fr-fr.
     whisper_token: int = field(repr=False)
-    plural: Callable[[int], int] = field(repr=False)  # from a count to the form of its noun
+    plural: Callable[[int], int] = field(repr=False)  # This gives a noun's form for a count.
     numbers: Numbers = field(repr=False)
     number_words: Mapping[int, Wordings] = field(repr=False)
     rewrites: Mapping[str, Sequence[Sequence[str]]] = field(repr=False)
-    needs_whisper: bool = field(default=False, repr=False)  # pocketsphinx alone hears it poorly
+    needs_whisper: bool = field(default=False, repr=False)  # Pocketsphinx alone hears it poorly.
 
     @property
     def code(self) -> str:
@@ -57,7 +57,7 @@ class Language:
 
     @cached_property
     def lines(self) -> Mapping[str, Wordings]:
-        """By table and key, as in game.hello."""
+        """Return every line under its table and key, as in game.hello."""
         return dict(_flattened(_read(self.folder / "lines.toml")))
 
     def table(self, name: str) -> dict[str, str]:
@@ -70,7 +70,7 @@ class Language:
         return text
 
     def __reduce__(self) -> tuple[Callable[[Path], Language], tuple[Path]]:
-        return in_folder, (self.folder,)  # another process has its own copy
+        return in_folder, (self.folder,)  # Another process reads its own copy.
 
 
 def named(code: str) -> Language:
@@ -99,4 +99,4 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
             yield prefix + key, value
 
 
-ENGLISH = named("en")  # the default, and that of flags and faults
+ENGLISH = named("en")  # This is the default, and the language of flags and faults.

@@ -1,1 +1,1 @@
-"""A stream of sound -> utterances: echo, voice detection, and where a turn ends."""
+"""This package finds the utterances in a stream of sound. It knows no words and no game."""

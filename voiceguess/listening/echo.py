@@ -1,4 +1,4 @@
-"""Keeping the game's own voice out of what it hears."""
+"""This module keeps the game's own voice out of what it hears."""
 
 import math
 from collections import deque
@@ -17,19 +17,19 @@ _HEARD, _PLAYED, _CLEANED, _SUBTRACTED = range(4)
 
 @dataclass(frozen=True)
 class Echo:
-    longest_delay_frames: int = 100  # from speaker to microphone; Bluetooth can take half of this
-    usual_delay_frames: int = 25  # until it has been timed
-    ring_frames: int = 10  # the least time for which a room goes on sounding
-    memory_secs: int = 15  # the longest reply, and as far as the listener may fall behind
-    playing_level: float = 1e-3  # below this the speaker is silent
-    likeness: float = 0.35  # two different voices seldom correlate by a third of this
-    left_share: float = 0.15  # of a sound; if subtraction leaves no more, it was all echo
-    margin_secs: float = 0.12  # a scrap of sound is bound to be like some scrap of speech
-    most_leakage_secs: float = 3.0  # a hiccup of the sound card lets less than this through
-    forgiven_share: float = 0.1  # of the time since, so that rare hiccups do not add up
-    turns_secs: float = 30.0  # of taking turns, before cancelling is tried again
-    beside_secs: tuple[float, float] = (0.05, 0.25)  # from an utterance, where a lost word would be
-    word_share: float = 0.25  # of the utterance's level; a sound this loud may have been one
+    longest_delay_frames: int = 100  # Bluetooth can delay an echo by half of this.
+    usual_delay_frames: int = 25  # This is assumed until the echo has been timed.
+    ring_frames: int = 10  # Any room goes on sounding for at least this long.
+    memory_secs: int = 15  # This covers the longest reply, and the listener's longest backlog.
+    playing_level: float = 1e-3  # Below this the speaker counts as silent.
+    likeness: float = 0.35  # Two different voices seldom correlate by a third of this.
+    left_share: float = 0.15  # If subtraction leaves no more of a sound than this, it was all echo.
+    margin_secs: float = 0.12  # Without a margin, a scrap of sound is bound to match some speech.
+    most_leakage_secs: float = 3.0  # A hiccup of the sound card lets less echo than this through.
+    forgiven_share: float = 0.1  # Leakage is forgotten at this rate, so rare hiccups do not add up.
+    turns_secs: float = 30.0  # The game takes turns for this long before it tries cancelling again.
+    beside_secs: tuple[float, float] = (0.05, 0.25)  # A lost word would be this far from the rest.
+    word_share: float = 0.25  # A sound with this share of the utterance's level may be a word.
 
 
 _ECHO = Echo()
@@ -38,15 +38,15 @@ _LONGEST_DELAY_SECS = _ECHO.longest_delay_frames * FRAME / RATE
 
 @dataclass(frozen=True)
 class Levels:
-    memory_frames: int = 200  # of echo; subtraction takes about as long to learn a room
-    usual_share: float = 0.8  # of those frames are no louder; the rest may be the player's
-    stands_out_times: float = 3.0  # the usual level: a sound this loud is not left over
-    faintest_level: float = 1e-4  # so that the usual level can rise from none
-    echo_share: float = 0.7  # of the sound; if subtraction usually leaves less, there is an echo
-    learned_share: float = 0.15  # and if it leaves less than this, level alone can judge
-    scrap_share: float = 0.25  # of what is left; the canceller keeps more than this of a player
-    word_frames: int = 20  # after a sound that stands out, for the soft parts of the word
-    ringing_frames: int = 80  # in which the liveliest living room falls by 60 dB
+    memory_frames: int = 200  # Subtraction takes about this much echo to learn a room.
+    usual_share: float = 0.8  # The usual level is this quantile. Louder frames may be the player's.
+    stands_out_times: float = 3.0  # A sound this many times the usual level is no residual echo.
+    faintest_level: float = 1e-4  # This lets the usual level rise from zero.
+    echo_share: float = 0.7  # If subtraction usually leaves less than this share, there is an echo.
+    learned_share: float = 0.15  # If it leaves less than this share, level alone can judge.
+    scrap_share: float = 0.25  # The canceller keeps more than this share of a player's voice.
+    word_frames: int = 20  # This many frames after a loud sound may be the soft parts of a word.
+    ringing_frames: int = 80  # The liveliest living room falls by 60 dB in this time.
 
 
 _LEVELS = Levels()
@@ -54,25 +54,28 @@ _SIXTY_DB = 1e-3
 
 
 class Origin(Enum):
-    ROOM = auto()  # the player, or anything else that the game did not say
+    ROOM = auto()  # The sound is the player, or anything else that the game did not say.
     ECHO = auto()
-    EITHER = auto()  # level cannot tell, so it is left to the echo canceller
+    EITHER = auto()  # Level cannot tell, so it is left to the echo canceller.
 
 
 class ResidualEcho:
-    """Follows how loud the leftover usually is while the game speaks, and as the room rings on."""
+    """This tells the player from the echo that subtraction leaves behind, by their levels.
+
+    It follows how loud that residue usually is while the game speaks, and as the room rings on.
+    """
 
     def __init__(self) -> None:
         self._heard, self._left = (
             RecentLevels(_LEVELS.memory_frames),
             RecentLevels(_LEVELS.memory_frames),
         )
-        self._word_frames = 0  # still to come
+        self._word_frames = 0  # This many more frames count as part of a word.
 
     def judge(
         self, heard: float, left: float, cancelled: float, frames_since_echo: int, amid_talk: bool
     ) -> Origin:
-        """What a frame holds, from its level as heard, after subtraction, and after cancelling.
+        """Return a frame's origin, from its level as heard, as subtracted, and as cancelled.
 
         `frames_since_echo` is not above zero while the game's voice is still arriving.
         """
@@ -92,29 +95,32 @@ class ResidualEcho:
             return Origin.ROOM
         if share > _LEVELS.echo_share and not learning:
             return Origin.EITHER
-        if amid_talk and not learning:  # it must be let through, or the listener loses track of it
+        # Other talk must be let through, or the listener loses track of it.
+        if amid_talk and not learning:
             return Origin.ROOM
         doubtful = left > expected and cancelled > _LEVELS.scrap_share * left
         return Origin.EITHER if doubtful and share > _LEVELS.learned_share else Origin.ECHO
 
 
 class EchoGuard:
-    """Cancels the echo. While that fails, it takes turns: it is deaf as long as the echo lasts."""
+    """This cancels the echo. While that fails it takes turns, and is deaf while the echo lasts."""
 
     def __init__(self, cancel: bool) -> None:
         self._may_cancel = cancel
         self._canceller, self._subtractor = EchoCanceller(RATE), Subtractor()
         self._residual = ResidualEcho()
         self._pending = silence(0), silence(0)
-        # A ring, which one thread writes and another reads further back.
+        # This is a ring buffer, which one thread writes and another reads further back.
         self._tracks, self._written = np.zeros((4, _ECHO.memory_secs * RATE), np.float32), 0
         self._sounding = deque([False], _ECHO.longest_delay_frames)
-        self._quiet_frames = _ECHO.longest_delay_frames  # since the speaker last sounded
+        # This counts from the speaker's last sound.
+        self._quiet_frames = _ECHO.longest_delay_frames
         self._room = RecentLevels(200)
-        self._offset = 0.0  # some microphones have one
+        self._offset = 0.0  # Some microphones have a DC offset.
         self._noise = np.random.default_rng(0)
-        self._echo_frames = _ECHO.usual_delay_frames + _ECHO.ring_frames  # after the speaker stops
-        self._leakage = self._last_leak = self._turns_until = 0.0  # seconds
+        # The echo lasts this long after the speaker stops.
+        self._echo_frames = _ECHO.usual_delay_frames + _ECHO.ring_frames
+        self._leakage = self._last_leak = self._turns_until = 0.0  # These are in seconds.
         self._gap_at = -math.inf
 
     @property
@@ -122,7 +128,7 @@ class EchoGuard:
         return self._may_cancel and self._written >= self._turns_until * RATE
 
     def clean(self, heard: Samples, played: Samples, amid_talk: bool = False) -> Samples:
-        """With no echo to be taken for a voice, though a faint voice over it is dimmed too."""
+        """Return the sound with no echo to take for a voice. A faint voice may be dimmed too."""
         if len(self._pending[0]):
             heard, played = np.hstack([self._pending, [heard, played]])
         whole = len(heard) // FRAME * FRAME
@@ -135,13 +141,13 @@ class EchoGuard:
         return np.concatenate([self._clean_frame(*pair, amid_talk) for pair in zip(*frames)])
 
     def subtracted(self, end_secs: float) -> Samples:
-        """The chunk of the stream that ends here, with the echo only subtracted."""
+        """Return the chunk that ends here with the echo only subtracted, which dims no voice."""
         chunk = self._recall(_SUBTRACTED, end_secs - CHUNK_SECONDS, end_secs)
         self._offset += 0.1 * (float(chunk.mean()) - self._offset)
         return chunk - np.float32(self._offset)
 
     def resembles_own_voice(self, utterance: Utterance) -> bool:
-        """Whether this stretch of the stream is what was played a moment before."""
+        """Return whether this stretch of the stream is what was played a moment before."""
         began, ended = utterance.began, utterance.ended
         start = began - _ECHO.margin_secs
         stop = min(ended + _ECHO.margin_secs, self._written / RATE)
@@ -155,7 +161,10 @@ class EchoGuard:
         return bool(left <= _ECHO.left_share * heard)
 
     def is_own_voice(self, utterance: Utterance) -> bool:
-        """The same, asked once for each whole utterance: too much such leakage ends cancelling."""
+        """Return whether a finished utterance was echo, and stop cancelling if too much leaks.
+
+        Call this only once for each utterance, since the leakage is added up.
+        """
         if not self.resembles_own_voice(utterance):
             return False
         began, ended = utterance.began, utterance.ended
@@ -166,11 +175,11 @@ class EchoGuard:
         return True
 
     def note_a_gap(self) -> None:
-        """Some sound has been dropped, between the last that was cleaned and the next."""
+        """Note that sound has been dropped between the last that was cleaned and the next."""
         self._gap_at = self._written / RATE
 
     def lacks_part_of(self, utterance: Utterance) -> bool:
-        """Whether a word may have been lost beside it, in a gap or while turns were being taken."""
+        """Return whether a word may have been lost beside it, in a gap or while taking turns."""
         (near, far), now = _ECHO.beside_secs, self._written / RATE
         began, ended = min(utterance.began, utterance.ended - utterance.seconds), utterance.ended
         if began - far < self._gap_at < ended + far:
@@ -185,7 +194,7 @@ class EchoGuard:
         return False
 
     def _pass_through(self, heard: Samples) -> Samples:
-        """Most of the time there is no echo, and this is all that is done."""
+        """Record a sound as it is. Most of the time there is no echo, and this is all the work."""
         self._room.add(spread(heard))
         return self._record(heard, np.zeros_like(heard), heard, heard)
 
@@ -202,7 +211,8 @@ class EchoGuard:
         if not echoing and origin is not Origin.ECHO:
             self._room.add(left)
         room = np.float32(min(self._room.quantile(0.2), left))
-        # Noise as loud as the room, since after true silence the room would be a sound.
+        # Echo is replaced by noise as loud as the room, since after true silence the room itself
+        # would stand out as a sound.
         nothing = self._noise.standard_normal(FRAME, np.float32) * room
         if self.cancelling:
             cleaned = {Origin.ROOM: subtracted, Origin.ECHO: nothing, Origin.EITHER: cleaned}[
@@ -228,7 +238,7 @@ class EchoGuard:
         return np.asarray(self._tracks[track].take(places, mode="wrap"))
 
     def _time_the_echo(self) -> None:
-        """At each pause in speech, so as to stay deaf no longer than this room needs."""
+        """Measure the delay at each pause in speech, so as to be deaf no longer than is needed."""
         sounding, now = self._sounding, self._written / RATE
         if self._quiet_frames != 3 or sum(sounding) < _ECHO.longest_delay_frames // 2:
             return
@@ -239,7 +249,7 @@ class EchoGuard:
 
 
 def echo_in(heard: Samples, played: Samples) -> tuple[float, int]:
-    """The best correlation of `heard` with any part of the longer `played`, and its delay.
+    """Return the best correlation of `heard` with any part of the longer `played`, and its delay.
 
     The two end at the same moment. Both are sharpened first, or any two vowels would look alike.
     """

@@ -1,4 +1,4 @@
-"""Telling the player from a television, or other talk that does not stop, by who is nearer."""
+"""This module tells the player from a television, or other lasting talk, by who is nearer."""
 
 import math
 from collections import deque
@@ -9,22 +9,25 @@ from voiceguess.listening.utterance import CHUNK_SECONDS, Chunk
 
 @dataclass(frozen=True)
 class Nearness:
-    """Levels are of a tenth of a second. The talk's ceiling is the highest that it has reached."""
+    """A level covers a tenth of a second. The talk's ceiling is its highest recent level.
 
-    voice_chance: float = 0.3  # as for a voice that goes on
-    recent_secs: float = 2.5  # talk is going on if in this time
-    voiced_secs: float = 1.3  # it has had this much voice
-    unbroken_secs: float = 2.7  # no reply goes on for this much longer; it stretches with patience
-    break_secs: float = 0.7  # a longer pause ends a turn, so what follows may be a reply
-    programme_secs: float = 10.0  # talk that lasts this long will be back after a pause
-    memory_secs: float = 8.0  # of the ceiling, so also the longest such pause
-    rise_secs: float = 0.25  # the start of a nearer voice must not count towards the ceiling
-    breaks_in_times: float = 2.0  # the ceiling of what may still be the player's own sentence
-    begins_times: float = 1.5  # the ceiling of known talk, which varies by less
-    goes_on_times: float = 1.05  # once a nearer voice has begun
-    invited_times: float = 0.9  # after Enter, when a voice is known to be coming
-    peak_share: float = 0.15  # of the nearer voice's own peak; below it is the room ringing
-    gap_secs: float = 0.5  # between the words of the nearer voice
+    Each field that ends in `_times` is a multiple of the ceiling that a nearer voice must exceed.
+    """
+
+    voice_chance: float = 0.3  # This is the same as for a voice that goes on.
+    recent_secs: float = 2.5  # Talk is going on if this long a time holds `voiced_secs` of voice.
+    voiced_secs: float = 1.3
+    unbroken_secs: float = 2.7  # No reply goes on for this much longer. It stretches with patience.
+    break_secs: float = 0.7  # A longer pause ends a turn, so what follows may be a reply.
+    programme_secs: float = 10.0  # Talk that lasts this long will be back after a pause.
+    memory_secs: float = 8.0  # The ceiling is kept for this long, so no such pause may be longer.
+    rise_secs: float = 0.25  # The start of a nearer voice must not count towards the ceiling.
+    breaks_in_times: float = 2.0  # This holds while the talk may still be the player's sentence.
+    begins_times: float = 1.5  # This holds for known talk, which varies by less.
+    goes_on_times: float = 1.05  # This holds once a nearer voice has begun.
+    invited_times: float = 0.9  # This holds after Enter, when a voice is known to be coming.
+    peak_share: float = 0.15  # Below this share of the nearer voice's peak, the room is ringing.
+    gap_secs: float = 0.5  # The nearer voice may leave this long between its words.
 
 
 _NEAR = Nearness()
@@ -32,12 +35,12 @@ _NEAR = Nearness()
 
 class OtherTalk:
     def __init__(self, patience: float) -> None:
-        self.is_known = False  # whether such talk is being heard, and passed over
+        self.is_known = False  # This says whether such talk is being heard, and passed over.
         self._invited_until = self._resumes_until = -math.inf
         self._unbroken_secs = _NEAR.unbroken_secs * patience
         self._powers: deque[float] = deque(maxlen=3)
-        self._voiced: deque[float] = deque()  # the recent moments at which anyone spoke
-        self._talk: deque[tuple[float, float]] = deque()  # when, and how loudly
+        self._voiced: deque[float] = deque()  # These are the recent moments at which anyone spoke.
+        self._talk: deque[tuple[float, float]] = deque()  # Each is a moment and a level.
         self._since = self._known_until = self._near_since = self._near_until = -math.inf
         self._peak = 0.0
 
@@ -53,14 +56,14 @@ class OtherTalk:
         return moment < self._resumes_until and not self.is_known
 
     def forget(self) -> None:
-        """What was just heard was the player, so it is no sign of other talk."""
+        """Forget what was just heard, since it was the player and so is no sign of other talk."""
         self._invited_until = -math.inf
         if not self.is_known:
             self._voiced.clear()
             self._talk.clear()
 
     def filter(self, chunk: Chunk) -> tuple[Chunk, bool]:
-        """The chunk, with no voice if it is the talk's; and whether a nearer one broke in on it."""
+        """Return the chunk, voiceless if it is the talk's, and whether a nearer voice broke in."""
         self._powers.append(float(chunk.samples @ chunk.samples) / len(chunk.samples))
         now, level = chunk.end, math.sqrt(sum(self._powers) / len(self._powers))
         voiced = chunk.voice >= _NEAR.voice_chance
@@ -82,7 +85,7 @@ class OtherTalk:
                     self._talk.pop()
             self._near_until, self._peak = now + _NEAR.gap_secs, max(self._peak, level)
             self._known_until = max(self._known_until, now + _NEAR.recent_secs)
-            if now > self._near_since + self._unbroken_secs:  # the talk has only grown louder
+            if now > self._near_since + self._unbroken_secs:  # The talk has only grown louder.
                 self._talk.append((now, self._peak))
             if breaks_in := not is_near and not self.is_known:
                 self._resumes_until = -math.inf
@@ -92,7 +95,7 @@ class OtherTalk:
         return replace(chunk, voice=0.0, loud=False) if self.is_known else chunk, False
 
     def _follow(self, now: float, voiced: bool) -> bool:
-        """Keep the record of the talk up to date. Returns whether it is going on."""
+        """Keep the record of the talk up to date, and return whether it is going on."""
         if voiced:
             self._voiced.append(now)
         while self._voiced and self._voiced[0] < now - _NEAR.recent_secs:

@@ -1,4 +1,4 @@
-"""Silero's voice detector, version 6.2, run in NumPy.
+"""This module runs Silero's voice detector, version 6.2, in NumPy.
 
 The ready-made runtimes need AVX2, a compiler or the Visual C++ runtime on one machine or another,
 and the network is small: a spectrum, four convolutions and one LSTM cell.
@@ -14,10 +14,10 @@ from voiceguess.listening.utterance import CHUNK
 
 WEIGHTS = Path(__file__).with_suffix(".npz")
 
-_WINDOW, _HOP, _MARGIN = 256, 128, 64  # samples
+_WINDOW, _HOP, _MARGIN = 256, 128, 64  # These are in samples.
 _STRIDES = (1, 2, 2, 1)
 _TAPER = np.hanning(_WINDOW + 1)[:-1].astype(np.float32)
-# Which samples make up each frame. The chunk is mirrored at its ends, so it stands alone.
+# This lists the samples of each frame. The chunk is mirrored at its ends, so it stands alone.
 _FRAMES = np.lib.stride_tricks.sliding_window_view(
     np.pad(np.arange(CHUNK), _MARGIN, "reflect"), _WINDOW
 )[::_HOP]
@@ -32,7 +32,7 @@ class Silero:
         self._hidden = self._cell = np.zeros(len(self._layers[-1][0]), np.float32)
 
     def __call__(self, chunk: Samples) -> float:
-        """The chance that this chunk, after those before it, holds a voice."""
+        """Return the chance that this chunk, after those before it, holds a voice."""
         *convolutions, (recurrent, recurrent_bias), (last, last_bias) = self._layers
         frames = np.abs(np.fft.rfft(chunk[_FRAMES] * _TAPER)).astype(np.float32)
         for (weights, bias), stride in zip(convolutions, _STRIDES):
@@ -54,7 +54,7 @@ def _sigmoid(x: Array) -> Array:
 
 @cache
 def _layers() -> list[tuple[Array, Array]]:
-    """Each layer as one matrix, from inputs to outputs, and its bias."""
+    """Return each layer as one matrix, from inputs to outputs, and its bias."""
     with np.load(WEIGHTS) as file:
         stored = {name: file[name].astype(np.float32) for name in file}
 

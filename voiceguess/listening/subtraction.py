@@ -1,4 +1,4 @@
-"""Subtracting the echo, and nothing else, from what the microphone hears.
+"""This module subtracts the echo, and nothing else, from what the microphone hears.
 
 This is a Kalman filter in the frequency domain, which learns the room's response one frame's delay
 at a time. WebRTC's canceller removes more echo, and sooner, but it does so by dimming whatever else
@@ -12,11 +12,12 @@ import numpy as np
 
 from voiceguess.devices.samples import Array, Samples
 
-FRAME = 160  # samples: 10 ms
-_DELAYS = 80  # frames: a quarter of a second to arrive, and half a second of ringing
-_FIRST_VARIANCE = 0.1  # how large the response may be, before anything is known
-_CHANGE = 0.005  # in a frame; it lets the filter follow a moved speaker or a drifting clock
-_CONSTRAINED = 8  # one delay in so many is tidied in each frame, which is nearly as good as all
+FRAME = 160  # This many samples last 10 ms.
+_DELAYS = 80  # These frames give a quarter of a second to arrive, and half a second of ringing.
+_FIRST_VARIANCE = 0.1  # This is how large the response may be, before anything is known.
+# This much change in each frame lets it follow a moved speaker or a drifting clock.
+_CHANGE = 0.005
+_CONSTRAINED = 8  # Constraining one delay in this many each frame is nearly as good as all.
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,10 @@ class Slips:
     To learn the room again would take seconds, so what was learnt is moved instead.
     """
 
-    frames: int = 13  # are compared: over a tenth of a second, so that a vowel is no match
-    furthest: int = 700  # samples
-    found_share: float = 0.5  # of the expected echo is missing where it was due, and found nearby
-    likeness: float = 0.45  # of it to all that is heard, which may include the player
+    frames: int = 13  # Over a tenth of a second is compared, so that a lone vowel is no match.
+    furthest: int = 700  # The echo is looked for this many samples either side.
+    found_share: float = 0.5  # This much of the echo must be missing where due, and found nearby.
+    likeness: float = 0.45  # It must be this like all that is heard, which may include the player.
 
 
 _SLIPS = Slips()
@@ -37,27 +38,28 @@ _SLIPS = Slips()
 
 class Subtractor:
     def __init__(self) -> None:
-        self._played = np.zeros((_DELAYS, FRAME + 1), np.complex64)  # spectra, the newest first
-        self._power = np.zeros(self._played.shape, np.float32)  # of each of those
+        self._played = np.zeros((_DELAYS, FRAME + 1), np.complex64)  # The newest spectrum is first.
+        self._power = np.zeros(self._played.shape, np.float32)
         self._response = np.zeros_like(self._played)
         self._variance = np.full(self._played.shape, _FIRST_VARIANCE, np.float32)
         self._error_power = np.zeros(FRAME + 1, np.float32)
         self._last = np.zeros(FRAME, np.float32)
         self._frames = 0
-        self._recent: deque[tuple[Samples, Samples]] = deque(maxlen=_SLIPS.frames)  # heard, echo
-        self._earlier: deque[Array] = deque(maxlen=2)  # responses, from before any slip spoilt it
+        # Each pair is a frame as it was heard, and its echo.
+        self._recent: deque[tuple[Samples, Samples]] = deque(maxlen=_SLIPS.frames)
+        self._earlier: deque[Array] = deque(maxlen=2)  # These responses are from before any slip.
 
     def echo(self, heard: Samples, played: Samples) -> Samples:
-        """The part of this frame that is echo."""
+        """Return the part of this frame that is echo."""
         self._played[1:], self._power[1:] = self._played[:-1], self._power[:-1]
         self._played[0], self._last = np.fft.rfft(np.concatenate([self._last, played])), played
         self._power[0] = np.abs(self._played[0]) ** 2
         echo = np.fft.irfft((self._played * self._response).sum(axis=0))[FRAME:].astype(np.float32)
 
-        # While the player talks much is unexplained, so little is learned.
+        # While the player talks the error is large, so little is learned.
         error = np.fft.rfft(np.concatenate([0 * heard, heard - echo])).astype(np.complex64)
         self._error_power += 0.3 * (np.abs(error) ** 2 - self._error_power)
-        expected = self._variance * self._power  # of the error, from each delay
+        expected = self._variance * self._power  # This is the error expected from each delay.
         gain = 1 / (expected.sum(axis=0) + 2 * self._error_power + 1e-7)
         step = self._played.conj()
         step *= gain * error
@@ -78,8 +80,9 @@ class Subtractor:
         return echo
 
     def _slip(self) -> int:
-        """By how many samples the echo has been coming later than expected."""
-        heard, echo = np.diff(np.hstack(self._recent))  # sharpened, or any two vowels would match
+        """Return by how many samples the echo has been coming later than expected."""
+        # Unless they are sharpened, any two vowels match.
+        heard, echo = np.diff(np.hstack(self._recent))
         expected = echo @ echo
         if heard @ echo >= _SLIPS.found_share * expected:
             return 0

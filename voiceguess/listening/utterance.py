@@ -1,4 +1,4 @@
-"""Gathering the chunks of one turn into the utterance that a recogniser is given."""
+"""This module gathers the chunks of one turn into the utterance that a recogniser is given."""
 
 from __future__ import annotations
 
@@ -11,22 +11,23 @@ import numpy as np
 
 from voiceguess.devices.samples import RATE, Samples, level
 
-CHUNK = 512  # samples; the voice detector takes no other size
+CHUNK = 512  # The voice detector takes no other number of samples.
 CHUNK_SECONDS = CHUNK / RATE
-_FRAME = 160  # samples
+_FRAME = 160  # This many samples last 10 ms.
 
 
 @dataclass(frozen=True)
 class Gathering:
-    begins_chance: float = 0.4  # of a voice; low, since recognition refuses what is not one
-    goes_on_chance: float = 0.3  # lower, so that a soft syllable does not split a word
-    before_chunks: int = 6  # kept around the voice, for the consonants that the detector misses
+    begins_chance: float = 0.4  # This is low, since recognition refuses what is not a voice.
+    goes_on_chance: float = 0.3  # This is lower, so that a soft syllable does not split a word.
+    before_chunks: int = 6  # These margins keep the consonants that the detector misses.
     after_chunks: int = 3
-    faint_energy_share: float = 0.04  # of the strongest burst's: a clink, or a scrap of echo
-    gap_level_share: float = 0.12  # of the peak: the dip between two words that run together
-    shortest_word_frames: int = 18  # a clipped "up"
-    faded_share: float = 0.15  # of the peak, in both level and hiss: the room may ring, but no more
-    edge_times: float = 2.5  # the room's level: at the stream's edge, this is more than the room
+    faint_energy_share: float = 0.04  # A burst this faint beside the strongest is a clink or echo.
+    gap_level_share: float = 0.12  # Two words that run together dip below this share of the peak.
+    shortest_word_frames: int = 18  # A clipped "up" lasts this long.
+    # Below this share of the peak, in level and hiss, the room only rings.
+    faded_share: float = 0.15
+    edge_times: float = 2.5  # A sound at the stream's edge counts if it is this far above the room.
 
 
 _GATHERING = Gathering()
@@ -35,10 +36,10 @@ _GATHERING = Gathering()
 @dataclass(frozen=True)
 class Chunk:
     samples: Samples
-    end: float  # seconds into the stream
-    voice: float  # the chance that it holds one
-    loud: bool  # whether it holds any clear sound: a hum or a click will do
-    edge: float = 0.0  # the level at the very start or end of the stream, if that is here
+    end: float  # This is in seconds from the start of the stream.
+    voice: float  # This is the chance that the chunk holds a voice.
+    loud: bool  # This says whether it holds any clear sound, even a hum or a click.
+    edge: float = 0.0  # This is the level at the very start or end of the stream, if that is here.
 
 
 Activity = Callable[[Chunk], float]  # This gives the chance that a chunk belongs to a turn.
@@ -55,24 +56,24 @@ def sound_activity(chunk: Chunk) -> float:
 
 @dataclass(frozen=True)
 class Utterance:
-    samples: Samples  # with any long pause cut short
-    began: float  # seconds into the stream, of its strongest burst: a weaker one may be echo
+    samples: Samples  # Any long pause has been cut short.
+    began: float  # This is when its strongest burst began, since a weaker one may be echo.
     ended: float
-    seconds: float  # of voice
-    voice: float  # the detector's highest chance
-    complete: bool = True  # False if it went on too long to keep
+    seconds: float  # This counts only the voice, and not the pauses.
+    voice: float  # This is the detector's highest chance.
+    complete: bool = True  # This is False if it went on too long to keep.
     has_a_pause: bool = False
-    in_haste: bool = False  # the reply waits only for recognition
-    # Its level, as a share of its peak, where it runs into the start and the end of the stream.
+    in_haste: bool = False  # This says that the reply is waiting only for recognition.
+    # These are its levels, as shares of its peak, where it runs into the stream's start and end.
     edges: tuple[float, float] = (0.0, 0.0)
 
     @property
     def has_a_voice(self) -> bool:
-        """With a profile, a clink or a hum makes an utterance too."""
+        """Return whether this is speech. With a profile, a clink or a hum is an utterance too."""
         return self.voice >= _GATHERING.begins_chance
 
     def at_last_word(self) -> tuple[Utterance, Utterance] | None:
-        """What came before the last word, and that word, if they ran together with no pause."""
+        """Return what came before the last word, and that word, if no pause parts them."""
         frames = self.samples[: len(self.samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
         levels, shortest = frames.std(axis=1), _GATHERING.shortest_word_frames
         loud = levels > _GATHERING.gap_level_share * levels.max()
@@ -93,7 +94,7 @@ class Utterance:
 
 @dataclass
 class Burst:
-    """A run of voice between two pauses, with its margins."""
+    """A burst is a run of voice between two pauses, with its margins."""
 
     chunks: list[Chunk]
     began: float
@@ -109,24 +110,26 @@ class Burst:
 
 
 class Gatherer:
+    """This collects the chunks of one turn, as bursts of voice."""
+
     def __init__(self, longest: float, activity: Activity) -> None:
         self.bursts: list[Burst] = []
         self.began = self.ended = 0.0
-        self.faded_secs = 0.0  # for which the sound has been far below its peak
-        self._peaks = self._ringing = np.zeros(2)  # of this turn and the last: level, and hiss
+        self.faded_secs = 0.0  # The sound has been far below its peak for this long.
+        # Each holds a level and a hiss: the peaks of this turn, and what may ring on from the last.
+        self._peaks = self._ringing = np.zeros(2)
         self._overlong = False
         self._longest = longest
         self._activity = activity
-        self._recent: deque[Chunk] = deque(
-            maxlen=_GATHERING.before_chunks
-        )  # quiet, and in no burst
+        # These are the latest quiet chunks, which belong to no burst yet.
+        self._recent: deque[Chunk] = deque(maxlen=_GATHERING.before_chunks)
 
     @property
     def just_began(self) -> bool:
         return self.ended - self.began < 1.5 * CHUNK_SECONDS
 
     def add(self, chunk: Chunk, new_burst: bool) -> bool:
-        """Whether the chunk holds a voice."""
+        """Take the next chunk, and return whether it holds a voice."""
         going_on = bool(self.bursts) and not new_burst
         threshold = _GATHERING.goes_on_chance if going_on else _GATHERING.begins_chance
         is_voiced = self._activity(chunk) >= threshold
@@ -143,12 +146,12 @@ class Gatherer:
         self.bursts[-1].ended = self.ended = chunk.end
         self._recent.clear()
         if sum(len(burst.chunks) for burst in self.bursts) * CHUNK_SECONDS > self._longest:
-            self._overlong = True  # no reply is this long, so there is no need to keep it
+            self._overlong = True  # No reply is this long, so there is no need to keep it.
             self.bursts = [Burst([chunk], self.began, chunk.end)]
         return True
 
     def _follow_level(self, chunk: Chunk, is_voiced: bool) -> bool:
-        """Whether it is a voice, and not just the room still ringing with the last turn."""
+        """Return whether the chunk is a voice, and not the room ringing with the last turn."""
         if not is_voiced and not self.bursts:
             self._ringing = np.zeros(2)
             return False
@@ -161,12 +164,13 @@ class Gatherer:
         return is_voiced
 
     def next(self) -> Gatherer:
+        """Return a gatherer for the next turn, which knows how loudly this one may ring on."""
         following = Gatherer(self._longest, self._activity)
         following._ringing = _GATHERING.faded_share * self._peaks
         return following
 
     def restarted(self) -> Gatherer:
-        """One to which all that has been gathered is only the margin before a voice."""
+        """Return a new gatherer, which keeps these chunks only as the margin before a voice."""
         fresh = Gatherer(self._longest, self._activity)
         fresh._recent.extend([*(c for burst in self.bursts for c in burst.chunks), *self._recent])
         return fresh
@@ -189,7 +193,10 @@ class Gatherer:
 
 
 def _at_the_edge(chunks: list[Chunk]) -> float:
-    """How loud the first of these are where the stream ends, unless the last are as loud."""
+    """Return the level at the stream's edge as a share of the peak, if these chunks begin there.
+
+    It is zero if the last chunks are about as loud, since the sound is then only the room.
+    """
     if not (edge := max(chunk.edge for chunk in chunks[: _GATHERING.after_chunks + 1])):
         return 0.0
     levels = [level(chunk.samples) for chunk in chunks]

@@ -1,7 +1,7 @@
-"""Where in a stream of sound there is a voice.
+"""This module finds where there is a voice in a stream of sound.
 
-Two stages: SpeechRecognition's listen() lets through whatever stands out from the room, which
-costs next to nothing, and Silero's detector then tells a voice from clatter.
+It has two stages. SpeechRecognition's listen() lets through whatever stands out from the room,
+which costs next to nothing, and Silero's detector then tells a voice from clatter.
 """
 
 import warnings
@@ -15,31 +15,33 @@ from voiceguess.listening.silero import Silero
 from voiceguess.listening.utterance import CHUNK, CHUNK_SECONDS, Chunk
 
 with warnings.catch_warnings():
-    warnings.simplefilter("ignore", DeprecationWarning)  # it imports aifc and audioop
+    warnings.simplefilter("ignore", DeprecationWarning)  # It imports aifc and audioop.
     import speech_recognition
 
-_FULL_SCALE = 2**30  # 32-bit samples lose nothing of a very quiet microphone
-_EDGE = 320  # samples
+_FULL_SCALE = 2**30  # Samples of 32 bits lose nothing of a very quiet microphone.
+_EDGE = 320  # The level at an end of the stream is taken over this many samples.
 
 
 @dataclass(frozen=True)
 class Gate:
-    faintest_level: float = 2e-5  # under one step of a 16-bit converter
-    room_chunks: int = 94  # three seconds, so that a reply does not pass for the room's level
-    above_room_times: float = 1.5  # the room's quiet moments; low, since the detector follows
-    loud_times: float = 4.0  # the room's usual level: a deliberate hum or click
-    lead_in_secs: float = 0.3  # kept from before a sound, for its soft start
-    between_sounds_secs: float = 0.25  # of quiet, to make the next sound a new one
-    detector_peak_level: float = 0.1  # Silero misses speech much quieter than this
-    peak_halves_secs: float = 2.2  # slowly, so that the gaps in a sentence are not raised
-    most_gain_times: float = 50.0  # more would only raise hiss
+    faintest_level: float = 2e-5  # This is under one step of a 16-bit converter.
+    room_chunks: int = 94  # Over three seconds, a reply does not pass for the room's level.
+    # A sound must be this far above the room's quiet moments. It is low, since the detector
+    # follows.
+    above_room_times: float = 1.5
+    loud_times: float = 4.0  # A deliberate hum or click is this far above the room's usual level.
+    lead_in_secs: float = 0.3  # This much is kept from before a sound, for its soft start.
+    between_sounds_secs: float = 0.25  # After this much quiet, the next sound is a new one.
+    detector_peak_level: float = 0.1  # Silero misses speech that is much quieter than this.
+    peak_halves_secs: float = 2.2  # The peak fades slowly, so gaps in a sentence are not raised.
+    most_gain_times: float = 50.0  # More gain would only raise hiss.
 
 
 _GATE = Gate()
 
 
 class Source(speech_recognition.AudioSource):  # type: ignore[misc]
-    """Blocks of any size as an AudioSource, with DC offset removed and the room's level tracked."""
+    """This serves blocks of any size as an AudioSource, less DC offset, and tracks their level."""
 
     SAMPLE_RATE, SAMPLE_WIDTH, CHUNK = RATE, 4, CHUNK
 
@@ -48,11 +50,11 @@ class Source(speech_recognition.AudioSource):  # type: ignore[misc]
         self.chunks_read = 0
         self.ended = False
         self.usual_level = 0.0
-        self.edges: dict[int, float] = {}  # the level at each end of the stream, by its chunk
+        self.edges: dict[int, float] = {}  # This has the level at each end of the stream, by chunk.
         self._blocks = iter(blocks)
         self._gate = gate
         self._pending = self._latest = silence(0)
-        self._tail = 3 * CHUNK  # of silence after a recording, which may end on its last sound
+        self._tail = 3 * CHUNK  # This silence follows a recording, which may end on its last sound.
         self._offset: float | None = None
         self._levels = RecentLevels(_GATE.room_chunks, zeros=8)
 
@@ -86,7 +88,7 @@ class Source(speech_recognition.AudioSource):  # type: ignore[misc]
 
 
 def chunks(blocks: Iterable[Samples], longest_pause: float) -> Iterator[Chunk | None]:
-    """The stream wherever something sounds, with None after each such stretch."""
+    """Yield the stream wherever something sounds, with None after each such stretch."""
     gate = speech_recognition.Recognizer()
     gate.dynamic_energy_threshold = False
     gate.phrase_threshold = 0
@@ -109,7 +111,7 @@ def chunks(blocks: Iterable[Samples], longest_pause: float) -> Iterator[Chunk | 
 
 
 def sounds(blocks: Iterable[Samples]) -> Iterator[None]:
-    """One item for each hum, click or other clear sound."""
+    """Yield once for each hum, click or other clear sound."""
     last = -_GATE.between_sounds_secs
     for chunk in chunks(blocks, _GATE.between_sounds_secs):
         if chunk and chunk.loud:
@@ -119,7 +121,7 @@ def sounds(blocks: Iterable[Samples]) -> Iterator[None]:
 
 
 class _Detector:
-    """Silero, with its input brought up to a level that it can hear."""
+    """This runs Silero, with its input brought up to a level that it can hear."""
 
     def __init__(self) -> None:
         self._silero = Silero()

@@ -1,4 +1,4 @@
-"""From the recognisers' scores to the chance that a reading is what the player meant.
+"""This module turns the recognisers' scores into the chance that a reading is what was meant.
 
 The evidence is all margins and measures. None of it names a word, so what was fitted on some
 words holds for the rest, and for the phrases that players add.
@@ -30,9 +30,9 @@ _SURELY_A_VOICE_CHANCE = 0.65
 _SENTENCE_WORDS, _SENTENCE_NATS = 3, 1.0
 # Most wrong actions are on a few words of one syllable, which fit almost any short sound.
 _RISKY_NATS = -0.7
-_NUMBER_NATS = -1.2  # "sixty" and "sixteen" differ by one sound, and both recognisers may miss it
-_NEAR_NATS = 2  # whisper can hardly tell two texts that are this close
-_CONTENDERS = 2  # from each recogniser
+_NUMBER_NATS = -1.2  # "Sixty" and "sixteen" differ by one sound, which both may miss.
+_NEAR_NATS = 2  # Whisper can hardly tell apart two texts that are this close.
+_CONTENDERS = 2  # This many readings are taken from each recogniser.
 
 
 def contenders(sphinx: SphinxScores, whisper: WhisperScores | None = None) -> list[Reading]:
@@ -53,7 +53,8 @@ def evidence(
         _squashed(score - sphinx.garbage),
         _squashed((score - sphinx.garbage) / seconds / 2),
         _squashed(score - sphinx.silence),
-        max(score / len(sphinx.fits), -3),  # how near it comes to the best state of every frame
+        # This is how near it comes to the best state of every frame.
+        max(score / len(sphinx.fits), -3),
         math.log(min(phones, 8)),
         math.log(seconds / phones),
         min(sphinx.clarity, 30) / 10,
@@ -64,7 +65,7 @@ def evidence(
         math.log(seconds),
         math.log(phones),
         max((score - sphinx.garbage) / phones, -3),
-        max(sphinx.garbage / len(sphinx.fits), -3),  # noise and strange voices fit nothing well
+        max(sphinx.garbage / len(sphinx.fits), -3),  # Noise and strange voices fit nothing well.
         float(reading.familiarity),
     ]
     if not whisper:
@@ -122,10 +123,10 @@ def _is_whispers_sentence(reading: Reading, rules: RuleSet, whisper: WhisperScor
 
 
 def shares(log_odds: Array) -> Array:
-    """Each contender's odds are against "no reply at all", and at most one can be right."""
+    """Return each contender's chance. Its odds are against "no reply", and only one is right."""
     return np.asarray(np.exp(log_odds - np.logaddexp.reduce(np.append(log_odds, 0))))
 
 
 def _squashed(margin: float) -> float:
-    """Beyond a point, a wider margin says little more."""
+    """Return the margin compressed, since beyond a point a wider one says little more."""
     return math.asinh(min(max(margin, -60), 60) / 3)

@@ -1,4 +1,4 @@
-"""The small networks that training/ fits on labelled clips. None of them is told any word."""
+"""These are the small networks that training/ fits on labelled clips. None is told any word."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
@@ -54,7 +54,7 @@ def models_for(language: Language) -> NativeModels | BorrowedModels:
 
 @dataclass(frozen=True)
 class Network:
-    """A linear map, plus one hidden layer. The last row of each input weighting is its bias."""
+    """This is a linear map plus one hidden layer. The last row of each input matrix is its bias."""
 
     direct: Array
     hidden: Array
@@ -66,7 +66,7 @@ class Network:
 
 
 def load(language: Language) -> dict[str, Network]:
-    """`adapter` corrects features for real microphones; `basic` and `best` give log odds."""
+    """Return the networks: `adapter` corrects features, and `basic` and `best` give log odds."""
     with np.load(models_for(language).networks) as arrays:
         return {
             name: Network(*(arrays[f"{name}.{part.name}"] for part in fields(Network)))

@@ -24,19 +24,19 @@ class Lengths:
 
 @dataclass(frozen=True)
 class Doubts:
-    cut_share: float = 0.2  # of its peak: a word this loud at the stream's edge runs into it
-    broken_off_share: float = 0.5  # and at this it was broken off, however complete it seems
-    false_start_secs: float = 0.5  # a sound this short may be a cough or a stammer
-    clink_chance: float = 0.6  # a fragment no more like a voice than this is not worth recognising
-    most_false_starts: int = 3  # more short bursts than this are a sentence
-    stands_alone_chance: float = 0.9  # what a last word needs to outweigh all before it
-    negation_chance: float = 0.02  # even this much of a "not" before it is too much
-    for_the_game_chance: float = 0.1  # a long sentence that came this near gets a "Sorry?"
-    plainly_a_voice_chance: float = 0.9  # below this it may be clatter, and gets no "Sorry?"
+    cut_share: float = 0.2  # A word with this share of its peak at the stream's edge runs into it.
+    broken_off_share: float = 0.5  # At this share it was broken off, however complete it seems.
+    false_start_secs: float = 0.5  # A sound this short may be a cough or a stammer.
+    clink_chance: float = 0.6  # A fragment less like a voice than this is not worth recognising.
+    most_false_starts: int = 3  # More short bursts than this are a sentence.
+    stands_alone_chance: float = 0.9  # A last word needs this to outweigh all before it.
+    negation_chance: float = 0.02  # Even this chance of a "not" before it is too much.
+    for_the_game_chance: float = 0.1  # A long sentence that comes this near gets a "Sorry?".
+    plainly_a_voice_chance: float = 0.9  # Below this it may be clatter, and gets no "Sorry?".
 
 
 LENGTHS, _DOUBTS = Lengths(), Doubts()
-_MARGIN = 3000  # samples of silence, without which pocketsphinx misses a first word
+_MARGIN = 3000  # Without this many samples of silence, pocketsphinx misses a first word.
 # A lost "not" or "don't" turns these round, and a lost figure changes a number.
 _REVERSIBLE = (
     *(Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.READY, Meaning.CONTINUE),
@@ -89,9 +89,10 @@ class Interpreter:
         return self._past_a_stumble(turn, hearing)
 
     def _past_a_stumble(self, turn: Gatherer, hearing: Hearing) -> Hearing:
-        """The last word alone, if what came before it was only a cough or a stammer."""
+        """Return the last word alone, if what came before it was only a cough or a stammer."""
         whole, words = hearing.reply, hearing.reply.words.split()
-        is_understood = whole.confidence >= SURE and whole.meaning is Meaning.UNCLEAR  # "not lower"
+        # A clear "not lower" has been understood, though it is no answer.
+        is_understood = whole.confidence >= SURE and whole.meaning is Meaning.UNCLEAR
         if is_understood or hearing.utterance.seconds > LENGTHS.stumbling_secs * self._patience:
             return hearing
         before, false_start = turn.bursts[:-1], _DOUBTS.false_start_secs
@@ -107,16 +108,17 @@ class Interpreter:
             return hearing
         last = self._hear(tail).reply
         agrees = last.sense == whole.sense and last.confidence > whole.confidence
-        agrees &= not whole.acoustics.in_doubt  # or the whole was heard as only its last word
+        # A whole that is in doubt may have been heard as only its last word.
+        agrees &= not whole.acoustics.in_doubt
         stands_alone = 0 < longest <= false_start and last.confidence >= _DOUBTS.stands_alone_chance
-        # Never a number: "twelve" may be all that was clear of "five hundred and twelve".
+        # A number never stands alone: "twelve" may be the clear part of "five hundred and twelve".
         if not last.meaning or last.sense.values or not (agrees or stands_alone):
             return hearing
         may_be_a_sentence = not agrees and whole.verdict is Verdict.UNSURE
         may_be_a_word = head.seconds >= LENGTHS.fragment_secs
         if may_be_a_word and (may_be_a_sentence or self._may_be_a_negation(head)):
             return hearing
-        if last.meaning is Meaning.YES and not doubled:  # too much hangs on it
+        if last.meaning is Meaning.YES and not doubled:  # Too much hangs on a yes.
             last = last.in_doubt()
         return Hearing(last, tail)
 

@@ -1,4 +1,4 @@
-"""How words sound: the language's own list, pocketsphinx's dictionary, and the player's."""
+"""A lexicon says how words sound, from the player's list, the language's, and pocketsphinx's."""
 
 import re
 import string
@@ -13,8 +13,8 @@ from voiceguess.language.record import Language
 from voiceguess.problems import AudioProblem, UsageProblem
 from voiceguess.recognition.fitted import NATIVE, models_for
 
-Phones = tuple[str, ...]  # phones
-BLEND = "/"  # a sound that English lacks is written as a few that are near it: UW/IY
+Phones = tuple[str, ...]
+BLEND = "/"  # A sound that English lacks is written as a few that are near it, as in UW/IY.
 
 MODEL = Path(pocketsphinx.get_model_path()) / "en-us"
 _VOWEL = re.compile(r"[AEIOU]")
@@ -32,14 +32,14 @@ class Lexicon:
         self._own = {unaccented(w): [tuple(sound.split())] for w, sound in (own or {}).items()}
 
     def sounds(self, word: str) -> list[Phones]:
-        """Every way to say the word; none if it is not known."""
+        """Return every way to say the word, or none if it is not known."""
         bare = unaccented(word)
         known = self._own.get(bare) or self._known.get(word) or self._known.get(bare)
         file = self.models.dictionary
         return known or (_dictionary(file).sounds(word) if file else [])
 
     def learn(self, words: Iterable[str]) -> None:
-        """Keep these at hand. Raises UsageProblem for one that has no known sound."""
+        """Keep these words at hand. Raise UsageProblem for one that has no known sound."""
         for word in words:
             # Phrases that were added for the dictionary's language do not stop a game in another.
             if not (sounds := self.sounds(word) or _dictionary(NATIVE.dictionary).sounds(word)):
@@ -51,7 +51,10 @@ class Lexicon:
 
 
 def unblended(sounds: Iterable[Phones]) -> list[Phones]:
-    """For pocketsphinx's decoder: each with the first of every blend, and with the second."""
+    """Return each sound with the first phone of every blend, and again with the second.
+
+    Pocketsphinx's decoder knows no blends.
+    """
     picks = ((sound, at) for sound in sounds for at in (0, 1))
     ways = (tuple((phone.split(BLEND) * 2)[at] for phone in sound) for sound, at in picks)
     return list(dict.fromkeys(ways))
@@ -63,7 +66,7 @@ def lines_of(language: Language, file: str) -> list[str]:
 
 
 class _Dictionary:
-    """Pocketsphinx's, which is in alphabetical order, with the accents that drop the r."""
+    """This looks words up in pocketsphinx's sorted dictionary, and adds accents that drop the r."""
 
     def __init__(self, file: str) -> None:
         try:
@@ -72,7 +75,7 @@ class _Dictionary:
             raise AudioProblem(
                 f"Pocketsphinx is incomplete ({error}). Reinstall voiceguess."
             ) from None
-        starts = [0]  # of each first letter
+        starts = [0]  # These are the places at which each first letter starts.
         for letter in string.ascii_lowercase:
             starts.append(self._text.find(f"\n{letter}", starts[-1]))
         self._letters = dict(zip(string.ascii_lowercase, zip(starts[1:], [*starts[2:], None])))
@@ -89,7 +92,7 @@ _dictionary = cache(_Dictionary)
 
 
 def _without_r(sound: Phones) -> Phones:
-    """As in England or Australia, where r is sounded only before a vowel."""
+    """Return the sound as in England or Australia, where r is sounded only before a vowel."""
     phones = []
     for phone, following in zip(sound, (*sound[1:], "")):
         if _VOWEL.match(following) or phone not in ("R", "ER"):

@@ -63,7 +63,7 @@ class Listener:
                 other_talk.forget()
 
     def first_reply(self, blocks: Iterable[Samples], pace: Pace | None = None) -> Reply:
-        """In a recording: the first that is sure, or else the first that is worth asking about.
+        """Return a recording's first sure reply, or else the first that is worth asking about.
 
         A second thought that follows at once takes its place, as it does in a game.
         """

@@ -1,4 +1,4 @@
-"""How long a pause must be to end the turn: it depends on the words so far, and on the player."""
+"""The pause that ends a turn depends on the words so far, and on the player's pace."""
 
 import math
 from collections.abc import Callable
@@ -28,7 +28,7 @@ class Hurry:
     sentence_secs: float = 0.19
     runs_on_secs: float = 0.8  # More words this soon after a reply were part of it.
     wary_replies: int = 4  # A player who has run on is given longer for this many replies.
-    # A brisk player's reply takes no longer than the first of these, plus the second for a letter.
+    # A brisk player's reply takes at most `word_secs`, plus `letter_secs` for each letter.
     word_secs: float = 0.45
     letter_secs: float = 0.085
 
@@ -40,14 +40,14 @@ _WORTH_WAITING_CHANCE = 0.1  # It is low, since half of a number may be heard wi
 
 
 class Pace:
-    """What one player's replies have shown of how they speak. It starts by assuming nothing."""
+    """This is what one player's replies have shown of how they speak. It starts with no guess."""
 
     def __init__(
         self, may_hurry: Callable[[], bool] = lambda: True, is_brisk: bool = False
     ) -> None:
         """`may_hurry` says whether a second thought would still be heard over the game's reply."""
         self._may_hurry, self.is_brisk = may_hurry, is_brisk
-        self.wary_replies = 0  # replies to come
+        self.wary_replies = 0  # This many more replies are given longer.
         self._last_ended = -math.inf
 
     def note(self, hearing: Hearing) -> None:
@@ -114,7 +114,7 @@ def _is_short(reply: Reply) -> bool:
 
 
 def _may_grow(reply: Reply, grammar: Grammar, possible: Ends | None) -> bool:
-    """Whether the words end in a number that more words could make into one that is possible."""
+    """Return whether the words end in a number that more words could make into a possible one."""
     if reply.confidence < _WORTH_WAITING_CHANCE:
         return False
     longer = numerals.continuations(grammar.language, tuple(reply.words.split()))

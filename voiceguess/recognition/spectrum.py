@@ -1,4 +1,4 @@
-"""Mel cepstra: the shape of the spectrum every 10 ms, as pocketsphinx's model was trained on."""
+"""This module gives mel cepstra: the spectrum's shape every 10 ms, as pocketsphinx expects it."""
 
 from functools import lru_cache
 
@@ -11,10 +11,10 @@ _WINDOW, _HOP, _FFT = 410, 160, 512
 _BANDS, _LOWEST, _HIGHEST = 25, 130, 6800
 _COEFFICIENTS, _LIFTER = 13, 22
 
-EMPHASIS = 0.97  # of each sample is taken from the next, which lifts the high pitches
+EMPHASIS = 0.97  # This share of each sample is taken from the next, which lifts the high pitches.
 _PEAK = 16_000
-_DITHER = 15  # the model has never met digital silence
-_NOISE_SHARE = 0.2  # of the frames, the quietest, that are taken to be noise alone
+_DITHER = 15  # Noise is added because the model has never met digital silence.
+_NOISE_SHARE = 0.2  # This share of the frames, the quietest, is taken to be noise alone.
 _OVER_SUBTRACTION, _LEAST_GAIN = 2.0, 0.15
 
 # One word is too little to tell the room from the speech, so its own mean is blended with the
@@ -24,14 +24,14 @@ _OWN_MEAN_WEIGHT = 0.35
 
 
 def levelled(samples: Samples) -> Array:
-    """At one loudness, on the scale of 16-bit audio, with faint and repeatable noise added."""
+    """Return the sound at one loudness, on a 16-bit scale, with faint and repeatable noise."""
     samples = np.pad(samples - samples.mean(), (0, max(0, 4 * _WINDOW - len(samples))))
     dither = np.random.default_rng(0).standard_normal(len(samples), np.float32) * _DITHER
     return samples * np.float32(_PEAK / max(float(np.abs(samples).max()), 1e-9)) + dither
 
 
 def bands(levelled: Array) -> Array:
-    """Power in each mel band of each frame."""
+    """Return the power in each mel band of each frame."""
     emphasised = np.append(levelled[0], levelled[1:] - EMPHASIS * levelled[:-1])
     frames = sliding_window_view(emphasised, _WINDOW)[::_HOP] * np.hamming(_WINDOW)
     return np.asarray(np.abs(np.fft.rfft(frames, _FFT)) ** 2 @ _filters())
@@ -43,7 +43,7 @@ def noise_in(bands: Array) -> Array:
 
 
 def cepstra(bands: Array) -> Array:
-    """With steady noise subtracted."""
+    """Return the cepstra of the bands, with steady noise subtracted."""
     padded = np.pad(bands, ((1, 1), (0, 0)), "edge")
     smooth = (padded[:-2] + 2 * padded[1:-1] + padded[2:]) / 4
     gain = np.maximum(1 - _OVER_SUBTRACTION * noise_in(bands) / smooth, _LEAST_GAIN)
@@ -52,7 +52,7 @@ def cepstra(bands: Array) -> Array:
 
 
 def features(cepstra: Array) -> Array:
-    """Each frame, its rate of change, and the change in that: 39 numbers."""
+    """Return 39 numbers for each frame: its cepstra, and their first and second differences."""
     still = cepstra - _OWN_MEAN_WEIGHT * cepstra.mean(axis=0) - (1 - _OWN_MEAN_WEIGHT) * _USUAL_MEAN
     at = np.pad(still, ((3, 3), (0, 0)), "edge")
     change, bend = at[5:-1] - at[1:-5], (at[6:] - at[2:-4]) - (at[4:-2] - at[:-6])
@@ -60,13 +60,13 @@ def features(cepstra: Array) -> Array:
 
 
 def in_context(features: Array) -> Array:
-    """Each frame beside some before it, with which a room may still be ringing, and one after."""
+    """Return each frame beside one after it, and some before with which a room may still ring."""
     at = np.pad(features[:, :_COEFFICIENTS], ((12, 5), (0, 0)), "edge")
     return np.hstack([features, *(at[12 + lag :][: len(features)] for lag in (-12, -8, -4, 5))])
 
 
 def triangles(edges: Array, frequencies: Array) -> Array:
-    """One filter of unit area for each three neighbouring edges."""
+    """Return one filter of unit area for each three neighbouring edges."""
     low, middle, high = edges[:-2], edges[1:-1], edges[2:]
     rising = (frequencies[:, None] - low) / (middle - low)
     falling = (high - frequencies[:, None]) / (high - middle)
@@ -74,7 +74,7 @@ def triangles(edges: Array, frequencies: Array) -> Array:
 
 
 def band_edges() -> Array:
-    """In hertz."""
+    """Return the edges of the mel bands, in hertz."""
     return np.asarray(np.geomspace(700 + _LOWEST, 700 + _HIGHEST, _BANDS + 2) - 700)
 
 
@@ -86,7 +86,7 @@ def _filters() -> Array:
 
 @lru_cache
 def cosines(lifted: bool = True) -> Array:
-    """The matrix that turns the logarithms of bands into cepstra."""
+    """Return the matrix that turns the logarithms of bands into cepstra."""
     order = np.arange(_COEFFICIENTS)
     basis = np.cos(np.pi * order * (np.arange(_BANDS)[:, None] + 0.5) / _BANDS)
     lifter = 1 + lifted * _LIFTER / 2 * np.sin(np.pi * order / _LIFTER)

@@ -1,4 +1,4 @@
-"""The recogniser that needs no teaching: pocketsphinx, weighed at `best` against whisper."""
+"""This recogniser needs no teaching. It uses pocketsphinx, and at `best` whisper as well."""
 
 from __future__ import annotations
 
@@ -23,27 +23,28 @@ from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.recogniser import ScoredWords
 from voiceguess.recognition.sphinx.scoring import SphinxScorer, SphinxScores
 
-if TYPE_CHECKING:  # so that `basic` loads nothing of whisper's
+if TYPE_CHECKING:  # The level `basic` must load nothing of whisper's.
     from voiceguess.recognition.whisper.scoring import WhisperScorer, WhisperScores
 
-# Outside these, whisper all but never changes the verdict.
+# Outside these chances, whisper all but never changes the verdict.
 _HOPELESS_CHANCE, _CERTAIN_CHANCE = 0.0005, 0.997
-_NEARLY_CERTAIN_CHANCE = 0.985  # in haste, enough for one word; talk is easily forced into two
-_LONGEST_RETRY_SECS = 1.5  # hearing a longer utterance twice would keep the player waiting
-_MOST_PROPOSALS = 4  # of whisper's readings, for pocketsphinx to score
-_ONE_WORD_SECS = 0.6  # anything longer may be a sentence that pocketsphinx does not listen for
-_HIGH_PITCH_HZ = 230  # few adults speak above this, and most children do
-_SMALLER_THROAT_TIMES = 1.2  # how much higher a child's resonances lie
-_FRAME = 640  # samples: 40 ms, which holds three periods of the lowest voice
+# In haste this is enough for one word, but not for two, into which talk is easily forced.
+_NEARLY_CERTAIN_CHANCE = 0.985
+_LONGEST_RETRY_SECS = 1.5  # Hearing a longer utterance twice would keep the player waiting.
+_MOST_PROPOSALS = 4  # Pocketsphinx scores this many of whisper's readings.
+_ONE_WORD_SECS = 0.6  # Anything longer may be a sentence that pocketsphinx does not listen for.
+_HIGH_PITCH_HZ = 230  # Few adults speak above this, and most children do.
+_SMALLER_THROAT_TIMES = 1.2  # A child's resonances lie this much higher.
+_FRAME = 640  # These 40 ms hold three periods of the lowest voice.
 
 
 @dataclass(frozen=True)
 class Partial:
-    """When words are too few for the sound, as "yes" is for "I can't say yes". All must hold."""
+    """Words are too few for a sound, as "yes" is for "I can't say yes", if it exceeds all these."""
 
-    least_secs: float = 0.9  # a word and a ringing room take no longer
-    phone_secs: float = 0.25  # three times the usual pace
-    left_over_secs: float = 0.15  # of loud sound outside the words; a drawled vowel leaves none
+    least_secs: float = 0.9  # A word and a ringing room take no longer.
+    phone_secs: float = 0.25  # This is three times as long as a phone usually takes.
+    left_over_secs: float = 0.15  # This is loud sound outside the words. A drawled vowel has none.
 
 
 _PARTIAL = Partial()
@@ -58,11 +59,11 @@ class SpeechRecogniser:
         whisper: WhisperScorer | None = None,
         networks: Mapping[str, Network] | None = None,
     ) -> None:
-        """With whisper this is `best`; without, `basic`."""
+        """With whisper this is the level `best`, and without it `basic`."""
         networks = networks or fitted.load(lexicon.language)
         self.sphinx, self._whisper = SphinxScorer(lexicon, networks["adapter"]), whisper
         self._basic, self._best = networks["basic"], networks["best"]
-        self.encoder = whisper.whisper if whisper else None  # taught words borrow it
+        self.encoder = whisper.whisper if whisper else None  # Taught words borrow this.
 
     def prepare(self, grammar: Grammar) -> None:
         self.sphinx.prepare(grammar)
@@ -110,7 +111,7 @@ class SpeechRecogniser:
     def ask_whisper(
         self, utterance: Utterance, grammar: Grammar, by_sphinx: SphinxScores
     ) -> WhisperScores:
-        """Each recogniser is made to score what the other proposed."""
+        """Return whisper's scores, and have each recogniser score what the other proposed."""
         assert self._whisper
         suggested = [reading.words for reading in confidence.contenders(by_sphinx)]
         by_whisper = self._whisper.hear(utterance, grammar, suggested)
@@ -122,7 +123,10 @@ class SpeechRecogniser:
 
 
 def normalise_vocal_tract(samples: Samples) -> Samples | None:
-    """A high voice played slower, as from a larger throat. None for any other voice."""
+    """Return a high voice played slower, so that it is more like the adults' that models know.
+
+    Return None for any other voice.
+    """
     frames = np.pad(samples, (0, -len(samples) % _FRAME)).reshape(-1, _FRAME)
     loud = frames[frames.std(axis=1) >= frames.std(axis=1).max() / 2]
     likeness = np.fft.irfft(np.abs(np.fft.rfft(loud, 2 * _FRAME)) ** 2)
@@ -134,22 +138,23 @@ def normalise_vocal_tract(samples: Samples) -> Samples | None:
 
 
 def _certain(language: Language, heard: ScoredWords, utterance: Utterance) -> float:
-    """The chance above which these words need no second opinion."""
+    """Return the chance above which these words need no second opinion."""
     if any(language.rules.has(word, "strange_to_whisper") for word in heard.words):
         return SURE
     if any(is_number_word(language, word) for word in heard.words):
-        return 1.0  # the turn waits after a number, so it costs no time
+        return 1.0  # The turn waits after a number anyway, so asking costs no time.
     is_one_word = len(heard.words) < 2
     return _NEARLY_CERTAIN_CHANCE if utterance.in_haste and is_one_word else _CERTAIN_CHANCE
 
 
 def _reconciled(alone: ScoredWords, both: ScoredWords, grammar: Grammar) -> ScoredWords:
-    """What the two recognisers make of it together, given what pocketsphinx made of it alone."""
+    """Return the two recognisers' joint result, adjusted for what pocketsphinx heard alone."""
     before, after = (grammar.understand(each.words) for each in (alone, both))
     is_reversed = before.meaning in OPPOSITE and after.meaning is OPPOSITE[before.meaning]
     if is_reversed and alone.confidence > DOUBTFUL:
         return both.doubted()
     stands = before.sense == after.sense and not after.sense.values and both.confidence > DOUBTFUL
-    if stands and alone.confidence > _NEARLY_CERTAIN_CHANCE:  # whisper must do more than hesitate
+    # To overrule pocketsphinx, whisper must do more than hesitate.
+    if stands and alone.confidence > _NEARLY_CERTAIN_CHANCE:
         return replace(both, confidence=max(both.confidence, SURE))
     return both

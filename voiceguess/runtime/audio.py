@@ -1,4 +1,4 @@
-"""The one owner of a game's card, player and listener."""
+"""`LiveAudio` is the one owner of a game's card, player and listener."""
 
 import logging
 from collections.abc import Callable, Iterable
@@ -16,7 +16,7 @@ from voiceguess.speaking.player import Player
 from voiceguess.speaking.script import Cue, Item
 from voiceguess.speaking.speech import LineTooLong, Speech
 
-_MUTED_AFTER_SECS = 5.0  # of nothing but zeros during the player's turn
+_MUTED_AFTER_SECS = 5.0  # A microphone is muted if it gives only zeros for this much of a turn.
 
 
 class LiveAudio(Audio):
@@ -31,11 +31,11 @@ class LiveAudio(Audio):
     ) -> None:
         """`chimes` opens the speaker even with no speech."""
         self.wants_microphone = settings.needs_microphone
-        self.tap: Callable[[Block], None] = lambda block: None  # sees every block as it comes
+        self.tap: Callable[[Block], None] = lambda block: None  # This sees every block as it comes.
         self._settings, self._inbox = settings, inbox
         self._speaks = settings.speaks
         self._status = Status()
-        self._last_sound = inbox.now()  # when the microphone last gave anything but zeros
+        self._last_sound = inbox.now()  # This is when the microphone last gave anything but zeros.
         self._warned_of_zeros = False
         self._input = speech_input
         wiring = Wiring(
@@ -71,7 +71,7 @@ class LiveAudio(Audio):
             self._input.invite()
 
     def watch(self, waiting_since: float) -> None:
-        """Take stock of the microphone. It is read once a step, so that it holds still in one."""
+        """Read the microphone's state. This is done once a step, so it never changes in one."""
         if self._input:
             status = self._input.status
             self.can_hear = "microphone" in self._status.open and not status.deaf
@@ -101,7 +101,7 @@ class LiveAudio(Audio):
         before, self._status = self._status, status
         lost = [side for side in status.faults if side not in before.faults]
         if not self._speaks:
-            lost = [side for side in lost if side != "speaker"]  # it was only for the chime
+            lost = [side for side in lost if side != "speaker"]  # It was only for the chime.
         if lost:
             causes = " ".join(dict.fromkeys(status.faults[side] for side in lost))
             keys = self._words("any_key" if self._settings.input == "switch" else "type_instead")

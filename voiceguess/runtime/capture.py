@@ -1,4 +1,4 @@
-"""Listening live. One thread takes the game's own voice out of the stream; another hears it."""
+"""Live listening has two threads. One takes the game's own voice out, and one hears the rest."""
 
 import logging
 from collections import deque
@@ -24,7 +24,7 @@ from voiceguess.runtime.speech_input import InputStatus
 from voiceguess.settings import Settings
 from voiceguess.turns.signals import Pressed, Uttered, VoiceBegan
 
-_MOST_BACKLOG = 10 * RATE  # samples; by then a reply is too stale to act on
+_MOST_BACKLOG = 10 * RATE  # After this many samples, a reply is too stale to act on.
 _NO_LOCK = nullcontext()
 
 
@@ -59,8 +59,9 @@ class Capture:
         self._deaf, self._urgent = False, True
         self._other_talk = OtherTalk(settings.patience)
         self._questions: deque[_Question] = deque(maxlen=50)
-        self._start = 0.0  # the moment at which the stream would have begun, had it no gaps
-        self._received = self._fed = 0  # samples, since a card's blocks may be of any size
+        self._start = 0.0  # This is when the stream would have begun, if it had no gaps.
+        # These count samples, since a card's blocks may be of any size.
+        self._received = self._fed = 0
         self._listener = inbox.hire("listener", self._listen)
         self._canceller = inbox.hire("echo canceller", self._cancel_echo)
 
@@ -84,7 +85,7 @@ class Capture:
         self._listener.close()
 
     def _cancel_echo(self, blocks: Iterator[Block]) -> None:
-        skipped = dropped = 0  # in all, and in the present gap
+        skipped = dropped = 0  # These count the samples lost in all, and in the present gap.
         for block in blocks:
             if self._deaf or not self._questions:
                 skipped += len(block.heard)
@@ -146,7 +147,7 @@ class Capture:
             late = self._inbox.now() - self._start - utterance.ended
             logging.info("%.2f s after %.2f s of voice: %s", late, utterance.seconds, reply)
             if was_cancelling and not self._guard.cancelling:
-                was_cancelling = False  # it is said once
+                was_cancelling = False  # The advice is given only once.
                 advice = line(self._settings.locale, "notice.own_voice").shown
                 self._inbox.put(Notice(advice, advice))
 
@@ -160,7 +161,7 @@ class Capture:
             yield block.heard
 
     def _question_at(self, seconds: float) -> _Question:
-        """The one that was open this far into the stream."""
+        """Return the question that was open this far into the stream."""
         questions = list(self._questions)
         earlier = [each for each in questions if each.asked <= self._start + seconds]
         return earlier[-1] if earlier else questions[0]

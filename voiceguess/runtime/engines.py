@@ -1,4 +1,4 @@
-"""Each language's recogniser and speech processes: started when needed, and shared by all games."""
+"""Each language's recogniser and voices start when they are needed, and all games share them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from voiceguess.runtime.inbox import Inbox
 from voiceguess.runtime.machine import Machine
 from voiceguess.settings import Settings
 
-if TYPE_CHECKING:  # the typed game loads no audio library
+if TYPE_CHECKING:  # The typed game loads no audio library.
     from voiceguess.listening.utterance import Utterance
     from voiceguess.recognition.interpreting import Interpreter
     from voiceguess.recognition.recogniser import Recogniser, ScoredWords
@@ -29,7 +29,7 @@ class Engines:
         report: Callable[[str], None],
         many: bool = False,
     ) -> None:
-        """`many` is for more games than one."""
+        """`many` says that more than one game will share these engines."""
         self._many = many
         self._machine, self._settings, self._report = machine, settings, report
         self._speech: dict[Language, Speech] = {}
@@ -47,16 +47,16 @@ class Engines:
             return self._speech[language]
 
     def speech_input(self, settings: Settings, inbox: Inbox) -> SpeechInput:
-        """For one game, with that game's settings."""
+        """Return the input for one game, with that game's settings."""
         from voiceguess.runtime.capture import Capture
 
         load = self.loader(settings.locale) if settings.input == "voice" else None
-        # Threads that do sums at once only hinder each other, and make a reply late.
+        # Threads that compute at the same time only hinder each other, and make a reply late.
         lock = self._computing if self._many else contextlib.nullcontext()
         return Capture(settings, inbox, load, lock)
 
     def loader(self, language: Language) -> Callable[[], Recogniser]:
-        """Raises at once for a bad profile or phrase. The slow part is left to what is returned."""
+        """Return a function that does the slow loading. A bad profile or phrase raises at once."""
         with self._lock:
             if language not in self._recognisers:
                 load = self._machine.loader(self._settings.speaking(language), self._report)
@@ -69,7 +69,7 @@ class Engines:
 
 
 class _Shared:
-    """A recogniser that hears one utterance at a time. It keeps nothing from one to the next."""
+    """This recogniser hears one utterance at a time, and keeps nothing from one to the next."""
 
     interpreter: type[Interpreter]
 
@@ -92,7 +92,7 @@ class _Shared:
 
     @contextlib.contextmanager
     def _borrowed(self) -> Iterator[Recogniser]:
-        """One that fails may be left in mid-utterance, so it is not put back for the next game."""
+        """Lend the recogniser out. One that fails may be in mid-utterance, so it is dropped."""
         with self._lock:
             recogniser, self._loaded = self._loaded or self._load(), None
             yield recogniser

@@ -1,4 +1,4 @@
-"""Saying something and waiting for one sound in reply, for `check` and `teach`."""
+"""An interview says something and waits for one sound in reply, for `check` and `teach`."""
 
 import contextlib
 import threading

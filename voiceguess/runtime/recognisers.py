@@ -1,4 +1,4 @@
-"""Choosing the recogniser that the settings ask for."""
+"""This module chooses the recogniser that the settings ask for."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], Recogniser]:
-    """Raises at once for a bad profile or phrase. The slow part is left to what is returned."""
+    """Return a function that does the slow loading. A bad profile or phrase raises at once."""
     profile = profiles.load(settings.profile) if settings.profile else None
     lexicon = cache(lambda: Lexicon(settings.locale, settings.pronunciations))
     if settings.phrases:

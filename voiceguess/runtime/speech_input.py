@@ -1,4 +1,4 @@
-"""What a game needs of whoever listens for it. What they hear, they put in its inbox."""
+"""A speech input listens for one game, and puts what it hears in that game's inbox."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -11,9 +11,9 @@ from voiceguess.language.grammar import Grammar
 @dataclass(frozen=True)
 class InputStatus:
     deaf: bool = False
-    urgent: bool = True  # a reply may be about to end
-    cancelling: bool = False  # the game's own voice is kept out of what is heard
-    amid_talk: bool = False  # other talk is going on all the while
+    urgent: bool = True  # A reply may be about to end.
+    cancelling: bool = False  # The game's own voice is being kept out of what is heard.
+    amid_talk: bool = False  # Other talk is going on all the while.
 
 
 class SpeechInput(Protocol):
@@ -25,9 +25,9 @@ class SpeechInput(Protocol):
     def hear(self, block: Block) -> None: ...
 
     def expect(self, grammar: Grammar, possible: Ends | None = None) -> None:
-        """A question has just been asked."""
+        """Note that a question has just been asked."""
 
     def invite(self) -> None:
-        """A voice is about to come, so it need not be plainly nearer than other talk."""
+        """Expect a voice, which then need not be plainly nearer than other talk."""
 
     def close(self) -> None: ...

@@ -1,4 +1,4 @@
-"""Choosing the voice that the settings ask for, and the one to fall back on."""
+"""This module chooses the voice that the settings ask for, and the one to fall back on."""
 
 import contextlib
 import threading
@@ -18,14 +18,15 @@ _INSTEAD = "Using the usual one."
 
 
 def two_voices(language: Language, name: str, report: Callable[[str], None]) -> list[Voice]:
-    """One to speak, and one to render ahead."""
+    """Return one voice to speak, and one to render ahead."""
     if name.strip().lower() == natural_voice.NAME:
         if language is ENGLISH:
             return _natural(report)
         report(f"The natural voice speaks only English. {_INSTEAD}")
         name = ""
     voices = [SystemVoice(language), SystemVoice(language)]
-    with contextlib.suppress(AudioProblem):  # it is reported when the first line fails too
+    # The problem is reported when the first line fails too.
+    with contextlib.suppress(AudioProblem):
         if name and not all(voice.choose(name) for voice in voices):
             kind = "voice" if language is ENGLISH else f"voice for {language.name}"
             report(f'No {kind} is called "{name}"; see `voiceguess voices`. {_INSTEAD}')
@@ -45,7 +46,7 @@ def _natural(report: Callable[[str], None]) -> list[Voice]:
 
 
 class _WithFallback:
-    """Gives way to the system's voice for good, once it or its twin has failed."""
+    """This gives way to the system's voice for good, once it or its twin has failed."""
 
     def __init__(self, voice: Voice, failed: threading.Lock, report: Callable[[str], None]) -> None:
         """Whichever fails first takes the lock, which is never released."""

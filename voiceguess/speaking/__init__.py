@@ -1,1 +1,1 @@
-"""Text to samples, and samples to the speaker in order. Knows nothing of the game."""
+"""This package turns text into samples, and plays them in order. It knows nothing of the game."""

@@ -1,4 +1,4 @@
-"""A slow voice's lines, kept on disk between runs. Trouble with the disk only makes it slower."""
+"""This keeps a slow voice's lines on disk between runs. A faulty disk only slows it down."""
 
 import contextlib
 import hashlib
@@ -12,7 +12,7 @@ import soundfile
 from voiceguess.devices.samples import PLAY_RATE, Samples
 from voiceguess.speaking.voice import Voice
 
-FORMAT = 1  # in each file's name; it changes whenever the lines would sound different
+FORMAT = 1  # This is in each file's name. Change it whenever the lines would sound different.
 
 
 class DiskCached:
@@ -22,7 +22,7 @@ class DiskCached:
     """
 
     def __init__(self, voice: Voice, folder: Path, name: str, most_bytes: int = 20_000_000) -> None:
-        """`name` tells this voice from any other. 20 MB holds about ten minutes."""
+        """`name` tells this voice from any other. The default of 20 MB holds about ten minutes."""
         self._voice, self._folder, self._name, self._most_bytes = voice, folder, name, most_bytes
 
     def render(self, text: str, speed: float) -> Samples:
@@ -52,7 +52,7 @@ class DiskCached:
         self._prune()
 
     def _prune(self) -> None:
-        """The least recently used lines go first."""
+        """Delete the least recently used lines until the rest fit."""
         files = [(file.stat(), file) for file in self._folder.glob("format-*")]
         total = 0
         for status, file in sorted(files, key=lambda each: -each[0].st_mtime_ns):

@@ -1,4 +1,4 @@
-"""The child process in which Piper renders lines to files. Only it imports Piper, which is GPL."""
+"""In this child process Piper renders lines to files. Nothing else imports Piper, which is GPL."""
 
 import io
 import json
@@ -12,28 +12,29 @@ import soundfile
 
 from voiceguess.devices.child import Parent
 
-_FIXED_SHARE = 0.2  # of a line's length, which Piper's length_scale does not stretch
+_FIXED_SHARE = 0.2  # Piper's length_scale does not stretch this share of a line's length.
 _BETWEEN_SENTENCES_SECS = 0.15
 
 
 def libraries() -> tuple[Any, Any]:
-    """ONNX Runtime, and Piper, which imports it. Neither may be imported in any other way."""
+    """Return ONNX Runtime, and Piper, which imports it. Never import either in any other way."""
     # Unless this is set before the import, ONNX Runtime reports to Microsoft.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime  # noqa: TID251
     import piper  # noqa: TID251
 
-    onnxruntime.disable_telemetry_events()  # for Windows' own tracing, which ignores the variable
+    # This is for Windows' own tracing, which ignores the variable.
+    onnxruntime.disable_telemetry_events()
     return onnxruntime, piper
 
 
 @cache
 def loaded(file: str) -> Any:
-    """This changes the current folder."""
+    """Return the voice in this file. Loading it changes the current folder."""
     onnxruntime, piper = libraries()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the other cores are for hearing
-    options.enable_cpu_mem_arena = False  # or it keeps whatever its longest line needed
+    options.intra_op_num_threads = 1  # The other cores are for hearing.
+    options.enable_cpu_mem_arena = False  # An arena would keep whatever the longest line needed.
     # Optimising takes over a second, and makes this model no faster.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
@@ -61,11 +62,12 @@ def serve(request: dict[str, Any]) -> None:
         if phonemes
     ]
     soundfile.write(wav := io.BytesIO(), np.concatenate(sentences), rate, "FLOAT", format="WAV")
-    Path(request["file"]).write_bytes(wav.getvalue())  # libsndfile would not say why it failed
+    # Python writes the file, because libsndfile would not say why it failed.
+    Path(request["file"]).write_bytes(wav.getvalue())
 
 
 def _unlike_a_teen(phonemes: list[str]) -> list[str]:
-    """A question stresses its last syllable, turning "sixty?" into "sixteen?"."""
+    """Return the phonemes with a last "ty?" unstressed, or "sixty?" would sound like "sixteen?"."""
     return [*phonemes[:-3], *"di."] if phonemes[-3:] == [*"ti?"] else phonemes
 
 

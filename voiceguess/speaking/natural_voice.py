@@ -1,4 +1,4 @@
-"""Piper's neural voice, which is optional."""
+"""The natural voice is Piper's neural one, and is optional."""
 
 import importlib.util
 from pathlib import Path
@@ -12,7 +12,7 @@ INSTALL = (
     "Install voiceguess with its extra, as in `pip install '.[natural]'`, "
     "or run `./scripts/play --voice natural`."
 )
-# It takes a fifth of a core here, and a small computer may be ten times slower.
+# It takes a fifth of a core where it was measured, and a small computer may be ten times slower.
 _RENDERING = Rendering(deadline_secs=10, letters_a_sec=5)
 
 
@@ -21,7 +21,7 @@ def is_installed() -> bool:
 
 
 def model_file() -> Path:
-    """Raises AudioProblem unless the voice is ready to use."""
+    """Return the voice's model. Raise AudioProblem unless the voice is ready to use."""
     if not is_installed():
         raise AudioProblem(f"The natural voice needs piper-tts. {INSTALL}")
     folder = NATURAL_VOICE.find()

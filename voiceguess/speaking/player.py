@@ -1,4 +1,4 @@
-"""Speaks scripts in order, and renders ahead the lines that may come next."""
+"""The player speaks scripts in order, and renders ahead the lines that may come next."""
 
 import contextlib
 import logging
@@ -20,11 +20,11 @@ from voiceguess.speaking.speech import LineTooLong, Speech
 
 @dataclass(frozen=True)
 class Delivery:
-    between_lines_secs: float = 0.18  # a breath
-    note_secs: float = 0.04  # short enough to talk over
-    cue_level: float = 0.12  # well below the voice
-    tries: int = 2  # an engine that has hung or crashed usually works once it is restarted
-    rest_secs: float = 30.0  # one that still fails is left alone, so as not to hold up the game
+    between_lines_secs: float = 0.18  # This is the length of a breath.
+    note_secs: float = 0.04  # A note is short enough to talk over.
+    cue_level: float = 0.12  # A cue is well below the voice.
+    tries: int = 2  # An engine that has hung or crashed usually works once it is restarted.
+    rest_secs: float = 30.0  # One that still fails is left alone, so as not to hold up the game.
 
 
 _DELIVERY = Delivery()
@@ -41,8 +41,9 @@ class Player:
         """With no speech, only the cues are sounded."""
         self.speed = self.volume = 1.0
         self._card, self._speech, self._report = card, speech, report
-        self._script: list[Item] = []  # the newest; what is left of an older one is dropped
-        self._rest_until = 0.0  # zero while the voice works
+        # This is the newest. What is left of an older one is dropped.
+        self._script: list[Item] = []
+        self._rest_until = 0.0  # This is zero while the voice works.
         self._lock = threading.Lock()
         self._speaker = hire("speaker", self._speak)
         self._renderer = hire("renderer", self._render_ahead)
@@ -112,7 +113,7 @@ class Player:
 
     def _render_ahead(self, batches: Iterator[list[str]]) -> None:
         for lines in batches:
-            with contextlib.suppress(AudioProblem):  # a line is tried again if it is ever needed
+            with contextlib.suppress(AudioProblem):  # A line is tried again if it is ever needed.
                 for line in lines:
                     if self._speech and self._renderer.jobs.empty() and not self._rest_until:
                         self._speech.line(line, self.speed, ahead=True)

@@ -1,16 +1,16 @@
-"""What can be given to the speaker. This much is known even to a game with no sound."""
+"""A script is a list of things for the speaker. Even a game with no sound imports this module."""
 
 from collections.abc import Callable
 from enum import Enum
 
 
 class Cue(Enum):
-    """A short, quiet sound. Each is its notes, in hertz."""
+    """A cue is a short, quiet sound. Its value is its notes, in hertz."""
 
     YOUR_TURN = (880, 1320)
     NOT_UNDERSTOOD = (392, 0, 294, 294)
-    LINE_LOST = (220, 220, 0, 220, 220, 0, 220, 220)  # it could not be spoken, so read it
+    LINE_LOST = (220, 220, 0, 220, 220, 0, 220, 220)  # A line was not spoken, and must be read.
 
 
-# A line to speak, a cue to sound, or something to call when all before it has been heard.
+# An item is a line to speak, a cue to sound, or a call to make when all before it has been heard.
 Item = str | Cue | Callable[[], None]

@@ -1,4 +1,4 @@
-"""Two voices and the lines that they have rendered, which any number of games may share."""
+"""`Speech` holds two voices and the lines that they have rendered, for any number of games."""
 
 import threading
 from collections import OrderedDict
@@ -7,19 +7,21 @@ from voiceguess.devices.samples import PLAY_RATE, Samples
 from voiceguess.problems import AudioProblem
 from voiceguess.speaking.voice import Voice
 
-_SHARED_CACHE_SECS = 600  # 53 MB
-_LONGEST_SHARED_LINE = 600  # characters; a number of a thousand digits would hold up other games
+_SHARED_CACHE_SECS = 600  # This takes 53 MB.
+_LONGEST_SHARED_LINE = 600  # A longer line, such as a number of 1,000 digits, holds up other games.
 
 
 class LineTooLong(AudioProblem):
-    """No fault of the voice's."""
+    """The line was too long to speak, which is no fault of the voice's."""
 
 
 class LineCache:
+    """This keeps the lines that have been rendered, and drops the least recently used first."""
+
     def __init__(self, most_secs: float = 120) -> None:
         self._most_samples = most_secs * PLAY_RATE
         self._lines: OrderedDict[tuple[str, float], Samples] = OrderedDict()
-        self._lock = threading.Lock()  # never held while rendering
+        self._lock = threading.Lock()  # This is never held while rendering.
 
     def find(self, text: str, speed: float) -> Samples | None:
         with self._lock:
@@ -45,13 +47,13 @@ class Speech:
         self._cache, self._many = LineCache(_SHARED_CACHE_SECS) if many else LineCache(), many
 
     def line(self, text: str, speed: float, ahead: bool = False) -> Samples:
-        """Raises AudioProblem."""
+        """Return the line's samples, from the cache if possible. This may raise AudioProblem."""
         if self._many and len(text) > _LONGEST_SHARED_LINE:
             raise LineTooLong
         if (samples := self._cache.find(text, speed)) is not None:
             return samples
         voice, lock = self._voices[ahead]
-        with lock:  # by when another game may have had the same line rendered
+        with lock:  # By the time the lock is free, another game may have rendered the same line.
             return self._cache.line(text, speed, voice)
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""The child process in which pyttsx3 renders lines to files."""
+"""In this child process pyttsx3 renders lines to files."""
 
 import contextlib
 import gc
@@ -11,23 +11,23 @@ from voiceguess.devices.child import Parent
 
 DONE = b"d"
 
-_ENGLISH = "en"  # with no voice of its own, it is spoken by whichever there is
-# The first in its list are joke voices.
+_ENGLISH = "en"  # If English has no voice of its own, it is spoken by whichever there is.
+# These are preferred, because the first voices in macOS's list are jokes.
 _PLAIN_ON_MACOS = ("Samantha", "Alex", "Daniel", "Mónica", "Paulina", "Anna", "Thomas", "Amélie")
 
 
 class Listed(NamedTuple):
     id: str
     name: str
-    tags: list[str]  # of its languages, such as fr-ca
+    tags: list[str]  # These name its languages, as fr-ca does.
 
     def speaks(self, tag: str) -> bool:
         return any(own.partition("-")[0] == tag.partition("-")[0] for own in self.tags)
 
 
 def serve(pyttsx3: Any, request: dict[str, Any], known: dict[str, str | None]) -> dict[str, Any]:
-    """`known` keeps what is slow to find out, from one line to the next."""
-    # A fresh engine each time: a reused one hangs, or on Windows speaks only once.
+    """Render a line, or list the voices. `known` caches the slow choice of a language's voice."""
+    # Each line gets a fresh engine, since a reused one hangs, or on Windows speaks only once.
     # pyttsx3.init() would hand back the old one.
     engine = pyttsx3.Engine()
     tag = request["language"]
@@ -57,7 +57,7 @@ def _run_espeak(engine: Any, errors: list[BaseException]) -> None:
         errors.append(unraisable.exc_value)
         engine.proxy._driver.endLoop()
 
-    # It writes the file in a callback from C, where an exception would leave the loop running.
+    # Espeak writes the file in a callback from C, where an exception would leave the loop running.
     usual, sys.unraisablehook = sys.unraisablehook, failed
     # runAndWait() would end espeak's loop before the file is written. This driver ends the
     # loop itself, once it has been. Those of macOS and Windows would never end theirs.
@@ -75,7 +75,7 @@ def voices(engine: Any) -> list[Listed]:
     listed = []
     for token in engine.proxy._driver._tts.GetVoices():
         name, tags = token.Id.rpartition("\\")[2], []
-        with contextlib.suppress(Exception):  # COM's errors have no class on other platforms
+        with contextlib.suppress(Exception):  # COM's errors have no class on other platforms.
             name = token.GetDescription()
             codes = token.GetAttribute("Language").split(";")
             tags = [_tag(locale.windows_locale.get(int(code, 16), "")) for code in codes]
@@ -84,8 +84,8 @@ def voices(engine: Any) -> list[Listed]:
 
 
 def voice_for(engine: Any, tag: str) -> str | None:
-    """The one to use in place of the system's choice: "" if that will do, and None if none will."""
-    has_a_choice = engine.driver_name in ("sapi5", "nsss")  # espeak always starts in English
+    """Return the voice for a language: "" if the system's choice will do, and None if none will."""
+    has_a_choice = engine.driver_name in ("sapi5", "nsss")  # Espeak always starts in English.
     if tag == _ENGLISH and not has_a_choice:
         return ""
     fit = [voice for voice in voices(engine) if voice.speaks(tag)]

@@ -1,4 +1,4 @@
-"""The system's own voice, through pyttsx3."""
+"""This module speaks in the system's own voice, through pyttsx3."""
 
 from typing import Any
 
@@ -16,11 +16,11 @@ class SystemVoice(ChildVoice):
         self._language = language
 
     def voices(self) -> list[list[str]]:
-        """The id and the name of each voice on this system. For English any voice will do."""
+        """Return the id and the name of each voice for the language. For English any will do."""
         return list(self._request({"all": self._language is ENGLISH})["voices"])
 
     def choose(self, name: str) -> bool:
-        """Speak as the voice that has this in its name. False if there is none."""
+        """Speak as the voice that has this in its name, and return whether there is one."""
         matches = [voice for voice in self.voices() if name.lower() in " ".join(voice).lower()]
         exact = [voice for voice in matches if name.lower() in map(str.lower, voice)]
         self._voice = (exact + matches)[0][0] if matches else ""

@@ -1,4 +1,4 @@
-"""A speech engine in a child process, which renders each line to a file before a deadline."""
+"""A voice renders text to samples. A real one runs in a child process, and has a deadline."""
 
 import contextlib
 import json
@@ -21,32 +21,35 @@ from voiceguess.problems import AudioProblem
 
 # Windows obeys <tags> in the text, and macOS and espeak obey [[commands]].
 _NOT_SPEECH = re.compile(r"[^\w .,:;!?'-]")
-_NO_ROOM = re.compile(r"\[Errno (?:27|28|69|122)\]")  # a file too large, a full disk, a quota
+# These mean a file too large, a full disk, or a quota.
+_NO_ROOM = re.compile(r"\[Errno (?:27|28|69|122)\]")
 _MAKE_ROOM = "Check that the temporary folder has room, and can be written to."
 _CLOSED = "The speech engine has been closed."
 _ANOTHER_VOICE = "Try another --voice."
 
 
 class Voice(Protocol):
-    """Used by one thread at a time, though any may close it. A failure raises AudioProblem."""
+    """One thread at a time uses a voice, though any may close it. A failure raises AudioProblem."""
 
     def render(self, text: str, speed: float) -> Samples:
-        """The whole line at PLAY_RATE, with no silence at either end."""
+        """Return the whole line at PLAY_RATE, with no silence at either end."""
 
     def close(self) -> None: ...
 
 
 @dataclass(frozen=True)
 class Rendering:
-    words_a_minute: int = 180  # an unhurried pace
-    deadline_secs: float = 3.0  # a line takes a hundredth of this, so the engine has hung
+    words_a_minute: int = 180  # This is an unhurried pace.
+    deadline_secs: float = 3.0  # A line takes a hundredth of this, so by then the engine has hung.
     start_secs: float = 30.0  # It may have to load from a cold disk, past a virus scan.
-    letters_a_sec: int = 200  # a long line has more time, at this rate
-    audible_level: float = 0.004  # below this is the engine's own padding
-    least_share: float = 0.25  # of the time that the words should take; less was cut off
+    letters_a_sec: int = 200  # A long line is given more time, at this rate.
+    audible_level: float = 0.004  # Anything fainter is the engine's own padding.
+    least_share: float = 0.25  # A line with less of the time that its words need was cut off.
 
 
 class ChildVoice:
+    """This has a speech engine in a child process render each line to a file."""
+
     def __init__(self, module: str, voice: str, fix: str, tuning: Rendering) -> None:
         """`module` is the child, `voice` is passed to it, and `fix` is for one that won't start."""
         self._module, self._voice, self._fix, self._tuning = module, voice, fix, tuning
@@ -54,14 +57,14 @@ class ChildVoice:
         self._closed = self._has_answered = False
         self._child: Child | None = None
         self._folder: tempfile.TemporaryDirectory[str] | None = None
-        with contextlib.suppress(AudioProblem):  # the first line tries again, and reports it
+        with contextlib.suppress(AudioProblem):  # The first line tries again, and reports it.
             self._running()
 
     def render(self, text: str, speed: float) -> Samples:
         pace, file = round(self._tuning.words_a_minute * speed), self._empty_file()
         line = {"text": _NOT_SPEECH.sub(" ", text), "file": str(file), "rate": pace}
         error = self._request(line | {"speed": speed, "voice": self._voice}).get("error", "")
-        if error:  # the line may have been spoken all the same
+        if error:  # The line may have been spoken all the same.
             logging.info("the speech engine reported %s", error)
         if _NO_ROOM.search(error):
             raise _fault(f"failed ({error})")
@@ -85,7 +88,7 @@ class ChildVoice:
                 self._folder.cleanup()
 
     def _empty_file(self) -> Path:
-        """Or a failed render would repeat the line before."""
+        """Return a path with no file at it, so that a failed render cannot repeat the last line."""
         try:
             with self._lock:
                 if self._closed:

@@ -1,1 +1,1 @@
-"""Pocketsphinx: decoding against the grammars, and scoring phrases with its acoustic model."""
+"""This package decodes with pocketsphinx, and scores phrases with its acoustic model."""

@@ -1,4 +1,4 @@
-"""Pocketsphinx's acoustic model, opened up: how well each state of speech fits each frame.
+"""This reads pocketsphinx's acoustic model, which says how well each state of speech fits a frame.
 
 The decoder reports only its best path. Confidence needs the scores of the paths that lost, and
 asking the decoder for them takes a slow pass for each; from here they all come at once.
@@ -16,7 +16,7 @@ _FILES = MODEL / "en-us"
 _STREAMS, _DENSITIES, _WIDTH = 3, 128, 13
 # The plain cepstra suffer most from rooms and microphones, so their changes count for more.
 STREAM_WEIGHTS = np.array([0.6, 1.1, 0.9], np.float32)
-_INSIDE, _FIRST, _LAST, _ALONE = range(4)  # a phone's place in its word
+_INSIDE, _FIRST, _LAST, _ALONE = range(4)  # These are a phone's places in its word.
 _FAINTEST = -30.0
 
 
@@ -43,7 +43,7 @@ class AcousticModel:
         self.chance_of_staying = np.diagonal(moves, axis1=1, axis2=2) / moves.sum(axis=2)
 
     def scores(self, features: Array) -> Array:
-        """For each frame, the log likelihood of every state, beside that of the best."""
+        """Return the log likelihood of every state in each frame, less that of the best state."""
         x = features.reshape(-1, _STREAMS, _WIDTH).transpose(1, 2, 0)
         x = np.concatenate([x * x, x, np.ones_like(x[:, :1])], axis=1)
         total = np.zeros((len(self.phone_of_state), len(features)), np.float32)
@@ -58,7 +58,7 @@ class AcousticModel:
         return np.ascontiguousarray((total - total.max(axis=0)).T)
 
     def models(self, words: Sequence[Phones]) -> Iterator[tuple[tuple[int, ...], bool]]:
-        """The models for each phone between its neighbours, and whether it ends a word.
+        """Yield the models for each phone between its neighbours, and whether it ends a word.
 
         A blend has several, and its first stands for it as a neighbour.
         """
@@ -74,7 +74,7 @@ class AcousticModel:
                 at += 1
 
     def _read_phones(self) -> None:
-        """The layout is that of bin_mdef.c in pocketsphinx."""
+        """Read the model's definition, which is laid out as in pocketsphinx's bin_mdef.c."""
         raw = (_FILES / "mdef").read_bytes()
         at = 12 + struct.unpack_from("<i", raw, 8)[0]
         header = struct.unpack_from("<10i", raw, at)

@@ -1,4 +1,4 @@
-"""Pocketsphinx's decoder, which listens first: the best path through the grammar."""
+"""Pocketsphinx's decoder listens first, and proposes the best path through the grammar."""
 
 import contextlib
 import locale
@@ -14,12 +14,12 @@ from voiceguess.recognition.lexicon import Lexicon, unblended
 from voiceguess.recognition.sphinx import word_graph
 
 _TUNING = {
-    "ds": 2,  # its path is scored again with care, so every other frame will do
-    "topn": 2,  # and two Gaussians of each state
+    "ds": 2,  # Its path is scored again with care, so every other frame will do.
+    "topn": 2,  # For the same reason, two Gaussians of each state will do.
     "bestpath": False,
-    "wip": 0.2,  # at the usual 0.65, a grammar of sentences turns one word into three
-    "silprob": 0.1,  # people pause at commas
-    **{"beam": 1e-50, "pbeam": 1e-50, "wbeam": 1e-36},  # any tighter, and some paths never end
+    "wip": 0.2,  # At the usual 0.65, a grammar of sentences turns one word into three.
+    "silprob": 0.1,  # People pause at commas.
+    **{"beam": 1e-50, "pbeam": 1e-50, "wbeam": 1e-36},  # With tighter beams, some paths never end.
 }
 
 
@@ -46,10 +46,10 @@ class Decoder:
         self._decoder.add_fsg(self._searches[grammar], search)
 
     def propose(self, levelled: Array, grammar: Grammar) -> Phrase:
-        """A grammar forces a match, so these words are no proof that they were said."""
+        """Return the best path. A grammar forces a match, so the words may not have been said."""
         self.prepare(grammar)
         self._decoder.activate_search(self._searches[grammar])
-        self._decoder.start_stream()  # deprecated, yet nothing else forgets the last noise
+        self._decoder.start_stream()  # This is deprecated, yet nothing else forgets the last noise.
         self._decoder.start_utt()
         self._decoder.process_raw(levelled.astype(np.int16).tobytes(), full_utt=True)
         self._decoder.end_utt()
@@ -58,8 +58,11 @@ class Decoder:
 
 
 def _for_any_path() -> dict[str, bool]:
-    """Pocketsphinx gives C its paths in UTF-8, which Windows would read in its own code page."""
+    """Return the options with which the model loads from a folder of any name.
+
+    Pocketsphinx gives C its paths in UTF-8, which Windows would read in its own code page.
+    """
     if sys.platform == "win32":
-        with contextlib.suppress(locale.Error):  # before Windows 10, only plain paths work
+        with contextlib.suppress(locale.Error):  # Before Windows 10, only plain paths work.
             locale.setlocale(locale.LC_CTYPE, ".UTF-8")
-    return {"mmap": sys.platform != "win32"}  # mapping a file pays no heed to the locale
+    return {"mmap": sys.platform != "win32"}  # Mapping a file pays no heed to the locale.

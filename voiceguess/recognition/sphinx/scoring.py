@@ -1,4 +1,7 @@
-"""What pocketsphinx makes of an utterance: its proposal, and how each alternative compares."""
+"""This module scores pocketsphinx's proposal for an utterance, and each alternative to it.
+
+Every reply must also beat a garbage model, which is any run of the language's common words.
+"""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -20,22 +23,24 @@ from voiceguess.recognition.sphinx.acoustic_model import AcousticModel
 from voiceguess.recognition.sphinx.decoder import Decoder
 from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
 
-SCALE = 0.15  # frames are far from independent, so their summed log likelihoods overstate
-_LOUD_SHARE = 0.1  # of the peak's power
-_VOWEL_BANDS = 10  # up to some 1,400 Hz, which is below most clatter
-_NUDGE = 0.01  # too small a cost to change the path
+SCALE = 0.15  # Frames are far from independent, so their summed log likelihoods overstate.
+_LOUD_SHARE = 0.1  # A frame with this share of the peak's power is loud.
+_VOWEL_BANDS = 10  # These reach some 1,400 Hz, which is below most clatter.
+_NUDGE = 0.01  # This cost is too small to change the path.
 
 
 @dataclass(frozen=True)
 class Costs:
-    rarity_share: float = 0.5  # of a rival word's rarity; in full, no rare word would be refused
-    word_nats: float = 1.5  # for each word of a sentence, which has many ways to fit by chance
-    unusual_nats: float = 3.0  # or "more" would too often be heard for "lower"
-    stammer_nats: float = 4.0  # it is rarer than the plain word
-    chain_nats: float = 6.0  # for each rival after the first, or a run would explain any noise
-    rare_nats: float = 11.0  # the rarity of a word that common_words.txt lacks
-    most_paths: int = 30  # are given a meaning; the rest are too far behind to matter
-    most_accents: int = 8  # ways to say one phrase
+    # If a common word paid its whole rarity, no rare word would be refused.
+    rarity_share: float = 0.5
+    # Each word of a sentence pays this, as it has many ways to fit by chance.
+    word_nats: float = 1.5
+    unusual_nats: float = 3.0  # Without this, "more" would too often be heard for "lower".
+    stammer_nats: float = 4.0  # A stammer is rarer than the plain word.
+    chain_nats: float = 6.0  # Each further common word pays this, or a run would explain any noise.
+    rare_nats: float = 11.0  # This is the rarity of a word that common_words.txt lacks.
+    most_paths: int = 30  # Only this many are given a meaning, since the rest are too far behind.
+    most_accents: int = 8  # A phrase is tried in at most this many pronunciations.
 
 
 _COSTS = Costs()
@@ -44,13 +49,13 @@ _CONFUSABLE = (("digit", "teen", "tens"), ("comparative", "way", "side"), ("size
 
 @dataclass(frozen=True)
 class Reading:
-    """One thing that the utterance may have been."""
+    """A reading is one thing that the utterance may have been."""
 
     reply: Reply
     score: float
-    sounds: tuple[Phones, ...]  # of each word
-    familiarity: int  # one for being a short reply, and one for being in usual words
-    rarity: float  # in everyday talk, which whisper expects and a game is not
+    sounds: tuple[Phones, ...]  # These are the phones of each word.
+    familiarity: int  # It gets one point for being a short reply, and one for usual words.
+    rarity: float  # This is its rarity in everyday talk, which whisper expects and a game is not.
 
     @property
     def words(self) -> Phrase:
@@ -64,13 +69,13 @@ class Reading:
 @dataclass
 class SphinxScores:
     language: Language
-    readings: dict[Sense, Reading]  # the best for each sense
-    proposed: Sense  # by the decoder
-    garbage: float  # the score of "some other word or words"
-    silence: float  # and of no words at all
-    clarity: float  # decibels of the speech above the noise
+    readings: dict[Sense, Reading]  # This has the best reading for each sense.
+    proposed: Sense  # This is what the decoder proposed.
+    garbage: float  # This is the score of "some other word or words".
+    silence: float  # This is the score of no words at all.
+    clarity: float  # The speech is this many decibels above the noise.
     fits: Array
-    is_loud: Array  # for each frame: whether it is as loud as a vowel
+    is_loud: Array  # This says of each frame whether it is as loud as a vowel.
 
 
 @dataclass(frozen=True)
@@ -145,7 +150,7 @@ class SphinxScorer:
             self._add(found, grammar, paths, self._trellis(paths))
 
     def left_over(self, found: SphinxScores, reading: Reading) -> float:
-        """The seconds of loud sound that this reading has to take for silence."""
+        """Return the seconds of loud sound that this reading has to take for silence."""
         trellis = Trellis(self.acoustics, [reading.sounds])
         free, nudged = (trellis.scores(found.fits, None, c * found.is_loud) for c in (0, _NUDGE))
         return float(free[0] - nudged[0]) / _NUDGE / 100
@@ -184,13 +189,13 @@ class SphinxScorer:
 
 
 def common_words(language: Language) -> list[tuple[str, Phones, float]]:
-    """Each with its sound and its rarity: minus the log of its share of the language."""
+    """Return each common word with its phones and its rarity, which is minus its log frequency."""
     rows = (line.split() for line in lines_of(language, "common_words.txt"))
     return [(word, tuple(sound), float(rarity)) for word, rarity, *sound in rows]
 
 
 def _neighbours(proposal: Phrase, grammar: Grammar) -> list[Phrase]:
-    """The proposal, and what is one word from it: thirteen for thirty, or with a "not" put in."""
+    """Return the proposal and the phrases one word from it, as with thirteen for thirty."""
     words_in = grammar.language.rules.words_in
     families = [words_in(*rules) for rules in _CONFUSABLE]
     is_number = set(proposal) <= set(words_in("numeral"))
@@ -211,5 +216,5 @@ def _neighbours(proposal: Phrase, grammar: Grammar) -> list[Phrase]:
 
 
 def _has_a_stray_number(reply: Reply) -> bool:
-    """No one says "lower eight", which is one word from "below eight"."""
+    """Return whether this is like "lower eight", which is near "below eight" but is never said."""
     return reply.meaning is Meaning.UNCLEAR and "bare_number" in reply.pattern

@@ -1,4 +1,4 @@
-"""Scores many phrases at once: the Viterbi algorithm over a tree of their shared beginnings."""
+"""This scores many phrases at once, by the Viterbi algorithm over a tree of shared beginnings."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -10,14 +10,14 @@ from voiceguess.recognition.lexicon import Phones
 from voiceguess.recognition.sphinx.acoustic_model import AcousticModel
 
 IMPOSSIBLE = np.float32(-1e9)
-_TIMING_WEIGHT = 3.0  # makes implausibly short or long phones cost more than the model says
+_TIMING_WEIGHT = 3.0  # This makes implausibly short or long phones cost more than the model says.
 
 
 class Trellis:
-    """Node 0 is the silence before the phrase. Every other is one state of one phone."""
+    """Node 0 is the silence before the phrase. Every other node is one state of one phone."""
 
     def __init__(self, acoustics: AcousticModel, phrases: Sequence[Sequence[Phones]]) -> None:
-        # By the phone before, its own models, and whether a pause may follow.
+        # A phone's key is the phone before it, its own models, and whether a pause may follow.
         phones: dict[tuple[int, tuple[int, ...], bool], int] = {}
         ends = []
         for phrase in phrases:
@@ -39,14 +39,14 @@ class Trellis:
         leave = _TIMING_WEIGHT * np.log(np.append(1, 1 - staying)).astype(np.float32)
         self.enter = leave[self.parents]
         self._pauses = 3 * (np.flatnonzero(pauses) + 1)
-        self.blends = None  # a column for each different blend of states
+        self.blends = None  # This has a column for each different blend of states.
         if widest > 1:
             each = states.swapaxes(0, 1).reshape(widest, -1)
             self.blends, columns = np.unique(each, axis=1, return_inverse=True)
             self.states = np.append(0, columns)
 
     def blended(self, fits: Array) -> Array:
-        """With the columns that `states` refers to. A blend fits as well as its best state."""
+        """Return the columns that `states` refers to. A blend fits as well as its best state."""
         if self.blends is None:
             return fits
         return np.asarray(reduce(np.maximum, (fits.take(row, axis=1) for row in self.blends)))
@@ -54,7 +54,7 @@ class Trellis:
     def scores(
         self, fits: Array, chain_costs: Array | None = None, silence_costs: Array | float = 0.0
     ) -> Array:
-        """The log likelihood of each phrase, with any silence before, within and after it.
+        """Return the log likelihood of each phrase, with any silence before, within and after it.
 
         With `chain_costs`, a phrase may follow any run of the others, each at its cost.
         `silence_costs` are for taking each frame for silence.

@@ -1,16 +1,16 @@
-"""The graph of words that pocketsphinx searches at one question."""
+"""This module builds the graph of words that pocketsphinx searches at one question."""
 
 from collections import defaultdict
 from functools import cache
 
 from voiceguess.language.jsgf import Alternatives, Node, parts
 
-Arc = tuple[int, int, float, str]  # from a state, to a state, at a chance, on a word
-_Rest = tuple[Node, ...]  # what is still to be said, on one way through the grammar
+Arc = tuple[int, int, float, str]  # An arc has its source, its target, a chance and a word.
+_Rest = tuple[Node, ...]  # This is what is still to be said, on one way through the grammar.
 
 
 def compiled(sentences: Node) -> tuple[int, list[Arc], list[int]]:
-    """Its start, its arcs, and where it may end. No two of its states are alike.
+    """Return the graph's start, its arcs, and where it may end. No two of its states are alike.
 
     Pocketsphinx can compile JSGF itself, but it copies a rule wherever it is used, and then spends
     time on every copy in every frame.
@@ -19,7 +19,7 @@ def compiled(sentences: Node) -> tuple[int, list[Arc], list[int]]:
 
     @cache
     def opened(rest: _Rest) -> frozenset[_Rest]:
-        """Each way to go on, unfolded until it begins with a word."""
+        """Return each way to go on, unfolded until it begins with a word."""
         if not rest or isinstance(rest[0], str):
             return frozenset({rest})
         if isinstance(rest[0], Alternatives):

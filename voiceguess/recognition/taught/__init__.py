@@ -1,1 +1,1 @@
-"""One player's own words, matched against the examples that they gave."""
+"""This package matches one player's own words against the examples that they gave."""

@@ -1,4 +1,4 @@
-"""Taking clatter out of a sound's bands, with a network that training/denoiser.py fits."""
+"""A network that training/denoiser.py fits takes the clatter out of a sound's bands."""
 
 from functools import cache
 from pathlib import Path
@@ -10,16 +10,17 @@ from voiceguess.recognition.fitted import Network
 
 FILE = Path(__file__).with_name("denoiser.npz")
 
-_LAGS = (-10, -6, -3, -2, -1, 0, 1, 2, 3, 6, 10)  # frames; a clink dies away, and a voice goes on
+# The network sees these frames around each, because a clink dies away and a voice goes on.
+_LAGS = (-10, -6, -3, -2, -1, 0, 1, 2, 3, 6, 10)
 
 
 def denoised(bands: Array) -> Array:
-    """The network gives the log odds of the share of each band's amplitude that is the player's."""
+    """Return the bands without clatter. The network gives each band's share, as log odds."""
     return np.asarray(bands * (0.5 + 0.5 * np.tanh(_network()(evidence(bands)) / 2)) ** 2)
 
 
 def evidence(bands: Array) -> Array:
-    """For each frame: it and its neighbours above the noise, the noise, and the loudest sound."""
+    """Return each frame and its neighbours above the noise, then the noise and the peak."""
     logs = np.log(bands / np.quantile(bands.sum(axis=1), 0.95) + 1e-7)
     noise, loud = np.quantile(logs, (0.2, 0.9), axis=0)
     reach = max(_LAGS)

@@ -1,4 +1,4 @@
-"""Taught words as whisper's encoder hears them. It was trained to ignore rooms and noise.
+"""This compares taught words as whisper's encoder hears them, since it ignores rooms and noise.
 
 A profile holds no audio, so the encoder's 80 bands are drawn through the profile's 25. A new sound
 goes the same way, and so loses the same detail.
@@ -13,22 +13,24 @@ from voiceguess.recognition.taught.templates import NATS, Templates
 from voiceguess.recognition.whisper import transformer
 from voiceguess.recognition.whisper.transformer import Whisper
 
-_MARGIN_FRAMES, _LEAST_FRAMES = 30, 140  # of silence on each side, and in all, as for any word
-_PEAK_LOG = 0.35  # of the power, in what whisper is usually given
-_LOWEST_HZ, _BELOW_LOGS = 160, 2  # there is no band below this, so the sound is taken to fall away
-_LENGTH = 10  # of each row, so that distances are about as large as between spectra
-_EVEN_ODDS = 8.5  # the odds_against at which a sound is as likely not the word
+# As any word does, it gets a margin of silence on each side, and a least length in all.
+_MARGIN_FRAMES, _LEAST_FRAMES = 30, 140
+_PEAK_LOG = 0.35  # This is the log of the peak power in what whisper is usually given.
+_LOWEST_HZ, _BELOW_LOGS = 160, 2  # No band is lower, so the sound is taken to fall away there.
+_LENGTH = 10  # Rows of this length make distances about as large as those between spectra.
+_EVEN_ODDS = 8.5  # This is subtracted so that even odds come out as zero.
 
 
 class EncoderView:
     def __init__(self, words: list[list[Array]], whisper: Whisper) -> None:
         self._whisper = whisper
         heard = [[self._encode(take) for take in takes] for takes in words]
-        self._mean = np.vstack(sum(heard, [])).mean(axis=0)  # the player's voice, whatever the word
+        # This is what the player's voice has in common, whatever the word.
+        self._mean = np.vstack(sum(heard, [])).mean(axis=0)
         self.templates = Templates([[self._shape(take) for take in takes] for takes in heard])
 
     def odds_against(self, bands: Array) -> Array:
-        """The log odds against each word, for a typical player."""
+        """Return the log odds against each word, for a typical player."""
         distances = self.templates.distances(self._shape(self._encode(bands)))
         return np.asarray(NATS * self.templates.ratios(distances).sum(axis=1) - _EVEN_ODDS)
 

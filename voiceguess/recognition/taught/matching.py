@@ -1,4 +1,4 @@
-"""The recogniser for one player's own words. It knows no language, only their examples."""
+"""This recogniser hears one player's own words. It knows no language, only their examples."""
 
 from __future__ import annotations
 
@@ -21,36 +21,40 @@ from voiceguess.recognition.recogniser import Recogniser, ScoredWords
 from voiceguess.recognition.taught.spectral import SpectralView
 from voiceguess.recognition.taught.templates import NATS, Templates
 
-if TYPE_CHECKING:  # so that `basic` loads nothing of whisper's
+if TYPE_CHECKING:  # The level `basic` must load nothing of whisper's.
     from voiceguess.recognition.whisper.transformer import Whisper
 
 
 class View(Protocol):
+    """A view compares a sound with the taught words in one kind of features."""
+
     templates: Templates
 
     def odds_against(self, bands: Array) -> Array:
-        """The log odds against each word, for a typical player."""
+        """Return the log odds against each word, for a typical player."""
 
 
 @dataclass(frozen=True)
 class Fit:
-    """How a view's threshold is fitted to a player, as chosen with bench/taught.py."""
+    """This fits a view's threshold to a player. The figures were chosen with bench/taught.py."""
 
-    typical_impostor: float  # what `Templates.impostor_score` is for a typical player
-    own_share: float  # of this player's difference from that, by which their threshold moves
-    weight: float  # beside the other view
+    typical_impostor: float  # This is a typical player's `Templates.impostor_score`.
+    own_share: float  # The threshold moves by this share of the player's difference from that.
+    weight: float  # This is how much it counts beside the other view.
 
 
 _SPECTRAL, _ENCODED = Fit(0.46, 0.5, 2), Fit(0.87, 1.0, 3)
-_MOST_SHIFT = 3.0  # however unlike a player's words are, a sound must still be like one of them
+_MOST_SHIFT = 3.0  # However unlike a player's words are, a sound must still be like one of them.
 
 
 def example_of(samples: Samples) -> Example:
-    """What a profile keeps of a sound: the level of 25 bands every 10 ms, in decibels."""
+    """Return what a profile keeps of a sound: the level of 25 bands every 10 ms, in decibels."""
     return [[round(float(level), 1) for level in frame] for frame in 10 * np.log10(_bands(samples))]
 
 
 class TaughtWords:
+    """This matches a sound against a profile's examples, in each view that is available."""
+
     def __init__(
         self, profile: Mapping[Meaning, Sequence[Example]], whisper: Whisper | None = None
     ) -> None:
@@ -66,14 +70,14 @@ class TaughtWords:
         self._weights = [fit.weight for _, fit in views]
 
     def match(self, samples: Samples) -> tuple[Meaning, float]:
-        """The nearest word, and the chance that it was meant."""
+        """Return the nearest word, and the chance that it was meant."""
         bands = _bands(samples)
         each = [view.odds_against(bands) - shift for view, shift in self._views]
         odds_against = np.average(each, axis=0, weights=self._weights)
         return self.words[odds_against.argmin()], 0.5 - math.tanh(odds_against.min() / 2) / 2
 
     def is_fit_to_keep(self, samples: Samples) -> bool:
-        """An example with clatter in it would make clatter match."""
+        """Return whether it was said in quiet. An example with clatter would make clatter match."""
         return not self._spectral.is_noisy(_bands(samples))
 
     def too_alike(self) -> Iterator[tuple[Meaning, Meaning]]:
@@ -82,7 +86,7 @@ class TaughtWords:
 
 
 class TaughtRecogniser:
-    """The player's own words first. The speech recogniser may add only what it is sure of."""
+    """This tries the player's own words first, and takes ordinary speech only if it is clear."""
 
     interpreter = Interpreter
 
@@ -97,7 +101,7 @@ class TaughtRecogniser:
         if confidence >= WORTH_ASKING:
             example = example_of(samples) if self._taught.is_fit_to_keep(samples) else None
             return ScoredWords(grammar.phrase_for(meaning), confidence, example=example)
-        if not utterance.has_a_voice:  # clatter is slow to refuse as words
+        if not utterance.has_a_voice:  # The speech recogniser would be slow to refuse clatter.
             return ScoredWords()
         usual = self._speech.recognise(utterance, grammar)
         return usual if usual.confidence >= CLEARLY_HEARD else ScoredWords()
@@ -109,7 +113,7 @@ def _bands(samples: Samples) -> Array:
 
 
 def _threshold_shift(templates: Templates, fit: Fit) -> float:
-    """A player whose words stand far apart can be allowed a stranger take of one."""
+    """Return how much more a take may vary, because this player's words stand far apart."""
     impostor = templates.impostor_score()
     if impostor is None:
         return 0.0

@@ -1,4 +1,4 @@
-"""Taught words by the shape of their spectrum. That needs no download, and suits any sound."""
+"""This compares taught words by their spectra, which needs no download and suits any sound."""
 
 import itertools
 from dataclasses import dataclass
@@ -14,22 +14,22 @@ from voiceguess.recognition.taught.templates import Takes, Templates
 
 @dataclass(frozen=True)
 class Matching:
-    floor_power: float = 6e-6  # of the loudest frame's: anything fainter in a band is silence
-    edge_power: float = 1e-3  # and a frame this faint is no longer part of the word
-    edge_times: float = 4.0  # the noise's power: nor, in quiet, is a frame as faint as this
-    edge_shares: tuple[float, ...] = (0.003, 0.01, 0.03, 0.1)  # in noise, each is tried
-    longest_gap_frames: int = 25  # inside one word
-    shrinkage_share: float = 0.1  # five examples are too few to trust their spread whole
-    quiet_times: float = 150.0  # a word this far above the noise was said in quiet
+    floor_power: float = 6e-6  # Beside the loudest frame, anything fainter in a band is silence.
+    edge_power: float = 1e-3  # A frame this faint is no longer part of the word.
+    edge_times: float = 4.0  # In quiet, nor is a frame with less than this times the noise's power.
+    edge_shares: tuple[float, ...] = (0.003, 0.01, 0.03, 0.1)  # In noise, each of these is tried.
+    longest_gap_frames: int = 25  # One word may hold a gap this long.
+    shrinkage_share: float = 0.1  # Five examples are too few to trust their spread wholly.
+    quiet_times: float = 150.0  # A word this far above the noise was said in quiet.
 
 
 @dataclass(frozen=True)
 class Scale:
-    """How a match is judged. The figures were chosen with bench/taught.py."""
+    """This says how a match is judged. The figures were chosen with bench/taught.py."""
 
-    mask_share: float  # of the noise, to add to the examples; all of it blurs them
-    weights: tuple[int, int, int, int]  # of the four comparisons in `odds_against`
-    even_odds: float  # the odds_against at which a sound is as likely not the word
+    mask_share: float  # This share of the noise is added to the examples. All of it blurs them.
+    weights: tuple[int, int, int, int]  # These weigh the four comparisons in `odds_against`.
+    even_odds: float  # This is subtracted so that even odds come out as zero.
 
 
 _TUNING = Matching()
@@ -59,7 +59,7 @@ class SpectralView:
         return bool(_loudness(bands, weights) < _TUNING.quiet_times * (noise @ weights))
 
     def odds_against(self, bands: Array) -> Array:
-        """The log odds against each word, for a typical player."""
+        """Return the log odds against each word, for a typical player."""
         noise, is_noisy = spectrum.noise_in(bands), self.is_noisy(bands)
         weights = self._band_weights(noise)
         usual = np.median([_loudness(take, weights) for take in sum(self._takes, [])])
@@ -90,7 +90,7 @@ class SpectralView:
         return np.asarray(evidence @ scale.weights - scale.even_odds)
 
     def _band_weights(self, noise: Array) -> Array:
-        """Only bands in which this player's words rise above the noise are worth attending to."""
+        """Return how much each band counts, which is little if noise hides this player's words."""
         return np.asarray(self._usual_bands / (self._usual_bands + noise))
 
     def _shapes(self, noise: Array | float) -> list[Takes]:
@@ -101,7 +101,7 @@ class SpectralView:
 
 
 def word_in(bands: Array) -> slice:
-    """Every other frame of the sound itself, above whatever noise there is."""
+    """Return every other frame of the sound itself, above whatever noise there is."""
     return _span(bands, _TUNING.edge_times * spectrum.noise_in(bands).sum())
 
 
@@ -110,7 +110,7 @@ def _loudness(bands: Array, weights: Array) -> float:
 
 
 def _span(bands: Array, noise: float = 0.0) -> slice:
-    """Every other frame of the sound itself, without the quiet or any stray click around it."""
+    """Return every other frame of the sound itself, without the quiet or any click around it."""
     power = bands.sum(axis=1)
     edge = max(_TUNING.edge_power, noise)
     loud = np.flatnonzero(power >= min(edge, power.max()))

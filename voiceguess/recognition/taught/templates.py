@@ -1,4 +1,4 @@
-"""One player's takes of each word, in one kind of features, and how a new sound compares."""
+"""Templates are one player's takes of each word, with which a new sound is compared."""
 
 import itertools
 from collections.abc import Iterator
@@ -8,12 +8,13 @@ import numpy as np
 from voiceguess.devices.samples import Array
 from voiceguess.recognition.taught import warping
 
-Takes = list[Array]  # of one word, each a row of features to every 20 ms
+Takes = list[Array]  # These are the takes of one word. Each has a row of features every 20 ms.
 
-NATS = 10  # of the odds against a word, for each unit of a ratio's log
-_ALIKE_TIMES = 1.1  # a take's distance from its own word: if another is this near, it may be chosen
-_ALIKE_SHARE = 0.25  # of the takes of two words; one odd take is no reason to change a word
-_MOST_IMPOSTORS = 5  # takes of each word, since each is compared with every other word
+NATS = 10  # The log odds against a word rise by this for each unit of a ratio's log.
+_ALIKE_TIMES = 1.1  # A take may be mistaken for a word that is within this times its own distance.
+# This share of the takes must be mistaken, since one odd take is no reason to change a word.
+_ALIKE_SHARE = 0.25
+_MOST_IMPOSTORS = 5  # Only this many takes of a word are used, as each meets every other word.
 
 
 class Templates:
@@ -25,11 +26,11 @@ class Templates:
         self._usual = np.maximum(np.sqrt(usual * np.median(usual)), 1.0)
 
     def distances(self, shape: Array, words: list[Takes] | None = None) -> Array:
-        """To each word. `words` may give the same takes as a noise would leave them."""
+        """Return the distance to each word. `words` may give the same takes with noise added."""
         return np.array([_distance(shape, *w) for w in zip(words or self.words, self._alignments)])
 
     def ratios(self, distances: Array) -> Array:
-        """For each word, the logs of its distance over its usual one, and over its best rival's.
+        """Return the logs of each word's distance over its usual one, and over the nearest other.
 
         A true match is near by that word's own standards, and nearer than any other word.
         """
@@ -39,7 +40,7 @@ class Templates:
         return np.asarray(np.log(distances / np.array(yardsticks)).T)
 
     def impostor_score(self) -> float | None:
-        """The usual sum of the ratios for a word that this player never taught, if that is known.
+        """Return the usual sum of the ratios for a word that was never taught, if that is known.
 
         Each take stands in for one, and is matched as if its own word had not been taught.
         """
@@ -54,7 +55,7 @@ class Templates:
         return float(np.median(sums))
 
     def too_alike(self) -> Iterator[tuple[int, int]]:
-        """Pairs of words whose takes, each left out in turn, are too often taken for the other."""
+        """Yield pairs of words whose takes, each left out in turn, too often pass for the other."""
         mistaken = [
             np.array([self.distances(take) < _ALIKE_TIMES * own for take, own in zip(*word)])
             for word in zip(self.words, self._left_out)
@@ -65,7 +66,7 @@ class Templates:
 
 
 def _alignments(takes: Takes) -> list[Array]:
-    """Which frame of each take belongs to each moment of their average."""
+    """Return which frame of each take belongs to each moment of their average."""
     average = sorted(takes, key=len)[len(takes) // 2]
     for _ in range(3):
         frames = [warping.partners(average, take) for take in takes]
@@ -74,14 +75,14 @@ def _alignments(takes: Takes) -> list[Array]:
 
 
 def _distance(shape: Array, takes: Takes, alignments: list[Array]) -> float:
-    """At each moment the nearest take counts, drawn half-way to the average."""
+    """Return the distance to a word. At each moment its nearest take counts, half averaged."""
     aligned = np.array([take[frames] for take, frames in zip(takes, alignments)])
     versions = (aligned + aligned.mean(axis=0)) / 2
     return warping.distance(np.min([warping.costs(shape, version) for version in versions], axis=0))
 
 
 def _left_out(takes: Takes) -> Iterator[float]:
-    """How far each take is from the word as the others give it."""
+    """Yield how far each take is from the word as the other takes give it."""
     frames = _alignments(takes)
     for at, take in enumerate(takes):
         yield _distance(take, takes[:at] + takes[at + 1 :], frames[:at] + frames[at + 1 :])

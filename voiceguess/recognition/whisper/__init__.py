@@ -1,1 +1,1 @@
-"""The whisper-tiny model, which `--hearing best` adds."""
+"""This package runs the whisper-tiny model, which `--hearing best` adds."""

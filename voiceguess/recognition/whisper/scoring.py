@@ -1,4 +1,4 @@
-"""What whisper makes of an utterance: the chance of each phrase, and of something else."""
+"""This module asks whisper for the chance of each phrase, and of something else altogether."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -25,34 +25,35 @@ from voiceguess.recognition.whisper.transformer import Decoding, Tuning, Whisper
 
 @dataclass(frozen=True)
 class Search:
-    window_secs: float = 1.4  # the least; a longer one is slower, and no more accurate once tuned
-    margin_secs: float = 0.3  # of silence on each side, or the first sound is missed
-    unheard_nats: float = -20.0  # the log chance below which a path is not followed
-    head_start_nats: float = 5.0  # so that what pocketsphinx suggests nearly always gets a score
-    beam_nats: float = 6.0  # how far behind the best finished path another may fall
-    most_paths: int = 8  # each costs time, and the ninth never wins
-    favour_nats: float = 4.0  # how far behind whisper's choice one of our words is still followed
-    unusual_nats: float = 2.0  # a player is less likely to use words that the game does not teach
-    one_clause_secs: float = 0.75  # of voice; in no more than this, a full stop ends the text
-    most_tokens: int = 16  # no sentence of the game has more, and no short reply half as many
-    most_texts: int = 24  # are given a meaning; the rest are too unlikely to matter
-    common_tokens: int = 6000  # only these, our own, and capitalised first words are scored
+    window_secs: float = 1.4  # A longer least window is slower, and no more accurate once tuned.
+    margin_secs: float = 0.3  # Without this silence on each side, the first sound is missed.
+    unheard_nats: float = -20.0  # A path is not followed below this log chance.
+    # With this, what pocketsphinx suggests nearly always gets a score.
+    head_start_nats: float = 5.0
+    beam_nats: float = 6.0  # A path may fall this far behind the best finished one.
+    most_paths: int = 8  # Each path costs time, and the ninth never wins.
+    favour_nats: float = 4.0  # A word of the game's is followed this far behind whisper's choice.
+    unusual_nats: float = 2.0  # A player is less likely to use words that the game does not teach.
+    one_clause_secs: float = 0.75  # In no more voice than this, a full stop ends the text.
+    most_tokens: int = 16  # No sentence of the game has more, and no short reply has half as many.
+    most_texts: int = 24  # Only this many are given a meaning, since the rest are too unlikely.
+    common_tokens: int = 6000  # Only these, our own, and capitalised first words are scored.
 
 
 _SEARCH = Search()
-_Tree = dict[Tokens, set[int]]  # the tokens that may follow each beginning, punctuation aside
+_Tree = dict[Tokens, set[int]]  # This has the tokens that may follow each beginning, less marks.
 
 
 @dataclass(frozen=True)
 class WhisperScores:
-    chances: dict[Sense, float]  # as logarithms
+    chances: dict[Sense, float]  # These are logarithms.
     replies: dict[Sense, Reply]
-    other: float  # the log chance of the best text that is no reply
+    other: float  # This is the log chance of the best text that is no reply.
     other_sound: Phones
     other_text: str
 
     def for_and_against(self, sense: Sense) -> tuple[float, float]:
-        """The log chance of this sense, and of the likeliest other one."""
+        """Return the log chance of this sense, and of the likeliest other one."""
         others = [_SEARCH.unheard_nats, *(c for key, c in self.chances.items() if key != sense)]
         return self.chances.get(sense, _SEARCH.unheard_nats), max(others)
 
@@ -61,7 +62,7 @@ class WhisperScores:
 class _Hypothesis:
     tokens: Tokens
     chance: float
-    node: int  # of its last token but one, until it has been grown
+    node: int  # Until the path is grown, this is the node of its last token but one.
 
 
 class WhisperScorer:
@@ -119,7 +120,7 @@ class WhisperScorer:
         return WhisperScores(chances, replies, other, self._sound(other_words), other_text)
 
     def _as_ours(self, words: Phrase, by_sound: dict[Phones, Phrase]) -> Phrase:
-        """Whisper may spell a reply as other words of the same sound: "no weight, lower"."""
+        """Return the game's spelling of words that whisper spelt by ear, as in "no weight"."""
         unknown = {word for word in words if is_unknown(self._language, word)}
         each = (self._alike.get(self._sound((w,)), w) if w in unknown else w for w in words)
         return by_sound.get(self._sound(words)) or tuple(each)
@@ -131,7 +132,7 @@ class WhisperScorer:
         states = decoding.grow(list(self._prompt), list(range(-1, len(self._prompt) - 1)))[-1:]
         paths, best = [_Hypothesis((), 0.0, len(decoding) - 1)], -math.inf
         for _ in range(_SEARCH.most_tokens if is_long else _SEARCH.most_tokens // 2):
-            longer: list[tuple[float, _Hypothesis]] = []  # each with how far it is favoured
+            longer: list[tuple[float, _Hypothesis]] = []  # Each comes with how far it is favoured.
             bare = [tuple(t for t in path.tokens if t not in self._marks) for path in paths]
             branches = [{*tree.get(tokens, ()), *suggested.get(tokens, ())} for tokens in bare]
             rows = self._next_tokens(states, set().union(*branches, *bare), bool(paths[0].tokens))
@@ -157,16 +158,16 @@ class WhisperScorer:
             paths = [
                 _Hypothesis(path.tokens, path.chance, first + at) for at, path in enumerate(paths)
             ]
-        yield paths[0].tokens, paths[0].chance  # a sentence, which has not ended yet
+        yield paths[0].tokens, paths[0].chance  # This is a sentence that has not ended yet.
 
     def _endings(self, tokens: Tokens, branch: set[int], is_long: bool) -> list[int]:
-        """The tokens that finish a text. Given a short window, whisper often begins it again."""
+        """Return the tokens that end a text. In a short window, whisper often starts it again."""
         again = [token for token in tokens[:1] if not is_long or token not in branch]
         # In a long text a full stop may have more after it: "Lower. No, higher."
         return [END, *again] if is_long and tokens else [END, *again, *self._stops]
 
     def _likely(self, following: Array, begun: bool, best: float) -> set[int]:
-        """Whisper's own choice of the next token, and its choice among the game's words."""
+        """Return whisper's own choice of the next token, and its choice among the game's words."""
         free = [following.argmax()] if begun else np.argpartition(following, -3)[-3:]
         ours = np.take(self._ours, np.argpartition(following[self._ours], -2)[-2:])
         least = max(following.max() - _SEARCH.favour_nats, best - _SEARCH.favour_nats)
@@ -175,7 +176,7 @@ class WhisperScorer:
         }
 
     def _next_tokens(self, states: Array, wanted: set[int], begun: bool) -> Array:
-        """The log chance of each token. To save time and memory, most are taken to have none."""
+        """Return each token's log chance. To save time and memory, most are taken to have none."""
         count = len(self._usual) if begun else len(self._scored)
         rare = np.array([t for t in wanted - self._usual if t not in self._scored[:count]], int)
         tokens = np.append(self._scored[:count], rare)
@@ -199,7 +200,7 @@ class WhisperScorer:
 
 
 def framed(samples: Samples) -> Samples:
-    """An utterance as whisper is given it: at one loudness, with silence around it."""
+    """Return an utterance as whisper is given it: at one loudness, with silence around it."""
     margin, window = (round(secs * RATE) for secs in (_SEARCH.margin_secs, _SEARCH.window_secs))
     samples = samples * np.float32(0.5 / max(float(abs(samples).max()), 1e-9))
     return np.pad(samples, (margin, max(margin, window - margin - len(samples))))

@@ -1,4 +1,4 @@
-"""Between the words that a player says and the way that whisper writes them."""
+"""This module converts between the words that a player says and the way whisper writes them."""
 
 import itertools
 import re
@@ -11,17 +11,17 @@ from voiceguess.language.words import spellings, words_of
 
 
 def as_written(language: Language, phrase: Phrase) -> Iterator[str]:
-    """The ways in which it might write a phrase: in either case, and with numbers in digits."""
+    """Yield the ways that whisper might write a phrase: in either case, and with digits."""
     forms = {phrase, tuple(_with_digits(language, phrase))}
     if len(phrase) > 1 and language.rules.has(phrase[0], "before"):
-        forms.add(phrase[1:])  # it leaves out an "um"
+        forms.add(phrase[1:])  # Whisper leaves out an "um".
     for text in map(" ".join, forms):
         text = language.rewritten("whisper", text)
         yield from (text, text[0].upper() + text[1:])
 
 
 def as_spoken(language: Language, text: str) -> list[Phrase]:
-    """The words behind a text. Digits may be read two ways: 5-10 is a range, or "five ten"."""
+    """Return each reading of a text as words. There may be two: 5-10 is a range, or "five ten"."""
     digit_by_digit = re.sub(r"(?<=\d)[-.:](?=\d)", " ", text)
     ways = (words_of(language, t.replace("- ", " ")) for t in dict.fromkeys((text, digit_by_digit)))
     return [words_of(language, " ".join(_in_words(language, w) for w in way)) for way in ways]
@@ -29,7 +29,8 @@ def as_spoken(language: Language, text: str) -> list[Phrase]:
 
 def _in_words(language: Language, word: str) -> str:
     if not word.isdecimal() or len(word) > 9:
-        return word if word.isalpha() else spellings(language).get(word, word)  # "20s"
+        # An example is "20s".
+        return word if word.isalpha() else spellings(language).get(word, word)
     return " ".join(notation.spoken(language, int(n)) for n in (word if word[0] == "0" else [word]))
 
 

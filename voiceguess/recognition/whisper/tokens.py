@@ -1,4 +1,4 @@
-"""Whisper's tokens, for the plain text that the grammars hold."""
+"""This module converts between whisper's tokens and the plain text that the grammars hold."""
 
 import json
 import math
@@ -30,7 +30,7 @@ class Vocabulary:
         self._pieces = {token: piece for piece, token in self._ids.items()}
 
     def encode(self, text: str) -> Tokens:
-        """The text as it would follow a space."""
+        """Return the tokens of the text, as it would follow a space."""
         words = (word.encode().decode("latin-1").translate(_LETTERS) for word in text.split())
         return tuple(token for word in words for token in self._word(_SPACE + word))
 
@@ -44,7 +44,7 @@ class Vocabulary:
         return [token for piece, token in self._ids.items() if piece.lstrip(_SPACE).isdecimal()]
 
     def capitalised(self) -> list[int]:
-        """The tokens with which a sentence can begin."""
+        """Return the tokens with which a sentence can begin."""
         return [token for piece, token in self._ids.items() if _CAPITALISED.fullmatch(piece)]
 
     def decode(self, tokens: Tokens) -> str:
@@ -52,7 +52,7 @@ class Vocabulary:
         return letters.encode("latin-1").decode(errors="ignore")
 
     def _word(self, word: str) -> Tokens:
-        """Byte-pair encoding: the lower a token's number, the sooner its two halves are joined."""
+        """Return a word's byte-pair encoding, in which lower tokens are joined sooner."""
         pieces = [letter for letter in word if letter in self._ids]
         while len(pieces) > 1:
             ranks = [self._ids.get(a + b, math.inf) for a, b in pairwise(pieces)]

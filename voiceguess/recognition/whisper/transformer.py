@@ -1,4 +1,4 @@
-"""The whisper-tiny network in NumPy, with a short window and a decoder that follows many paths."""
+"""This is whisper-tiny in NumPy, with a short window and a decoder that follows many paths."""
 
 import json
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from voiceguess.recognition.spectrum import triangles
 _LAYERS, _HEADS, _WIDTH = 4, 6, 384
 _FFT, _HOP, _BANDS = 400, 160, 80
 
-# For each tuned layer two thin matrices, "up" and "down", whose product is added to its weights.
+# Each tuned layer has two thin matrices, "up" and "down", whose product is added to its weights.
 Tuning = Mapping[str, Array]
 
 
@@ -26,11 +26,11 @@ class Whisper:
         self.embeddings = self._weights["decoder.embed_tokens.weight"]
 
     def encode(self, samples: Samples, seconds: float) -> Array:
-        """The model was trained on 30 seconds, but hears a word as well in a tenth of that."""
+        """Encode this many seconds. The model knows 30, but hears a word as well in a tenth."""
         return self.encode_spectrum(log_mel(samples, seconds))
 
     def encode_spectrum(self, bands: Array) -> Array:
-        """From what `log_mel` gives, to a row for every other frame."""
+        """Encode what `log_mel` gives, and return a row for every other frame."""
         x = self._convolve("encoder.conv1", bands, stride=1)
         x = self._convolve("encoder.conv2", x, stride=2)
         x = x + self._weights["encoder.embed_positions.weight"][: len(x)]
@@ -46,11 +46,11 @@ class Whisper:
         return np.asarray(self.embeddings[tokens] + places)
 
     def copy_embeddings(self, tokens: Array) -> Array:
-        """Through a mapping of its own, so that the 80 MB which they lie among are let go."""
+        """Copy these embeddings from a fresh mapping, so that the 80 MB around them are freed."""
         return np.asarray(_mapped(self._file)["model.decoder.embed_tokens.weight"][tokens])
 
     def memory(self, name: str, x: Array) -> Array:
-        """Keys and values, for `attend`."""
+        """Return the keys and values for `attend`."""
         return np.stack([_heads(self._linear(f"{name}.{part}_proj", x)) for part in "kv"])
 
     def attend(self, name: str, x: Array, memory: Array, visible: Array | None = None) -> Array:
@@ -85,7 +85,7 @@ class Whisper:
 
 
 class Decoding:
-    """A growing tree of tokens. Each sees only its ancestors, so all branches advance at once."""
+    """This is a tree of tokens. Each sees only its ancestors, so all branches grow at once."""
 
     def __init__(self, whisper: Whisper, heard: Array) -> None:
         self._whisper = whisper
@@ -98,7 +98,7 @@ class Decoding:
         return len(self._lineage)
 
     def grow(self, tokens: list[int], parents: list[int]) -> Array:
-        """Add nodes, numbered on from the last; -1 is no parent. Returns the state after each."""
+        """Add nodes, numbered on from the last, and return their states. A root has parent -1."""
         first, whisper = len(self), self._whisper
         for parent in parents:
             self._lineage.append([*(self._lineage[parent] if parent >= 0 else ()), len(self)])
@@ -119,7 +119,7 @@ class Decoding:
 
 
 def _mapped(file: Path) -> dict[str, Array]:
-    """The tensors of a safetensors file. Reading them in would take twice the memory at first."""
+    """Map the tensors of a safetensors file. Reading them would take twice the memory at first."""
     raw = np.asarray(np.memmap(file, np.uint8, "r"))
     start = 8 + int.from_bytes(raw[:8].tobytes(), "little")
     entries = json.loads(raw[8:start].tobytes())
@@ -131,7 +131,7 @@ def _mapped(file: Path) -> dict[str, Array]:
 
 
 def times(x: Array, weight: Array) -> Array:
-    """x @ weight.T, in the order that is faster for few rows."""
+    """Return x @ weight.T, multiplied in the order that is faster for few rows."""
     return np.asarray(weight @ x.T).T
 
 
@@ -144,12 +144,12 @@ def log_mel(samples: Samples, seconds: float) -> Array:
 
 
 def scaled(logs: Array) -> Array:
-    """The common logarithms of the power in each band, as the encoder takes them."""
+    """Return the common logarithms of the bands' power, scaled as the encoder takes them."""
     return np.asarray((np.maximum(logs, logs.max() - 8) + 4) / 4, np.float32)
 
 
 def band_edges() -> Array:
-    """In hertz, on Slaney's mel scale: straight to 1000, which is 15 mels, then logarithmic."""
+    """Return the edges in hertz. Slaney's scale is linear to 1000 (15 mels), then logarithmic."""
     step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(RATE / 2000) / step, _BANDS + 2)
     return np.asarray(np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * step)))
@@ -165,7 +165,7 @@ def _heads(x: Array) -> Array:
 
 
 def _gelu(x: Array) -> Array:
-    """The usual approximation, since NumPy has no error function."""
+    """Return the usual approximation to GELU, since NumPy has no error function."""
     gate = x * x
     gate *= 0.0356774
     gate += 0.7978846
