@@ -151,3 +151,9 @@ def test_the_cache_is_where_the_library_has_it(tmp_path, variable, place):
     ours, theirs = map(Path, output.splitlines())
     assert ours == theirs
     assert ours.is_relative_to(tmp_path / "x")
+
+
+def test_the_typed_game_does_not_import_the_library():
+    done = run("--text", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "voiceguess.cli" in done.stderr
+    assert "huggingface_hub" not in done.stderr

@@ -16,6 +16,8 @@ from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Verdict
 from voiceguess.language.words import words_of
+from voiceguess.listening.endpointing import Onset, Pending, TurnEnd, find_turns
+from voiceguess.listening.other_talk import OtherTalk
 from voiceguess.listening.utterance import CHUNK, CHUNK_SECONDS, Chunk, Gatherer, voice_activity
 from voiceguess.recognition.interpreting import Hearing, SpeechInterpreter
 from voiceguess.recognition.listener import Listener
@@ -197,3 +199,13 @@ def test_a_not_that_was_clearly_heard_is_no_cough_however_little_voice_it_had():
         recogniser, lambda _: ANSWERS, 1, lambda _: False, lambda _: False
     )
     assert interpreter.interpret(turn).reply.meaning is Meaning.UNCLEAR
+
+
+@pytest.mark.parametrize(("wait", "count"), [(0.1, 2), (1.0, 1)])
+def test_a_policy_that_knows_no_words_decides_which_pause_ends_a_turn(wait, count):
+    policy = SimpleNamespace(
+        activity=voice_activity, at_fade=lambda turn: None, at_pause=lambda turn: Pending("", wait)
+    )
+    blocks = silence(0.3), bare("no"), silence(0.5), bare("higher"), silence(2)
+    events = find_turns(blocks, policy, OtherTalk(patience=1))
+    assert [type(event) for event in events] == [Onset, TurnEnd] * count
