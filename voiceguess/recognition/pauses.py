@@ -40,7 +40,7 @@ _WORTH_WAITING_CHANCE = 0.1  # It is low, since half of a number may be heard wi
 
 
 class Pace:
-    """This is what one player's replies have shown of how they speak. It starts with no guess."""
+    """This learns from one player's replies how briskly they speak. At first it assumes nothing."""
 
     def __init__(
         self, may_hurry: Callable[[], bool] = lambda: True, is_brisk: bool = False

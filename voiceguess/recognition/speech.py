@@ -85,18 +85,15 @@ class SpeechRecogniser:
         hopeless = heard.confidence < _HOPELESS_CHANCE and utterance.seconds < _ONE_WORD_SECS
         certain = _certain(grammar.language, heard, utterance)
         if self._whisper and not hopeless and heard.confidence <= certain:
-            again = self._judge(
-                utterance, by_sphinx, self.ask_whisper(utterance, grammar, by_sphinx)
-            )
-            return _reconciled(heard, again, grammar)
+            by_whisper = self.ask_whisper(utterance, grammar, by_sphinx)
+            return _reconciled(heard, self._judge(utterance, by_sphinx, by_whisper), grammar)
         return heard
 
     def _judge(
         self, utterance: Utterance, by_sphinx: SphinxScores, by_whisper: WhisperScores | None = None
     ) -> ScoredWords:
-        heard = confidence.judge(
-            self._best if by_whisper else self._basic, utterance, by_sphinx, by_whisper
-        )
+        network = self._best if by_whisper else self._basic
+        heard = confidence.judge(network, utterance, by_sphinx, by_whisper)
         if heard.confidence < WORTH_ASKING or utterance.seconds < _PARTIAL.least_secs:
             return heard
         reading = next(each for each in by_sphinx.readings.values() if each.words == heard.words)
@@ -115,15 +112,13 @@ class SpeechRecogniser:
         assert self._whisper
         suggested = [reading.words for reading in confidence.contenders(by_sphinx)]
         by_whisper = self._whisper.hear(utterance, grammar, suggested)
-        proposals = list(by_whisper.replies.values())[:_MOST_PROPOSALS]
-        self.sphinx.consider(
-            by_sphinx, grammar, (tuple(reply.words.split()) for reply in proposals)
-        )
+        proposals = [tuple(reply.words.split()) for reply in by_whisper.replies.values()]
+        self.sphinx.consider(by_sphinx, grammar, proposals[:_MOST_PROPOSALS])
         return by_whisper
 
 
 def normalise_vocal_tract(samples: Samples) -> Samples | None:
-    """Return a high voice played slower, so that it is more like the adults' that models know.
+    """Return a high voice played slower, so that it sounds more like an adult's to the models.
 
     Return None for any other voice.
     """

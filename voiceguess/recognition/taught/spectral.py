@@ -16,7 +16,7 @@ from voiceguess.recognition.taught.templates import Takes, Templates
 class Matching:
     floor_power: float = 6e-6  # Beside the loudest frame, anything fainter in a band is silence.
     edge_power: float = 1e-3  # A frame this faint is no longer part of the word.
-    edge_times: float = 4.0  # In quiet, nor is a frame with less than this times the noise's power.
+    edge_times: float = 4.0  # In quiet, a word's frames also have this times the noise's power.
     edge_shares: tuple[float, ...] = (0.003, 0.01, 0.03, 0.1)  # In noise, each of these is tried.
     longest_gap_frames: int = 25  # One word may hold a gap this long.
     shrinkage_share: float = 0.1  # Five examples are too few to trust their spread wholly.
