@@ -11,6 +11,7 @@ import numpy as np
 
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import Samples
+from voiceguess.language.clauses import game_names
 from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import CODES, ENGLISH, Language, named
@@ -140,7 +141,9 @@ def _clip(folder: Path, cells: Mapping[str, str], where: str) -> Clip:
         language = language_of(group)
         reply = grammar(language, KINDS[asking]).understand(words_of(language, said))
         expect = "none" if reply.verdict is Verdict.NOTHING else label(reply)
-    if expect.split(":")[0] not in (known := ["none", *(meaning.value for meaning in Meaning)]):
+    games = sorted(game.value for game in game_names(ENGLISH))
+    known = ["none", *(meaning.value for meaning in Meaning), *games]
+    if expect.split(":")[0] not in known:
         raise FileProblem(f'{where}: expect is "{expect}". Use one of {", ".join(known)}.')
     return Clip(file, group, speaker, said, asking, expect, tolerate)
 
