@@ -85,6 +85,7 @@ def test_without_it_the_system_speaks_and_the_fix_is_given(
 ):
     monkeypatch.setattr(natural_voice, "is_installed", lambda: installed)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))  # This is for the command that is run.
     speaks_after(reports := [])
     assert [advice in report for report in reports] == [True]
     assert "  natural (" in run("voices").stdout
