@@ -122,12 +122,8 @@ def test_only_a_voice_is_passed_on_to_the_english_recogniser(voice, words):
     no_match = SimpleNamespace(match=lambda samples: (Meaning.YES, 0.0))
     english = SimpleNamespace(recognise=lambda *given: ScoredWords(("help",), 1.0))
     sound = Utterance(clatter(1, 0), began=0, ended=1, seconds=1, voice=voice)
-    assert (
-        TaughtRecogniser(no_match, english)
-        .recognise(sound, grammar(ENGLISH, KINDS["answer"]))
-        .words
-        == words
-    )
+    heard = TaughtRecogniser(no_match, english).recognise(sound, grammar(ENGLISH, KINDS["answer"]))
+    assert heard.words == words
 
 
 def test_only_a_sound_made_in_quiet_may_be_kept(tmp_path):

@@ -66,10 +66,8 @@ class ResidualEcho:
     """
 
     def __init__(self) -> None:
-        self._heard, self._left = (
-            RecentLevels(_LEVELS.memory_frames),
-            RecentLevels(_LEVELS.memory_frames),
-        )
+        self._heard = RecentLevels(_LEVELS.memory_frames)
+        self._left = RecentLevels(_LEVELS.memory_frames)
         self._word_frames = 0  # This many more frames count as part of a word.
 
     def judge(
@@ -215,9 +213,8 @@ class EchoGuard:
         # would stand out as a sound.
         nothing = self._noise.standard_normal(FRAME, np.float32) * room
         if self.cancelling:
-            cleaned = {Origin.ROOM: subtracted, Origin.ECHO: nothing, Origin.EITHER: cleaned}[
-                origin
-            ]
+            by_origin = {Origin.ROOM: subtracted, Origin.ECHO: nothing, Origin.EITHER: cleaned}
+            cleaned = by_origin[origin]
         else:
             self._time_the_echo()
             if echoing or (level(echo) > room and level(subtracted) < level(heard) / 2):

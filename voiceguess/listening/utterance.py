@@ -84,10 +84,8 @@ class Utterance:
         nearby = max(0, gaps[-1] - shortest // 2)
         start = (nearby + int(levels[nearby : gaps[-1] + 1].argmin())) * _FRAME
         seconds, margin = self.seconds * loud_after[gaps[-1]] / loud_after[0], 3 * CHUNK
-        head, tail = (
-            np.pad(self.samples[:start], (0, margin)),
-            np.pad(self.samples[start:], (margin, 0)),
-        )
+        head = np.pad(self.samples[:start], (0, margin))
+        tail = np.pad(self.samples[start:], (margin, 0))
         before = replace(self, samples=head, seconds=self.seconds - seconds)
         return before, replace(self, samples=tail, seconds=seconds)
 
@@ -132,8 +130,7 @@ class Gatherer:
         """Take the next chunk, and return whether it holds a voice."""
         going_on = bool(self.bursts) and not new_burst
         threshold = _GATHERING.goes_on_chance if going_on else _GATHERING.begins_chance
-        is_voiced = self._activity(chunk) >= threshold
-        if not self._follow_level(chunk, is_voiced):
+        if not self._follow_level(chunk, self._activity(chunk) >= threshold):
             quiet_chunks = round((chunk.end - self.ended) / CHUNK_SECONDS)
             in_margin = self.bursts and quiet_chunks <= _GATHERING.after_chunks
             (self.bursts[-1].chunks if in_margin else self._recent).append(chunk)

@@ -170,9 +170,8 @@ class SphinxScorer:
             if reply.meaning and (not known or score > known.score):
                 familiarity = (path.words in grammar.short_replies) + grammar.is_usual(path.words)
                 rarity = max(self._rarities.get(word, _COSTS.rare_nats) for word in path.words)
-                found.readings[reply.sense] = Reading(
-                    reply, score, path.sounds, familiarity, rarity
-                )
+                reading = Reading(reply, score, path.sounds, familiarity, rarity)
+                found.readings[reply.sense] = reading
 
     def _trellis(self, paths: list[_Candidate]) -> Trellis:
         return Trellis(self.acoustics, [path.sounds for path in paths])

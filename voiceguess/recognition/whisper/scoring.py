@@ -171,9 +171,8 @@ class WhisperScorer:
         free = [following.argmax()] if begun else np.argpartition(following, -3)[-3:]
         ours = np.take(self._ours, np.argpartition(following[self._ours], -2)[-2:])
         least = max(following.max() - _SEARCH.favour_nats, best - _SEARCH.favour_nats)
-        return {int(t) for t in free if following[t] > best - 1} | {
-            int(t) for t in ours if following[t] > least
-        }
+        unprompted = {int(t) for t in free if following[t] > best - 1}
+        return unprompted | {int(t) for t in ours if following[t] > least}
 
     def _next_tokens(self, states: Array, wanted: set[int], begun: bool) -> Array:
         """Return each token's log chance. To save time and memory, most are taken to have none."""
