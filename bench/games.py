@@ -26,7 +26,7 @@ os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 import numpy as np
 
 from bench import clips, conditions
-from bench.methods import LEVELS, untaught
+from bench.methods import LEVELS, recogniser_for
 from bench.player import LOUDNESS, Player, cast_of
 from bench.room import has_won_before
 from bench.simulation import SimulatedRoom
@@ -63,7 +63,7 @@ SCENES = {
 }
 
 
-_loaded = cache(untaught)
+_loaded = cache(recogniser_for)
 
 
 class LastingVoice:

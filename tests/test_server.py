@@ -18,7 +18,7 @@ from voiceguess.devices.samples import RATE
 from voiceguess.dialog import conversation
 from voiceguess.language.record import ENGLISH, named
 from voiceguess.problems import AudioProblem
-from voiceguess.recognition.speech import SpeechRecogniser as Untaught
+from voiceguess.recognition.speech import SpeechRecogniser
 from voiceguess.runtime import audio
 from voiceguess.web import form
 from voiceguess.web.routes import PAGE
@@ -234,7 +234,7 @@ def test_one_games_failure_ends_no_other(host, tab, monkeypatch):
         assert ENGLISH.lines["fault.game"] in typist.until("over")
         assert "game failed with ZeroDivisionError" in server.events("say")[-1]["text"]
     with monkeypatch.context() as patch:
-        patch.setattr(Untaught, "recognise", lambda *_: 1 / 0)
+        patch.setattr(SpeechRecogniser, "recognise", lambda *_: 1 / 0)
         say(speaker, "ready")
         assert ENGLISH.lines["fault.game"] in speaker.until("over")
         assert "listener thread failed" in server.events("say")[-1]["text"]

@@ -16,8 +16,8 @@ from voiceguess.language.intents import Meaning
 from voiceguess.language.record import named
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.problems import AudioProblem
-from voiceguess.recognition.speech import SpeechRecogniser as Untaught
-from voiceguess.recognition.taught.matching import TaughtWords as Taught
+from voiceguess.recognition.speech import SpeechRecogniser
+from voiceguess.recognition.taught.matching import TaughtWords
 from voiceguess.storage import profiles
 from voiceguess.turns.signals import Pressed
 
@@ -209,8 +209,10 @@ def test_a_player_is_heard_over_the_question_once_the_television_is_known(simula
 
 
 def test_an_utterance_is_heard_against_the_question_at_which_it_began(simulated, monkeypatch):
-    grammars, recognise = [], Untaught.recognise
-    monkeypatch.setattr(Untaught, "recognise", lambda *a: grammars.append(a[2]) or recognise(*a))
+    grammars, recognise = [], SpeechRecogniser.recognise
+    monkeypatch.setattr(
+        SpeechRecogniser, "recognise", lambda *a: grammars.append(a[2]) or recognise(*a)
+    )
     room = simulated().start()
     room.until("listening")
     room.play(VOICE["ready"])
@@ -225,8 +227,8 @@ def test_echo_is_cancelled_while_recognition_is_stuck_and_lost_sound_is_owned_up
     simulated, monkeypatch
 ):
     free, cleaned = threading.Event(), []
-    recognise, clean = Untaught.recognise, EchoGuard.clean
-    monkeypatch.setattr(Untaught, "recognise", lambda *a: free.wait(60) and recognise(*a))
+    recognise, clean = SpeechRecogniser.recognise, EchoGuard.clean
+    monkeypatch.setattr(SpeechRecogniser, "recognise", lambda *a: free.wait(60) and recognise(*a))
     monkeypatch.setattr(EchoGuard, "clean", lambda *a, **k: cleaned.append(1) or clean(*a, **k))
     room = at_first_guess(simulated(), "--patience", "3", "--no-interrupt")
     room.until("listening")
@@ -258,8 +260,10 @@ def test_the_card_is_hurried_only_while_someone_speaks(simulated):
 
 
 def test_no_time_is_spent_recognising_the_games_own_echo(simulated, monkeypatch):
-    recognised, recognise = [], Untaught.recognise
-    monkeypatch.setattr(Untaught, "recognise", lambda *a: recognised.append(1) or recognise(*a))
+    recognised, recognise = [], SpeechRecogniser.recognise
+    monkeypatch.setattr(
+        SpeechRecogniser, "recognise", lambda *a: recognised.append(1) or recognise(*a)
+    )
     leaked, is_own = [], EchoGuard.is_own_voice
     monkeypatch.setattr(EchoGuard, "is_own_voice", lambda *a: leaked.append(1) or is_own(*a))
     simulated(echo=np.append(silence(0.8), np.float32(0.5))).start().until("listening")
@@ -268,7 +272,7 @@ def test_no_time_is_spent_recognising_the_games_own_echo(simulated, monkeypatch)
 
 
 def test_a_thread_that_dies_ends_the_game_with_a_message(simulated, monkeypatch):
-    monkeypatch.setattr(Untaught, "recognise", lambda *_: 1 / 0)
+    monkeypatch.setattr(SpeechRecogniser, "recognise", lambda *_: 1 / 0)
     room = simulated().start()
     room.until("listening")
     room.say(np.append(sound("ready"), silence(1)))
@@ -410,7 +414,7 @@ def test_a_profile_keeps_a_confirmed_sound_if_the_player_agrees(
     simulated, tmp_path, monkeypatch, answer, examples
 ):
     teach(tmp_path / "examples", HUMS)
-    monkeypatch.setattr(Taught, "match", lambda *_: (Meaning.HIGHER, 0.5))
+    monkeypatch.setattr(TaughtWords, "match", lambda *_: (Meaning.HIGHER, 0.5))
     room = at_first_guess(simulated(), "--profile", "mine")
     room.until("listening")
     room.wait(0.5)

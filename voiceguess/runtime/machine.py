@@ -14,7 +14,7 @@ from voiceguess.turns.signals import Line, Pressed
 
 if TYPE_CHECKING:  # the typed game loads no audio library
     from voiceguess.devices.card import Card, Wiring
-    from voiceguess.listening.utterance import Recogniser
+    from voiceguess.recognition.recogniser import Recogniser
     from voiceguess.speaking.voice import Voice
 
 _TYPED_AHEAD_LINES = 50  # A pipe may never end, so it is read no faster than it is played.
