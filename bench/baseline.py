@@ -6,15 +6,15 @@ import os
 import sys
 import tempfile
 
-import numpy as np
+import pocketsphinx
 import pyttsx3
 import sounddevice
 import soundfile
 import speech_recognition as sr
 
-from bench.methods import plain_grammar
-from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.record import ENGLISH
+from voiceguess.language.words import words_of
 
 
 class Microphone(sr.AudioSource):
@@ -25,6 +25,22 @@ class Microphone(sr.AudioSource):
 
     def read(self, size: int) -> bytes:
         return bytes(self._device.read(size)[0])
+
+
+def plain_decoder(answers: Grammar) -> pocketsphinx.Decoder:
+    """Return a decoder that listens for the short replies, and for nothing else."""
+    choices = " | ".join(map(" ".join, answers.short_replies))
+    decoder = pocketsphinx.Decoder(lm=None, loglevel="FATAL")
+    decoder.add_jsgf_string("reply", f"#JSGF V1.0;\ngrammar reply;\npublic <reply> = {choices};\n")
+    decoder.activate_search("reply")
+    return decoder
+
+
+def recognise(decoder: pocketsphinx.Decoder, pcm: bytes) -> str:
+    decoder.start_utt()
+    decoder.process_raw(pcm, full_utt=True)
+    decoder.end_utt()
+    return decoder.hyp().hypstr if decoder.hyp() else ""
 
 
 def speak(text: str) -> None:
@@ -38,9 +54,10 @@ def speak(text: str) -> None:
 
 def main() -> None:
     events, sys.stdout = sys.stdout, open(os.devnull, "w")  # noqa: SIM115  pyttsx3 prints
-    recognise, answers = plain_grammar(), grammar(ENGLISH, KINDS["answer"])
+    answers = grammar(ENGLISH, KINDS["answer"])
     speak("Think of a number.")
-    recognise(np.zeros(16_000, np.float32), answers)  # This keeps loading out of the timings.
+    decoder = plain_decoder(answers)
+    recognise(decoder, bytes(32_000))  # This keeps loading out of the timings.
     # With its defaults, listen() misses most short words.
     listener = sr.Recognizer()
     listener.dynamic_energy_threshold, listener.phrase_threshold = False, 0.1
@@ -48,7 +65,7 @@ def main() -> None:
         with sounddevice.RawInputStream(16_000, channels=1, dtype="int16") as device:
             print(json.dumps({"event": "listening"}), file=events, flush=True)
             audio = listener.listen(Microphone(device))
-        reply, _ = recognise(np.frombuffer(audio.get_raw_data(), np.int16) / 32768, answers)
+        reply = answers.understand(words_of(ENGLISH, recognise(decoder, audio.get_raw_data())))
         speak(f"OK, {reply.words}. Is it fifty?")
 
 

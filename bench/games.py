@@ -30,7 +30,6 @@ from bench.methods import LEVELS, recogniser_for
 from bench.player import LOUDNESS, Player, cast_of
 from bench.room import has_won_before
 from bench.simulation import SimulatedRoom
-from bench.without import without
 from voiceguess.devices.samples import Samples, silence
 from voiceguess.language.record import CODES, named
 from voiceguess.problems import FileProblem, Problem
@@ -101,7 +100,6 @@ def play(options: argparse.Namespace, scene: Scene, games: range) -> list[Player
     with (
         contextlib.closing(SystemVoice(language)) as first,
         contextlib.closing(SystemVoice(language)) as second,
-        without(options.without),
     ):
         voices = itertools.cycle([LastingVoice(first), LastingVoice(second)])
         _loaded(options.hearing, language)
@@ -124,9 +122,7 @@ def play(options: argparse.Namespace, scene: Scene, games: range) -> list[Player
 
 
 def _clips(options: argparse.Namespace) -> list[clips.Clip]:
-    own = options.clips / options.voices
-    some = (clip for clip in clips.read(options.clips) if clip.file.is_relative_to(own))
-    return [clip for clip in some if clip.language.code == options.language]
+    return [clip for clip in clips.read(options.clips) if clip.language.code == options.language]
 
 
 def figures(players: Sequence[Player]) -> list[str]:
@@ -145,11 +141,9 @@ def main() -> None:
     )
     parser.add_argument("clips", type=Path)
     parser.add_argument("--language", choices=CODES, default="en")
-    parser.add_argument("--voices", default="", help="only the clips in this subfolder")
     parser.add_argument("--games", type=clips.positive, default=20, help="in each room")
     parser.add_argument("--rooms", nargs="+", choices=SCENES, default=SCENES, metavar="ROOM")
     parser.add_argument("--hearing", choices=LEVELS, default="best")
-    parser.add_argument("--without", choices=["habits"], help="with this part taken out")
     options = parser.parse_args()
     cast_of(_clips(options), sentences=False)
     print("| room | speakers | found | extra utterances a game | misheard |\n" + "|---" * 5 + "|")

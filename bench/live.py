@@ -1,13 +1,10 @@
-"""Measure the real command's speed and idle cost in a virtual room, beside bench/baseline.py.
+"""Measure the real command's speed and memory in a virtual room, beside bench/baseline.py.
 
-    uv run python -m bench.live [--noise RECORDING --minutes 10]
-
-With --noise it leaves the game alone in that noise, with its own echo, and reports what it took.
+uv run python -m bench.live
 """
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 import subprocess
 import sys
@@ -15,10 +12,11 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 import psutil
 
+from bench.command import parser
 from bench.room import VOICEGUESS, Room, Running
 
 CLIPS = Path(__file__).parents[1] / "tests" / "clips"
@@ -28,15 +26,14 @@ COMMANDS = {
     "natural": (*VOICEGUESS, "--hearing", "best", "--max", "1e9", "--voice", "natural"),
     "baseline": (sys.executable, "-m", "bench.baseline"),
 }
-HARD_SEED = 2
 REPLIES = ("john-too-high", "cori-higher", "cori-too-high", "john-lower") * 2
 
 
 @contextlib.contextmanager
-def fresh_room(echo_ms: int | None = None) -> Iterator[Room]:
+def fresh_room() -> Iterator[Room]:
     with (
         tempfile.TemporaryDirectory() as folder,
-        contextlib.closing(Room(Path(folder), echo_ms)) as room,
+        contextlib.closing(Room(Path(folder))) as room,
     ):
         yield room
 
@@ -88,6 +85,8 @@ def measure(name: str, command: Sequence[str]) -> None:
             game.until("listening")
             line = f"{name}: first word {starts[0]:.2f} s, then {median(starts[1:]):.2f} s; "
             line += f"reply {median(waits):.2f} s; waiting {share_of_a_core(game, 8):.1%} of a core"
+            megabytes = sum(each.memory_full_info().pss for each in family(game)) / 1e6
+            line += f"; {megabytes:.0f} MB, children included"
             if ours:
                 line += f"; stops speaking in {median(stops(room, game, speaker, player)):.2f} s"
     print(line, flush=True)
@@ -105,55 +104,6 @@ def stops(room: Room, game: Running, speaker: list[float], player: list[float]) 
         game.until("listening")
 
 
-def left_alone(noise: Path, minutes: float) -> None:
-    with fresh_room(echo_ms=40) as room, contextlib.closing(Running(room.env)) as game:
-        game.type("ready")
-        game.type("higher")
-        deadline, costs, sizes = time.monotonic() + 60 * minutes, [], []
-        while time.monotonic() < deadline:
-            playing = room.play(noise)
-            while playing.poll() is None and time.monotonic() < deadline:
-                costs.append(share_of_a_core(game, 1))
-                sizes.append(sum(each.memory_full_info().pss for each in family(game)) / 1e6)
-            playing.terminate()
-            playing.wait()
-        heard = [event["verdict"] for event in game.seen if event["event"] == "heard"][2:]
-        game.type("continue")
-        game.type("status")
-        status = game.until("say", where=lambda event: "The number is" in event["text"])
-    print(f"{minutes:g} min: {heard.count('sure')} taken, {heard.count('unsure')} asked about")
-    later = costs[len(costs) // 2 :]  # By then the game has stopped giving reminders.
-    print(f"{mean(costs):.1%} of a core, and {mean(later):.1%} in the second half")
-    print(f"at most {max(sizes):.0f} MB, children included. {status['text']}")
-
-
-def first_guess() -> float:
-    """Return the time to the first guess, for a player who has won before and answers at once."""
-    with fresh_room() as room:
-        subprocess.run(
-            [*VOICEGUESS, "--text"], env=room.env, input=b"r\ny\n", capture_output=True, check=True
-        )
-        began = time.monotonic()
-        with contextlib.closing(Running(room.env)) as game:
-            game.until("listening")
-            room.play(CLIPS / "john-ready.flac")
-            game.until("prompt")
-            return time.monotonic() - began
-
-
-def game_by_switch() -> str:
-    """Time a newcomer's whole game by switch. The seed's number takes all seven guesses."""
-    flags = ("--input", "switch", "--you-guess", "--max", "100", "--seed", str(HARD_SEED))
-    with fresh_room() as room:
-        began = time.monotonic()
-        with contextlib.closing(Running(room.env, *flags)) as game:
-            while (event := game.until("say", "result"))["event"] == "say":
-                if event.get("offer"):
-                    time.sleep(1.5)  # The player hears the offer out, and reacts.
-                    game.type("")
-            return f"{event['guesses']} guesses in {time.monotonic() - began:.0f} s"
-
-
 def first_line() -> float:
     began = time.monotonic()
     with subprocess.Popen(
@@ -165,18 +115,8 @@ def first_line() -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("--noise", type=Path)
-    parser.add_argument("--minutes", type=float, default=10)
-    options = parser.parse_args()
-    if options.noise:
-        left_alone(options.noise, options.minutes)
-        return
+    parser(__doc__).parse_args()
     print(f"--text: first line {median(first_line() for _ in range(7)):.2f} s")
-    print(f"first guess {median(first_guess() for _ in range(3)):.1f} s after the start")
-    print(f"one switch: {game_by_switch()}", flush=True)
     for name, command in COMMANDS.items():
         measure(name, command)
 

@@ -1,4 +1,4 @@
-"""Compare our NumPy whisper with the transformers library, and with the other ways to run it.
+"""Compare our NumPy whisper with the transformers library.
 
     python -m bench.reference [FILE]
 
@@ -8,16 +8,11 @@ tests/test_whisper.py checks on every run, as in tests/clips/whisper-reference.j
 
 import json
 import os
-import statistics
 import sys
-import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 
-import ctranslate2
 import numpy as np
 import torch
 import transformers
@@ -28,21 +23,11 @@ from voiceguess.language.grammar import every_question
 from voiceguess.language.record import ENGLISH
 from voiceguess.models import WHISPER
 from voiceguess.recognition.whisper.tokens import Vocabulary, prompt
-from voiceguess.recognition.whisper.transformer import Decoding, Whisper, log_mel
+from voiceguess.recognition.whisper.transformer import Decoding, Whisper
 
 CLIPS = Path(__file__).parents[1] / "tests" / "clips"
 PROMPT = prompt(ENGLISH.whisper_token)
 SAID = "too high"
-WINDOW = 1.4  # The game gives one word this many seconds.
-
-
-def milliseconds(work: Callable[[], object]) -> str:
-    times = []
-    for _ in range(15):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return f"{statistics.median(times) * 1000:.0f} ms"
 
 
 def main(file: str = "") -> None:
@@ -82,19 +67,6 @@ def main(file: str = "") -> None:
     reference = {"said": SAID, "tokens": tokens, "branches": branches}
     if file:
         Path(file).write_text(json.dumps(reference) + "\n")
-
-    print(f"encoder, {WINDOW} s, NumPy:", milliseconds(lambda: ours.encode(samples, WINDOW)))
-    mel = np.ascontiguousarray(log_mel(samples, WINDOW).T[None])
-    with tempfile.TemporaryDirectory() as scratch:
-        theirs.save_pretrained(f"{scratch}/in")
-        processor.save_pretrained(f"{scratch}/in")
-        ctranslate2.converters.TransformersConverter(f"{scratch}/in").convert(f"{scratch}/out")
-        for kind in ("float32", "int8"):
-            engine = ctranslate2.models.Whisper(
-                f"{scratch}/out", compute_type=kind, intra_threads=1
-            )
-            view = ctranslate2.StorageView.from_array(mel)
-            print(f"CTranslate2 {kind}:", milliseconds(lambda e=engine, v=view: e.encode(v)))
 
 
 if __name__ == "__main__":

@@ -21,11 +21,11 @@ from concurrent.futures import ThreadPoolExecutor
 os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 import numpy as np
+import psutil
 import soundfile
 import soxr
 
 from bench.clips import whole
-from bench.endurance import usage
 from bench.live import CLIPS, family, seconds_used
 from bench.room import VOICEGUESS, Running
 from bench.tab import DEVICE_RATE, Tab
@@ -164,6 +164,13 @@ def load(server: Running, url: str, touch: int, voice: int, seconds: float) -> N
             times = "median {:.3f} s, 95% within {:.3f} s, worst {:.3f} s"
             times = times.format(*np.quantile(waits, [0.5, 0.95, 1]))
             print(f"  {kind}: {len(waits)} replies, {sum(p.wins for p in some)} games won; {times}")
+
+
+def usage(processes: list[psutil.Process]) -> str:
+    megabytes = sum(process.memory_info().rss for process in processes) / 1e6
+    threads = sum(process.num_threads() for process in processes)
+    files = sum(process.num_fds() for process in processes)
+    return f"{megabytes:.0f} MB, {threads} threads, {files} open files"
 
 
 def abandon(server: Running, url: str, games: int) -> None:

@@ -6,12 +6,10 @@ import sys
 
 import pytest
 
-from bench import clips, conditions, reading
+from bench import clips, reading
 from bench.clips import Clip
-from bench.methods import level
 from bench.player import Player, cast_of
-from bench.without import PARTS, without
-from tests.helpers import CLIPS, ROOT, clip, sound
+from tests.helpers import CLIPS, ROOT, clip
 from tests.test_taught import HUMS, hum, write_examples
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.record import ENGLISH
@@ -89,19 +87,6 @@ def test_a_player_who_is_misheard_is_counted_as_such(simulated, folder):
     player = Player({"muddled": {**ways, "higher": ways["yes"]}}, "muddled", secret=3)
     player.play(simulated().start("--max", "3"), lambda samples: samples, interrupts=False)
     assert (player.found, player.misheard, player.utterances) == (False, 1, 2)
-
-
-@pytest.mark.parametrize("part", PARTS)
-def test_taking_a_part_out_changes_what_is_heard(model_folder, part):
-    sounds = {"adapter": "higher", "corrections": "banana", "slowing": "higher"}
-    samples = conditions.childlike(sound(sounds[part], "cori"), None)
-
-    def chance():
-        return level("best", ENGLISH)(samples, grammar(ENGLISH, KINDS["answer"]))[0].confidence
-
-    whole = chance()
-    with without(part):
-        assert chance() != whole
 
 
 @pytest.mark.slow
