@@ -25,19 +25,14 @@ from voiceguess.settings import Settings
 _WORDS = (Meaning.HIGHER, Meaning.YES)
 
 
-@dataclass(frozen=True)
-class Standards:
-    wait_secs: float = 7.0  # The player has this long to say each word.
-    quiet_voice_db: float = -50.0  # Below this, a 16-bit converter starts to lose the consonants.
-    above_noise_db: float = 12.0  # Recognition gets worse from about 10 dB down.
-    echo_removed_db: float = 15.0  # A canceller that has locked on removes twice this.
-    talk_share: float = 0.3  # Clatter is taken for a voice for far less of a quiet spell than this.
-    clipped_share: float = 0.01  # A clean word has a tenth as many of its samples at its peak.
-    fall_db: float = 15.0  # Nine words in ten fall by less from 2 m, and by more from close by.
-    echo_likeness: float = 0.15  # Unrelated sounds correlate by less than this.
-
-
-_GOOD = Standards()
+_WAIT_SECS = 7.0  # The player has this long to say each word.
+_QUIET_VOICE_DB = -50.0  # Below this, a 16-bit converter starts to lose the consonants.
+_ABOVE_NOISE_DB = 12.0  # Recognition gets worse from about 10 dB down.
+_ECHO_REMOVED_DB = 15.0  # A canceller that has locked on removes twice this.
+_TALK_SHARE = 0.3  # Clatter is taken for a voice for far less of a quiet spell than this.
+_CLIPPED_SHARE = 0.01  # A clean word has a tenth as many of its samples at its peak.
+_FALL_DB = 15.0  # Nine words in ten fall by less from 2 m, and by more from close by.
+_ECHO_LIKENESS = 0.15  # Unrelated sounds correlate by less than this.
 
 
 @dataclass(frozen=True)
@@ -82,7 +77,7 @@ def _examine(interview: Interview, settings: Settings) -> Iterator[Finding]:
         interview.wait(2)
         room = _heard(blocks[during_speech:])
         noise = decibels(float(np.std(room)))
-        amid_talk = _voiced_share(room) > _GOOD.talk_share
+        amid_talk = _voiced_share(room) > _TALK_SHARE
         of_the_voice = list(_voice(interview, settings, blocks, noise, amid_talk))
         if amid_talk:
             yield Finding("warning", "other_talk", {"level": round(noise)})
@@ -99,12 +94,12 @@ def _echo(blocks: list[Block], noise: float) -> Finding:
     heard = _heard(blocks)
     played = np.concatenate([silence(0.01), *(block.played for block in blocks)])
     likeness, delay = echo_in(heard, np.append(silence(1), played))
-    if likeness < _GOOD.echo_likeness:
+    if likeness < _ECHO_LIKENESS:
         return Finding("ok", "no_echo")
     left = EchoGuard(cancel=True).clean(heard, played)
     before, after = (decibels(float(np.std(sound[len(sound) // 2 :]))) for sound in (heard, left))
     values = {"level": round(before), "delay": int(1000 * delay // RATE), "left": round(after)}
-    if before - after >= _GOOD.echo_removed_db or after < noise + 3:
+    if before - after >= _ECHO_REMOVED_DB or after < noise + 3:
         return Finding("ok", "echo_cancelled", values)
     return Finding("warning", "echo_stays", values)
 
@@ -117,7 +112,7 @@ def _voice(
     for meaning in _WORDS:
         word = line(settings.locale, f"label.{meaning.value}")
         request = _line(settings, "say_word", word=word)
-        hearing = interview.ask(request, _GOOD.wait_secs, lambda: next(meter, None))
+        hearing = interview.ask(request, _WAIT_SECS, lambda: next(meter, None))
         if sys.stdout.isatty() and not settings.screen_reader:
             interview.machine.show("")  # This ends the meter's line.
         hearings += [hearing] if hearing else []
@@ -131,13 +126,13 @@ def _voice(
     words = [hearing.utterance.samples for hearing in hearings]
     loudness = decibels(level(np.concatenate(words)))
     values = {"level": round(loudness)}
-    if max(map(_clipped_share, words)) > _GOOD.clipped_share:
+    if max(map(_clipped_share, words)) > _CLIPPED_SHARE:
         yield Finding("warning", "clipping", values)
-    elif loudness < _GOOD.quiet_voice_db:
+    elif loudness < _QUIET_VOICE_DB:
         yield Finding("warning", "quiet", values)
-    elif loudness < noise + _GOOD.above_noise_db:
+    elif loudness < noise + _ABOVE_NOISE_DB:
         yield Finding("warning", "noisy", values)
-    elif not amid_talk and max(map(_steepest_fall_db, words)) < _GOOD.fall_db:
+    elif not amid_talk and max(map(_steepest_fall_db, words)) < _FALL_DB:
         yield Finding("warning", "far", values)
     else:
         yield Finding("ok", "voice", values)

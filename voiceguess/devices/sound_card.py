@@ -4,7 +4,6 @@ import itertools
 import json
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from queue import Empty, Queue
 from typing import Any
 
@@ -23,16 +22,11 @@ _SIGNS_OF_LIFE = {SOUND: "microphone", SPEAKER_ALIVE: "speaker"}
 HEARTBEAT_SECS = 0.25
 
 
-@dataclass(frozen=True)
-class Supervision:
-    opening_secs: float = 8.0  # Bluetooth takes several seconds to open.
-    stall_secs: float = 2.0  # An unplugged device may just stop, with no error.
-    sleep_secs: float = 4.0  # After a stop this long, the streams are stale or dead.
-    soonest_secs: float = 1.5  # The next try leaves time to plug a device in again.
-    latest_secs: float = 10.0  # Each try starts a process, so the tries thin out to this.
-
-
-_WAITS = Supervision()
+_OPENING_SECS = 8.0  # Bluetooth takes several seconds to open.
+_STALL_SECS = 2.0  # An unplugged device may just stop, with no error.
+_SLEEP_SECS = 4.0  # After a stop this long, the streams are stale or dead.
+_SOONEST_SECS = 1.5  # The next try leaves time to plug a device in again.
+_LATEST_SECS = 10.0  # Each try starts a process, so the tries thin out to this.
 
 
 class SoundCard:
@@ -97,7 +91,7 @@ class SoundCard:
 
     def _supervise(self) -> None:
         """Keep a child running. Each retry is a new one, as PortAudio finds devices only once."""
-        retry = _WAITS.soonest_secs
+        retry = _SOONEST_SECS
         while True:
             try:
                 with self._lock:
@@ -108,7 +102,7 @@ class SoundCard:
                     self._hurried = True
             except AudioProblem as problem:
                 self._report(_failed(self._sides, str(problem)))
-                self._closed.wait(_WAITS.latest_secs)
+                self._closed.wait(_LATEST_SECS)
                 continue
             stalled = self._serve(child.inbox, retry)
             with self._lock:
@@ -118,13 +112,13 @@ class SoundCard:
                 self._report(self._without(stalled), settled=set(self.status.open) <= stalled)
             for action in marks.values():
                 action()
-            retry = min(_WAITS.soonest_secs if stalled else 1.15 * retry, _WAITS.latest_secs)
+            retry = min(_SOONEST_SECS if stalled else 1.15 * retry, _LATEST_SECS)
             self._closed.wait(0 if self.status.open else retry)
 
     def _serve(self, inbox: Queue[Message], retry: float) -> set[str]:
         """Pass messages on until the child has to be replaced. Return the sides that failed."""
         clock = self._wiring.clock
-        tag, payload, deadline = b"", b"", clock.now() + _WAITS.opening_secs
+        tag, payload, deadline = b"", b"", clock.now() + _OPENING_SECS
         while not tag and clock.now() < deadline:
             tag, payload = _next(inbox, HEARTBEAT_SECS)
         if tag == ENDED and not self._closed.is_set():
@@ -140,11 +134,11 @@ class SoundCard:
         alive, slept = dict.fromkeys(self.status.open, clock.now()), clock.slept
         # Looking again for a missing side stops the other for a moment, so it is done seldom if
         # that is the microphone, and never during speech.
-        retry_at = clock.now() + (3 * _WAITS.latest_secs if "microphone" in alive else retry)
+        retry_at = clock.now() + (3 * _LATEST_SECS if "microphone" in alive else retry)
         while alive:
             tag, payload = _next(inbox, HEARTBEAT_SECS)
             now = clock.now()
-            if clock.slept - slept > _WAITS.sleep_secs:
+            if clock.slept - slept > _SLEEP_SECS:
                 self._waking = True
                 self._settled.clear()
                 break
@@ -154,8 +148,8 @@ class SoundCard:
             if (side := _SIGNS_OF_LIFE.get(tag, "")) in alive:
                 alive[side] = now
             self._handle(tag, payload, now)
-            if inbox.empty() and now - min(alive.values()) > _WAITS.stall_secs:
-                return {side for side, last in alive.items() if now - last > _WAITS.stall_secs / 2}
+            if inbox.empty() and now - min(alive.values()) > _STALL_SECS:
+                return {side for side, last in alive.items() if now - last > _STALL_SECS / 2}
             with self._lock:
                 if self.status.faults and now > retry_at and not self._marks:
                     self._settled.clear()

@@ -15,21 +15,14 @@ from voiceguess.engine.rules import Ends
 from voiceguess.language.intents import OPPOSITE, Bounds, Inquiry, Meaning, WholeNumber
 from voiceguess.language.replies import DOUBTFUL, SURE, WORTH_ASKING, Channel, Reply, Verdict
 
-
-@dataclass(frozen=True)
-class Odds:
-    """Each multiplies the odds of a reading."""
-
-    said_times: float = 2.0  # a direction in words that they have used before
-    confirmed_times: float = 3.5  # at each "yes" to "Did you say…?"
-    most_times: float = 12.0  # enough to act on anything that was worth asking about
-    mistaken_times: float = 1 / 3  # denied, or undone at once
-    out_of_character_times: float = 1 / 4  # "up", from someone who says "higher"
-    impossible_times: float = 1 / 8  # not zero, since players lose track of what is left
-    habit_replies: int = 3  # directions in safe words, after which a risky one is out of character
-
-
-_ODDS = Odds()
+# Each multiplies the odds of a reading.
+_SAID_TIMES = 2.0  # a direction in words that they have used before
+_CONFIRMED_TIMES = 3.5  # at each "yes" to "Did you say…?"
+_MOST_TIMES = 12.0  # enough to act on anything that was worth asking about
+_MISTAKEN_TIMES = 1 / 3  # denied, or undone at once
+_OUT_OF_CHARACTER_TIMES = 1 / 4  # "up", from someone who says "higher"
+_IMPOSSIBLE_TIMES = 1 / 8  # not zero, since players lose track of what is left
+_HABIT_REPLIES = 3  # directions in safe words, after which a risky one is out of character
 _NEVER_CLEAR = CLEARLY_HEARD - 0.001  # what a habit can lift a reply to
 
 
@@ -46,7 +39,7 @@ class Habits:
         if not _was_heard(reply):
             return replace(habits, last=None)
         is_direction = reply.meaning in OPPOSITE
-        times = max(habits._of(reply), _ODDS.said_times if is_direction else 1)
+        times = max(habits._of(reply), _SAID_TIMES if is_direction else 1)
         return replace(
             habits._with(reply, times),
             safe_directions=habits.safe_directions + (is_direction and not _is_risky(reply)),
@@ -55,14 +48,14 @@ class Habits:
 
     def after_confirming(self, reply: Reply) -> Habits:
         # A risky word that was asked about only for being new has no need of better odds.
-        times = 1 if self._is_out_of_character(reply) else _ODDS.confirmed_times
-        habits = self._with(reply, min(max(self._of(reply), 1) * times, _ODDS.most_times))
+        times = 1 if self._is_out_of_character(reply) else _CONFIRMED_TIMES
+        habits = self._with(reply, min(max(self._of(reply), 1) * times, _MOST_TIMES))
         return replace(habits, examples=self.examples + (reply,) * bool(reply.acoustics.example))
 
     def after_denial(self, reply: Reply) -> Habits:
         denied = reply.acoustics.example
         others = tuple(each for each in self.examples if each.acoustics.example is not denied)
-        return replace(self._with(reply, _ODDS.mistaken_times), examples=others)
+        return replace(self._with(reply, _MISTAKEN_TIMES), examples=others)
 
     def weighed(self, reply: Reply, possible: Ends | None) -> Reply:
         """The likeliest of this reading and its alternatives, with its chance for this player."""
@@ -85,14 +78,14 @@ class Habits:
 
     def _times(self, reply: Reply, possible: Ends | None) -> float:
         if self._is_out_of_character(reply):
-            return _ODDS.out_of_character_times
+            return _OUT_OF_CHARACTER_TIMES
         if possible and reply.confidence < CLEARLY_HEARD and _is_ruled_out(reply, possible):
-            return _ODDS.impossible_times
+            return _IMPOSSIBLE_TIMES
         return self._of(reply)
 
     def _is_out_of_character(self, reply: Reply) -> bool:
         is_new = self.odds.get(reply.words, 0) < 1
-        return _is_risky(reply) and is_new and self.safe_directions >= _ODDS.habit_replies
+        return _is_risky(reply) and is_new and self.safe_directions >= _HABIT_REPLIES
 
     def _of(self, reply: Reply) -> float:
         return self.odds.get(reply.words, 1)

@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
@@ -15,41 +14,31 @@ from voiceguess.listening.utterance import CHUNK_SECONDS, Utterance
 _HEARD, _PLAYED, _CLEANED, _SUBTRACTED = range(4)
 
 
-@dataclass(frozen=True)
-class Echo:
-    longest_delay_frames: int = 100  # Bluetooth can delay an echo by half of this.
-    usual_delay_frames: int = 25  # This is assumed until the echo has been timed.
-    ring_frames: int = 10  # Any room goes on sounding for at least this long.
-    memory_secs: int = 15  # This covers the longest reply, and the listener's longest backlog.
-    playing_level: float = 1e-3  # Below this the speaker counts as silent.
-    likeness: float = 0.35  # Two different voices seldom correlate by a third of this.
-    left_share: float = 0.15  # If subtraction leaves no more of a sound than this, it was all echo.
-    margin_secs: float = 0.12  # Without a margin, a scrap of sound is bound to match some speech.
-    most_leakage_secs: float = 3.0  # A hiccup of the sound card lets less echo than this through.
-    forgiven_share: float = 0.1  # Leakage is forgotten at this rate, so rare hiccups do not add up.
-    turns_secs: float = 30.0  # The game takes turns for this long before it tries cancelling again.
-    beside_secs: tuple[float, float] = (0.05, 0.25)  # A lost word would be this far from the rest.
-    word_share: float = 0.25  # A sound with this share of the utterance's level may be a word.
+_LONGEST_DELAY_FRAMES = 100  # Bluetooth can delay an echo by half of this.
+_USUAL_DELAY_FRAMES = 25  # This is assumed until the echo has been timed.
+_RING_FRAMES = 10  # Any room goes on sounding for at least this long.
+_MEMORY_SECS = 15  # This covers the longest reply, and the listener's longest backlog.
+_PLAYING_LEVEL = 1e-3  # Below this the speaker counts as silent.
+_LIKENESS = 0.35  # Two different voices seldom correlate by a third of this.
+_LEFT_SHARE = 0.15  # If subtraction leaves no more of a sound than this, it was all echo.
+_MARGIN_SECS = 0.12  # Without a margin, a scrap of sound is bound to match some speech.
+_MOST_LEAKAGE_SECS = 3.0  # A hiccup of the sound card lets less echo than this through.
+_FORGIVEN_SHARE = 0.1  # Leakage is forgotten at this rate, so rare hiccups do not add up.
+_TURNS_SECS = 30.0  # The game takes turns for this long before it tries cancelling again.
+_BESIDE_SECS = (0.05, 0.25)  # A lost word would be this far from the rest.
+_WORD_SHARE = 0.25  # A sound with this share of the utterance's level may be a word.
+_LONGEST_DELAY_SECS = _LONGEST_DELAY_FRAMES * FRAME / RATE
 
 
-_ECHO = Echo()
-_LONGEST_DELAY_SECS = _ECHO.longest_delay_frames * FRAME / RATE
-
-
-@dataclass(frozen=True)
-class Levels:
-    memory_frames: int = 200  # Subtraction takes about this much echo to learn a room.
-    usual_share: float = 0.8  # The usual level is this quantile. Louder frames may be the player's.
-    stands_out_times: float = 3.0  # A sound this many times the usual level is no residual echo.
-    faintest_level: float = 1e-4  # This lets the usual level rise from zero.
-    echo_share: float = 0.7  # If subtraction usually leaves less than this share, there is an echo.
-    learned_share: float = 0.15  # If it leaves less than this share, level alone can judge.
-    scrap_share: float = 0.25  # The canceller keeps more than this share of a player's voice.
-    word_frames: int = 20  # This many frames after a loud sound may be the soft parts of a word.
-    ringing_frames: int = 80  # The liveliest living room falls by 60 dB in this time.
-
-
-_LEVELS = Levels()
+_MEMORY_FRAMES = 200  # Subtraction takes about this much echo to learn a room.
+_USUAL_SHARE = 0.8  # The usual level is this quantile. Louder frames may be the player's.
+_STANDS_OUT_TIMES = 3.0  # A sound this many times the usual level is no residual echo.
+_FAINTEST_LEVEL = 1e-4  # This lets the usual level rise from zero.
+_ECHO_SHARE = 0.7  # If subtraction usually leaves less than this share, there is an echo.
+_LEARNED_SHARE = 0.15  # If it leaves less than this share, level alone can judge.
+_SCRAP_SHARE = 0.25  # The canceller keeps more than this share of a player's voice.
+_WORD_FRAMES = 20  # This many frames after a loud sound may be the soft parts of a word.
+_RINGING_FRAMES = 80  # The liveliest living room falls by 60 dB in this time.
 _SIXTY_DB = 1e-3
 
 
@@ -66,8 +55,8 @@ class ResidualEcho:
     """
 
     def __init__(self) -> None:
-        self._heard = RecentLevels(_LEVELS.memory_frames)
-        self._left = RecentLevels(_LEVELS.memory_frames)
+        self._heard = RecentLevels(_MEMORY_FRAMES)
+        self._left = RecentLevels(_MEMORY_FRAMES)
         self._word_frames = 0  # This many more frames count as part of a word.
 
     def judge(
@@ -77,27 +66,27 @@ class ResidualEcho:
 
         `frames_since_echo` is not above zero while the game's voice is still arriving.
         """
-        learning = len(self._left) < _LEVELS.memory_frames
+        learning = len(self._left) < _MEMORY_FRAMES
         if frames_since_echo <= 0:
             # An answer over one question must not raise the bar for the answer to the next.
-            most = _LEVELS.stands_out_times * self._left.quantile(_LEVELS.usual_share)
+            most = _STANDS_OUT_TIMES * self._left.quantile(_USUAL_SHARE)
             self._heard.add(heard)
-            self._left.add(left if learning else min(left, most + _LEVELS.faintest_level))
-        usual = self._left.quantile(_LEVELS.usual_share)
+            self._left.add(left if learning else min(left, most + _FAINTEST_LEVEL))
+        usual = self._left.quantile(_USUAL_SHARE)
         # A microphone that gives zeros has heard no echo, so none has been subtracted.
-        share = (usual + 1e-9) / (self._heard.quantile(_LEVELS.usual_share) + 1e-9)
-        expected = usual * _SIXTY_DB ** (max(0, frames_since_echo) / _LEVELS.ringing_frames)
-        stands_out = not learning and left > _LEVELS.stands_out_times * expected
-        self._word_frames = _LEVELS.word_frames if stands_out else self._word_frames - 1
+        share = (usual + 1e-9) / (self._heard.quantile(_USUAL_SHARE) + 1e-9)
+        expected = usual * _SIXTY_DB ** (max(0, frames_since_echo) / _RINGING_FRAMES)
+        stands_out = not learning and left > _STANDS_OUT_TIMES * expected
+        self._word_frames = _WORD_FRAMES if stands_out else self._word_frames - 1
         if self._word_frames > 0:
             return Origin.ROOM
-        if share > _LEVELS.echo_share and not learning:
+        if share > _ECHO_SHARE and not learning:
             return Origin.EITHER
         # Other talk must be let through, or the listener loses track of it.
         if amid_talk and not learning:
             return Origin.ROOM
-        doubtful = left > expected and cancelled > _LEVELS.scrap_share * left
-        return Origin.EITHER if doubtful and share > _LEVELS.learned_share else Origin.ECHO
+        doubtful = left > expected and cancelled > _SCRAP_SHARE * left
+        return Origin.EITHER if doubtful and share > _LEARNED_SHARE else Origin.ECHO
 
 
 class EchoGuard:
@@ -109,15 +98,15 @@ class EchoGuard:
         self._residual = ResidualEcho()
         self._pending = silence(0), silence(0)
         # This is a ring buffer, which one thread writes and another reads further back.
-        self._tracks, self._written = np.zeros((4, _ECHO.memory_secs * RATE), np.float32), 0
-        self._sounding = deque([False], _ECHO.longest_delay_frames)
+        self._tracks, self._written = np.zeros((4, _MEMORY_SECS * RATE), np.float32), 0
+        self._sounding = deque([False], _LONGEST_DELAY_FRAMES)
         # This counts from the speaker's last sound.
-        self._quiet_frames = _ECHO.longest_delay_frames
+        self._quiet_frames = _LONGEST_DELAY_FRAMES
         self._room = RecentLevels(200)
         self._offset = 0.0  # Some microphones have a DC offset.
         self._noise = np.random.default_rng(0)
         # The echo lasts this long after the speaker stops.
-        self._echo_frames = _ECHO.usual_delay_frames + _ECHO.ring_frames
+        self._echo_frames = _USUAL_DELAY_FRAMES + _RING_FRAMES
         self._leakage = self._last_leak = self._turns_until = 0.0  # These are in seconds.
         self._gap_at = -math.inf
 
@@ -133,7 +122,7 @@ class EchoGuard:
         self._pending = heard[whole:], played[whole:]
         if not whole:
             return silence(0)
-        if self._quiet_frames > _ECHO.longest_delay_frames and not played.any():
+        if self._quiet_frames > _LONGEST_DELAY_FRAMES and not played.any():
             return self._pass_through(heard[:whole])
         frames = heard[:whole].reshape(-1, FRAME), played[:whole].reshape(-1, FRAME)
         return np.concatenate([self._clean_frame(*pair, amid_talk) for pair in zip(*frames)])
@@ -147,16 +136,16 @@ class EchoGuard:
     def resembles_own_voice(self, utterance: Utterance) -> bool:
         """Return whether this stretch of the stream is what was played a moment before."""
         began, ended = utterance.began, utterance.ended
-        start = began - _ECHO.margin_secs
-        stop = min(ended + _ECHO.margin_secs, self._written / RATE)
+        start = began - _MARGIN_SECS
+        stop = min(ended + _MARGIN_SECS, self._written / RATE)
         played = self._recall(_PLAYED, start - _LONGEST_DELAY_SECS, stop)
         copies = (self._recall(track, start, stop) for track in (_CLEANED, _SUBTRACTED))
         likeness, delay = max(echo_in(copy, played) for copy in copies)
-        if likeness >= _ECHO.likeness:
-            self._echo_frames = delay // FRAME + _ECHO.ring_frames
+        if likeness >= _LIKENESS:
+            self._echo_frames = delay // FRAME + _RING_FRAMES
             return True
         left, heard = (self._recall(track, began, ended).std() for track in (_SUBTRACTED, _HEARD))
-        return bool(left <= _ECHO.left_share * heard)
+        return bool(left <= _LEFT_SHARE * heard)
 
     def is_own_voice(self, utterance: Utterance) -> bool:
         """Return whether a finished utterance was echo, and stop cancelling if too much leaks.
@@ -166,10 +155,10 @@ class EchoGuard:
         if not self.resembles_own_voice(utterance):
             return False
         began, ended = utterance.began, utterance.ended
-        unforgiven = max(0, self._leakage - _ECHO.forgiven_share * (began - self._last_leak))
+        unforgiven = max(0, self._leakage - _FORGIVEN_SHARE * (began - self._last_leak))
         self._leakage, self._last_leak = unforgiven + ended - began, ended
-        if self._leakage >= _ECHO.most_leakage_secs:
-            self._turns_until = ended + _ECHO.turns_secs
+        if self._leakage >= _MOST_LEAKAGE_SECS:
+            self._turns_until = ended + _TURNS_SECS
         return True
 
     def note_a_gap(self) -> None:
@@ -178,7 +167,7 @@ class EchoGuard:
 
     def lacks_part_of(self, utterance: Utterance) -> bool:
         """Return whether a word may have been lost beside it, in a gap or while taking turns."""
-        (near, far), now = _ECHO.beside_secs, self._written / RATE
+        (near, far), now = _BESIDE_SECS, self._written / RATE
         began, ended = min(utterance.began, utterance.ended - utterance.seconds), utterance.ended
         if began - far < self._gap_at < ended + far:
             return True
@@ -187,7 +176,7 @@ class EchoGuard:
         before, after = (began - far, began - near), (min(ended, now - near), min(ended + far, now))
         for start, stop in before, after:
             heard, kept = (spread(self._recall(at, start, stop)) for at in (_HEARD, _SUBTRACTED))
-            if heard > _ECHO.word_share * spread(utterance.samples) > kept:
+            if heard > _WORD_SHARE * spread(utterance.samples) > kept:
                 return True
         return False
 
@@ -197,7 +186,7 @@ class EchoGuard:
         return self._record(heard, np.zeros_like(heard), heard, heard)
 
     def _clean_frame(self, heard: Samples, played: Samples, amid_talk: bool) -> Samples:
-        sounding = level(played) > _ECHO.playing_level
+        sounding = level(played) > _PLAYING_LEVEL
         self._sounding.append(sounding)
         self._quiet_frames = 0 if sounding else self._quiet_frames + 1
         echo = self._subtractor.echo(heard, played)
@@ -237,12 +226,12 @@ class EchoGuard:
     def _time_the_echo(self) -> None:
         """Measure the delay at each pause in speech, so as to be deaf no longer than is needed."""
         sounding, now = self._sounding, self._written / RATE
-        if self._quiet_frames != 3 or sum(sounding) < _ECHO.longest_delay_frames // 2:
+        if self._quiet_frames != 3 or sum(sounding) < _LONGEST_DELAY_FRAMES // 2:
             return
         played = self._recall(_PLAYED, now - 2 - _LONGEST_DELAY_SECS, now)
         likeness, delay = echo_in(self._recall(_HEARD, now - 2, now), played)
-        if likeness >= _ECHO.likeness / 2:
-            self._echo_frames = delay // FRAME + _ECHO.ring_frames
+        if likeness >= _LIKENESS / 2:
+            self._echo_frames = delay // FRAME + _RING_FRAMES
 
 
 def echo_in(heard: Samples, played: Samples) -> tuple[float, int]:

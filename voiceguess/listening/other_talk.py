@@ -2,42 +2,33 @@
 
 import math
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from voiceguess.listening.utterance import CHUNK_SECONDS, Chunk
 
-
-@dataclass(frozen=True)
-class Nearness:
-    """A level covers a tenth of a second. The talk's ceiling is its highest recent level.
-
-    Each field that ends in `_times` is a multiple of the ceiling that a nearer voice must exceed.
-    """
-
-    voice_chance: float = 0.3  # This is the same as for a voice that goes on.
-    recent_secs: float = 2.5  # Talk is going on if this long a time holds `voiced_secs` of voice.
-    voiced_secs: float = 1.3
-    unbroken_secs: float = 2.7  # No reply goes on for this much longer. It stretches with patience.
-    break_secs: float = 0.7  # A longer pause ends a turn, so what follows may be a reply.
-    programme_secs: float = 10.0  # Talk that lasts this long will be back after a pause.
-    memory_secs: float = 8.0  # The ceiling is kept for this long, so no such pause may be longer.
-    rise_secs: float = 0.25  # The start of a nearer voice must not count towards the ceiling.
-    breaks_in_times: float = 2.0  # This holds while the talk may still be the player's sentence.
-    begins_times: float = 1.5  # This holds for known talk, which varies by less.
-    goes_on_times: float = 1.05  # This holds once a nearer voice has begun.
-    invited_times: float = 0.9  # This holds after Enter, when a voice is known to be coming.
-    peak_share: float = 0.15  # Below this share of the nearer voice's peak, the room is ringing.
-    gap_secs: float = 0.5  # The nearer voice may leave this long between its words.
-
-
-_NEAR = Nearness()
+# A level covers a tenth of a second. The talk's ceiling is its highest recent level.
+# Each field that ends in `_times` is a multiple of the ceiling that a nearer voice must exceed.
+_VOICE_CHANCE = 0.3  # This is the same as for a voice that goes on.
+_RECENT_SECS = 2.5  # Talk is going on if this long a time holds `voiced_secs` of voice.
+_VOICED_SECS = 1.3
+_UNBROKEN_SECS = 2.7  # No reply goes on for this much longer. It stretches with patience.
+_BREAK_SECS = 0.7  # A longer pause ends a turn, so what follows may be a reply.
+_PROGRAMME_SECS = 10.0  # Talk that lasts this long will be back after a pause.
+_MEMORY_SECS = 8.0  # The ceiling is kept for this long, so no such pause may be longer.
+_RISE_SECS = 0.25  # The start of a nearer voice must not count towards the ceiling.
+_BREAKS_IN_TIMES = 2.0  # This holds while the talk may still be the player's sentence.
+_BEGINS_TIMES = 1.5  # This holds for known talk, which varies by less.
+_GOES_ON_TIMES = 1.05  # This holds once a nearer voice has begun.
+_INVITED_TIMES = 0.9  # This holds after Enter, when a voice is known to be coming.
+_PEAK_SHARE = 0.15  # Below this share of the nearer voice's peak, the room is ringing.
+_GAP_SECS = 0.5  # The nearer voice may leave this long between its words.
 
 
 class OtherTalk:
     def __init__(self, patience: float) -> None:
         self.is_known = False  # This says whether such talk is being heard, and passed over.
         self._invited_until = self._resumes_until = -math.inf
-        self._unbroken_secs = _NEAR.unbroken_secs * patience
+        self._unbroken_secs = _UNBROKEN_SECS * patience
         self._powers: deque[float] = deque(maxlen=3)
         self._voiced: deque[float] = deque()  # These are the recent moments at which anyone spoke.
         self._talk: deque[tuple[float, float]] = deque()  # Each is a moment and a level.
@@ -66,25 +57,25 @@ class OtherTalk:
         """Return the chunk, voiceless if it is the talk's, and whether a nearer voice broke in."""
         self._powers.append(float(chunk.samples @ chunk.samples) / len(chunk.samples))
         now, level = chunk.end, math.sqrt(sum(self._powers) / len(self._powers))
-        voiced = chunk.voice >= _NEAR.voice_chance
+        voiced = chunk.voice >= _VOICE_CHANCE
         going_on = self._follow(now, voiced)
-        ceiling = max((was for at, was in self._talk if at < now - _NEAR.rise_secs), default=0.0)
+        ceiling = max((was for at, was in self._talk if at < now - _RISE_SECS), default=0.0)
         is_near = now < self._near_until
         if is_near:
-            needed = max(_NEAR.goes_on_times * ceiling, _NEAR.peak_share * self._peak)
+            needed = max(_GOES_ON_TIMES * ceiling, _PEAK_SHARE * self._peak)
         elif self.is_known:
             invited = now < self._invited_until
-            needed = ceiling * (_NEAR.invited_times if invited else _NEAR.begins_times)
+            needed = ceiling * (_INVITED_TIMES if invited else _BEGINS_TIMES)
         else:
-            needed = ceiling * _NEAR.breaks_in_times if going_on else math.inf
+            needed = ceiling * _BREAKS_IN_TIMES if going_on else math.inf
 
         if level > needed and (voiced or is_near):
             if not is_near:
                 self._near_since, self._peak = now, 0.0
-                while self._talk and self._talk[-1][0] >= now - _NEAR.rise_secs:
+                while self._talk and self._talk[-1][0] >= now - _RISE_SECS:
                     self._talk.pop()
-            self._near_until, self._peak = now + _NEAR.gap_secs, max(self._peak, level)
-            self._known_until = max(self._known_until, now + _NEAR.recent_secs)
+            self._near_until, self._peak = now + _GAP_SECS, max(self._peak, level)
+            self._known_until = max(self._known_until, now + _RECENT_SECS)
             if now > self._near_since + self._unbroken_secs:  # The talk has only grown louder.
                 self._talk.append((now, self._peak))
             if breaks_in := not is_near and not self.is_known:
@@ -98,17 +89,17 @@ class OtherTalk:
         """Keep the record of the talk up to date, and return whether it is going on."""
         if voiced:
             self._voiced.append(now)
-        while self._voiced and self._voiced[0] < now - _NEAR.recent_secs:
+        while self._voiced and self._voiced[0] < now - _RECENT_SECS:
             self._voiced.popleft()
-        while self._talk and self._talk[0][0] < now - _NEAR.memory_secs:
+        while self._talk and self._talk[0][0] < now - _MEMORY_SECS:
             self._talk.popleft()
-        going_on = len(self._voiced) * CHUNK_SECONDS >= _NEAR.voiced_secs
-        broken = going_on and now > self._voiced[-1] + _NEAR.break_secs and not self.is_known
+        going_on = len(self._voiced) * CHUNK_SECONDS >= _VOICED_SECS
+        broken = going_on and now > self._voiced[-1] + _BREAK_SECS and not self.is_known
         if not going_on or broken:
             self._since = now
         elif voiced and (self.is_known or now > self._since + self._unbroken_secs):
-            lasting = now > self._since + _NEAR.programme_secs
-            until = now + (_NEAR.memory_secs if lasting else _NEAR.recent_secs - _NEAR.voiced_secs)
+            lasting = now > self._since + _PROGRAMME_SECS
+            until = now + (_MEMORY_SECS if lasting else _RECENT_SECS - _VOICED_SECS)
             self._known_until = max(self._known_until, until)
         self.is_known = now <= self._known_until
         if not self.is_known and not self._voiced:

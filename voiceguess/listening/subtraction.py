@@ -6,7 +6,6 @@ is sounding. So the player's words are taken from this one.
 """
 
 from collections import deque
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -20,20 +19,12 @@ _CHANGE = 0.005
 _CONSTRAINED = 8  # Constraining one delay in this many each frame is nearly as good as all.
 
 
-@dataclass(frozen=True)
-class Slips:
-    """When a sound card hiccups, the whole echo comes a little sooner or later from then on.
-
-    To learn the room again would take seconds, so what was learnt is moved instead.
-    """
-
-    frames: int = 13  # Over a tenth of a second is compared, so that a lone vowel is no match.
-    furthest: int = 700  # The echo is looked for this many samples either side.
-    found_share: float = 0.5  # This much of the echo must be missing where due, and found nearby.
-    likeness: float = 0.45  # It must be this like all that is heard, which may include the player.
-
-
-_SLIPS = Slips()
+# When a sound card hiccups, the whole echo comes a little sooner or later from then on.
+# To learn the room again would take seconds, so what was learnt is moved instead.
+_SLIP_FRAMES = 13  # Over a tenth of a second is compared, so that a lone vowel is no match.
+_SLIP_FURTHEST = 700  # The echo is looked for this many samples either side.
+_SLIP_FOUND_SHARE = 0.5  # This much of the echo must be missing where due, and found nearby.
+_SLIP_LIKENESS = 0.45  # It must be this like all that is heard, which may include the player.
 
 
 class Subtractor:
@@ -46,7 +37,7 @@ class Subtractor:
         self._last = np.zeros(FRAME, np.float32)
         self._frames = 0
         # Each pair is a frame as it was heard, and its echo.
-        self._recent: deque[tuple[Samples, Samples]] = deque(maxlen=_SLIPS.frames)
+        self._recent: deque[tuple[Samples, Samples]] = deque(maxlen=_SLIP_FRAMES)
         self._earlier: deque[Array] = deque(maxlen=2)  # These responses are from before any slip.
 
     def echo(self, heard: Samples, played: Samples) -> Samples:
@@ -73,9 +64,9 @@ class Subtractor:
         some = self._response[self._frames % _CONSTRAINED :: _CONSTRAINED]
         some[:] = np.fft.rfft(np.fft.irfft(some)[:, :FRAME], 2 * FRAME)
         self._recent.append((heard, echo))
-        if self._frames % _SLIPS.frames == 0:
+        if self._frames % _SLIP_FRAMES == 0:
             self._earlier.append(self._response.copy())
-        if self._frames % 2 and len(self._recent) == _SLIPS.frames and (slip := self._slip()):
+        if self._frames % 2 and len(self._recent) == _SLIP_FRAMES and (slip := self._slip()):
             self._move(slip)
         return echo
 
@@ -84,17 +75,17 @@ class Subtractor:
         # Unless they are sharpened, any two vowels match.
         heard, echo = np.diff(np.hstack(self._recent))
         expected = echo @ echo
-        if heard @ echo >= _SLIPS.found_share * expected:
+        if heard @ echo >= _SLIP_FOUND_SHARE * expected:
             return 0
         products = np.fft.irfft(np.fft.rfft(heard, 4096) * np.fft.rfft(echo, 4096).conj())
-        nearby = np.roll(products, _SLIPS.furthest)[: 2 * _SLIPS.furthest]
-        like_it = _SLIPS.likeness * np.sqrt((heard @ heard) * expected)
-        is_there = nearby.max() > max(like_it, _SLIPS.found_share * expected)
-        return int(nearby.argmax()) - _SLIPS.furthest if is_there else 0
+        nearby = np.roll(products, _SLIP_FURTHEST)[: 2 * _SLIP_FURTHEST]
+        like_it = _SLIP_LIKENESS * np.sqrt((heard @ heard) * expected)
+        is_there = nearby.max() > max(like_it, _SLIP_FOUND_SHARE * expected)
+        return int(nearby.argmax()) - _SLIP_FURTHEST if is_there else 0
 
     def _move(self, slip: int) -> None:
         taps = np.fft.irfft(self._earlier[0])[:, :FRAME].ravel()
-        taps = np.pad(taps, _SLIPS.furthest)[_SLIPS.furthest - slip :][: len(taps)]
+        taps = np.pad(taps, _SLIP_FURTHEST)[_SLIP_FURTHEST - slip :][: len(taps)]
         self._response = np.fft.rfft(taps.reshape(-1, FRAME), 2 * FRAME).astype(np.complex64)
         self._variance = np.roll(self._variance, round(slip / FRAME), axis=0)
         self._recent.clear()

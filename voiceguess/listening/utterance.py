@@ -16,21 +16,16 @@ CHUNK_SECONDS = CHUNK / RATE
 _FRAME = 160  # This many samples last 10 ms.
 
 
-@dataclass(frozen=True)
-class Gathering:
-    begins_chance: float = 0.4  # This is low, since recognition refuses what is not a voice.
-    goes_on_chance: float = 0.3  # This is lower, so that a soft syllable does not split a word.
-    before_chunks: int = 6  # These margins keep the consonants that the detector misses.
-    after_chunks: int = 3
-    faint_energy_share: float = 0.04  # A burst this faint beside the strongest is a clink or echo.
-    gap_level_share: float = 0.12  # Two words that run together dip below this share of the peak.
-    shortest_word_frames: int = 18  # A clipped "up" lasts this long.
-    # Below this share of the peak, in level and hiss, the room only rings.
-    faded_share: float = 0.15
-    edge_times: float = 2.5  # A sound at the stream's edge counts if it is this far above the room.
-
-
-_GATHERING = Gathering()
+_BEGINS_CHANCE = 0.4  # This is low, since recognition refuses what is not a voice.
+_GOES_ON_CHANCE = 0.3  # This is lower, so that a soft syllable does not split a word.
+_BEFORE_CHUNKS = 6  # These margins keep the consonants that the detector misses.
+_AFTER_CHUNKS = 3
+_FAINT_ENERGY_SHARE = 0.04  # A burst this faint beside the strongest is a clink or echo.
+_GAP_LEVEL_SHARE = 0.12  # Two words that run together dip below this share of the peak.
+_SHORTEST_WORD_FRAMES = 18  # A clipped "up" lasts this long.
+# Below this share of the peak, in level and hiss, the room only rings.
+_FADED_SHARE = 0.15
+_EDGE_TIMES = 2.5  # A sound at the stream's edge counts if it is this far above the room.
 
 
 @dataclass(frozen=True)
@@ -70,13 +65,13 @@ class Utterance:
     @property
     def has_a_voice(self) -> bool:
         """Return whether this is speech. With a profile, a clink or a hum is an utterance too."""
-        return self.voice >= _GATHERING.begins_chance
+        return self.voice >= _BEGINS_CHANCE
 
     def at_last_word(self) -> tuple[Utterance, Utterance] | None:
         """Return what came before the last word, and that word, if no pause parts them."""
         frames = self.samples[: len(self.samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
-        levels, shortest = frames.std(axis=1), _GATHERING.shortest_word_frames
-        loud = levels > _GATHERING.gap_level_share * levels.max()
+        levels, shortest = frames.std(axis=1), _SHORTEST_WORD_FRAMES
+        loud = levels > _GAP_LEVEL_SHARE * levels.max()
         loud_after = np.cumsum(loud[::-1])[::-1]
         gaps = np.flatnonzero(~loud & (loud_after >= shortest))
         if not len(gaps) or loud_after[0] - loud_after[gaps[-1]] < shortest // 3:
@@ -120,7 +115,7 @@ class Gatherer:
         self._longest = longest
         self._activity = activity
         # These are the latest quiet chunks, which belong to no burst yet.
-        self._recent: deque[Chunk] = deque(maxlen=_GATHERING.before_chunks)
+        self._recent: deque[Chunk] = deque(maxlen=_BEFORE_CHUNKS)
 
     @property
     def just_began(self) -> bool:
@@ -129,10 +124,10 @@ class Gatherer:
     def add(self, chunk: Chunk, new_burst: bool) -> bool:
         """Take the next chunk, and return whether it holds a voice."""
         going_on = bool(self.bursts) and not new_burst
-        threshold = _GATHERING.goes_on_chance if going_on else _GATHERING.begins_chance
+        threshold = _GOES_ON_CHANCE if going_on else _BEGINS_CHANCE
         if not self._follow_level(chunk, self._activity(chunk) >= threshold):
             quiet_chunks = round((chunk.end - self.ended) / CHUNK_SECONDS)
-            in_margin = self.bursts and quiet_chunks <= _GATHERING.after_chunks
+            in_margin = self.bursts and quiet_chunks <= _AFTER_CHUNKS
             (self.bursts[-1].chunks if in_margin else self._recent).append(chunk)
             return False
         if not self.bursts:
@@ -156,14 +151,14 @@ class Gatherer:
         if not self.bursts and all(levels < self._ringing):
             return False
         self._peaks = np.maximum(self._peaks, levels)
-        has_faded = all(levels < _GATHERING.faded_share * self._peaks)
+        has_faded = all(levels < _FADED_SHARE * self._peaks)
         self.faded_secs = self.faded_secs + CHUNK_SECONDS if has_faded else 0.0
         return is_voiced
 
     def next(self) -> Gatherer:
         """Return a gatherer for the next turn, which knows how loudly this one may ring on."""
         following = Gatherer(self._longest, self._activity)
-        following._ringing = _GATHERING.faded_share * self._peaks
+        following._ringing = _FADED_SHARE * self._peaks
         return following
 
     def restarted(self) -> Gatherer:
@@ -174,7 +169,7 @@ class Gatherer:
 
     def utterance(self, which: slice = slice(None)) -> Utterance:
         bursts = self.bursts[which]
-        faint = _GATHERING.faint_energy_share * max(burst.energy for burst in bursts)
+        faint = _FAINT_ENERGY_SHARE * max(burst.energy for burst in bursts)
         bursts = list(dropwhile(lambda burst: burst.energy < faint, bursts))
         chunks = [chunk for burst in bursts for chunk in burst.chunks]
         return Utterance(
@@ -194,8 +189,8 @@ def _at_the_edge(chunks: list[Chunk]) -> float:
 
     It is zero if the last chunks are about as loud, since the sound is then only the room.
     """
-    if not (edge := max(chunk.edge for chunk in chunks[: _GATHERING.after_chunks + 1])):
+    if not (edge := max(chunk.edge for chunk in chunks[: _AFTER_CHUNKS + 1])):
         return 0.0
     levels = [level(chunk.samples) for chunk in chunks]
-    room = min(levels[-_GATHERING.after_chunks :])
-    return edge / max(levels) if edge > _GATHERING.edge_times * room else 0.0
+    room = min(levels[-_AFTER_CHUNKS:])
+    return edge / max(levels) if edge > _EDGE_TIMES * room else 0.0

@@ -6,7 +6,6 @@ which costs next to nothing, and Silero's detector then tells a voice from clatt
 
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,22 +21,17 @@ _FULL_SCALE = 2**30  # Samples of 32 bits lose nothing of a very quiet microphon
 _EDGE = 320  # The level at an end of the stream is taken over this many samples.
 
 
-@dataclass(frozen=True)
-class Gate:
-    faintest_level: float = 2e-5  # This is under one step of a 16-bit converter.
-    room_chunks: int = 94  # Over three seconds, a reply does not pass for the room's level.
-    # A sound must be this far above the room's quiet moments. It is low, since the detector
-    # follows.
-    above_room_times: float = 1.5
-    loud_times: float = 4.0  # A deliberate hum or click is this far above the room's usual level.
-    lead_in_secs: float = 0.3  # This much is kept from before a sound, for its soft start.
-    between_sounds_secs: float = 0.25  # After this much quiet, the next sound is a new one.
-    detector_peak_level: float = 0.1  # Silero misses speech that is much quieter than this.
-    peak_halves_secs: float = 2.2  # The peak fades slowly, so gaps in a sentence are not raised.
-    most_gain_times: float = 50.0  # More gain would only raise hiss.
-
-
-_GATE = Gate()
+_FAINTEST_LEVEL = 2e-5  # This is under one step of a 16-bit converter.
+_ROOM_CHUNKS = 94  # Over three seconds, a reply does not pass for the room's level.
+# A sound must be this far above the room's quiet moments. It is low, since the detector
+# follows.
+_ABOVE_ROOM_TIMES = 1.5
+_LOUD_TIMES = 4.0  # A deliberate hum or click is this far above the room's usual level.
+_LEAD_IN_SECS = 0.3  # This much is kept from before a sound, for its soft start.
+_BETWEEN_SOUNDS_SECS = 0.25  # After this much quiet, the next sound is a new one.
+_DETECTOR_PEAK_LEVEL = 0.1  # Silero misses speech that is much quieter than this.
+_PEAK_HALVES_SECS = 2.2  # The peak fades slowly, so gaps in a sentence are not raised.
+_MOST_GAIN_TIMES = 50.0  # More gain would only raise hiss.
 
 
 class Source(speech_recognition.AudioSource):  # type: ignore[misc]
@@ -56,7 +50,7 @@ class Source(speech_recognition.AudioSource):  # type: ignore[misc]
         self._pending = self._latest = silence(0)
         self._tail = 3 * CHUNK  # This silence follows a recording, which may end on its last sound.
         self._offset: float | None = None
-        self._levels = RecentLevels(_GATE.room_chunks, zeros=8)
+        self._levels = RecentLevels(_ROOM_CHUNKS, zeros=8)
 
     def read(self, size: int) -> bytes:
         while len(self._pending) < size:
@@ -81,7 +75,7 @@ class Source(speech_recognition.AudioSource):  # type: ignore[misc]
         self._levels.add(level(chunk))
         self.usual_level = self._levels.quantile(0.5)
         # listen() can adapt this itself, but then it rises with a short word and misses it.
-        threshold = max(_GATE.above_room_times * self._levels.quantile(0.2), _GATE.faintest_level)
+        threshold = max(_ABOVE_ROOM_TIMES * self._levels.quantile(0.2), _FAINTEST_LEVEL)
         self._gate.energy_threshold = threshold * _FULL_SCALE
         self.chunks_read += 1
         return np.asarray(chunk.clip(-1.99, 1.99) * _FULL_SCALE, np.int32).tobytes()
@@ -92,8 +86,8 @@ def chunks(blocks: Iterable[Samples], longest_pause: float) -> Iterator[Chunk | 
     gate = speech_recognition.Recognizer()
     gate.dynamic_energy_threshold = False
     gate.phrase_threshold = 0
-    gate.non_speaking_duration = _GATE.lead_in_secs
-    gate.pause_threshold = max(longest_pause, _GATE.lead_in_secs)
+    gate.non_speaking_duration = _LEAD_IN_SECS
+    gate.pause_threshold = max(longest_pause, _LEAD_IN_SECS)
     source = Source(blocks, gate)
     detector = _Detector()
     while not source.ended:
@@ -104,18 +98,18 @@ def chunks(blocks: Iterable[Samples], longest_pause: float) -> Iterator[Chunk | 
             for behind, row in zip(reversed(range(len(rows))), rows):
                 count = source.chunks_read - behind
                 end, edge = count * CHUNK_SECONDS, source.edges.get(count, 0.0)
-                room = max(source.usual_level, 10 * _GATE.faintest_level)
-                is_loud = level(row) > _GATE.loud_times * room
+                room = max(source.usual_level, 10 * _FAINTEST_LEVEL)
+                is_loud = level(row) > _LOUD_TIMES * room
                 yield Chunk(row, end, detector(row, end), is_loud, edge)
         yield None
 
 
 def sounds(blocks: Iterable[Samples]) -> Iterator[None]:
     """Yield once for each hum, click or other clear sound."""
-    last = -_GATE.between_sounds_secs
-    for chunk in chunks(blocks, _GATE.between_sounds_secs):
+    last = -_BETWEEN_SOUNDS_SECS
+    for chunk in chunks(blocks, _BETWEEN_SOUNDS_SECS):
         if chunk and chunk.loud:
-            if chunk.end - last >= _GATE.between_sounds_secs:
+            if chunk.end - last >= _BETWEEN_SOUNDS_SECS:
                 yield None
             last = chunk.end
 
@@ -132,8 +126,8 @@ class _Detector:
 
     def __call__(self, samples: Samples, end_secs: float) -> float:
         # The peak fades through the quiet that the gate holds back, too.
-        faded = 0.5 ** (max(0, end_secs - self._last_secs) / _GATE.peak_halves_secs)
+        faded = 0.5 ** (max(0, end_secs - self._last_secs) / _PEAK_HALVES_SECS)
         self._peak = max(faded * self._peak, float(np.abs(samples).max()))
         self._last_secs = end_secs
-        gain = min(max(_GATE.detector_peak_level / max(self._peak, 1e-9), 1), _GATE.most_gain_times)
+        gain = min(max(_DETECTOR_PEAK_LEVEL / max(self._peak, 1e-9), 1), _MOST_GAIN_TIMES)
         return self._silero(samples * np.float32(gain))

@@ -11,31 +11,22 @@ from voiceguess.language.replies import SURE, WORTH_ASKING, Channel, Reply, Verd
 from voiceguess.listening.utterance import Gatherer, Utterance, sound_activity, voice_activity
 from voiceguess.recognition.recogniser import Recogniser
 
-
-@dataclass(frozen=True)
-class Lengths:
-    """These tell a reply from other sounds. All but the first stretch with patience."""
-
-    fragment_secs: float = 0.12  # Anything shorter is no word, so more may follow.
-    phrase_secs: float = 1.1  # This much voice is several words.
-    chat_secs: float = 1.5  # Anything longer that means nothing was not meant for the game.
-    stumbling_secs: float = 1.8  # A word and its false starts take no longer, but a sentence does.
+# These tell a reply from other sounds. All but the first stretch with patience.
+FRAGMENT_SECS = 0.12  # Anything shorter is no word, so more may follow.
+PHRASE_SECS = 1.1  # This much voice is several words.
+CHAT_SECS = 1.5  # Anything longer that means nothing was not meant for the game.
+STUMBLING_SECS = 1.8  # A word and its false starts take no longer, but a sentence does.
 
 
-@dataclass(frozen=True)
-class Doubts:
-    cut_share: float = 0.2  # A word with this share of its peak at the stream's edge runs into it.
-    broken_off_share: float = 0.5  # At this share it was broken off, however complete it seems.
-    false_start_secs: float = 0.5  # A sound this short may be a cough or a stammer.
-    clink_chance: float = 0.6  # A fragment less like a voice than this is not worth recognising.
-    most_false_starts: int = 3  # More short bursts than this are a sentence.
-    stands_alone_chance: float = 0.9  # A last word needs this to outweigh all before it.
-    negation_chance: float = 0.02  # Even this chance of a "not" before it is too much.
-    for_the_game_chance: float = 0.1  # A long sentence that comes this near gets a "Sorry?".
-    plainly_a_voice_chance: float = 0.9  # Below this it may be clatter, and gets no "Sorry?".
-
-
-LENGTHS, _DOUBTS = Lengths(), Doubts()
+_CUT_SHARE = 0.2  # A word with this share of its peak at the stream's edge runs into it.
+_BROKEN_OFF_SHARE = 0.5  # At this share it was broken off, however complete it seems.
+_FALSE_START_SECS = 0.5  # A sound this short may be a cough or a stammer.
+_CLINK_CHANCE = 0.6  # A fragment less like a voice than this is not worth recognising.
+_MOST_FALSE_STARTS = 3  # More short bursts than this are a sentence.
+_STANDS_ALONE_CHANCE = 0.9  # A last word needs this to outweigh all before it.
+_NEGATION_CHANCE = 0.02  # Even this chance of a "not" before it is too much.
+_FOR_THE_GAME_CHANCE = 0.1  # A long sentence that comes this near gets a "Sorry?".
+_PLAINLY_A_VOICE_CHANCE = 0.9  # Below this it may be clatter, and gets no "Sorry?".
 _MARGIN = 3000  # Without this many samples of silence, pocketsphinx misses a first word.
 # A lost "not" or "don't" turns these round, and a lost figure changes a number.
 _REVERSIBLE = (
@@ -93,12 +84,12 @@ class Interpreter:
         whole, words = hearing.reply, hearing.reply.words.split()
         # A clear "not lower" has been understood, though it is no answer.
         is_understood = whole.confidence >= SURE and whole.meaning is Meaning.UNCLEAR
-        if is_understood or hearing.utterance.seconds > LENGTHS.stumbling_secs * self._patience:
+        if is_understood or hearing.utterance.seconds > STUMBLING_SECS * self._patience:
             return hearing
-        before, false_start = turn.bursts[:-1], _DOUBTS.false_start_secs
+        before, false_start = turn.bursts[:-1], _FALSE_START_SECS
         longest = max((burst.seconds for burst in before), default=0) / self._patience
         doubled = len(words) == 2 and words[0] == words[1]
-        if 0 < len(before) <= _DOUBTS.most_false_starts and longest <= 2 * false_start:
+        if 0 < len(before) <= _MOST_FALSE_STARTS and longest <= 2 * false_start:
             head, tail = turn.utterance(slice(-1)), turn.utterance(slice(-1, None))
         elif (doubled or (len(words) == 1 and whole.verdict is Verdict.UNSURE)) and (
             halves := hearing.utterance.at_last_word()
@@ -110,12 +101,12 @@ class Interpreter:
         agrees = last.sense == whole.sense and last.confidence > whole.confidence
         # A whole that is in doubt may have been heard as only its last word.
         agrees &= not whole.acoustics.in_doubt
-        stands_alone = 0 < longest <= false_start and last.confidence >= _DOUBTS.stands_alone_chance
+        stands_alone = 0 < longest <= false_start and last.confidence >= _STANDS_ALONE_CHANCE
         # A number never stands alone: "twelve" may be the clear part of "five hundred and twelve".
         if not last.meaning or last.sense.values or not (agrees or stands_alone):
             return hearing
         may_be_a_sentence = not agrees and whole.verdict is Verdict.UNSURE
-        may_be_a_word = head.seconds >= LENGTHS.fragment_secs
+        may_be_a_word = head.seconds >= FRAGMENT_SECS
         if may_be_a_word and (may_be_a_sentence or self._may_be_a_negation(head)):
             return hearing
         if last.meaning is Meaning.YES and not doubled:  # Too much hangs on a yes.
@@ -126,7 +117,7 @@ class Interpreter:
         negations = grammar(self.grammar_at(utterance.began).language, ("negation",))
         heard = self._recogniser.recognise(utterance, negations)
         is_negation = negations.understand(heard.words).meaning is Meaning.NO
-        return is_negation and heard.confidence > _DOUBTS.negation_chance
+        return is_negation and heard.confidence > _NEGATION_CHANCE
 
     def _hear(self, utterance: Utterance) -> Hearing:
         grammar = self.grammar_at(utterance.began)
@@ -142,9 +133,9 @@ class Interpreter:
         reply = reply.in_doubt() if heard.in_doubt else reply
         if reply.meaning is Meaning.UNCLEAR and reply.confidence < WORTH_ASKING:
             reply = replace(reply, intent=None)
-        is_long = utterance.seconds > LENGTHS.chat_secs * self._patience
-        is_chat = is_long and reply.confidence < _DOUBTS.for_the_game_chance
-        unlike_a_reply = is_chat or utterance.voice < _DOUBTS.plainly_a_voice_chance
+        is_long = utterance.seconds > CHAT_SECS * self._patience
+        is_chat = is_long and reply.confidence < _FOR_THE_GAME_CHANCE
+        unlike_a_reply = is_chat or utterance.voice < _PLAINLY_A_VOICE_CHANCE
         overheard = reply.verdict is Verdict.NOTHING and unlike_a_reply
         return Hearing(reply.overheard(overheard), utterance)
 
@@ -159,7 +150,7 @@ class SpeechInterpreter(Interpreter):
         return self.interpret(turn, in_haste=True)
 
     def _is_no_reply(self, whole: Utterance) -> bool:
-        is_clink = whole.seconds < LENGTHS.fragment_secs and whole.voice < _DOUBTS.clink_chance
+        is_clink = whole.seconds < FRAGMENT_SECS and whole.voice < _CLINK_CHANCE
         return is_clink or super()._is_no_reply(whole)
 
     def _hear_turn(self, turn: Gatherer, whole: Utterance) -> Hearing:
@@ -172,13 +163,13 @@ class SpeechInterpreter(Interpreter):
     def _may_lack_a_word(self, whole: Utterance, reply: Reply) -> bool:
         """Return whether the utterance runs into an end of the stream, or into a gap in it."""
         start, end = whole.edges
-        is_open = end > _DOUBTS.cut_share and self.grammar_at(whole.began).could_go_on(reply)
-        is_cut = start > _DOUBTS.cut_share or end > _DOUBTS.broken_off_share or is_open
+        is_open = end > _CUT_SHARE and self.grammar_at(whole.began).could_go_on(reply)
+        is_cut = start > _CUT_SHARE or end > _BROKEN_OFF_SHARE or is_open
         return is_cut or self._is_cut(whole)
 
 
 def with_lead_in(utterance: Utterance) -> Utterance:
     """Return the utterance, with silence put before it if it runs into the start of the stream."""
-    if utterance.edges[0] <= _DOUBTS.cut_share:
+    if utterance.edges[0] <= _CUT_SHARE:
         return utterance
     return replace(utterance, samples=np.pad(utterance.samples, (_MARGIN, 0)))

@@ -12,7 +12,7 @@ from voiceguess.language.replies import Channel, Reply, Verdict, second_thought
 from voiceguess.listening.endpointing import Onset, find_turns
 from voiceguess.listening.other_talk import OtherTalk
 from voiceguess.listening.utterance import Utterance
-from voiceguess.recognition.interpreting import LENGTHS, Hearing
+from voiceguess.recognition.interpreting import CHAT_SECS, PHRASE_SECS, STUMBLING_SECS, Hearing
 from voiceguess.recognition.pauses import Pace, ReplyPolicy
 from voiceguess.recognition.recogniser import Recogniser
 
@@ -58,7 +58,7 @@ class Listener:
             yield replace(hearing, reply=hearing.reply.in_doubt()) if in_doubt else hearing
             pace.note(hearing)
             if self._was_talk(hearing):
-                other_talk.expect_more_until(event.ended + LENGTHS.chat_secs)
+                other_talk.expect_more_until(event.ended + CHAT_SECS)
             if hearing.reply.verdict is not Verdict.NOTHING:
                 other_talk.forget()
 
@@ -84,6 +84,6 @@ class Listener:
 
     def _was_talk(self, hearing: Hearing) -> bool:
         """Return whether it was a few words that meant nothing, or many that were unclear."""
-        longest = {Verdict.NOTHING: LENGTHS.phrase_secs, Verdict.UNSURE: LENGTHS.stumbling_secs}
+        longest = {Verdict.NOTHING: PHRASE_SECS, Verdict.UNSURE: STUMBLING_SECS}
         longest_secs = longest.get(hearing.reply.verdict, math.inf) * self._patience
         return hearing.utterance.seconds > longest_secs

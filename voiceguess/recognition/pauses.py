@@ -17,23 +17,16 @@ from voiceguess.listening.endpointing import (
     Pending,
 )
 from voiceguess.listening.utterance import Activity, Gatherer
-from voiceguess.recognition.interpreting import LENGTHS, Hearing, Interpreter
+from voiceguess.recognition.interpreting import FRAGMENT_SECS, Hearing, Interpreter
 
-
-@dataclass(frozen=True)
-class Hurry:
-    """These are for a brisk player. The first two run from where the sound itself fades."""
-
-    short_secs: float = 0.12
-    sentence_secs: float = 0.19
-    runs_on_secs: float = 0.8  # More words this soon after a reply were part of it.
-    wary_replies: int = 4  # A player who has run on is given longer for this many replies.
-    # A brisk player's reply takes at most `word_secs`, plus `letter_secs` for each letter.
-    word_secs: float = 0.45
-    letter_secs: float = 0.085
-
-
-_HURRY = Hurry()
+# These are for a brisk player. The first two run from where the sound itself fades.
+_BRISK_SHORT_SECS = 0.12
+_BRISK_SENTENCE_SECS = 0.19
+_BRISK_RUNS_ON_SECS = 0.8  # More words this soon after a reply were part of it.
+_BRISK_WARY_REPLIES = 4  # A player who has run on is given longer for this many replies.
+# A brisk player takes no longer over a reply than the first, plus the second for each letter.
+_BRISK_WORD_SECS = 0.45
+_BRISK_LETTER_SECS = 0.085
 _MIDDLING_PAUSE_SECS = 0.28  # A sentence, or a less clear answer, may yet be corrected.
 _SHORT_WORDS = 3  # A reply of more words is a sentence, and may have another clause.
 _WORTH_WAITING_CHANCE = 0.1  # It is low, since half of a number may be heard with much doubt.
@@ -54,11 +47,11 @@ class Pace:
         reply, utterance = hearing.reply, hearing.utterance
         if reply.verdict is Verdict.NOTHING and not (reply.intent and reply.intent.retracts):
             return
-        if utterance.began < self._last_ended + _HURRY.runs_on_secs:
-            self.wary_replies = _HURRY.wary_replies
+        if utterance.began < self._last_ended + _BRISK_RUNS_ON_SECS:
+            self.wary_replies = _BRISK_WARY_REPLIES
         else:
             self.wary_replies = max(self.wary_replies - 1, 0)
-        is_slow = utterance.seconds > _HURRY.word_secs + _HURRY.letter_secs * len(reply.words)
+        is_slow = utterance.seconds > _BRISK_WORD_SECS + _BRISK_LETTER_SECS * len(reply.words)
         needs_time = self.wary_replies or is_slow or utterance.has_a_pause
         self.is_brisk = self._may_hurry() and not needs_time
         self._last_ended = utterance.ended
@@ -88,7 +81,7 @@ class ReplyPolicy:
         is_final = reply.confidence >= CLEARLY_HEARD and _is_complete(hearing, grammar)
         if not is_final or reply.meaning is Meaning.YES:  # "Yes, but higher" must not end a game.
             return Pending(hearing, math.inf)
-        return Pending(hearing, _HURRY.short_secs if _is_short(reply) else _HURRY.sentence_secs)
+        return Pending(hearing, _BRISK_SHORT_SECS if _is_short(reply) else _BRISK_SENTENCE_SECS)
 
     def at_pause(self, turn: Gatherer) -> Pending[Hearing]:
         hearing = self.interpreter.interpret(turn)
@@ -105,7 +98,7 @@ class ReplyPolicy:
 
 
 def _is_complete(hearing: Hearing, grammar: Grammar) -> bool:
-    reply, is_a_word = hearing.reply, hearing.utterance.seconds >= LENGTHS.fragment_secs
+    reply, is_a_word = hearing.reply, hearing.utterance.seconds >= FRAGMENT_SECS
     return is_a_word and reply.verdict is Verdict.SURE and not grammar.could_go_on(reply)
 
 

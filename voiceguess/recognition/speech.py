@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,16 +38,10 @@ _SMALLER_THROAT_TIMES = 1.2  # A child's resonances lie this much higher.
 _FRAME = 640  # These 40 ms hold three periods of the lowest voice.
 
 
-@dataclass(frozen=True)
-class Partial:
-    """Words are too few for a sound, as "yes" is for "I can't say yes", if it exceeds all these."""
-
-    least_secs: float = 0.9  # A word and a ringing room take no longer.
-    phone_secs: float = 0.25  # This is three times as long as a phone usually takes.
-    left_over_secs: float = 0.15  # This is loud sound outside the words. A drawled vowel has none.
-
-
-_PARTIAL = Partial()
+# Words are too few for a sound, as "yes" is for "I can't say yes", if it exceeds all these.
+_PARTIAL_LEAST_SECS = 0.9  # A word and a ringing room take no longer.
+_PARTIAL_PHONE_SECS = 0.25  # This is three times as long as a phone usually takes.
+_PARTIAL_LEFT_OVER_SECS = 0.15  # This is loud sound outside the words. A drawled vowel has none.
 
 
 class SpeechRecogniser:
@@ -94,14 +88,14 @@ class SpeechRecogniser:
     ) -> ScoredWords:
         network = self._best if by_whisper else self._basic
         heard = confidence.judge(network, utterance, by_sphinx, by_whisper)
-        if heard.confidence < WORTH_ASKING or utterance.seconds < _PARTIAL.least_secs:
+        if heard.confidence < WORTH_ASKING or utterance.seconds < _PARTIAL_LEAST_SECS:
             return heard
         reading = next(each for each in by_sphinx.readings.values() if each.words == heard.words)
         fuller = by_whisper and by_whisper.replies.get(reading.reply.sense)
         is_partial = (
             not (fuller and len(fuller.words.split()) > len(reading.words))
-            and utterance.seconds > _PARTIAL.phone_secs * len(reading.sound)
-            and self.sphinx.left_over(by_sphinx, reading) > _PARTIAL.left_over_secs
+            and utterance.seconds > _PARTIAL_PHONE_SECS * len(reading.sound)
+            and self.sphinx.left_over(by_sphinx, reading) > _PARTIAL_LEFT_OVER_SECS
         )
         return heard.doubted() if is_partial else heard
 

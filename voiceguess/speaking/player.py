@@ -5,7 +5,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,17 +16,11 @@ from voiceguess.problems import AudioProblem
 from voiceguess.speaking.script import Cue, Item
 from voiceguess.speaking.speech import LineTooLong, Speech
 
-
-@dataclass(frozen=True)
-class Delivery:
-    between_lines_secs: float = 0.18  # This is the length of a breath.
-    note_secs: float = 0.04  # A note is short enough to talk over.
-    cue_level: float = 0.12  # A cue is well below the voice.
-    tries: int = 2  # An engine that has hung or crashed usually works once it is restarted.
-    rest_secs: float = 30.0  # One that still fails is left alone, so as not to hold up the game.
-
-
-_DELIVERY = Delivery()
+_BETWEEN_LINES_SECS = 0.18  # This is the length of a breath.
+_NOTE_SECS = 0.04  # A note is short enough to talk over.
+_CUE_LEVEL = 0.12  # A cue is well below the voice.
+_TRIES = 2  # An engine that has hung or crashed usually works once it is restarted.
+_REST_SECS = 30.0  # One that still fails is left alone, so as not to hold up the game.
 
 
 class Player:
@@ -75,7 +68,7 @@ class Player:
                     self._queue(script, item)
                 elif self._speech and (samples := self._render(self._speech, item)) is not None:
                     self._queue(script, np.append(breath, samples))
-                    breath = silence(_DELIVERY.between_lines_secs / self.speed, PLAY_RATE)
+                    breath = silence(_BETWEEN_LINES_SECS / self.speed, PLAY_RATE)
                 elif self._speech and not lost_a_line:
                     lost_a_line = True
                     self._queue(script, _sound_of(Cue.LINE_LOST))
@@ -94,7 +87,7 @@ class Player:
         began = time.monotonic()
         if began < self._rest_until:
             return None
-        for _ in range(_DELIVERY.tries):
+        for _ in range(_TRIES):
             try:
                 samples = speech.line(line, self.speed)
             except LineTooLong as problem:
@@ -108,7 +101,7 @@ class Player:
                 return samples
         if not self._rest_until:
             self._report(fault)
-        self._rest_until = time.monotonic() + _DELIVERY.rest_secs
+        self._rest_until = time.monotonic() + _REST_SECS
         return None
 
     def _render_ahead(self, batches: Iterator[list[str]]) -> None:
@@ -120,6 +113,6 @@ class Player:
 
 
 def _sound_of(cue: Cue) -> Samples:
-    seconds = np.arange(round(_DELIVERY.note_secs * PLAY_RATE)) / PLAY_RATE
+    seconds = np.arange(round(_NOTE_SECS * PLAY_RATE)) / PLAY_RATE
     notes = [np.sin(2 * np.pi * pitch * seconds) * np.hanning(len(seconds)) for pitch in cue.value]
-    return np.asarray(_DELIVERY.cue_level * np.concatenate(notes), np.float32)
+    return np.asarray(_CUE_LEVEL * np.concatenate(notes), np.float32)

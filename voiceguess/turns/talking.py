@@ -23,20 +23,13 @@ from voiceguess.turns.signals import (
     VoiceBegan,
 )
 
-
-@dataclass(frozen=True)
-class Timing:
-    """The first three stretch with the player's patience."""
-
-    silence_secs: float = 12.0  # The player has this long to answer before a reminder.
-    push_to_talk_secs: float = 8.0  # They have this long to begin speaking after Enter.
-    longest_hold_secs: float = 2.5  # A voice that goes on longer is not answering.
-    head_start_secs: float = 0.15  # People begin to answer on the question's last syllable.
-    chatter_secs: float = 8.0  # A stray word this soon after other talk is put down to it.
-    most_holds: int = 2  # A noisy room must not keep one line from being finished.
-
-
-_TIMING = Timing()
+# The first three stretch with the player's patience.
+_SILENCE_SECS = 12.0  # The player has this long to answer before a reminder.
+_PUSH_TO_TALK_SECS = 8.0  # They have this long to begin speaking after Enter.
+_LONGEST_HOLD_SECS = 2.5  # A voice that goes on longer is not answering.
+_HEAD_START_SECS = 0.15  # People begin to answer on the question's last syllable.
+_CHATTER_SECS = 8.0  # A stray word this soon after other talk is put down to it.
+_MOST_HOLDS = 2  # A noisy room must not keep one line from being finished.
 # These do not depend on which number was guessed, so they count however early they come.
 _ANY_TIME = (
     Meaning.END,
@@ -86,7 +79,7 @@ class Talking:
             return Doing.SPEAKING
         if self._floor in (Floor.HELD, Floor.HEARING):
             return Doing.HEARING
-        invited = now < self._since + _TIMING.push_to_talk_secs * self._patience
+        invited = now < self._since + _PUSH_TO_TALK_SECS * self._patience
         is_open = self.listens_after_prompts or (self._floor is Floor.OPEN and invited)
         return Doing.LISTENING if is_open else Doing.WAITING
 
@@ -118,7 +111,7 @@ class Talking:
                 return [Do.ANNOUNCE_LISTENING]
             case Played(Point.CORE, self.serial):
                 question.heard = True
-                question.counts_from = min(question.counts_from, now - _TIMING.head_start_secs)
+                question.counts_from = min(question.counts_from, now - _HEAD_START_SECS)
                 return [Do.ANNOUNCE_INTERRUPTIBLE] if self._can_hear and self._can_interrupt else []
             case Played(Point.END | Point.CHIME, self.serial) if self.listens_after_prompts:
                 question.heard, question.counts_from = True, min(question.counts_from, now)
@@ -128,7 +121,7 @@ class Talking:
                 return self._move(Move.FINISHED, now)
             case VoiceBegan(at) if not self.push_to_talk:
                 counts = self._can_interrupt and at >= question.counts_from
-                yields = counts and question.holds < _TIMING.most_holds
+                yields = counts and question.holds < _MOST_HOLDS
                 actions = self._move(Move.CUT_IN if yields else Move.VOICE, now)
                 question.holds += Do.HOLD_SPEECH in actions
                 return actions
@@ -151,15 +144,15 @@ class Talking:
         return list(actions)
 
     def _deadline(self) -> float:
-        silence = _TIMING.silence_secs * self._patience
+        silence = _SILENCE_SECS * self._patience
         return {
-            Floor.HELD: self._since + _TIMING.longest_hold_secs * self._patience,
+            Floor.HELD: self._since + _LONGEST_HOLD_SECS * self._patience,
             Floor.HEARING: self._since + silence,
             Floor.WAITING: self._question.waiting_since + silence if self._can_hear else math.inf,
         }.get(self._floor, math.inf)
 
     def _pushed_and_talked(self, reply: Reply, began: float, now: float) -> list[Action]:
-        window = -_TIMING.head_start_secs, _TIMING.push_to_talk_secs * self._patience
+        window = -_HEAD_START_SECS, _PUSH_TO_TALK_SECS * self._patience
         if self._floor is not Floor.OPEN or not window[0] <= began - self._since <= window[1]:
             return []
         return [*self._move(Move.VOICE_ENDED, now), Deliver(reply.overheard(False))]
@@ -168,7 +161,7 @@ class Talking:
         """Return the reply, without its intent if it was not meant for the open question."""
         early = began < self._question.counts_from
         if reply.acoustics.overheard:
-            self._chatter_until = now + _TIMING.chatter_secs
+            self._chatter_until = now + _CHATTER_SECS
         if early and (amended := second_thought(self._last_meaning, reply)):
             self._last_meaning = amended.meaning
             return amended

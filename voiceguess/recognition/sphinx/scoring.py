@@ -29,21 +29,16 @@ _VOWEL_BANDS = 10  # These reach some 1,400 Hz, which is below most clatter.
 _NUDGE = 0.01  # This cost is too small to change the path.
 
 
-@dataclass(frozen=True)
-class Costs:
-    # If a common word paid its whole rarity, no rare word would be refused.
-    rarity_share: float = 0.5
-    # Each word of a sentence pays this, as it has many ways to fit by chance.
-    word_nats: float = 1.5
-    unusual_nats: float = 3.0  # Without this, "more" would too often be heard for "lower".
-    stammer_nats: float = 4.0  # A stammer is rarer than the plain word.
-    chain_nats: float = 6.0  # Each further common word pays this, or a run would explain any noise.
-    rare_nats: float = 11.0  # This is the rarity of a word that common_words.txt lacks.
-    most_paths: int = 30  # Only this many are given a meaning, since the rest are too far behind.
-    most_accents: int = 8  # A phrase is tried in at most this many pronunciations.
-
-
-_COSTS = Costs()
+# If a common word paid its whole rarity, no rare word would be refused.
+_RARITY_SHARE = 0.5
+# Each word of a sentence pays this, as it has many ways to fit by chance.
+_WORD_NATS = 1.5
+_UNUSUAL_NATS = 3.0  # Without this, "more" would too often be heard for "lower".
+_STAMMER_NATS = 4.0  # A stammer is rarer than the plain word.
+_CHAIN_NATS = 6.0  # Each further common word pays this, or a run would explain any noise.
+_RARE_NATS = 11.0  # This is the rarity of a word that common_words.txt lacks.
+_MOST_PATHS = 30  # Only this many are given a meaning, since the rest are too far behind.
+_MOST_ACCENTS = 8  # A phrase is tried in at most this many pronunciations.
 _CONFUSABLE = (("digit", "teen", "tens"), ("comparative", "way", "side"), ("size",), ("pivot",))
 
 
@@ -106,7 +101,7 @@ class SphinxScorer:
         paths = [path for phrase in grammar.short_replies for path in self._ways_to_say(phrase)]
         own = {sum(path.sounds, ()) for path in paths if not path.cost}
         costs = [-IMPOSSIBLE if sound in own else cost for _, sound, cost in self._common_words]
-        garbage_costs = np.array(costs, np.float32) * np.float32(_COSTS.rarity_share / SCALE)
+        garbage_costs = np.array(costs, np.float32) * np.float32(_RARITY_SHARE / SCALE)
         self._prepared[grammar] = paths, self._trellis(paths), garbage_costs
 
     def hear(self, samples: Samples, grammar: Grammar) -> SphinxScores:
@@ -118,7 +113,7 @@ class SphinxScorer:
         bands = spectrum.bands(levelled)
         features = spectrum.features(spectrum.cepstra(bands))
         fits = self.acoustics.scores(features + self.adapter(spectrum.in_context(features)))
-        chained = self._garbage_trellis.scores(fits, garbage_costs + _COSTS.chain_nats / SCALE)
+        chained = self._garbage_trellis.scores(fits, garbage_costs + _CHAIN_NATS / SCALE)
         vowels = bands[:, :_VOWEL_BANDS].sum(axis=1)
         loudness = np.quantile(bands.sum(axis=1), 0.9) / spectrum.noise_in(bands).sum()
         found = SphinxScores(
@@ -142,7 +137,7 @@ class SphinxScorer:
         for phrase in phrases:
             ways = [self.lexicon.sounds(word) for word in phrase]
             paid_for = 0 if phrase in listed else sum(word not in free for word in phrase)
-            cost = _COSTS.word_nats * paid_for
+            cost = _WORD_NATS * paid_for
             if phrase and all(ways):
                 accents = {tuple(sounds[pick] for sounds in ways) for pick in (0, -1)}
                 paths += [_Candidate(phrase, sounds, cost) for sounds in sorted(accents)]
@@ -158,9 +153,9 @@ class SphinxScorer:
     def _add(
         self, found: SphinxScores, grammar: Grammar, paths: list[_Candidate], trellis: Trellis
     ) -> None:
-        costs = [p.cost + _COSTS.unusual_nats * (not grammar.is_usual(p.words)) for p in paths]
+        costs = [p.cost + _UNUSUAL_NATS * (not grammar.is_usual(p.words)) for p in paths]
         scores, sizes = SCALE * trellis.scores(found.fits) - costs, set(self._words_in("size"))
-        for index in np.argsort(-scores)[: _COSTS.most_paths]:
+        for index in np.argsort(-scores)[:_MOST_PATHS]:
             path, score = paths[index], float(scores[index])
             reply = grammar.understand(path.words)
             if not reply.meaning and not sizes.isdisjoint(path.words):
@@ -169,7 +164,7 @@ class SphinxScorer:
             known = found.readings.get(reply.sense)
             if reply.meaning and (not known or score > known.score):
                 familiarity = (path.words in grammar.short_replies) + grammar.is_usual(path.words)
-                rarity = max(self._rarities.get(word, _COSTS.rare_nats) for word in path.words)
+                rarity = max(self._rarities.get(word, _RARE_NATS) for word in path.words)
                 reading = Reading(reply, score, path.sounds, familiarity, rarity)
                 found.readings[reply.sense] = reading
 
@@ -178,13 +173,13 @@ class SphinxScorer:
 
     def _ways_to_say(self, phrase: Phrase) -> Iterator[_Candidate]:
         accents = itertools.product(*map(self.lexicon.sounds, phrase))
-        for sounds in itertools.islice(accents, _COSTS.most_accents):
+        for sounds in itertools.islice(accents, _MOST_ACCENTS):
             yield _Candidate(phrase, sounds)
             if len(phrase) == 1 and phrase[0] in self._words_in("usual"):
-                yield _Candidate(phrase * 2, sounds * 2, _COSTS.stammer_nats)
+                yield _Candidate(phrase * 2, sounds * 2, _STAMMER_NATS)
                 false_start = (sounds[0][0], "AH")
                 for times in (1, 2, 3):
-                    yield _Candidate(phrase, (false_start,) * times + sounds, _COSTS.stammer_nats)
+                    yield _Candidate(phrase, (false_start,) * times + sounds, _STAMMER_NATS)
 
 
 def common_words(language: Language) -> list[tuple[str, Phones, float]]:

@@ -11,16 +11,13 @@ from voiceguess.recognition.taught import warping
 from voiceguess.recognition.taught.denoising import denoised
 from voiceguess.recognition.taught.templates import Takes, Templates
 
-
-@dataclass(frozen=True)
-class Matching:
-    floor_power: float = 6e-6  # Beside the loudest frame, anything fainter in a band is silence.
-    edge_power: float = 1e-3  # A frame this faint is no longer part of the word.
-    edge_times: float = 4.0  # In quiet, a word's frames also have this times the noise's power.
-    edge_shares: tuple[float, ...] = (0.003, 0.01, 0.03, 0.1)  # In noise, each of these is tried.
-    longest_gap_frames: int = 25  # One word may hold a gap this long.
-    shrinkage_share: float = 0.1  # Five examples are too few to trust their spread wholly.
-    quiet_times: float = 150.0  # A word this far above the noise was said in quiet.
+_FLOOR_POWER = 6e-6  # Beside the loudest frame, anything fainter in a band is silence.
+_EDGE_POWER = 1e-3  # A frame this faint is no longer part of the word.
+_EDGE_TIMES = 4.0  # In quiet, a word's frames also have this times the noise's power.
+_EDGE_SHARES = (0.003, 0.01, 0.03, 0.1)  # In noise, each of these is tried.
+_LONGEST_GAP_FRAMES = 25  # One word may hold a gap this long.
+_SHRINKAGE_SHARE = 0.1  # Five examples are too few to trust their spread wholly.
+_QUIET_TIMES = 150.0  # A word this far above the noise was said in quiet.
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,6 @@ class Scale:
     even_odds: float  # This is subtracted so that even odds come out as zero.
 
 
-_TUNING = Matching()
 _IN_QUIET, _IN_NOISE = Scale(0.7, (10, 10, 10, 0), 2.3), Scale(0.2, (4, 12, 10, 4), 0.0)
 
 
@@ -49,14 +45,14 @@ class SpectralView:
         pairs = (pair for takes in self._shapes(0.0) for pair in itertools.pairwise(takes))
         changes = np.vstack([one - other[warping.partners(one, other)] for one, other in pairs])
         spread = changes.T @ changes / len(changes)
-        spread += np.eye(26) * (_TUNING.shrinkage_share * np.trace(spread) / 26 + 0.02)
+        spread += np.eye(26) * (_SHRINKAGE_SHARE * np.trace(spread) / 26 + 0.02)
         self._scaling = np.linalg.inv(np.linalg.cholesky(spread)).T
         self.templates = Templates(self._shapes(0.0))
 
     def is_noisy(self, bands: Array) -> bool:
         noise = spectrum.noise_in(bands)
         weights = self._band_weights(noise)
-        return bool(_loudness(bands, weights) < _TUNING.quiet_times * (noise @ weights))
+        return bool(_loudness(bands, weights) < _QUIET_TIMES * (noise @ weights))
 
     def odds_against(self, bands: Array) -> Array:
         """Return the log odds against each word, for a typical player."""
@@ -67,9 +63,9 @@ class SpectralView:
         clatter = _loudness(bands, weights) / _loudness(sound, weights)
         gain = usual / _loudness(sound, weights)
         sound, noise = sound * gain, noise * gain
-        edges = [_TUNING.edge_times * noise @ weights]
+        edges = [_EDGE_TIMES * noise @ weights]
         if is_noisy:
-            edges = [share * usual for share in _TUNING.edge_shares]
+            edges = [share * usual for share in _EDGE_SHARES]
         spans = {str(span): span for span in (_span(sound * weights, edge) for edge in edges)}
         sound = sound if is_noisy else np.maximum(sound - noise, 0)
         # The examples are given some of the noise, so that what it hides is missing from both.
@@ -102,7 +98,7 @@ class SpectralView:
 
 def word_in(bands: Array) -> slice:
     """Return every other frame of the sound itself, above whatever noise there is."""
-    return _span(bands, _TUNING.edge_times * spectrum.noise_in(bands).sum())
+    return _span(bands, _EDGE_TIMES * spectrum.noise_in(bands).sum())
 
 
 def _loudness(bands: Array, weights: Array) -> float:
@@ -112,15 +108,15 @@ def _loudness(bands: Array, weights: Array) -> float:
 def _span(bands: Array, noise: float = 0.0) -> slice:
     """Return every other frame of the sound itself, without the quiet or any click around it."""
     power = bands.sum(axis=1)
-    edge = max(_TUNING.edge_power, noise)
+    edge = max(_EDGE_POWER, noise)
     loud = np.flatnonzero(power >= min(edge, power.max()))
-    runs = np.split(loud, np.flatnonzero(np.diff(loud) > _TUNING.longest_gap_frames) + 1)
+    runs = np.split(loud, np.flatnonzero(np.diff(loud) > _LONGEST_GAP_FRAMES) + 1)
     frames = np.concatenate([run for run in runs if len(run) >= max(map(len, runs)) / 4])
     return slice(frames[0], frames[-1] + 1, 2)
 
 
 def _shape(bands: Array, noise: Array | float, span: slice) -> Array:
-    cepstra = np.log(bands + noise + _TUNING.floor_power) @ spectrum.cosines(lifted=False)
+    cepstra = np.log(bands + noise + _FLOOR_POWER) @ spectrum.cosines(lifted=False)
     at = np.pad(cepstra, ((2, 2), (0, 0)), "edge")
     # Half the mean is put down to the microphone, and half to the word.
     return np.hstack([cepstra - cepstra[span].mean(axis=0) / 2, 1.25 * (at[4:] - at[:-4])])[span]

@@ -22,25 +22,19 @@ from voiceguess.recognition.whisper import spelling
 from voiceguess.recognition.whisper.tokens import END, Tokens, Vocabulary, prompt
 from voiceguess.recognition.whisper.transformer import Decoding, Tuning, Whisper, times
 
-
-@dataclass(frozen=True)
-class Search:
-    window_secs: float = 1.4  # A longer least window is slower, and no more accurate once tuned.
-    margin_secs: float = 0.3  # Without this silence on each side, the first sound is missed.
-    unheard_nats: float = -20.0  # A path is not followed below this log chance.
-    # With this, what pocketsphinx suggests nearly always gets a score.
-    head_start_nats: float = 5.0
-    beam_nats: float = 6.0  # A path may fall this far behind the best finished one.
-    most_paths: int = 8  # Each path costs time, and the ninth never wins.
-    favour_nats: float = 4.0  # A word of the game's is followed this far behind whisper's choice.
-    unusual_nats: float = 2.0  # A player is less likely to use words that the game does not teach.
-    one_clause_secs: float = 0.75  # In no more voice than this, a full stop ends the text.
-    most_tokens: int = 16  # No sentence of the game has more, and no short reply has half as many.
-    most_texts: int = 24  # Only this many are given a meaning, since the rest are too unlikely.
-    common_tokens: int = 6000  # Only these, our own, and capitalised first words are scored.
-
-
-_SEARCH = Search()
+_WINDOW_SECS = 1.4  # A longer least window is slower, and no more accurate once tuned.
+_MARGIN_SECS = 0.3  # Without this silence on each side, the first sound is missed.
+_UNHEARD_NATS = -20.0  # A path is not followed below this log chance.
+# With this, what pocketsphinx suggests nearly always gets a score.
+_HEAD_START_NATS = 5.0
+_BEAM_NATS = 6.0  # A path may fall this far behind the best finished one.
+_MOST_PATHS = 8  # Each path costs time, and the ninth never wins.
+_FAVOUR_NATS = 4.0  # A word of the game's is followed this far behind whisper's choice.
+_UNUSUAL_NATS = 2.0  # A player is less likely to use words that the game does not teach.
+_ONE_CLAUSE_SECS = 0.75  # In no more voice than this, a full stop ends the text.
+_MOST_TOKENS = 16  # No sentence of the game has more, and no short reply has half as many.
+_MOST_TEXTS = 24  # Only this many are given a meaning, since the rest are too unlikely.
+_COMMON_TOKENS = 6000  # Only these, our own, and capitalised first words are scored.
 _Tree = dict[Tokens, set[int]]  # This has the tokens that may follow each beginning, less marks.
 
 
@@ -54,8 +48,8 @@ class WhisperScores:
 
     def for_and_against(self, sense: Sense) -> tuple[float, float]:
         """Return the log chance of this sense, and of the likeliest other one."""
-        others = [_SEARCH.unheard_nats, *(c for key, c in self.chances.items() if key != sense)]
-        return self.chances.get(sense, _SEARCH.unheard_nats), max(others)
+        others = [_UNHEARD_NATS, *(c for key, c in self.chances.items() if key != sense)]
+        return self.chances.get(sense, _UNHEARD_NATS), max(others)
 
 
 @dataclass(frozen=True)
@@ -78,7 +72,7 @@ class WhisperScorer:
         self._stops = [*map(vocabulary.mark, (".", "!", "?", "..."))]
         self._marks = {*self._stops, vocabulary.mark(",")}
         self._ours = sorted({*self._marks, *vocabulary.in_either_case(sayable)})
-        usual = {*range(_SEARCH.common_tokens), END, *self._ours, *vocabulary.digits()}
+        usual = {*range(_COMMON_TOKENS), END, *self._ours, *vocabulary.digits()}
         usual |= vocabulary.in_either_case(lexicon.models.extra_whisper_words(lexicon.listed))
         self._usual = usual
         self._scored = np.array([*sorted(usual), *sorted({*vocabulary.capitalised()} - usual)])
@@ -97,20 +91,20 @@ class WhisperScorer:
         tree, by_sound = self._prepared[grammar]
         samples = framed(utterance.samples)
         heard = self.whisper.encode(samples, len(samples) / RATE)
-        is_long = utterance.seconds > _SEARCH.one_clause_secs
+        is_long = utterance.seconds > _ONE_CLAUSE_SECS
         paths = self._search(Decoding(self.whisper, heard), tree, self._tree(suggested), is_long)
 
         chances: dict[Sense, float] = {}
         replies: dict[Sense, Reply] = {}
-        other, other_words = _SEARCH.unheard_nats, tuple[str, ...]()
-        for tokens, chance in sorted(paths, key=lambda path: -path[1])[: _SEARCH.most_texts]:
-            if chance <= _SEARCH.unheard_nats:
+        other, other_words = _UNHEARD_NATS, tuple[str, ...]()
+        for tokens, chance in sorted(paths, key=lambda path: -path[1])[:_MOST_TEXTS]:
+            if chance <= _UNHEARD_NATS:
                 break
             readings = spelling.as_spoken(self._language, self._vocabulary.decode(tokens))
             meant = [grammar.understand(self._as_ours(words, by_sound)) for words in readings]
             reply = min(meant, key=lambda each: each.verdict is Verdict.NOTHING)
             if reply.meaning:
-                chance -= _SEARCH.unusual_nats * (not grammar.is_usual(tuple(reply.words.split())))
+                chance -= _UNUSUAL_NATS * (not grammar.is_usual(tuple(reply.words.split())))
                 so_far = chances.get(reply.sense, -np.inf)
                 chances[reply.sense] = float(np.logaddexp(so_far, chance))
                 replies.setdefault(reply.sense, reply)
@@ -131,7 +125,7 @@ class WhisperScorer:
         """Follow the likeliest phrases, and beside them whatever whisper would write unprompted."""
         states = decoding.grow(list(self._prompt), list(range(-1, len(self._prompt) - 1)))[-1:]
         paths, best = [_Hypothesis((), 0.0, len(decoding) - 1)], -math.inf
-        for _ in range(_SEARCH.most_tokens if is_long else _SEARCH.most_tokens // 2):
+        for _ in range(_MOST_TOKENS if is_long else _MOST_TOKENS // 2):
             longer: list[tuple[float, _Hypothesis]] = []  # Each comes with how far it is favoured.
             bare = [tuple(t for t in path.tokens if t not in self._marks) for path in paths]
             branches = [{*tree.get(tokens, ()), *suggested.get(tokens, ())} for tokens in bare]
@@ -147,10 +141,10 @@ class WhisperScorer:
                 for token in branch | self._likely(following, bool(path.tokens), best):
                     grown = _Hypothesis((*path.tokens, token), float(following[token]), path.node)
                     on_course = (so_far if token in self._marks else (*so_far, token)) in suggested
-                    if grown.chance > _SEARCH.unheard_nats:
-                        longer.append((grown.chance + _SEARCH.head_start_nats * on_course, grown))
-            ranked = sorted(longer, key=lambda each: -each[0])[: _SEARCH.most_paths]
-            paths = [path for favour, path in ranked if favour > best - _SEARCH.beam_nats]
+                    if grown.chance > _UNHEARD_NATS:
+                        longer.append((grown.chance + _HEAD_START_NATS * on_course, grown))
+            ranked = sorted(longer, key=lambda each: -each[0])[:_MOST_PATHS]
+            paths = [path for favour, path in ranked if favour > best - _BEAM_NATS]
             if not paths:
                 return
             first = len(decoding)
@@ -170,7 +164,7 @@ class WhisperScorer:
         """Return whisper's own choice of the next token, and its choice among the game's words."""
         free = [following.argmax()] if begun else np.argpartition(following, -3)[-3:]
         ours = np.take(self._ours, np.argpartition(following[self._ours], -2)[-2:])
-        least = max(following.max() - _SEARCH.favour_nats, best - _SEARCH.favour_nats)
+        least = max(following.max() - _FAVOUR_NATS, best - _FAVOUR_NATS)
         unprompted = {int(t) for t in free if following[t] > best - 1}
         return unprompted | {int(t) for t in ours if following[t] > least}
 
@@ -200,7 +194,7 @@ class WhisperScorer:
 
 def framed(samples: Samples) -> Samples:
     """Return an utterance as whisper is given it: at one loudness, with silence around it."""
-    margin, window = (round(secs * RATE) for secs in (_SEARCH.margin_secs, _SEARCH.window_secs))
+    margin, window = (round(secs * RATE) for secs in (_MARGIN_SECS, _WINDOW_SECS))
     samples = samples * np.float32(0.5 / max(float(abs(samples).max()), 1e-9))
     return np.pad(samples, (margin, max(margin, window - margin - len(samples))))
 
