@@ -49,7 +49,8 @@ class Tab:
         return text
 
     def open(self, edited: bool = False, **faults: str) -> Tab:
-        asked = {"choices": self.choices, "edited": edited, "scores": self.scores, "faults": faults}
+        asked = {"choices": self.choices, "edited": edited, "faults": faults}
+        asked |= {"scores": self.scores, "matches": []}
         answer = json.loads(self.request("open", asked | self.seat | {"rate": DEVICE_RATE}))
         self.seat, self.listens, self.unread = answer["seat"], answer["listens"], []
         return self

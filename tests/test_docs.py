@@ -3,6 +3,7 @@
 import itertools
 import re
 import shlex
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -69,6 +70,12 @@ def test_every_example_in_the_table_of_phrases_means_what_it_says_and_no_meaning
                 example,
             )
     assert shown == every_question(ENGLISH).on_offer
+
+
+def test_no_two_classes_share_a_name():
+    files = Path(voiceguess.__file__).parent.rglob("*.py")
+    names = Counter(re.findall(r"(?m)^class (\w+)", "".join(f.read_text("utf-8") for f in files)))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_every_flag_file_and_link_that_is_named_exists():

@@ -23,6 +23,9 @@ from voiceguess.runtime import audio
 from voiceguess.web import form
 from voiceguess.web.routes import PAGE
 
+OPENING = {"game": "", "choices": {}, "edited": False, "faults": {}, "rate": 48000}
+OPENING |= {"scores": {}, "matches": []}
+
 
 @pytest.fixture
 def tab():
@@ -322,7 +325,7 @@ def test_a_stranger_can_start_read_and_answer_nothing(host, tab):
     server = host()
     player = tab(server)
     port = server.url.split(":")[2].split("/")[0]
-    opening = {"game": "", "choices": {}, "scores": {}, "faults": {}, "rate": 48000}
+    opening = dict(OPENING)
     ready = ["type", player.scene["question"], "ready"]
     requests = {"": None, "main.js": None, "needs": opening, "open": opening}
     requests["exchange"] = player.seat | {"serial": 1, "acts": [ready]}
@@ -348,7 +351,7 @@ def test_a_stranger_can_start_read_and_answer_nothing(host, tab):
 
 def test_a_garbled_request_is_refused_and_the_game_goes_on(host, tab):
     player = tab(host())
-    opening = {"game": "", "choices": {}, "scores": {}, "faults": {}, "rate": 48000}
+    opening = dict(OPENING)
     anywhere = [b"", b"\xff", b"[" * 100_000, b"9" * 5000, [], "text", {}]
     odd = [{"rate": value} for value in (0, "fast", float("nan"), float("inf"))]
     odd += [{"faults": value} for value in ([], {"microphone": "other"})]

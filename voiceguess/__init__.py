@@ -3,7 +3,7 @@
 The names in __all__ are the whole public interface. Everything else may change.
 """
 
-TYPE_CHECKING = False  # importing it from typing would delay the handling of Ctrl-C
+TYPE_CHECKING = False  # Importing it from typing would delay the handling of Ctrl-C.
 if TYPE_CHECKING:
     from voiceguess.api import Conversation, Question, Result, play
 

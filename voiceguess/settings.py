@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from voiceguess.engine.rivals import Rival
-from voiceguess.engine.rules import LARGEST, Ends
+from voiceguess.engine.rules import LARGEST, Ends, Rules
 from voiceguess.language import numerals
 from voiceguess.language.clauses import OwnPhrases
 from voiceguess.language.grammar import MAX_LINE
@@ -133,97 +133,59 @@ class Setting:
 
 
 def _setting(
-    default: Any, takes: Takes, group: Group, about: str, page: bool = False, file: bool = True
+    group: Group, default: Any, takes: Takes, about: str, page: bool = False, file: bool = True
 ) -> Any:
+    """Declare a setting. `page` gives it a field on the page, and `file` a key in the file."""
     return field(default=default, metadata={"setting": (takes, group, about, page, file)})
 
 
-def _one_of(*words: str) -> OneOf:
-    return OneOf(words)
-
-
-_GAME, _INPUT, _OUTPUT = Group
+_game, _input, _output = (partial(_setting, group) for group in Group)
+_OUTPUTS, _LEVELS = OneOf(("auto", "speech", "text")), OneOf(("auto", "basic", "best"))
+_LANGUAGES, _RIVALS = OneOf(("auto", *CODES)), OneOf(("auto", *(each.value for each in Rival)))
 
 
 @dataclass(frozen=True)
 class Settings:
-    """This is the one record of what is being played, and how. It changes as the player asks."""
+    """The settings are the one record of what is being played, and how."""
 
-    input: str = _setting("voice", OneOf(INPUTS), _INPUT, "How you answer.")
-    output: str = _setting(
-        "auto",
-        _one_of("auto", "speech", "text"),
-        _OUTPUT,
-        "auto is speech, or text for a screen reader.",
+    input: str = _input("voice", OneOf(INPUTS), "How you answer.")
+    output: str = _output("auto", _OUTPUTS, "auto is speech, or text for a screen reader.")
+    hearing: str = _input("auto", _LEVELS, "auto is best once it has been downloaded.")
+    profile: str = _input("", Name(), "A voice profile made by `voiceguess teach`.")
+    microphone: str = _input("", Name(), "Part of a name from `voiceguess devices`.")
+    speaker: str = _output("", Name(), "Part of a name from `voiceguess devices`.")
+    voice: str = _output("", Name(), "natural, or part of a name from `voiceguess voices`.")
+    speed: float = _output(1.0, Between(0.5, 2.0, 0.05), "How fast the game speaks.", page=True)
+    volume: float = _output(0.8, Between(0.1, 1.0, 0.05), "How loud it speaks.", page=True)
+    terse: bool = _output(False, Toggle(), "Short questions.", page=True)
+    sounds: bool = _output(True, Toggle(), 'The cues for "your turn" and "not understood".')
+    interrupt: bool = _input(True, Toggle(), "Listen while the game is speaking.")
+    patience: float = _input(
+        1.0, Between(1.0, 10.0, 0.5), "Stretches every wait this many times.", page=True
     )
-    hearing: str = _setting(
-        "auto",
-        _one_of("auto", "basic", "best"),
-        _INPUT,
-        "auto is best once it has been downloaded.",
+    switch: str = _input("key", OneOf(("key", "sound")), "What counts as a press of the switch.")
+    pace: float = _input(
+        1.5, Between(0.2, 30.0, 0.1), "Seconds that a switch player has for each choice.", page=True
     )
-    profile: str = _setting("", Name(), _INPUT, "A voice profile made by `voiceguess teach`.")
-    microphone: str = _setting("", Name(), _INPUT, "Part of a name from `voiceguess devices`.")
-    speaker: str = _setting("", Name(), _OUTPUT, "Part of a name from `voiceguess devices`.")
-    voice: str = _setting(
-        "", Name(), _OUTPUT, "natural, or part of a name from `voiceguess voices`."
+    screen_reader: bool = _output(
+        False, Toggle(), "Plain lines, no speech, and push-to-talk.", page=True
     )
-    speed: float = _setting(
-        1.0, Between(0.5, 2.0, 0.05), _OUTPUT, "How fast the game speaks.", page=True
+    headphones: bool = _output(
+        False, Toggle(), "Your screen reader is in headphones: no push-to-talk.", page=True
     )
-    volume: float = _setting(
-        0.8, Between(0.1, 1.0, 0.05), _OUTPUT, "How loud it speaks.", page=True
+    min: int | None = _game(None, Whole(), "The lowest number.", page=True)
+    max: int | None = _game(None, Whole(), "The highest number.", page=True)
+    kids: bool = _game(False, Toggle(), "Plain words, a small range and a gentle tone.", page=True)
+    language: str = _game(
+        "auto", _LANGUAGES, "auto is English, or on the page the browser's language."
     )
-    terse: bool = _setting(False, Toggle(), _OUTPUT, "Short questions.", page=True)
-    sounds: bool = _setting(
-        True, Toggle(), _OUTPUT, 'The cues for "your turn" and "not understood".'
+    rival: str = _game(
+        "auto", _RIVALS, "Who plays in a match. auto is sharp, or gentle for kids.", page=True
     )
-    interrupt: bool = _setting(True, Toggle(), _INPUT, "Listen while the game is speaking.")
-    patience: float = _setting(
-        1.0, Between(1.0, 10.0, 0.5), _INPUT, "Stretches every wait this many times.", page=True
-    )
-    switch: str = _setting(
-        "key", _one_of("key", "sound"), _INPUT, "What counts as a press of the switch."
-    )
-    pace: float = _setting(
-        1.5,
-        Between(0.2, 30.0, 0.1),
-        _INPUT,
-        "Seconds that a switch player has for each choice.",
-        page=True,
-    )
-    screen_reader: bool = _setting(
-        False, Toggle(), _OUTPUT, "Plain lines, no speech, and push-to-talk.", page=True
-    )
-    headphones: bool = _setting(
-        False, Toggle(), _OUTPUT, "Your screen reader is in headphones: no push-to-talk.", page=True
-    )
-    min: int | None = _setting(None, Whole(), _GAME, "The lowest number.", page=True)
-    max: int | None = _setting(None, Whole(), _GAME, "The highest number.", page=True)
-    kids: bool = _setting(
-        False, Toggle(), _GAME, "Plain words, a small range and a gentle tone.", page=True
-    )
-    language: str = _setting(
-        "auto",
-        _one_of("auto", *CODES),
-        _GAME,
-        "auto is English, or on the page the browser's language.",
-    )
-    rival: str = _setting(
-        "auto",
-        _one_of("auto", *(rival.value for rival in Rival)),
-        _GAME,
-        "Who plays in a match. auto is sharp, or gentle for kids.",
-        page=True,
-    )
-    fractions: bool = _setting(
-        False, Toggle(), _GAME, "Go on into decimals.", page=True, file=False
-    )
-    strict: bool = _setting(
-        False, Toggle(), _GAME, "Object at once to answers that conflict.", page=True, file=False
-    )
-    explain: bool = _setting(False, Toggle(), _GAME, "Show why each guess is made.", file=False)
-    seed: int | None = _setting(None, Whole(), _GAME, "Repeat the computer's luck.", file=False)
+    fractions: bool = _game(False, Toggle(), "Go on into decimals.", page=True, file=False)
+    strict: bool = _game(False, Toggle(), "Object at once to a conflict.", page=True, file=False)
+    explain: bool = _game(False, Toggle(), "Show why each guess is made.", file=False)
+    seed: int | None = _game(None, Whole(), "Repeat the computer's luck.", file=False)
 
     kind: str = "computer"  # This names a row of the table in dialog/modes/__init__.py.
     phrases: OwnPhrases = ()  # This and the next are the two tables of settings.toml.
@@ -248,6 +210,10 @@ class Settings:
         """Return the lowest and the highest number, with the usual one where none is set."""
         low, high = _KIDS_RANGE if self.kids else _USUAL_RANGE
         return low if self.min is None else self.min, high if self.max is None else self.max
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(*self.ends, self.fractions, self.strict)
 
     @property
     def opponent(self) -> Rival:

@@ -44,7 +44,7 @@ def open_in_browser(address: str) -> None:
     # Ubuntu's browsers are snaps, which can read neither /tmp nor a hidden folder.
     parent = home if (home / "snap").is_dir() else None
     with (
-        contextlib.suppress(OSError),  # the address has been printed too
+        contextlib.suppress(OSError),  # The address has been printed too.
         tempfile.TemporaryDirectory(prefix="voiceguess-", dir=parent) as folder,
     ):
         page = Path(folder, "open.html")

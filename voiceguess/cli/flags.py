@@ -15,16 +15,7 @@ from voiceguess.dialog.modes import MODES, conflict
 from voiceguess.language.grammar import KINDS
 from voiceguess.language.record import ENGLISH
 from voiceguess.problems import FileProblem, UsageProblem
-from voiceguess.settings import (
-    SETTINGS,
-    Between,
-    Group,
-    OneOf,
-    Setting,
-    Settings,
-    Toggle,
-    Whole,
-)
+from voiceguess.settings import SETTINGS, Between, Group, OneOf, Setting, Settings, Toggle, Whole
 from voiceguess.storage import settings_file
 
 # Each is a function of that name, in a module of that name or, for these five, in listings.py.
@@ -187,9 +178,8 @@ def _not_together(one: str, other: str, reason: str) -> UsageProblem:
 
 def _with_channels(options: argparse.Namespace, settings: Settings) -> Settings:
     if not options.text:
-        return (
-            replace(settings, input="switch") if options.switch and not options.input else settings
-        )
+        by_switch = options.switch and not options.input
+        return replace(settings, input="switch") if by_switch else settings
     if options.input not in (None, "keyboard") or options.output not in (None, "text"):
         raise UsageProblem("--text means --input keyboard --output text. Give one or the other.")
     return replace(settings, input="keyboard", output="text")

@@ -31,8 +31,8 @@ def run(arguments: list[str]) -> int:
         terminal.warn(f"voiceguess: {problem}")
         return problem.exit_status
     except terminal.ScreenLost as lost:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try again as it exits
-        if lost.errno in (errno.EPIPE, errno.EINVAL):  # the reader has left; EINVAL on Windows
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python would try again as it exits.
+        if lost.errno in (errno.EPIPE, errno.EINVAL):  # The reader has left. Windows says EINVAL.
             return 0
         terminal.warn(f"voiceguess: Cannot write the output: {lost.strerror}. Send it elsewhere.")
         return 1
@@ -40,7 +40,7 @@ def run(arguments: list[str]) -> int:
 
 def _start_log(file: str | None) -> None:
     """Log to the file, or else log nothing: the libraries' own warnings are no use to a player."""
-    logging.raiseExceptions = False  # a full disk must not fill the screen
+    logging.raiseExceptions = False  # A full disk must not fill the screen.
     try:
         handler = logging.FileHandler(file, encoding="utf-8") if file else logging.NullHandler()
     except OSError as error:

@@ -20,7 +20,7 @@ from voiceguess.language.intents import (
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text
 
-_LONGEST_RECAP = 12  # steps; a game with no range may have hundreds
+_LONGEST_RECAP = 12  # A game with no range may have hundreds of steps.
 
 
 def obey(draft: Draft, reply: Reply) -> bool:
@@ -163,9 +163,8 @@ def _chat(draft: Draft, talk: SmallTalk) -> None:
     mode = draft.mode
     match talk.topic:
         case Topic.DEFINITION:
-            draft.say(
-                mode.lines.lower_means if talk.direction is Said.LOWER else mode.lines.higher_means
-            )
+            is_lower = talk.direction is Said.LOWER
+            draft.say(mode.lines.lower_means if is_lower else mode.lines.higher_means)
         case Topic.CHEATING:
             draft.say(draft.latest.lines.fair_play if draft.latest else "fair_guess")
         case Topic.TOO_HARD if draft.is_playing:

@@ -36,9 +36,7 @@ def describe(state: State, reply: Reply) -> Text:
         case NewRange(int(first), last):
             return state.label("range", low=first, high=last)
         case Comparison(numbers) if numbers:
-            return listed(
-                state.language, [as_text(state.language, each) for each in numbers], "and"
-            )
+            return listed(state.language, [as_text(state.language, n) for n in numbers], "and")
         case Bounds() as clue:
             return describe_clue(state, bounds_of(reply, clue))
         case Inquiry(query) if query:

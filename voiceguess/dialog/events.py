@@ -1,4 +1,4 @@
-"""What the dialog tells the world outside it."""
+"""The dialog tells the world outside it what has happened through these events."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ Outcome = Literal["won", "cheated", "ended"]
 
 @dataclass(frozen=True)
 class Say:
-    """A line that needs no reply. One with no spoken form is only shown."""
+    """The game says a line that needs no reply. A line with no spoken form is only shown."""
 
     text: Text
 
@@ -30,23 +30,23 @@ class Choice:
 
 @dataclass(frozen=True)
 class Prompt:
-    """A question, in three parts. An answer counts as soon as `core` has been heard."""
+    """The game asks a question, in three parts. An answer counts once `core` has been heard."""
 
     asking: str
     grammar: Grammar
     core: Text
     lead: Text = Text()
     tail: Text = Text()
-    choices: tuple[Choice, ...] = ()  # the replies that this question is after
-    commands: tuple[Choice, ...] = ()  # and everything else that can be done here
-    offers: tuple[Choice, ...] = ()  # those of both that can apply, as a switch goes through them
-    topic: Hashable = None  # equal for two prompts that put the same question
+    choices: tuple[Choice, ...] = ()  # The question is after one of these replies.
+    commands: tuple[Choice, ...] = ()  # These are all the other things that can be done here.
+    offers: tuple[Choice, ...] = ()  # A switch goes through these: whichever of both can apply.
+    topic: Hashable = None  # This is equal for two prompts that put the same question.
     about: str | None = None
     guess: Number | None = None
     at_most: int | None = None
     hint: Said | None = None
-    possible: Ends | None = None  # the numbers that are worth naming, where that is known
-    proposed: Reply | None = None  # the reply that a "yes" would stand for
+    possible: Ends | None = None  # Only the numbers between these are worth naming.
+    proposed: Reply | None = None  # A "yes" would stand for this reply.
 
     @property
     def text(self) -> Text:
@@ -61,13 +61,13 @@ class Heard:
 
 @dataclass(frozen=True)
 class Result:
-    """How a game ended. `number` is set if it was won, `average` once any like it has been."""
+    """A game has ended. `number` is set if it was won, and `average` once any like it has been."""
 
     outcome: Outcome
     guesses: int
     number: Number | None = None
     average: float | None = None
-    fib: Number | None = field(default=None, repr=False)  # the guess that was answered falsely
+    fib: Number | None = field(default=None, repr=False)  # This guess was answered falsely.
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Retracted:
 
 @dataclass(frozen=True)
 class Scored:
-    """A win to add to the stored scores or, with a change of -1, to take out of them."""
+    """A win is to be added to the stored scores or, with a change of -1, taken out of them."""
 
     kind: str
     guesses: int
@@ -86,7 +86,7 @@ class Scored:
 
 @dataclass(frozen=True)
 class Adjusted:
-    """A setting that the player changed in play."""
+    """The player has changed a setting in play, and it is to be remembered."""
 
     key: str
     value: float | bool
@@ -94,7 +94,7 @@ class Adjusted:
 
 @dataclass(frozen=True)
 class Learnt:
-    """More examples of the player's taught words, which they have agreed to keep."""
+    """The player has agreed to keep these further examples of their taught words."""
 
     examples: tuple[tuple[Meaning, Example], ...]
 

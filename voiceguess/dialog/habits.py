@@ -1,4 +1,4 @@
-"""What the game knows of this player, and how that changes the odds of what it has just heard.
+"""The game learns a player's habits, which change the odds of what it has just heard.
 
 A recogniser takes every player for a stranger, and every number for as likely as the next. This is
 the one place where the game knows better. docs/hearing.md gives the rules in words.
@@ -15,23 +15,23 @@ from voiceguess.engine.rules import Ends
 from voiceguess.language.intents import OPPOSITE, Bounds, Inquiry, Meaning, WholeNumber
 from voiceguess.language.replies import DOUBTFUL, SURE, WORTH_ASKING, Channel, Reply, Verdict
 
-# Each multiplies the odds of a reading.
-_SAID_TIMES = 2.0  # a direction in words that they have used before
-_CONFIRMED_TIMES = 3.5  # at each "yes" to "Did you say…?"
-_MOST_TIMES = 12.0  # enough to act on anything that was worth asking about
-_MISTAKEN_TIMES = 1 / 3  # denied, or undone at once
-_OUT_OF_CHARACTER_TIMES = 1 / 4  # "up", from someone who says "higher"
-_IMPOSSIBLE_TIMES = 1 / 8  # not zero, since players lose track of what is left
-_HABIT_REPLIES = 3  # directions in safe words, after which a risky one is out of character
-_NEVER_CLEAR = CLEARLY_HEARD - 0.001  # what a habit can lift a reply to
+# Each of these multiplies the odds of a reading.
+_SAID_TIMES = 2.0  # They have given a direction in these words before.
+_CONFIRMED_TIMES = 3.5  # They have said yes to "Did you say…?" about these words.
+_MOST_TIMES = 12.0  # This is enough to act on anything that was worth asking about.
+_MISTAKEN_TIMES = 1 / 3  # These words were denied, or undone at once.
+_OUT_OF_CHARACTER_TIMES = 1 / 4  # This is "up", from someone who says "higher".
+_IMPOSSIBLE_TIMES = 1 / 8  # It is not zero, since players lose track of what is left.
+_HABIT_REPLIES = 3  # After so many directions in safe words, a risky one is out of character.
+_NEVER_CLEAR = CLEARLY_HEARD - 0.001  # A habit can lift a reply only this far.
 
 
 @dataclass(frozen=True)
 class Habits:
-    odds: Mapping[str, float] = field(default_factory=dict)  # of each phrase that has been met
-    safe_directions: int = 0  # how many were given in words that are hard to mishear
-    last: Reply | None = None  # the latest reply to be acted on, if it was spoken
-    examples: tuple[Reply, ...] = ()  # those confirmed whose sound a profile could keep
+    odds: Mapping[str, float] = field(default_factory=dict)  # Each phrase met so far has its own.
+    safe_directions: int = 0  # So many were given in words that are hard to mishear.
+    last: Reply | None = None  # This is the latest reply to be acted on, if it was spoken.
+    examples: tuple[Reply, ...] = ()  # These were confirmed, and a profile could keep their sound.
 
     def after_acting_on(self, reply: Reply) -> Habits:
         takes_back = reply.meaning is Meaning.UNDO or bool(reply.intent and reply.intent.amends)
@@ -58,14 +58,14 @@ class Habits:
         return replace(self._with(reply, _MISTAKEN_TIMES), examples=others)
 
     def weighed(self, reply: Reply, possible: Ends | None) -> Reply:
-        """The likeliest of this reading and its alternatives, with its chance for this player."""
+        """Return whichever of this reading and its alternatives is likeliest for this player."""
         if not _was_heard(reply) or reply.verdict is Verdict.NOTHING:
             return reply
         readings = [reply, *reply.acoustics.alternatives]
         odds = [each.confidence * self._times(each, possible) for each in readings]
         total = sum(odds) + max(1 - sum(each.confidence for each in readings), 0)
         if max(odds) > odds[0] and reply.confidence < SURE:
-            # The ear chose otherwise, so the player has the last word.
+            # The recogniser chose otherwise, so the player has the last word.
             other = readings[odds.index(max(odds))]
             chance = min(max(max(odds) / total, WORTH_ASKING), DOUBTFUL)
             if (other := replace(other, confidence=chance)).verdict is not Verdict.NOTHING:
@@ -106,7 +106,7 @@ def _is_risky(reply: Reply) -> bool:
 
 
 def _is_ruled_out(reply: Reply, possible: Ends) -> bool:
-    """A guess or a secret that cannot be the number, or a bound that is nowhere near it."""
+    """Tell whether a reply names a number that is impossible, or a bound nowhere near one."""
     low, high = possible
     match reply.intent:
         case WholeNumber(number):

@@ -89,9 +89,8 @@ def full_help(draft: Draft) -> None:
 
 def _list_commands(draft: Draft, labels: dict[AnyMeaning | None, Text]) -> None:
     if Meaning.RANGE in labels:
-        other = (
-            draft.label("other_range") if _picks(draft) else draft.label("range", low=5, high=50)
-        )
+        example = draft.label("range", low=5, high=50)
+        other = draft.label("other_range") if _picks(draft) else example
         ranges = [draft.quoted(draft.label("up_to", high=100)), draft.quoted(other)]
         draft.say("help_ready", choices=listed(draft.language, ranges))
     commands = [text for means, text in labels.items() if means not in _UNLISTED | _ABOUT_THE_VOICE]

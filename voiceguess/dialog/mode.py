@@ -75,6 +75,7 @@ class Mode(ABC):
     excludes: ClassVar[tuple[str, ...]] = ()  # It cannot be played with these settings on.
     has_a_range: ClassVar[bool] = True
     can_be_reopened: ClassVar[bool] = False
+    ready_topics: ClassVar[tuple[str, ...]] = ()  # It also listens for these at "ready".
     is_featured: ClassVar[bool] = True  # Its button is in view, and help names it to a child.
 
     # How it is chosen, and how it begins.
@@ -118,8 +119,6 @@ class Mode(ABC):
     def question(self, state: State) -> Prompt:
         """Return the question of a game that is under way."""
 
-    ready_topics: ClassVar[tuple[str, ...]] = ()  # It also takes these at "ready".
-
     @property
     def play_again(self) -> str:
         """Return the key of the question that follows a game."""
@@ -148,11 +147,13 @@ class Mode(ABC):
         return False
 
     @property
-    @abstractmethod
-    def can_undo(self) -> bool: ...
+    def can_undo(self) -> bool:
+        return bool(self.game.log)
 
-    @abstractmethod
-    def undo(self, draft: Draft) -> None: ...
+    def undo(self, draft: Draft) -> None:
+        draft.mode = self.as_at(-1)
+        draft.lead_with("undone")
+        draft.mode.explain(draft)
 
     def reopen(self, draft: Draft, result: Result) -> None:
         """Go back to the question that ended this game. Only some kinds can be reopened."""
@@ -204,9 +205,9 @@ class Mode(ABC):
     def advice(self, state: State) -> Text:
         """Help a player who does not know what to answer, or say nothing if there is no help."""
 
-    @abstractmethod
     def reminder(self, state: State) -> Text:
         """Help a player who has forgotten where the game stands."""
+        return self.describe_left(state)
 
     def repeat(self, draft: Draft) -> None:  # noqa: B027
         """Add whatever a player who asks for a repeat needs, besides the question."""
@@ -315,9 +316,8 @@ class Mode(ABC):
         return None
 
     def number_on_show(self, state: State) -> Number | None:
-        return (
-            state.result.number if state.result and state.result.number is not None else self.guess
-        )
+        found = state.result.number if state.result else None
+        return self.guess if found is None else found
 
     @property
     def steps(self) -> Sequence[int]:

@@ -127,9 +127,8 @@ def show_halvings(draft: Draft) -> None:
         chain.append(draft.label("and_so_on").shown)
     counts = {"count": count, "at_most": halvings + 1}
     times = draft.counted(halvings, "halving")
-    draft.show(
-        draft.line("explain_promise", chain=", ".join(chain), halvings=times, **counts).shown
-    )
+    text = draft.line("explain_promise", chain=", ".join(chain), halvings=times, **counts)
+    draft.show(text.shown)
 
 
 def show_number_line(draft: Draft, caption: Text) -> None:
@@ -201,9 +200,8 @@ def _ways(state: State) -> list[Way]:
         return []
     ways = state.latest.ways(state)
     rows = {title: _rows(state, mode) for title, mode in ways.items()}
-    scale = _around(
-        [s for way in rows.values() for row in way for s in (row.before, row.after) if s]
-    )
+    spans = [span for way in rows.values() for row in way for span in (row.before, row.after)]
+    scale = _around([span for span in spans if span])
     return [
         Way(
             state.line(title).shown,

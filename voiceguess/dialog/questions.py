@@ -60,9 +60,8 @@ def question(state: State) -> Prompt:
     moves = len(state.mode.game.log) if state.has_begun else None
     ending = state.result and (state.result, state.mode.play_again)
     topic = state.games_begun, moves, ending, state.asides, state.keys
-    prompt = replace(
-        prompt, commands=prompt.commands + commands, topic=topic, possible=_possible(state)
-    )
+    commands = prompt.commands + commands
+    prompt = replace(prompt, commands=commands, topic=topic, possible=_possible(state))
     return replace(prompt, offers=_offers(state, prompt))
 
 
@@ -96,9 +95,8 @@ def _of_the_game(state: State) -> Prompt:
     mode = state.mode
     if state.is_playing:
         return mode.question(state)
-    commands = (() if mode.is_in_a_series else _other_games(state)) + mode.choices_between_games(
-        state
-    )
+    other_games = () if mode.is_in_a_series else _other_games(state)
+    commands = other_games + mode.choices_between_games(state)
     if state.result:
         prompt = yes_or_no_prompt(state, "again", state.line(mode.play_again), "again", "games")
         return replace(prompt, commands=commands)
@@ -169,9 +167,8 @@ def _small_talk(state: State, grammar: Grammar) -> tuple[Choice, ...]:
 
 def _offers(state: State, prompt: Prompt) -> tuple[Choice, ...]:
     """Return what a switch or the spoken menu goes through: what can apply, the likeliest first."""
-    first = (
-        prompt.choices[::-1] if prompt.about == "end" else prompt.choices
-    )  # Staying comes first.
+    # At "Shall we stop?", staying comes first.
+    first = prompt.choices[::-1] if prompt.about == "end" else prompt.choices
     useless = _useless(state)
     commands = [choice for choice in prompt.commands if choice.reply.meaning not in useless]
     if state.can_reopen and not state.asides:  # The winning press may have been a slip.
@@ -195,7 +192,6 @@ def _useless(state: State) -> set[Meaning]:
     }
     for meaning in ADJUSTMENTS:
         key, value = adjusted(settings, meaning)
-        applies[meaning] = value != getattr(settings, key) and (
-            settings.speaks or meaning in _PACES
-        )
+        is_noticeable = settings.speaks or meaning in _PACES
+        applies[meaning] = is_noticeable and value != getattr(settings, key)
     return {meaning for meaning, can_apply in applies.items() if not can_apply}

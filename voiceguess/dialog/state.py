@@ -161,9 +161,8 @@ class State:
         if self.settings.terse and f"game.{key}_terse" in self.language.lines:
             key += "_terse"
         say = text.line(self.language, f"verb.{self.channel.value}")
-        return text.line(
-            self.language, self._for_this_player(f"game.{key}"), turn, say=say, **values
-        )
+        key = self._for_this_player(f"game.{key}")
+        return text.line(self.language, key, turn, say=say, **values)
 
     def label(self, key: str, **values: Value) -> Text:
         return text.line(self.language, self._for_this_player(f"label.{key}"), **values)

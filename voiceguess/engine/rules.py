@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-Ends = tuple[int, int]  # the first and the last of a run of whole numbers
+Ends = tuple[int, int]  # These are the first and the last of a run of whole numbers.
 Number = int | Fraction
 
 MAX_DIGITS = 1000
@@ -16,20 +16,10 @@ FINEST = Fraction(1, 10**MAX_PLACES)
 class Rules:
     """Rules give a range with both ends included, or none, and say how to treat contradictions."""
 
-    low: int | None = 1
-    high: int | None = 1024
+    low: int | None
+    high: int | None
     fractions: bool = False
     strict: bool = False
-
-    def __post_init__(self) -> None:
-        if self.low is None and self.high is None:
-            return
-        if not isinstance(self.low, int) or not isinstance(self.high, int):
-            raise ValueError("low and high must both be whole numbers, or both be None")
-        if max(abs(self.low), abs(self.high)) > LARGEST:
-            raise ValueError(f"a number may have at most {MAX_DIGITS} digits")
-        if self.low > self.high:
-            raise ValueError(f"low ({self.low}) is above high ({self.high}); swap them")
 
     @property
     def at_most(self) -> int | None:

@@ -173,7 +173,6 @@ class Inquiry(Intent):
 
     meaning: Meaning = field(default=Meaning.QUESTION, init=False)
     query: Query | None
-    is_a_guess: bool = False
 
     @property
     def values(self) -> Values:

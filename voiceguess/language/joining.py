@@ -227,9 +227,8 @@ def _sum(every: list[Intent]) -> Intent | None:
         closed = frozenset[Number]().union(*(clue.closed for clue in clues))
         direction = next((Said(each.value) for each in meanings - {M.CLUE}), None)
         return Bounds(both.above, both.below, closed, direction)
-    spans = [
-        each.query for each in every if isinstance(each, Inquiry) and isinstance(each.query, Within)
-    ]
+    queries = [each.query for each in every if isinstance(each, Inquiry)]
+    spans = [query for query in queries if isinstance(query, Within)]
     both = _overlap(spans)
     return Inquiry(both) if both and len(spans) == len(every) else None
 

@@ -62,7 +62,7 @@ def unstretched(language: Language, word: str) -> str:
 
 
 def _near(language: Language, word: str) -> Iterator[Mend]:
-    from rapidfuzz.distance import DamerauLevenshtein  # slow to import, and most games need none
+    from rapidfuzz.distance import DamerauLevenshtein  # It is slow to import, and seldom needed.
 
     word, known = spelling(word), _known(language)
     if (figures := word.replace("o", "0")).isdecimal():

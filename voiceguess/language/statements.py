@@ -84,7 +84,7 @@ def qualified(intent: Intent, tags: frozenset[str]) -> Intent:
             return replace(intent, is_brief="brief" in tags)
         case intents.Undo():
             return replace(intent, confesses="confesses" in tags)
-        case intents.WholeNumber() | intents.Inquiry():
+        case intents.WholeNumber():
             return replace(intent, is_a_guess="guessing" in tags)
     return intent
 

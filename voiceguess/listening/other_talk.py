@@ -9,7 +9,7 @@ from voiceguess.listening.utterance import CHUNK_SECONDS, Chunk
 # A level covers a tenth of a second. The talk's ceiling is its highest recent level.
 # Each field that ends in `_times` is a multiple of the ceiling that a nearer voice must exceed.
 _VOICE_CHANCE = 0.3  # This is the same as for a voice that goes on.
-_RECENT_SECS = 2.5  # Talk is going on if this long a time holds `voiced_secs` of voice.
+_RECENT_SECS = 2.5  # Talk is going on if this long a time holds the next amount of voice.
 _VOICED_SECS = 1.3
 _UNBROKEN_SECS = 2.7  # No reply goes on for this much longer. It stretches with patience.
 _BREAK_SECS = 0.7  # A longer pause ends a turn, so what follows may be a reply.

@@ -59,9 +59,8 @@ def _audio(settings: Settings, place: Place) -> Audio:
             from voiceguess.runtime.audio import LiveAudio
 
             if settings.input == "voice":
-                place.engines.loader(
-                    settings.locale
-                )  # It refuses a bad profile before a child starts.
+                # This refuses a bad profile before any child process starts.
+                place.engines.loader(settings.locale)
             speech = place.engines.speech(settings.locale) if settings.speaks else None
             speech_input = (
                 place.engines.speech_input(settings, place.inbox)

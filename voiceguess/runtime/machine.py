@@ -12,7 +12,7 @@ from voiceguess.runtime.inbox import Inbox, KeyboardClosed
 from voiceguess.settings import Settings
 from voiceguess.turns.signals import Line, Pressed
 
-if TYPE_CHECKING:  # the typed game loads no audio library
+if TYPE_CHECKING:  # The typed game loads no audio library.
     from voiceguess.devices.card import Card, Wiring
     from voiceguess.recognition.recogniser import Recogniser
     from voiceguess.speaking.voice import Voice

@@ -76,7 +76,7 @@ def pronunciations(language: Language, table: object) -> dict[str, str]:
         phones = sound.upper().split() if isinstance(sound, str) else []
         if len(words) != 1 or not _is_word(words[0]) or not 0 < len(phones) <= 30:
             raise UsageProblem(f"pronunciations: {quoted(word)} needs a line {example}.")
-        phones = [phone.rstrip("012") for phone in phones]  # stress marks, as in CMUdict
+        phones = [phone.rstrip("012") for phone in phones]  # CMUdict marks stress with digits.
         for phone in phones:
             if phone not in PHONES:
                 raise UsageProblem(

@@ -55,13 +55,10 @@ def load(language: str | None = None) -> dict[str, Any]:
             raise UsageProblem("it is for a newer voiceguess. Upgrade to use it.")
         if (text := Toggle().parse(values.pop("text", False))) is None:
             raise UsageProblem("text must be true or false.")
-        settings = {
-            key: _checked(key, value) for key, value in values.items() if key not in _TABLES
-        }
+        tables = {key: values.pop(key) for key in _TABLES if key in values}
+        settings = {key: _checked(key, value) for key, value in values.items()}
         locale = Settings(language=language or settings.get("language", Settings.language)).locale
-        settings |= {
-            key: read(locale, values[key]) for key, read in _TABLES.items() if key in values
-        }
+        settings |= {key: _TABLES[key](locale, table) for key, table in tables.items()}
         return settings | ({"input": "keyboard", "output": "text"} if text else {})
     except UsageProblem as problem:
         raise UsageProblem(f"In {path()}: {problem}") from None

@@ -53,9 +53,8 @@ def settings_with(host: Settings, language: Language, choices: Mapping[str, Any]
     values = {key: chosen[key] for key in _FIELDS}
     values |= {key: _number(language, key, chosen[key]) for key in NUMBERS}
     by_sound = chosen["input"] == "sound"
-    values["input"], values["switch"] = (
-        ("switch", "sound") if by_sound else (chosen["input"], "key")
-    )
+    values["input"] = "switch" if by_sound else chosen["input"]
+    values["switch"] = "sound" if by_sound else "key"
     is_braille = host.screen_reader and host.output == "speech"  # The reader does not speak.
     values["output"] = "text" if chosen["silent"] else "speech" if is_braille else "auto"
     # The page explains in its lesson view, and not in the captions.

@@ -104,15 +104,11 @@ class Sitting:
 @dataclass
 class HostedGame:
     number: int
-    name: str = field(
-        default_factory=lambda: secrets.token_urlsafe(16)
-    )  # Only its page knows this.
+    name: str = field(default_factory=lambda: secrets.token_urlsafe(16))  # Only its page knows it.
     bookmark: Bookmark = field(default_factory=Bookmark)
     lasting: deque[Message] = field(default_factory=deque)  # These results are yet to be sent.
     sittings: int = 0
-    taken: int = (
-        0  # This is the serial of the page's last exchange to arrive. It resends any other.
-    )
+    taken: int = 0  # The page's exchanges have arrived up to this serial. It resends any other.
     sitting: Sitting | None = None
     thread: threading.Thread | None = None
     seen: float = 0.0

@@ -57,7 +57,7 @@ class _RemoteInbox(Inbox):
 def main() -> None:
     parent = Parent()
     messages = (pickle.loads(payload) for _, payload in parent.messages())
-    logging.basicConfig(level=logging.INFO, format="%(message)s")  # the server logs this stream
+    logging.basicConfig(level=logging.INFO, format="%(message)s")  # The server logs this stream.
 
     def send(number: int, news: object) -> None:
         parent.send(b"h", pickle.dumps((number, news)))

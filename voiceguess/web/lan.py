@@ -40,7 +40,7 @@ def site(certificate: str | None, key: str | None) -> Site:
     file = Path(certificate) if certificate else _our_certificate(names, hosts)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
-        tls.load_cert_chain(file, key, password="")  # or OpenSSL would ask for one
+        tls.load_cert_chain(file, key, password="")  # Otherwise OpenSSL would ask for one.
         own = _names_in(x509.load_pem_x509_certificate(file.read_bytes()))
     except (OSError, ValueError) as error:
         cause = (
@@ -123,7 +123,7 @@ def _names_in(certificate: x509.Certificate) -> list[str]:
     )
     kinds = (x509.DNSName, x509.IPAddress)
     names = (str(name.value).lower() for each in lists for name in each if isinstance(name, kinds))
-    return [name for name in names if ":" not in name]  # only IPv4 is served
+    return [name for name in names if ":" not in name]  # Only IPv4 is served.
 
 
 def _self_signed(names: list[str], hosts: list[str]) -> bytes:
@@ -133,7 +133,7 @@ def _self_signed(names: list[str], hosts: list[str]) -> bytes:
     others += [x509.IPAddress(ipaddress.ip_address(host)) for host in {*hosts, "127.0.0.1"}]
     certificate = (
         x509.CertificateBuilder(subject, subject, key.public_key(), x509.random_serial_number())
-        .not_valid_before(now - timedelta(days=1))  # a tablet's clock may be behind
+        .not_valid_before(now - timedelta(days=1))  # A tablet's clock may be behind.
         .not_valid_after(now + _LIFE)
         .add_extension(x509.SubjectAlternativeName(others), critical=False)
         .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)

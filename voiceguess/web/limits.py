@@ -14,12 +14,12 @@ class Limits:
     microphones: int = 5  # On a slow machine, more at once would make everyone's replies late.
     connections: int = 500  # On Windows the server's loop can watch only 512 sockets at once.
     away_secs: float = 5.0  # A page polls every second. After this long without, its game sleeps.
-    sleeping_games: int = 1000  # each is about 15 kB
+    sleeping_games: int = 1000  # Each takes about 15 kB.
     sleep_secs: float = 3600.0  # a lunch break
-    request_bytes: int = 1_000_000  # four seconds of sound from a usual microphone
+    request_bytes: int = 1_000_000  # This holds four seconds of sound from a usual microphone.
     openings_rate: tuple[int, int] = (20, 200)  # All games share this one.
     requests_rate: tuple[int, int] = (100, 200)  # Each game has its own. Listening takes 25.
-    acts_rate: tuple[int, int] = (40, 100)  # a turn is a reply and three marks
+    acts_rate: tuple[int, int] = (40, 100)  # A turn is a reply and three marks.
     sound_secs_rate: tuple[int, int] = (2, 10)
 
 

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections import deque
 
-Message = tuple[str, object]  # page/main.js has a handler for each name
+Message = tuple[str, object]  # page/main.js has a handler for each name.
 
 
 class Outbox:
@@ -15,7 +15,7 @@ class Outbox:
 
     def put(self, name: str, value: object = None, lasting: bool = False) -> None:
         (self._lasting if lasting else self._news).append((name, value))
-        with contextlib.suppress(RuntimeError):  # the server has stopped
+        with contextlib.suppress(RuntimeError):  # The server may have stopped.
             self._loop.call_soon_threadsafe(self._arrived.set)
 
     async def take(self, seconds: float) -> list[Message]:

@@ -148,8 +148,8 @@ class Routes:
             settings = form.settings_with(self._settings, self._language(request), asked["choices"])
             words = settings.locale.table("device")
             faults = {side: words[fault] for side, fault in asked["faults"].items() if fault}
-            scores = record_of(asked["scores"], asked.get("matches", [])) or Record()
-            name, edited = str(asked["game"]), bool(asked.get("edited"))
+            scores = record_of(asked["scores"], asked["matches"]) or Record()
+            name, edited = str(asked["game"]), bool(asked["edited"])
         game = self._games.open(name, Opening(settings, edited, scores, rate, faults))
         assert game.sitting
         seat = {"game": game.name, "sitting": game.sittings}

@@ -1,6 +1,6 @@
 """The computer guesses a number of any size, with no range agreed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from voiceguess.dialog.events import Choice
 from voiceguess.dialog.mode import Mode
@@ -8,7 +8,6 @@ from voiceguess.dialog.modes.computer_guesses import ComputerGuesses
 from voiceguess.dialog.prompts import choice_of
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.game import Game
-from voiceguess.engine.rules import Rules
 from voiceguess.language.intents import Meaning
 from voiceguess.language.replies import Reply
 from voiceguess.language.text import Text
@@ -22,7 +21,7 @@ class AnyNumber(ComputerGuesses):
 
     @classmethod
     def new(cls, settings: Settings, luck: str) -> Mode:
-        return cls(Game(Rules(None, None, settings.fractions, settings.strict)))
+        return cls(Game(replace(settings.rules, low=None, high=None)))
 
     @classmethod
     def choice(cls, state: State) -> Choice:

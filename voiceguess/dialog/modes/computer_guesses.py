@@ -26,7 +26,7 @@ from voiceguess.dialog.state import Confirming, Draft, State
 from voiceguess.engine import moves
 from voiceguess.engine.game import Answer, Clue, Escape, Game, Ruling, Said, true_answer
 from voiceguess.engine.moves import Ask, Caught, Found, Guess, Move, OutOfReach, Recheck, Why
-from voiceguess.engine.rules import MAX_DIGITS, MAX_PLACES, Ends, Number, Rules
+from voiceguess.engine.rules import MAX_DIGITS, MAX_PLACES, Ends, Number
 from voiceguess.language import notation
 from voiceguess.language.grammar import KINDS
 from voiceguess.language.intents import (
@@ -72,8 +72,7 @@ class ComputerGuesses(Mode):
 
     @classmethod
     def new(cls, settings: Settings, luck: str) -> Mode:
-        rules = Rules(*settings.ends, settings.fractions, settings.strict)
-        return cls(Game(rules, barred=(Escape.BEYOND,) if settings.kids else ()))
+        return cls(Game(settings.rules, barred=(Escape.BEYOND,) if settings.kids else ()))
 
     def introduce(self, draft: Draft, before: Mode | None, by_name: bool) -> None:
         super().introduce(draft, before, by_name)
@@ -108,9 +107,8 @@ class ComputerGuesses(Mode):
                 )
         answers = choices_of(state, Meaning.HIGHER, Meaning.LOWER, Meaning.YES)
         grammar, why = grammar_for(state, *KINDS["answer"]), choices_of(state, Meaning.WHY)
-        return Prompt(
-            "answer", grammar, core, tail=tail, choices=answers, commands=why, guess=guess
-        )
+        prompt = Prompt("answer", grammar, core, tail=tail, choices=answers, commands=why)
+        return replace(prompt, guess=guess)
 
     def take_between_games(self, draft: Draft, reply: Reply) -> bool:
         if draft.has_begun or not isinstance(reply.intent, WholeNumber):
@@ -159,9 +157,8 @@ class ComputerGuesses(Mode):
             case Bounds():
                 self._go_on(draft, _clue(reply, intent, guess, self.game))
             case Direction(meaning, degree):
-                self._go_on(
-                    draft, replace(answer_in(reply, guess, Said(meaning.value)), degree=degree)
-                )
+                answer = answer_in(reply, guess, Said(meaning.value))
+                self._go_on(draft, replace(answer, degree=degree))
             case Yes():
                 self._go_on(draft, answer_in(reply, guess, Said.YES))
 
@@ -268,15 +265,6 @@ class ComputerGuesses(Mode):
             key = "every_guess" if self.is_notable and took == promised else "brag"
         draft.say(key, number=number, guesses=draft.counted(took, "guess"), promised=promised or 0)
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self.game.log)
-
-    def undo(self, draft: Draft) -> None:
-        draft.mode = self.as_at(-1)
-        draft.lead_with("undone")
-        draft.mode.explain(draft)
-
     def reopen(self, draft: Draft, result: Result) -> None:
         if result.outcome == "won":
             self.count_win(draft, -1)
@@ -300,11 +288,10 @@ class ComputerGuesses(Mode):
         if game.next_guess is None:
             return state.line("status_nothing")
         if not ends or game.allows_fractions:
-            low, high = game.range or (None, None)
-            floor = game.floor or (low is not None and Answer(low - 1, Said.HIGHER, closed=True))
-            ceiling = game.ceiling or (
-                high is not None and Answer(high + 1, Said.LOWER, closed=True)
-            )
+            floor, ceiling = game.floor, game.ceiling
+            if game.range:
+                floor = floor or Answer(game.range[0] - 1, Said.HIGHER, closed=True)
+                ceiling = ceiling or Answer(game.range[1] + 1, Said.LOWER, closed=True)
             if bounds := [bound for bound in (floor, ceiling) if bound]:
                 return state.line("status_bounds", bounds=describe_clue(state, bounds))
         return (
@@ -335,17 +322,15 @@ class ComputerGuesses(Mode):
             return state.line("status_nothing")
         guess, lean = move.number, game.leaning_on
         if game.floor and game.ceiling and guess % 1:
-            return state.line(
-                "why_decimal", guess=guess, low=game.floor.edge, high=game.ceiling.edge
-            )
+            low, high = game.floor.edge, game.ceiling.edge
+            return state.line("why_decimal", guess=guess, low=low, high=high)
         if lean and guess != game.undone().after(replace(lean, degree=None)).next_guess:
             return state.line("why_leaning", guess=guess, said=describe_answer(state, lean))
         if not game.whole_ends:
             return state.line("why_likely" if guess and not guess % 10 else "why_near", guess=guess)
         first, last = game.whole_ends
-        return state.line(
-            self._reason_in_range(guess, first, last), guess=guess, low=first, high=last
-        )
+        key = self._reason_in_range(guess, first, last)
+        return state.line(key, guess=guess, low=first, high=last)
 
     def _reason_in_range(self, guess: Number, first: int, last: int) -> str:
         if first == last:

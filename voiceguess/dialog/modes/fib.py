@@ -11,7 +11,7 @@ from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.fibbing import FibGame
 from voiceguess.engine.game import Escape, Game
 from voiceguess.engine.moves import Guess, Move, next_move
-from voiceguess.engine.rules import Number, Rules
+from voiceguess.engine.rules import Number
 from voiceguess.language.intents import GameName
 from voiceguess.language.text import Text
 from voiceguess.settings import Settings
@@ -25,7 +25,7 @@ class Fib(ComputerGuesses):
 
     @classmethod
     def new(cls, settings: Settings, luck: str) -> Mode:
-        return cls(FibGame(Rules(*settings.ends), barred=(*Escape,)))
+        return cls(FibGame(settings.rules, barred=(*Escape,)))
 
     @classmethod
     def choice(cls, state: State) -> Choice:

@@ -16,7 +16,7 @@ from voiceguess.engine.game import Escape
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.match import GAVE_UP, Match, MatchOver
 from voiceguess.engine.rivals import RivalGame
-from voiceguess.engine.rules import Number, Rules
+from voiceguess.engine.rules import Number
 from voiceguess.language.intents import AnyMeaning, GameName, Meaning
 from voiceguess.language.replies import Reply
 from voiceguess.language.text import Text
@@ -187,9 +187,9 @@ class _PlayersTurn(BestOfThree, PlayerGuesses):
     def finish(self, draft: Draft, outcome: Outcome, number: Number | None = None) -> None:
         super().finish(draft, outcome, number)
         score = self.score.after(self.game.took if outcome == "won" else GAVE_UP)
-        ours, theirs = score.rounds[-1]
+        mine, yours = score.rounds[-1]
         draft.say(
-            "round_yours" if theirs < ours else "round_mine" if ours < theirs else "round_drawn"
+            "round_yours" if yours < mine else "round_mine" if mine < yours else "round_drawn"
         )
         _tell_score(draft, score)
         if score.is_over:
@@ -204,8 +204,7 @@ class _PlayersTurn(BestOfThree, PlayerGuesses):
 def _turn(score: Match, settings: Settings, luck: str) -> Mode:
     if score.players_turn:
         return _PlayersTurn(hidden_number(settings, luck), score)
-    rules = Rules(*settings.ends, settings.fractions, settings.strict)
-    game = RivalGame(rules, barred=(*Escape,), rival=settings.opponent, luck=luck)
+    game = RivalGame(settings.rules, barred=(*Escape,), rival=settings.opponent, luck=luck)
     return _ComputersTurn(game, score)
 
 

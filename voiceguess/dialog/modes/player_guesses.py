@@ -185,9 +185,6 @@ class PlayerGuesses(Mode):
     def describe_left(self, state: State) -> Text:
         return describe_ends(state, self.game.left, self.game.all_between_are_left)
 
-    def reminder(self, state: State) -> Text:
-        return self.describe_left(state)
-
     def reason(self, state: State) -> Text:
         middle = self.game.good_guesses()[0]
         if not self.game.log:
@@ -204,10 +201,8 @@ class PlayerGuesses(Mode):
         (first, last), best = self.game.left, self.game.good_guesses()[0]
         if first == last:
             return state.line("only_one_left", number=first)
-        is_middle = best == (first + last) // 2 != first
-        return state.line(
-            "advice" if is_middle else "advice_try", low=first, high=last, middle=best
-        )
+        key = "advice" if best == (first + last) // 2 != first else "advice_try"
+        return state.line(key, low=first, high=last, middle=best)
 
     @property
     def ends(self) -> Ends:
@@ -229,9 +224,8 @@ class PlayerGuesses(Mode):
 
     def step(self, state: State, at: int) -> Step:
         if isinstance(guess := self.game.log[at], int):
-            line = state.line(
-                "recap_step", guess=guess, said=state.label(self.game.judge(guess).value)
-            )
+            said = state.label(self.game.judge(guess).value)
+            line = state.line("recap_step", guess=guess, said=said)
             return Step([line], guess, guess == self.game.secret)
         return Step([state.line("recap_fact", fact=self._fact(state, at))], None, False)
 
