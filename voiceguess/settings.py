@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from voiceguess.engine.rivals import Rival
 from voiceguess.engine.rules import LARGEST, Ends, Rules
@@ -34,7 +34,6 @@ class Group(Enum):
     OUTPUT = "Speaking"
 
 
-@dataclass(frozen=True)
 class Toggle:
     expected = "true or false"
 
@@ -44,8 +43,7 @@ class Toggle:
         return value if isinstance(value, bool) else None
 
 
-@dataclass(frozen=True)
-class Between:
+class Between(NamedTuple):
     least: float
     most: float
     step: float  # This is how far the page's slider moves at a time.
@@ -64,8 +62,7 @@ class Between:
         return float(number) if self.least <= number <= self.most else None
 
 
-@dataclass(frozen=True)
-class OneOf:
+class OneOf(NamedTuple):
     words: tuple[str, ...]
 
     @property
@@ -77,7 +74,6 @@ class OneOf:
         return word if word in self.words else None
 
 
-@dataclass(frozen=True)
 class Name:
     expected = "a name in quotes"
 
@@ -87,7 +83,6 @@ class Name:
         return None
 
 
-@dataclass(frozen=True)
 class Whole:
     expected = "a whole number"
 
@@ -102,8 +97,7 @@ class Whole:
 Takes = Toggle | Between | OneOf | Name | Whole  # Each parses a value, or gives None for a bad one.
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     key: str
     default: object
     takes: Takes

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from voiceguess.engine.game import Said
 from voiceguess.engine.match import MatchOver
@@ -22,8 +22,7 @@ class Say:
     text: Text
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     label: Text
     reply: Reply
 
@@ -53,8 +52,7 @@ class Prompt:
         return self.lead + self.core + self.tail
 
 
-@dataclass(frozen=True)
-class Heard:
+class Heard(NamedTuple):
     reply: Reply
     verdict: Verdict
 
@@ -92,8 +90,7 @@ class Adjusted:
     value: float | bool
 
 
-@dataclass(frozen=True)
-class Learnt:
+class Learnt(NamedTuple):
     """The player has agreed to keep these further examples of their taught words."""
 
     examples: tuple[tuple[Meaning, Example], ...]

@@ -1,7 +1,6 @@
-"""Draws a game: its number, the number line and the way that it went.
+"""Draws a game for the page: its number, the number line and the way that it went.
 
-The page gets every place as a share of the width, from 0 to 1, so that it needs no sums of its
-own. The terminal gets a line of characters.
+Every place is a share of the width, from 0 to 1, so that the page needs no sums of its own.
 """
 
 from __future__ import annotations
@@ -13,7 +12,8 @@ from fractions import Fraction
 from functools import partial
 
 from voiceguess.dialog.mode import Mode
-from voiceguess.dialog.state import Draft, State
+from voiceguess.dialog.number_line import Span, frame_around, span_of
+from voiceguess.dialog.state import State
 from voiceguess.engine.rules import FINEST, Number
 from voiceguess.language import notation
 from voiceguess.language.text import Text
@@ -21,30 +21,10 @@ from voiceguess.language.text import Text
 _TICK_LETTERS = 60  # On a phone, the labels of the ticks and their gaps have room for so many.
 _MOST_ROWS = 20  # This is enough from 1 to a million. A game with no range may have hundreds.
 _OPEN_END = 0.3  # On a line that has only one end, that end lies this far in.
-_MOST_TIMES_WIDER = 5  # A line that is wider than what is left by more than this zooms in.
 _ENDLESS = "\N{INFINITY}"
-_COLUMNS = 40  # The terminal's number line is this wide.
-_LONGEST_CHAIN = 12  # halvings
 
 Stretch = tuple[float, float]
 Shown = Callable[[Number], str]
-
-
-@dataclass(frozen=True)
-class Span:
-    """A span is a stretch of the number line."""
-
-    first: Number
-    last: Number
-    step: int  # Each whole number takes up 1 of room, and each decimal takes up 0.
-
-    @property
-    def width(self) -> Number:
-        return self.last - self.first + self.step
-
-    def place(self, number: Number) -> Fraction:
-        """Return how far along the span this number's room begins, from 0 to 1."""
-        return Fraction(number - self.first) / self.width
 
 
 @dataclass(frozen=True)
@@ -115,43 +95,6 @@ def picture(state: State) -> Picture:
     return Picture(number, found, _line(state, guess, found), reason, _ways(state))
 
 
-def show_halvings(draft: Draft) -> None:
-    """With --explain, show how halving the range leads to the promise."""
-    if not draft.settings.explain or not (ends := draft.mode.ends):
-        return
-    count = ends[1] - ends[0] + 1
-    halvings = count.bit_length() - 1
-    steps = range(min(halvings + 1, _LONGEST_CHAIN))
-    chain = [notation.shown(draft.language, count >> times) for times in steps]
-    if halvings >= _LONGEST_CHAIN:
-        chain.append(draft.label("and_so_on").shown)
-    counts = {"count": count, "at_most": halvings + 1}
-    times = draft.counted(halvings, "halving")
-    text = draft.line("explain_promise", chain=", ".join(chain), halvings=times, **counts)
-    draft.show(text.shown)
-
-
-def show_number_line(draft: Draft, caption: Text) -> None:
-    """With --explain, show a line such as `1 .....=====?=====........ 100`, and then a caption."""
-    if not draft.settings.explain:
-        return
-    guess = draft.mode.guess
-    left = _span(draft.mode, step=0 if guess and guess % 1 else 1)
-    if left and not draft.settings.screen_reader:  # The caption says the same.
-        frame, step = _frame(draft.mode, left), left.step
-
-        def column(number: Number) -> int:
-            return int(frame.place(number) * _COLUMNS)
-
-        start, stop = column(left.first), column(left.last + step)
-        cells = ["=" if start <= at < stop else "." for at in range(_COLUMNS)]
-        if guess is not None:
-            cells[(column(guess) + column(guess + step)) // 2] = "?"
-        first, last = (notation.shown(draft.language, end) for end in (frame.first, frame.last))
-        draft.show(f"{first} {''.join(cells)} {last}")
-    draft.show(caption.shown)
-
-
 def _line(state: State, guess: Number | None, found: bool) -> NumberLine:
     mode, moves, shown = (
         state.mode,
@@ -161,9 +104,9 @@ def _line(state: State, guess: Number | None, found: bool) -> NumberLine:
     text = "" if found else mode.describe_left(state).shown
     if not (left := _left(mode, guess)):
         return _line_with_no_span(mode, text, shown)
-    frame, earlier = _frame(mode, left), mode.as_at(-1)
+    frame, earlier = frame_around(mode, left), mode.as_at(-1)
     before = _left(earlier, guess)
-    wider = (before and _frame(earlier, before), _span(mode.as_at(0), 1))
+    wider = (before and frame_around(earlier, before), span_of(mode.as_at(0), 1))
     zoom, overview = (_stretch(w, frame) if w and w.width > frame.width else None for w in wider)
     if found and guess is not None:
         left = Span(guess, guess, left.step)
@@ -236,30 +179,11 @@ def _row(state: State, mode: Mode, at: int) -> _UnscaledRow:
     return _UnscaledRow(number, sum(lines, Text()).shown, left.shown, before, after, guess)
 
 
-def _span(mode: Mode, step: int) -> Span | None:
-    """Return what is left, unless it lacks an end or is empty."""
-    above, below = mode.gap
-    if above is None or below is None:
-        return None
-    span = Span(math.floor(above) + 1, math.ceil(below) - 1, 1) if step else Span(above, below, 0)
-    return span if span.width > 0 else None
-
-
 def _left(mode: Mode, guess: Number | None) -> Span | None:
     """Return what is left, as whole numbers unless the search has gone on into decimals."""
-    whole = _span(mode, step=1)
+    whole = span_of(mode, step=1)
     is_decimal = any(number and number % 1 for number in (guess, *(() if whole else mode.gap)))
-    return _span(mode, step=0) if is_decimal else whole
-
-
-def _frame(mode: Mode, span: Span) -> Span:
-    """Return the range to draw or, once that is too wide, what was left a move or two ago."""
-    for moves in (0, -2, -1):
-        wider = _span(mode.as_at(moves), span.step)
-        holds_it = wider and wider.first <= span.first and span.last <= wider.last
-        if wider and holds_it and wider.width <= _MOST_TIMES_WIDER * span.width:
-            return wider
-    return span
+    return span_of(mode, step=0) if is_decimal else whole
 
 
 def _around(spans: list[Span]) -> Span | None:

@@ -11,13 +11,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 from voiceguess.engine.game import Game, Said
 from voiceguess.engine.rules import Ends, Number
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     """A run holds neighbouring numbers that are all still possible."""
 
     first: int

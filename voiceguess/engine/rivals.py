@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from voiceguess.engine import search
 from voiceguess.engine.game import Game
@@ -25,8 +26,7 @@ class Rival(str, Enum):
         return dict(enumerate(Rival)).get(self.level + step)
 
 
-@dataclass(frozen=True)
-class _Strategy:
+class _Strategy(NamedTuple):
     """A guess lies between these percentages of the way through what is left, from either end."""
 
     nearest: int

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
 from voiceguess.language import jsgf, numerals
 from voiceguess.language.intents import OPPOSITE, AnyMeaning, GameName, Meaning
@@ -23,8 +23,7 @@ _MOST_STARTS = 20  # Each place where a clause may begin takes time, and no real
 OwnPhrases = tuple[tuple[AnyMeaning, Phrase], ...]
 
 
-@dataclass(frozen=True)
-class Clause:
+class Clause(NamedTuple):
     pattern: str
     tags: Tags
 

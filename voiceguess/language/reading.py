@@ -1,9 +1,10 @@
 """Reading turns words into a reply, which the game acts on, asks about or ignores."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import groupby
+from typing import NamedTuple
 
 from voiceguess.language import clauses, mending, numerals
 from voiceguess.language.clauses import OwnPhrases
@@ -21,8 +22,7 @@ _MOST_ALONE = 3  # A pattern that counts only as a whole line has at most this m
 _EASILY_MISHEARD = 20  # A number up to this is one word, and "nine" sounds too much like "no".
 
 
-@dataclass(frozen=True)
-class Occasion:
+class Occasion(NamedTuple):
     """An occasion holds all that a line's meaning depends on, besides its words."""
 
     language: Language

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomli
 
@@ -23,8 +23,7 @@ FOLDER = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE
 CODES = tuple(sorted(file.parent.name for file in FOLDER.glob("*/language.toml")))
 
 
-@dataclass(frozen=True)
-class Numbers:
+class Numbers(NamedTuple):
     group: str  # This mark stands between thousands.
     point: str
     negative: str

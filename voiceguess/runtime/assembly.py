@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from voiceguess.devices import libraries
 from voiceguess.dialog import conversation
@@ -24,8 +24,7 @@ if TYPE_CHECKING:  # The typed game loads no audio library.
     from voiceguess.devices.card import Card, Wiring
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """A place holds all that a game touches. Only the engines are shared with other games."""
 
     inbox: Inbox

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from queue import Empty, Queue
+from typing import NamedTuple
 
 from voiceguess.devices import worker
 from voiceguess.devices.clock import Clock
@@ -17,8 +18,7 @@ from voiceguess.turns.signals import Line, Picked, Signal, Tick
 TICK_SECS = 0.05  # It is short, since on Windows Ctrl-C cannot break into a wait.
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     """A notice tells the player something about the machine, rather than the game."""
 
     text: str
@@ -28,8 +28,7 @@ class Notice:
     fault: str = ""  # If the text is only for the host, a guest sees this line of [fault].
 
 
-@dataclass(frozen=True)
-class Aimed:
+class Aimed(NamedTuple):
     """An answer from a screen may lag, so it counts only at the question that was on show."""
 
     topic: Hashable  # It is None if that question is known to have gone.

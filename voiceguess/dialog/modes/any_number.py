@@ -1,6 +1,6 @@
 """The computer guesses a number of any size, with no range agreed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from voiceguess.dialog.events import Choice
 from voiceguess.dialog.mode import Mode
@@ -14,7 +14,6 @@ from voiceguess.language.text import Text
 from voiceguess.settings import Settings
 
 
-@dataclass(frozen=True)
 class AnyNumber(ComputerGuesses):
     name, flag, meaning = "any", "--unbounded", Meaning.ANY_NUMBER
     has_a_range = is_featured = False

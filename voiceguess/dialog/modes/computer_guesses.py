@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import ClassVar
 
-from voiceguess.dialog import pictures
+from voiceguess.dialog import number_line
 from voiceguess.dialog.describing import (
     answer_in,
     as_answered,
@@ -48,7 +48,6 @@ _QUESTIONS_IN_FULL = 2  # So many questions of a newcomer's first game name the 
 _FEW_NUMBERS = 8  # With more than this left, a "yes" is a surprise.
 
 
-@dataclass(frozen=True)
 class ComputerGuesses(Mode):
     game: Game
 
@@ -76,7 +75,7 @@ class ComputerGuesses(Mode):
 
     def introduce(self, draft: Draft, before: Mode | None, by_name: bool) -> None:
         super().introduce(draft, before, by_name)
-        pictures.show_halvings(draft)
+        number_line.show_halvings(draft)
 
     def opening(self, state: State, in_full: bool) -> Text:
         low, high = state.settings.ends
@@ -353,7 +352,7 @@ class ComputerGuesses(Mode):
 
     def explain(self, draft: Draft) -> None:
         if draft.settings.explain and (explanation := self.explanation(draft)):
-            pictures.show_number_line(draft, explanation)
+            number_line.show(draft, explanation)
 
     @property
     def ends(self) -> Ends | None:

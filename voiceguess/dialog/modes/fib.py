@@ -1,6 +1,6 @@
 """The computer guesses, and the player may give one false answer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from voiceguess.dialog.describing import as_answered, quote
 from voiceguess.dialog.events import Choice, Result
@@ -17,7 +17,6 @@ from voiceguess.language.text import Text
 from voiceguess.settings import Settings
 
 
-@dataclass(frozen=True)
 class Fib(ComputerGuesses):
     name, flag, meaning, scored_as = "fib", "--fib", GameName("fib"), "fib"
     excludes = ("fractions", "strict")

@@ -115,7 +115,6 @@ class BestOfThree(Mode):
         return int(self.score.took[-1])
 
 
-@dataclass(frozen=True)
 class _ComputersTurn(BestOfThree, ComputerGuesses):
     game: RivalGame
 
@@ -154,7 +153,6 @@ class _ComputersTurn(BestOfThree, ComputerGuesses):
         ComputerGuesses.reopen(replace(self, score=score), draft, result)
 
 
-@dataclass(frozen=True)
 class _PlayersTurn(BestOfThree, PlayerGuesses):
     game: HiddenNumber
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
 
-from voiceguess.dialog import pictures
+from voiceguess.dialog import number_line
 from voiceguess.dialog.describing import describe_ends, describe_fact, quote
 from voiceguess.dialog.events import Prompt, Result
 from voiceguess.dialog.mode import Lines, Mode, Step
@@ -25,7 +25,6 @@ from voiceguess.settings import Settings
 RETAKEN = "retaken"  # A game in which a guess was taken back free is scored under this name.
 
 
-@dataclass(frozen=True)
 class PlayerGuesses(Mode):
     game: HiddenNumber
 
@@ -53,7 +52,7 @@ class PlayerGuesses(Mode):
 
     def introduce(self, draft: Draft, before: Mode | None, by_name: bool) -> None:
         super().introduce(draft, before, by_name)
-        pictures.show_halvings(draft)
+        number_line.show_halvings(draft)
 
     def opening(self, state: State, in_full: bool) -> Text:
         low, high = self.ends
@@ -235,7 +234,7 @@ class PlayerGuesses(Mode):
         return {**super().ways(state), **halved}
 
     def explain(self, draft: Draft) -> None:
-        pictures.show_number_line(draft, self.describe_left(draft))
+        number_line.show(draft, self.describe_left(draft))
 
 
 def hidden_number(settings: Settings, luck: str) -> HiddenNumber:
