@@ -100,6 +100,11 @@ def test_a_change_of_settings_keeps_the_match_and_the_game(change):
     assert (chat.prompt.asking, len(chat.results)) == ("number", 1)
 
 
+def test_asking_for_the_game_that_is_on_changes_nothing():
+    chat = Chat(None, None).types("you guess")
+    assert (chat.state.settings.kind, chat.prompt.at_most) == ("any", None)
+
+
 def test_new_rules_apply_from_the_computers_next_game():
     chat = in_a_match().comes_back(strict=True, rival="gentle").types("give up")
     assert (chat.game.rules.strict, chat.game.rival) == (True, Rival.GENTLE)
