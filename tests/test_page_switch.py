@@ -15,7 +15,7 @@ SLOW = (*SWITCH, "--pace", "30")
 
 def open_page(visit, server, **how):
     page = visit(server, **how)
-    expect(page.locator("body")).to_have_class("switch")
+    expect(page.locator("body.switch")).to_have_count(1)
     return page
 
 
