@@ -3,18 +3,10 @@
 from dataclasses import replace
 
 from voiceguess.dialog import commands
-from voiceguess.dialog.modes import MODES, conflict
+from voiceguess.dialog.modes import MODES, conflict, mode_for
 from voiceguess.dialog.state import Draft, EnteringRange, Leaving
 from voiceguess.engine.rules import MAX_DIGITS
-from voiceguess.language.intents import (
-    AnyMeaning,
-    Direction,
-    Intent,
-    Meaning,
-    NewRange,
-    No,
-    WholeNumber,
-)
+from voiceguess.language.intents import Direction, Intent, Meaning, NewRange, No, WholeNumber
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.settings import Settings
 
@@ -44,17 +36,13 @@ def between_games(draft: Draft, reply: Reply) -> None:
             # "Up to five" starts at one, and "up to minus five" ends there.
             low, high = sorted((1 if first is None else first, last))
             kept = draft.settings.kind if draft.mode.has_a_range else Settings.kind
-            kind = _kind_for(game) or kept
+            kind = named.name if (named := mode_for(game)) else kept
             _request(draft, replace(draft.settings, kind=kind, min=low, max=high), bool(game))
-        case Intent(meaning) if named := _kind_for(meaning):
-            wanted = replace(draft.settings, kind=named)
-            if not (draft.mode.has_a_range and MODES[named].has_a_range):
+        case Intent(meaning) if named := mode_for(meaning):
+            wanted = replace(draft.settings, kind=named.name)
+            if not (draft.mode.has_a_range and named.has_a_range):
                 wanted = replace(wanted, min=None, max=None)
             _request(draft, wanted, by_name=True)
-
-
-def _kind_for(meaning: AnyMeaning | None) -> str | None:
-    return next((name for name, mode in MODES.items() if mode.meaning == meaning), None)
 
 
 def _request(draft: Draft, settings: Settings, by_name: bool) -> None:

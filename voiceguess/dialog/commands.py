@@ -3,7 +3,7 @@
 from voiceguess.dialog import helping
 from voiceguess.dialog.describing import comparison
 from voiceguess.dialog.events import Adjusted, Left, Retracted
-from voiceguess.dialog.modes import MODES
+from voiceguess.dialog.modes import mode_for
 from voiceguess.dialog.questions import ADJUSTMENTS, adjusted
 from voiceguess.dialog.state import Chatting, Draft, EnteringRange, Keeping, Leaving, Paused
 from voiceguess.engine.game import Said
@@ -85,8 +85,7 @@ def _respond(draft: Draft, intent: Intent | None) -> bool:
                     draft.tell(comparison(draft, first, second, claim))
         case Intent(Meaning.EASIER | Meaning.HARDER as meaning):
             draft.mode.change_difficulty(draft, -1 if meaning is Meaning.EASIER else +1)
-        case Intent(GameName() as name) if draft.is_playing:
-            wanted = next(mode for mode in MODES.values() if mode.meaning == name)
+        case Intent(GameName() as name) if draft.is_playing and (wanted := mode_for(name)):
             if name == draft.mode.meaning:
                 draft.mode.confirm(draft)
             elif not isinstance(draft.mode, wanted):

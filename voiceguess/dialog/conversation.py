@@ -94,13 +94,14 @@ def step(state: State, happened: Input) -> Transition:
                 return state, []
             helping.silence(draft, final)
         case Typed(line):
+            prompt = question(state)
             try:
-                _receive(draft, question(state).grammar.read(line))
+                _receive(draft, prompt, prompt.grammar.read(line))
             except TooManyDigits:
                 draft.events.append(Heard(Reply(None), Verdict.NOTHING))
                 draft.say("too_many_digits", digits=MAX_DIGITS)
         case Reply():
-            if not _receive(draft, happened):
+            if not _receive(draft, question(state), happened):
                 return draft.finished(), draft.events
     return _ask(draft)
 
@@ -118,9 +119,8 @@ def _ask(draft: Draft) -> Transition:
     return draft.finished(), draft.events
 
 
-def _receive(draft: Draft, reply: Reply) -> bool:
+def _receive(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
     """Deal with a reply. Return False if it is best passed over in silence."""
-    prompt = question(draft)
     reply, verdict = decision.judge(draft, prompt, reply)
     draft.events.append(Heard(reply, verdict))
     if verdict is Verdict.NOTHING:

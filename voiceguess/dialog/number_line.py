@@ -1,12 +1,11 @@
 """Works out which part of the number line to show, and draws it in characters for --explain."""
 
-import math
 from fractions import Fraction
 from typing import NamedTuple
 
 from voiceguess.dialog.mode import Mode
 from voiceguess.dialog.state import Draft
-from voiceguess.engine.rules import Number
+from voiceguess.engine.rules import Number, whole_ends
 from voiceguess.language import notation
 from voiceguess.language.text import Text
 
@@ -33,10 +32,10 @@ class Span(NamedTuple):
 
 def span_of(mode: Mode, step: int) -> Span | None:
     """Return what is left, unless it lacks an end or is empty."""
-    above, below = mode.gap
-    if above is None or below is None:
+    first, last = (whole_ends(*mode.gap) or mode.gap) if step else mode.gap
+    if first is None or last is None:
         return None
-    span = Span(math.floor(above) + 1, math.ceil(below) - 1, 1) if step else Span(above, below, 0)
+    span = Span(first, last, step)
     return span if span.width > 0 else None
 
 
@@ -67,9 +66,7 @@ def show_halvings(draft: Draft) -> None:
 
 
 def show(draft: Draft, caption: Text) -> None:
-    """With --explain, show a line such as `1 .....=====?=====........ 100`, and then a caption."""
-    if not draft.settings.explain:
-        return
+    """Show a line such as `1 .....=====?=====........ 100`, and then a caption."""
     guess = draft.mode.guess
     left = span_of(draft.mode, step=0 if guess and guess % 1 else 1)
     if left and not draft.settings.screen_reader:  # The caption says the same.

@@ -1,6 +1,5 @@
 """Works out the question that a state asks, with all that can be answered or picked there."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -24,7 +23,7 @@ from voiceguess.dialog.state import (
     Paused,
     State,
 )
-from voiceguess.engine.rules import Ends
+from voiceguess.engine.rules import Ends, whole_ends
 from voiceguess.language.grammar import KINDS, Grammar
 from voiceguess.language.intents import Meaning, NewRange
 from voiceguess.language.replies import Channel, Reply
@@ -85,10 +84,7 @@ def adjusted(settings: Settings, meaning: Meaning) -> tuple[str, float]:
 
 
 def _possible(state: State) -> Ends | None:
-    above, below = state.mode.gap
-    if state.result or state.is_keying or above is None or below is None:
-        return None
-    return math.floor(above) + 1, math.ceil(below) - 1
+    return None if state.result or state.is_keying else whole_ends(*state.mode.gap)
 
 
 def _of_the_game(state: State) -> Prompt:

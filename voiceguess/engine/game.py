@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
@@ -10,7 +9,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from voiceguess.engine import search
-from voiceguess.engine.rules import FINEST, Number, Rules
+from voiceguess.engine.rules import FINEST, Number, Rules, whole_ends
 
 CLEARLY_HEARD = 0.95  # An answer that is trusted less than this was heard with doubt.
 AnyGame = TypeVar("AnyGame", bound="Game")
@@ -235,11 +234,7 @@ class Game:
 
     @property
     def whole_ends(self) -> tuple[int, int] | None:
-        """Return the first and last whole numbers in the gap, which cross if it is empty."""
-        above, below = self.gap
-        if above is None or below is None:
-            return None
-        return math.floor(above) + 1, math.ceil(below) - 1
+        return whole_ends(*self.gap)
 
     @property
     def whole_numbers_left(self) -> int | None:

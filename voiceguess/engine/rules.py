@@ -1,5 +1,6 @@
 """The rules give one game's range, and the limits that every game shares."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -27,6 +28,13 @@ class Rules:
         if self.low is None or self.high is None:
             return None
         return most_guesses(self.high - self.low + 1)
+
+
+def whole_ends(above: Number | None, below: Number | None) -> Ends | None:
+    """Return the first and last whole numbers in a gap with two ends. They cross if it is empty."""
+    if above is None or below is None:
+        return None
+    return math.floor(above) + 1, math.ceil(below) - 1
 
 
 def most_guesses(count: int) -> int:

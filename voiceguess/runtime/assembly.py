@@ -42,10 +42,12 @@ def assemble(settings: Settings, place: Place, earlier: State | None = None) -> 
         state = replace(earlier, channel=channel)
     else:
         state = conversation.new(settings, channel, place.store.scores())
-    turns: Scanning | Talking = Talking(settings.patience, settings.push_to_talk)
+    turns: Scanning | Talking
     if settings.input == "switch":
         by_reader = settings.screen_reader and not settings.speaks
         turns = Scanning(settings.pace, settings.patience, by_reader)
+    else:
+        turns = Talking(settings.patience, settings.push_to_talk)
     with contextlib.closing(_audio(settings, place)) as audio:
         yield Session(state, settings, turns, place.screen, audio, place.store, place.inbox)
 

@@ -8,6 +8,7 @@ from voiceguess.dialog.modes.computer_guesses import ComputerGuesses
 from voiceguess.dialog.modes.fib import Fib
 from voiceguess.dialog.modes.match import BestOfThree
 from voiceguess.dialog.modes.player_guesses import PlayerGuesses
+from voiceguess.language.intents import AnyMeaning
 from voiceguess.language.text import Text, line
 from voiceguess.settings import Settings
 
@@ -20,6 +21,11 @@ _KINDS = (
     Fib,
 )
 MODES: dict[str, type[Mode]] = {mode.name: mode for mode in _KINDS}
+
+
+def mode_for(meaning: AnyMeaning | None) -> type[Mode] | None:
+    """Return the kind of game that a phrase with this meaning asks for, if it asks for one."""
+    return next((mode for mode in MODES.values() if mode.meaning == meaning), None)
 
 
 class Conflict(NamedTuple):

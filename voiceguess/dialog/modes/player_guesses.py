@@ -234,7 +234,8 @@ class PlayerGuesses(Mode):
         return {**super().ways(state), **halved}
 
     def explain(self, draft: Draft) -> None:
-        number_line.show(draft, self.describe_left(draft))
+        if draft.settings.explain:
+            number_line.show(draft, self.describe_left(draft))
 
 
 def hidden_number(settings: Settings, luck: str) -> HiddenNumber:
