@@ -79,9 +79,9 @@ class Clip:
 
     def outcome(self, reply: Reply) -> str:
         """Return what the player would meet. For a clip that is no reply, `ignored` is good."""
-        if reply.verdict is Verdict.NOTHING or self.is_harmless(reply):
+        if reply.verdict is Verdict.IGNORE or self.is_harmless(reply):
             return "ignored"
-        if reply.verdict is Verdict.UNSURE:
+        if reply.verdict is Verdict.ASK:
             return "asked"
         return "right" if self.is_meant(reply) else "wrong"
 
@@ -140,7 +140,7 @@ def _clip(folder: Path, cells: Mapping[str, str], where: str) -> Clip:
     if not expect:  # The clip is labelled with whatever its text means.
         language = language_of(group)
         reply = grammar(language, KINDS[asking]).understand(words_of(language, said))
-        expect = "none" if reply.verdict is Verdict.NOTHING else label(reply)
+        expect = "none" if reply.verdict is Verdict.IGNORE else label(reply)
     games = sorted(game.value for game in game_names(ENGLISH))
     known = ["none", *(meaning.value for meaning in Meaning), *games]
     if expect.split(":")[0] not in known:

@@ -165,7 +165,7 @@ def test_i_lied_takes_the_answer_back_unless_a_fib_was_allowed():
 )
 def test_talk_that_was_not_meant_for_the_game_is_still_ignored(words):
     for chat in (playing().types(words), playing().says(words), playing().types("y").says(words)):
-        assert chat.last[0].verdict is Verdict.NOTHING
+        assert chat.last[0].verdict is Verdict.IGNORE
 
 
 def test_an_answer_outranks_small_talk_but_a_yes_beside_it_is_checked():
@@ -176,7 +176,7 @@ def test_an_answer_outranks_small_talk_but_a_yes_beside_it_is_checked():
 
 def test_small_talk_is_never_asked_about_and_breaks_no_pause():
     assert playing().says("hello", 0.7).told("hello")
-    assert playing().says("hello", 0.5).last[0].verdict is Verdict.NOTHING
+    assert playing().says("hello", 0.5).last[0].verdict is Verdict.IGNORE
     for pause in "pause", "hang on":
         assert [type(event) for event in playing().says(pause).says("hello").last] == [Heard]
     resting = playing().follows("silence\nsilence\nsilence")
@@ -191,7 +191,7 @@ def test_a_switch_or_four_words_can_make_small_talk():
     for topic in topics[: topics.index("nothing") + 1]:
         chat = Chat(channel=Channel.SWITCH)
         pick(chat, "ready", "small talk", topic)
-        assert (chat.last[0].verdict, chat.prompt.guess) == (Verdict.SURE, 50)
+        assert (chat.last[0].verdict, chat.prompt.guess) == (Verdict.ACT, 50)
     assert pick(chat, "yes", "small talk", "how did you do that").told("how_halved")
     assert playing().give(small_talk).says("yes", 0.85).prompt.about == "heard"
     from_the_menu(chat := playing(profile="mine"), "small talk")

@@ -110,7 +110,7 @@ def test_a_word_confirmed_twice_is_not_asked_about_again():
 def test_more_is_asked_of_a_yes_while_many_numbers_remain():
     early = Chat().says("ready").says("yes", 0.85)
     assert early.told("heard_yes(guess=50)")
-    assert early.last[0].verdict is Verdict.UNSURE
+    assert early.last[0].verdict is Verdict.ASK
     assert Chat(1, 3).says("ready").says("yes", 0.85).results
 
 

@@ -83,7 +83,7 @@ def walk(setup, seed, steps=60):
         chat = after
         heard = [event for event in chat.last if isinstance(event, Heard)]
         if isinstance(happened, Typed) or any(
-            event.verdict is not Verdict.NOTHING for event in heard
+            event.verdict is not Verdict.IGNORE for event in heard
         ):
             assert isinstance(chat.last[-1], Prompt)
         for event in chat.last:

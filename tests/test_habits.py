@@ -150,4 +150,4 @@ def test_nothing_is_offered_that_was_undone_or_when_no_one_is_left_to_ask():
 
 def test_a_doubtful_yes_keeps_nothing():
     chat = confirmed_with_a_profile().types("end").says("yes", 0.5)
-    assert (chat.last[0].verdict, chat.prompt.about) == (Verdict.UNSURE, "keep")
+    assert (chat.last[0].verdict, chat.prompt.about) == (Verdict.ASK, "keep")

@@ -49,7 +49,7 @@ def replies(english, *parts, phrases=ANSWERS, patience=1):
 
 def meanings(*arguments, **options):
     return [
-        reply.meaning for reply in replies(*arguments, **options) if reply.verdict is Verdict.SURE
+        reply.meaning for reply in replies(*arguments, **options) if reply.verdict is Verdict.ACT
     ]
 
 
@@ -138,7 +138,7 @@ def test_clatter_hum_and_silence_are_not_answers(basic):
     hum = 0.3 * np.sin(np.arange(2 * RATE) * 0.05)
     for noise in (clatter, hum, rng.normal(0, 0.1, 5 * RATE), silence(2), silence(0)):
         assert all(
-            reply.verdict is Verdict.NOTHING for reply in replies(basic, noise.astype(np.float32))
+            reply.verdict is Verdict.IGNORE for reply in replies(basic, noise.astype(np.float32))
         )
 
 
@@ -154,7 +154,7 @@ def test_a_pause_inside_an_answer_does_not_end_the_turn(english, level, request)
 def test_a_not_before_a_pause_is_never_passed_over(english, word, gap):
     heard = replies(english, sound("not")[:-1600], silence(gap), sound(word)[1600:])
     assert heard
-    assert not [r for r in heard if r.verdict is Verdict.SURE and r.meaning is not Meaning.NO]
+    assert not [r for r in heard if r.verdict is Verdict.ACT and r.meaning is not Meaning.NO]
 
 
 def test_a_word_that_may_open_a_sentence_does_not_end_the_turn(english):
@@ -185,8 +185,8 @@ def test_a_complete_answer_ends_the_turn_sooner_than_an_open_one(basic):
 
 def test_a_word_straight_after_other_talk_is_only_asked_about(basic):
     talk = np.concatenate([sound("can you lower the blinds")[1600:-1600]] * 2)
-    assert replies(basic, talk, silence(0.9), sound("yes"))[-1].verdict is Verdict.UNSURE
-    assert replies(basic, talk, silence(2), sound("yes"))[-1].verdict is Verdict.SURE
+    assert replies(basic, talk, silence(0.9), sound("yes"))[-1].verdict is Verdict.ASK
+    assert replies(basic, talk, silence(2), sound("yes"))[-1].verdict is Verdict.ACT
 
 
 def test_patience_lets_a_slow_speaker_finish(basic):
@@ -213,7 +213,7 @@ def test_a_word_said_twice_in_one_breath_is_one_answer(english):
 def test_an_answer_is_picked_out_of_talk_that_does_not_stop(english, said):
     room, word = television()[: 8 * RATE].copy(), sound(said)
     room[5 * RATE :][: len(word)] += word
-    heard = [r.meaning for r in replies(english, room) if r.verdict is not Verdict.NOTHING]
+    heard = [r.meaning for r in replies(english, room) if r.verdict is not Verdict.IGNORE]
     assert heard == [ANSWERS.read(said).meaning]
 
 
@@ -340,4 +340,4 @@ def test_a_word_that_only_sounds_like_an_answer_is_not_acted_on(level, code, sai
     listener = Listener(recogniser(level, language), lambda _: phrases)
     for voice in "m1", "m3", "f2":
         samples = np.pad(espeak(f"{said}.", code, voice), 4000)
-        assert listener.first_reply([samples]).verdict is not Verdict.SURE, voice
+        assert listener.first_reply([samples]).verdict is not Verdict.ACT, voice

@@ -60,7 +60,7 @@ def test_signs_are_directions_alone_and_bounds_before_a_number():
 
 @pytest.mark.parametrize("line", ["", "hollow", "not higher", "higher lower", "yes no", "\0"])
 def test_anything_else_means_nothing(line):
-    assert ANSWER.read(line).verdict is Verdict.NOTHING
+    assert ANSWER.read(line).verdict is Verdict.IGNORE
 
 
 @pytest.mark.parametrize(
@@ -199,7 +199,7 @@ def test_no_line_upsets_the_parser(line):
     for phrases in (ANSWER, NUMBER, READY):
         with contextlib.suppress(numerals.TooManyDigits):
             reply = phrases.read(line)
-            assert reply.verdict is Verdict.NOTHING or reply.meaning in phrases.on_offer
+            assert reply.verdict is Verdict.IGNORE or reply.meaning in phrases.on_offer
             assert reply.words.isprintable()
 
 

@@ -69,14 +69,14 @@ fr number: 1,000|vingt dix
 @pytest.mark.parametrize(("code", "asking", "meant", "said"), cases(SURE))
 def test_it_is_understood(code, asking, meant, said):
     reply = grammar(named(code), ASKED_AT[asking]).read(said)
-    assert (reply.verdict, label(reply)) == (Verdict.SURE, meant)
+    assert (reply.verdict, label(reply)) == (Verdict.ACT, meant)
 
 
 @pytest.mark.parametrize(("code", "asking", "said"), cases(NEVER_ACTED_ON))
 def test_it_is_not_acted_on_whether_typed_or_spoken(code, asking, said):
     phrases = grammar(language := named(code), ASKED_AT[asking])
     for reply in phrases.read(said), phrases.understand(words_of(language, said)):
-        assert reply.verdict is not Verdict.SURE or reply.meaning is Meaning.NO
+        assert reply.verdict is not Verdict.ACT or reply.meaning is Meaning.NO
 
 
 def test_a_slip_is_asked_about_in_the_language():

@@ -67,7 +67,7 @@ def is_listened_for(phrases, words):
 
 
 def is_acted_on(language, text):
-    return Verdict.SURE in {phrases.read(text).verdict for phrases in each_question(language)}
+    return Verdict.ACT in {phrases.read(text).verdict for phrases in each_question(language)}
 
 
 def wordings(language):
@@ -82,7 +82,7 @@ def test_the_label_of_each_reply_is_understood_and_listened_for(language):
         if key in {meaning.value for meaning in Meaning} - DESCRIPTIONS:
             phrases = next(g for g in each_question(language) if meaning_named(key) in g.on_offer)
             reply = phrases.read(text)
-            assert (reply.meaning, reply.verdict) == (meaning_named(key), Verdict.SURE), text
+            assert (reply.meaning, reply.verdict) == (meaning_named(key), Verdict.ACT), text
             spoken = words_of(language, text)
             assert any(is_listened_for(each, spoken) for each in each_question(language)), text
 
@@ -120,13 +120,13 @@ def test_each_answer_and_fact_that_it_echoes_can_be_said_back(language, table):
             key
         }
     for key in "not_between", "not_above_and_below":  # these are not one stretch of numbers
-        assert Verdict.SURE not in {reply.verdict for reply in read(key)}, key
+        assert Verdict.ACT not in {reply.verdict for reply in read(key)}, key
 
 
 @pytest.mark.parametrize(("code", "asking", "meant", "said"), cases(SAID_BACK))
 def test_the_words_of_a_question_are_an_answer_to_it(code, asking, meant, said):
     reply = grammar(named(code), ASKED_AT[asking]).read(said)
-    assert (reply.verdict, label(reply)) == (Verdict.SURE, meant)
+    assert (reply.verdict, label(reply)) == (Verdict.ACT, meant)
 
 
 def played(language, channel, kids):
@@ -190,7 +190,7 @@ def test_a_game_that_is_asked_for_in_mid_game_is_one_restart_away(language):
 )
 def test_steps_to_go_back_are_no_secret_number(code, asking, said):
     reply = grammar(named(code), ASKED_AT[asking]).read(said)
-    assert (reply.sense, reply.verdict) == ((Meaning.UNDO, ()), Verdict.UNSURE)
+    assert (reply.sense, reply.verdict) == ((Meaning.UNDO, ()), Verdict.ASK)
 
 
 def test_a_range_and_who_guesses_can_be_said_at_once():

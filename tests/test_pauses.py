@@ -142,13 +142,13 @@ def first_reply(samples, phrases=ANSWERS):
 def test_a_reply_that_runs_into_the_start_may_have_lost_a_not(said):
     word = np.append(bare(said), silence(0.3))
     start = np.flatnonzero(np.abs(word) > 0.3 * np.abs(word).max())[0]
-    assert first_reply(word[start:]).verdict is not Verdict.SURE
-    assert first_reply(np.append(silence(0.3), word)).verdict is Verdict.SURE
+    assert first_reply(word[start:]).verdict is not Verdict.ACT
+    assert first_reply(np.append(silence(0.3), word)).verdict is Verdict.ACT
 
 
 def test_a_no_is_safe_at_the_very_start():
     reply = first_reply(np.append(bare("not right")[400:], silence(0.3)))
-    assert (reply.verdict, reply.meaning) == (Verdict.SURE, Meaning.NO)
+    assert (reply.verdict, reply.meaning) == (Verdict.ACT, Meaning.NO)
 
 
 def test_a_number_that_runs_into_the_end_may_have_lost_its_rest():
@@ -156,8 +156,7 @@ def test_a_number_that_runs_into_the_end_may_have_lost_its_rest():
     levels = np.convolve(whole**2, np.ones(320), "same")
     middle = slice(len(whole) * 2 // 5, len(whole) * 3 // 5)
     assert (
-        first_reply(whole[: middle.start + levels[middle].argmax()], NUMBERS).verdict
-        is Verdict.UNSURE
+        first_reply(whole[: middle.start + levels[middle].argmax()], NUMBERS).verdict is Verdict.ASK
     )
 
 

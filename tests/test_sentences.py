@@ -202,7 +202,7 @@ def test_what_only_holds_an_answer_is_not_acted_on(question, kind):
     harmless = (Meaning.PAUSE, Meaning.NO)
     replies = [QUESTIONS[question].read(line) for line in kind.split("|")]
     assert [
-        r.words for r in replies if r.verdict is Verdict.SURE and r.meaning not in harmless
+        r.words for r in replies if r.verdict is Verdict.ACT and r.meaning not in harmless
     ] == []
 
 
@@ -253,7 +253,7 @@ def test_a_question_is_asked_as_it_was_meant(line, query):
 )
 def test_a_line_that_needs_mending_is_asked_about(question, meaning, lines):
     replies = [QUESTIONS[question].read(line) for line in lines.split("|")]
-    assert {(r.meaning, r.verdict) for r in replies} == {(meaning_named(meaning), Verdict.UNSURE)}
+    assert {(r.meaning, r.verdict) for r in replies} == {(meaning_named(meaning), Verdict.ASK)}
 
 
 @pytest.mark.parametrize(
@@ -267,14 +267,14 @@ def test_a_line_that_needs_mending_is_asked_about(question, meaning, lines):
 )
 def test_signs_and_chat_spellings_are_acted_on(meaning, lines):
     replies = [ANSWER.read(line) for line in lines.split("|")]
-    assert {(r.meaning, r.verdict) for r in replies} == {(meaning_named(meaning), Verdict.SURE)}
+    assert {(r.meaning, r.verdict) for r in replies} == {(meaning_named(meaning), Verdict.ACT)}
 
 
 @pytest.mark.parametrize(
     "line", ["hello Grandma", "calm down", "👍👎↑↓", "not hihger", "banana split"]
 )
 def test_mending_makes_nothing_of_other_talk(line):
-    assert ANSWER.read(line).verdict is Verdict.NOTHING
+    assert ANSWER.read(line).verdict is Verdict.IGNORE
 
 
 def test_a_slip_that_is_as_near_to_two_meanings_is_not_guessed_at():
@@ -286,14 +286,14 @@ def test_a_slip_that_is_as_near_to_two_meanings_is_not_guessed_at():
 @pytest.mark.parametrize(
     ("line", "sense", "verdict"),
     [
-        ("yes <3", (Meaning.YES, ()), Verdict.SURE),
-        ("Higher! <3 🙂", (Meaning.HIGHER, ()), Verdict.SURE),
-        ("thanks <3", (Meaning.CHAT, ()), Verdict.SURE),
-        ("well <3", (Meaning.CLUE, (None, 3)), Verdict.UNSURE),
-        ("it's >0 and <3", (Meaning.CLUE, (0, 3)), Verdict.UNSURE),
-        ("<3", (Meaning.CLUE, (None, 3)), Verdict.SURE),
-        ("no, <30", (Meaning.CLUE, (None, 30)), Verdict.SURE),
-        ("no, < 3", (Meaning.CLUE, (None, 3)), Verdict.SURE),
+        ("yes <3", (Meaning.YES, ()), Verdict.ACT),
+        ("Higher! <3 🙂", (Meaning.HIGHER, ()), Verdict.ACT),
+        ("thanks <3", (Meaning.CHAT, ()), Verdict.ACT),
+        ("well <3", (Meaning.CLUE, (None, 3)), Verdict.ASK),
+        ("it's >0 and <3", (Meaning.CLUE, (0, 3)), Verdict.ASK),
+        ("<3", (Meaning.CLUE, (None, 3)), Verdict.ACT),
+        ("no, <30", (Meaning.CLUE, (None, 30)), Verdict.ACT),
+        ("no, < 3", (Meaning.CLUE, (None, 3)), Verdict.ACT),
     ],
 )
 def test_a_heart_is_not_taken_for_a_bound(line, sense, verdict):
@@ -303,9 +303,7 @@ def test_a_heart_is_not_taken_for_a_bound(line, sense, verdict):
 
 def test_speech_is_never_mended():
     said = ("bye chum", "hihger", "it's ridiculously higher", "no more than forty")
-    assert {ANSWER.understand(words_of(ENGLISH, line)).verdict for line in said} == {
-        Verdict.NOTHING
-    }
+    assert {ANSWER.understand(words_of(ENGLISH, line)).verdict for line in said} == {Verdict.IGNORE}
 
 
 def test_a_reply_names_the_patterns_that_matched():
@@ -318,7 +316,7 @@ def test_a_players_own_phrase_takes_over_a_newer_one_and_works_in_a_sentence():
         ENGLISH, KINDS["answer"], ((Meaning.HIGHER, ("warmer",)), (Meaning.END, ("wait",)))
     )
     assert own.read("no, much warmer").sense == (Meaning.HIGHER, ())
-    assert own.read("not warmer").verdict is Verdict.NOTHING
+    assert own.read("not warmer").verdict is Verdict.IGNORE
     assert own.read("wait").meaning is Meaning.END
 
 

@@ -94,7 +94,7 @@ class Conversation:
                     self._earlier_result, self.result = self.result, event
                 case Retracted():
                     self.result = self._earlier_result
-                case Heard(verdict=Verdict.NOTHING | Verdict.UNSURE) | Heard(Reply(SmallTalk())):
+                case Heard(verdict=Verdict.IGNORE | Verdict.ASK) | Heard(Reply(SmallTalk())):
                     self._understood = False
 
 

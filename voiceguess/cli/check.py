@@ -136,14 +136,14 @@ def _voice(
         yield Finding("warning", "far", values)
     else:
         yield Finding("ok", "voice", values)
-    if all(each.reply and each.reply.verdict is Verdict.NOTHING for each in hearings):
+    if all(each.reply and each.reply.verdict is Verdict.IGNORE for each in hearings):
         yield Finding("problem", "no_word")
 
 
 def _recognition(meaning: Meaning, word: Text, reply: Reply | None) -> Finding:
-    if not reply or reply.verdict is Verdict.NOTHING:
+    if not reply or reply.verdict is Verdict.IGNORE:
         return Finding("warning", "unheard", {"word": word})
-    if reply.verdict is Verdict.SURE and reply.meaning is meaning:
+    if reply.verdict is Verdict.ACT and reply.meaning is meaning:
         return Finding("ok", "heard", {"word": word, "words": reply.words})
     return Finding("warning", "doubted", {"word": word, "words": reply.words})
 

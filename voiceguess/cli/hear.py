@@ -30,11 +30,11 @@ def hear(options: argparse.Namespace) -> int:
                 terminal.warn(f"{file}: cannot be heard: {problem}")
             continue
         fields = heard_fields(reply, reply.verdict)
-        if reply.verdict is not Verdict.NOTHING:
+        if reply.verdict is not Verdict.IGNORE:
             fields["pattern"] = reply.pattern
         if options.json:
             emit(file=file, **fields)
-        elif reply.verdict is Verdict.NOTHING:
+        elif reply.verdict is Verdict.IGNORE:
             terminal.show(f"{file}: nothing")
         else:
             meaning = fields.get("number", fields["meaning"])

@@ -29,12 +29,12 @@ class Captions(Screen):
         match event:
             case Say(text) | Prompt(text=text) if text:
                 self._machine.show(text.shown)
-            case Heard(reply, Verdict.NOTHING):
+            case Heard(reply, Verdict.IGNORE):
                 if reply.channel is Channel.VOICE and not reply.acoustics.overheard:
                     self._note("caption.not_understood")
             case Heard(reply, verdict) if reply.channel is not Channel.KEYBOARD:
                 how = "picked" if reply.channel is Channel.SWITCH else "heard"
-                how = "unsure" if verdict is Verdict.UNSURE else how
+                how = "unsure" if verdict is Verdict.ASK else how
                 self._note(f"caption.{how}", words=reply.words)
 
     def stage(self, stage: str) -> None:
@@ -90,7 +90,7 @@ class JsonLines(Screen):
 
 
 def heard_fields(reply: Reply, verdict: Verdict) -> dict[str, object]:
-    if verdict is Verdict.NOTHING:
+    if verdict is Verdict.IGNORE:
         typed = reply.words[:_MOST_WORDS_SHOWN] if reply.channel is Channel.KEYBOARD else ""
         return {"verdict": verdict.value, "meaning": None, "words": typed}
     return {"verdict": verdict.value, **_meaning(reply), "words": reply.words[:_MOST_WORDS_SHOWN]}

@@ -98,7 +98,7 @@ def step(state: State, happened: Input) -> Transition:
             try:
                 _receive(draft, prompt, prompt.grammar.read(line))
             except TooManyDigits:
-                draft.events.append(Heard(Reply(None), Verdict.NOTHING))
+                draft.events.append(Heard(Reply(None), Verdict.IGNORE))
                 draft.say("too_many_digits", digits=MAX_DIGITS)
         case Reply():
             if not _receive(draft, question(state), happened):
@@ -123,14 +123,14 @@ def _receive(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
     """Deal with a reply. Return False if it is best passed over in silence."""
     reply, verdict = decision.judge(draft, prompt, reply)
     draft.events.append(Heard(reply, verdict))
-    if verdict is Verdict.NOTHING:
+    if verdict is Verdict.IGNORE:
         return helping.not_understood(draft, prompt, reply)
 
     draft.misses = draft.silences = 0
     draft.noes = draft.noes + 1 if reply.meaning is Meaning.NO else 0
     # A doubtful "no" to a guess leads only to "Higher or lower?", which is the better question.
     harmless = prompt.asking == "answer" and reply.meaning in (Meaning.NO, Meaning.REMARK)
-    if verdict is Verdict.SURE or harmless:
+    if verdict is Verdict.ACT or harmless:
         _act(draft, reply)
     elif isinstance(draft.aside, Confirming | Leaving | Keeping | Menu):
         draft.lead_with("yes_or_no")  # A confirmation is never itself confirmed.

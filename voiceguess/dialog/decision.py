@@ -16,7 +16,7 @@ _WINS_OVER_ECHO = 0.985
 def judge(state: State, prompt: Prompt, heard: Reply) -> tuple[Reply, Verdict]:
     """Return the reply as this player most likely meant it, and what is to be done about it."""
     if _is_for_someone_else(state, heard):
-        return heard, Verdict.NOTHING
+        return heard, Verdict.IGNORE
     if isinstance(state.aside, Chatting) or state.aside == Paused("holding_on"):
         state = replace(state, asides=state.asides[:-1])  # The question behind is still open.
         prompt = question(state)
@@ -27,7 +27,7 @@ def judge(state: State, prompt: Prompt, heard: Reply) -> tuple[Reply, Verdict]:
     # To read a secret back would give it away, and a question would break into a pause.
     is_a_secret = reply.meaning is Meaning.NUMBER and not prompt.grammar.takes_numbers
     is_unaskable = (is_a_secret and not state.asides) or isinstance(state.aside, Paused)
-    return reply, Verdict.NOTHING if is_unaskable and verdict is Verdict.UNSURE else verdict
+    return reply, Verdict.IGNORE if is_unaskable and verdict is Verdict.ASK else verdict
 
 
 def _is_for_someone_else(state: State, reply: Reply) -> bool:

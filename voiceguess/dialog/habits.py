@@ -59,7 +59,7 @@ class Habits:
 
     def weighed(self, reply: Reply, possible: Ends | None) -> Reply:
         """Return whichever of this reading and its alternatives is likeliest for this player."""
-        if not _was_heard(reply) or reply.verdict is Verdict.NOTHING:
+        if not _was_heard(reply) or reply.verdict is Verdict.IGNORE:
             return reply
         readings = [reply, *reply.acoustics.alternatives]
         odds = [each.confidence * self._times(each, possible) for each in readings]
@@ -68,7 +68,7 @@ class Habits:
             # The recogniser chose otherwise, so the player has the last word.
             other = readings[odds.index(max(odds))]
             chance = min(max(max(odds) / total, WORTH_ASKING), DOUBTFUL)
-            if (other := replace(other, confidence=chance)).verdict is not Verdict.NOTHING:
+            if (other := replace(other, confidence=chance)).verdict is not Verdict.IGNORE:
                 return other.overlapping(reply.acoustics.overlaps)
         chance = min(max(odds[0] / total, WORTH_ASKING), max(reply.confidence, _NEVER_CLEAR))
         if reply.acoustics.in_doubt:

@@ -115,7 +115,7 @@ class Grammar:
         if not split(before) or split(after):
             return self.understand(words, Channel.KEYBOARD)
         plain = self.understand(split(before, typed=True), Channel.KEYBOARD)
-        if plain.verdict is Verdict.SURE and not plain.sense.values:
+        if plain.verdict is Verdict.ACT and not plain.sense.values:
             return plain
         return replace(self.understand(words, Channel.KEYBOARD), confidence=DOUBTFUL)
 

@@ -79,7 +79,7 @@ def _mended(words: Phrase, occasion: Occasion) -> Reply | None:
     """Return the nearest correction as a doubtful reply, or an unclear one if two meanings tie."""
     for _, equals in groupby(mending.mends(occasion.language, words), lambda mend: mend[0]):
         replies = [reply for _, line in equals if (reply := _as_said(line, occasion))]
-        meant = {reply.sense: reply for reply in replies if reply.verdict is not Verdict.NOTHING}
+        meant = {reply.sense: reply for reply in replies if reply.verdict is not Verdict.IGNORE}
         if len(meant) > 1:
             return Reply(UNCLEAR)
         if replies:

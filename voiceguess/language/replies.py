@@ -27,9 +27,9 @@ Example = list[list[float]]  # A taught word is kept as decibels in each mel ban
 
 
 class Verdict(Enum):
-    SURE = "sure"
-    UNSURE = "unsure"
-    NOTHING = "nothing"
+    ACT = "sure"
+    ASK = "unsure"
+    IGNORE = "nothing"
 
 
 class Channel(Enum):
@@ -73,10 +73,10 @@ class Reply:
     @property
     def verdict(self) -> Verdict:
         if self.meaning in (None, Meaning.UNCLEAR) or self.confidence < WORTH_ASKING:
-            return Verdict.NOTHING
+            return Verdict.IGNORE
         if self.meaning is Meaning.CHAT:  # Answering it costs no more than "Did you say hello?".
-            return Verdict.SURE if self.confidence > DOUBTFUL else Verdict.NOTHING
-        return Verdict.SURE if self.confidence >= SURE else Verdict.UNSURE
+            return Verdict.ACT if self.confidence > DOUBTFUL else Verdict.IGNORE
+        return Verdict.ACT if self.confidence >= SURE else Verdict.ASK
 
     def in_doubt(self) -> Reply:
         """Return the same reply, marked so that it is at most asked about."""

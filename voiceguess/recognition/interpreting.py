@@ -75,7 +75,7 @@ class Interpreter:
 
     def _hear_turn(self, turn: Gatherer, whole: Utterance) -> Hearing:
         hearing = self._hear(whole)
-        if hearing.reply.verdict is Verdict.SURE or whole.in_haste:
+        if hearing.reply.verdict is Verdict.ACT or whole.in_haste:
             return hearing
         return self._past_a_stumble(turn, hearing)
 
@@ -91,7 +91,7 @@ class Interpreter:
         doubled = len(words) == 2 and words[0] == words[1]
         if 0 < len(before) <= _MOST_FALSE_STARTS and longest <= 2 * false_start:
             head, tail = turn.utterance(slice(-1)), turn.utterance(slice(-1, None))
-        elif (doubled or (len(words) == 1 and whole.verdict is Verdict.UNSURE)) and (
+        elif (doubled or (len(words) == 1 and whole.verdict is Verdict.ASK)) and (
             halves := hearing.utterance.at_last_word()
         ):
             head, tail = halves
@@ -105,7 +105,7 @@ class Interpreter:
         # A number never stands alone: "twelve" may be the clear part of "five hundred and twelve".
         if not last.meaning or last.sense.values or not (agrees or stands_alone):
             return hearing
-        may_be_a_sentence = not agrees and whole.verdict is Verdict.UNSURE
+        may_be_a_sentence = not agrees and whole.verdict is Verdict.ASK
         may_be_a_word = head.seconds >= FRAGMENT_SECS
         if may_be_a_word and (may_be_a_sentence or self._may_be_a_negation(head)):
             return hearing
@@ -136,7 +136,7 @@ class Interpreter:
         is_long = utterance.seconds > CHAT_SECS * self._patience
         is_chat = is_long and reply.confidence < _FOR_THE_GAME_CHANCE
         unlike_a_reply = is_chat or utterance.voice < _PLAINLY_A_VOICE_CHANCE
-        overheard = reply.verdict is Verdict.NOTHING and unlike_a_reply
+        overheard = reply.verdict is Verdict.IGNORE and unlike_a_reply
         return Hearing(reply.overheard(overheard), utterance)
 
 

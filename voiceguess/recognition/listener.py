@@ -59,7 +59,7 @@ class Listener:
             pace.note(hearing)
             if self._was_talk(hearing):
                 other_talk.expect_more_until(event.ended + CHAT_SECS)
-            if hearing.reply.verdict is not Verdict.NOTHING:
+            if hearing.reply.verdict is not Verdict.IGNORE:
                 other_talk.forget()
 
     def first_reply(self, blocks: Iterable[Samples], pace: Pace | None = None) -> Reply:
@@ -72,18 +72,18 @@ class Listener:
             if isinstance(event, Onset):
                 continue
             reply = event.reply
-            if found.verdict is Verdict.SURE:
+            if found.verdict is Verdict.ACT:
                 soon = event.utterance.began < ended + _SECOND_THOUGHT_SECS
                 if not soon or not (amended := second_thought(found.meaning, reply)):
                     return found
                 undone = amended.meaning is Meaning.UNDO
                 return Reply(None, channel=Channel.VOICE) if undone else amended
-            if reply.verdict is Verdict.SURE or found.verdict is Verdict.NOTHING:
+            if reply.verdict is Verdict.ACT or found.verdict is Verdict.IGNORE:
                 found, ended = reply, event.utterance.ended
         return found
 
     def _was_talk(self, hearing: Hearing) -> bool:
         """Return whether it was a few words that meant nothing, or many that were unclear."""
-        longest = {Verdict.NOTHING: PHRASE_SECS, Verdict.UNSURE: STUMBLING_SECS}
+        longest = {Verdict.IGNORE: PHRASE_SECS, Verdict.ASK: STUMBLING_SECS}
         longest_secs = longest.get(hearing.reply.verdict, math.inf) * self._patience
         return hearing.utterance.seconds > longest_secs

@@ -45,7 +45,7 @@ class Pace:
 
     def note(self, hearing: Hearing) -> None:
         reply, utterance = hearing.reply, hearing.utterance
-        if reply.verdict is Verdict.NOTHING and not (reply.intent and reply.intent.retracts):
+        if reply.verdict is Verdict.IGNORE and not (reply.intent and reply.intent.retracts):
             return
         if utterance.began < self._last_ended + _BRISK_RUNS_ON_SECS:
             self.wary_replies = _BRISK_WARY_REPLIES
@@ -99,7 +99,7 @@ class ReplyPolicy:
 
 def _is_complete(hearing: Hearing, grammar: Grammar) -> bool:
     reply, is_a_word = hearing.reply, hearing.utterance.seconds >= FRAGMENT_SECS
-    return is_a_word and reply.verdict is Verdict.SURE and not grammar.could_go_on(reply)
+    return is_a_word and reply.verdict is Verdict.ACT and not grammar.could_go_on(reply)
 
 
 def _is_short(reply: Reply) -> bool:

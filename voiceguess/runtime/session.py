@@ -219,7 +219,7 @@ class Session:
     def _script(self, events: list[Event]) -> Iterator[Item]:
         for event in events:
             match event:
-                case Heard(reply, Verdict.NOTHING) if reply.channel is Channel.VOICE:
+                case Heard(reply, Verdict.IGNORE) if reply.channel is Channel.VOICE:
                     yield Cue.NOT_UNDERSTOOD
                 case Say(text) if text.spoken:
                     yield text.spoken

@@ -165,14 +165,14 @@ class Talking:
         if early and (amended := second_thought(self._last_meaning, reply)):
             self._last_meaning = amended.meaning
             return amended
-        if reply.verdict is Verdict.UNSURE and not self._question.heard:
+        if reply.verdict is Verdict.ASK and not self._question.heard:
             reply = replace(reply, intent=None)  # It is too little to break off the greeting for.
-        if reply.verdict is Verdict.NOTHING:
+        if reply.verdict is Verdict.IGNORE:
             amid_talk = self._floor is Floor.SPEAKING or now < self._chatter_until
             for_us = reply.meaning is Meaning.UNCLEAR and not reply.acoustics.overheard
             return reply.overheard(early or (amid_talk and not for_us))
         fresh_command = reply.meaning in _ANY_TIME and reply.meaning != self._last_meaning
-        if early and not (fresh_command and reply.verdict is Verdict.SURE):
+        if early and not (fresh_command and reply.verdict is Verdict.ACT):
             # It began before its question, so it answers the one before: "higher! higher!"
             return replace(reply, intent=None).overheard()
         self._last_meaning = reply.meaning

@@ -80,7 +80,7 @@ class PageScreen(Screen):
         if isinstance(event, Heard) and not event.reply.acoustics.overheard:
             words = event.reply.words[:_MOST_WORDS_SHOWN]
             text = line(self._language, f"heard.{event.verdict.value}", words=words).shown
-            self._outbox.put("heard", {"text": text, "puzzled": event.verdict is Verdict.NOTHING})
+            self._outbox.put("heard", {"text": text, "puzzled": event.verdict is Verdict.IGNORE})
             # Most notices are about sound, and a spoken reply shows that it works after all.
             if self._notice_is_up and event.reply.channel is Channel.VOICE:
                 self._notice_is_up = False

@@ -34,7 +34,7 @@ _UNUSUAL_NATS = 2.0  # A player is less likely to use words that the game does n
 _ONE_CLAUSE_SECS = 0.75  # In no more voice than this, a full stop ends the text.
 _MOST_TOKENS = 16  # No sentence of the game has more, and no short reply has half as many.
 _MOST_TEXTS = 24  # Only this many are given a meaning, since the rest are too unlikely.
-_COMMON_TOKENS = 6000  # Only these, our own, and capitalised first words are scored.
+COMMON_TOKENS = 6000  # Only these, our own, and capitalised first words are scored.
 _Tree = dict[Tokens, set[int]]  # This has the tokens that may follow each beginning, less marks.
 
 
@@ -72,7 +72,7 @@ class WhisperScorer:
         self._stops = [*map(vocabulary.mark, (".", "!", "?", "..."))]
         self._marks = {*self._stops, vocabulary.mark(",")}
         self._ours = sorted({*self._marks, *vocabulary.in_either_case(sayable)})
-        usual = {*range(_COMMON_TOKENS), END, *self._ours, *vocabulary.digits()}
+        usual = {*range(COMMON_TOKENS), END, *self._ours, *vocabulary.digits()}
         usual |= vocabulary.in_either_case(lexicon.models.extra_whisper_words(lexicon.listed))
         self._usual = usual
         self._scored = np.array([*sorted(usual), *sorted({*vocabulary.capitalised()} - usual)])
@@ -102,7 +102,7 @@ class WhisperScorer:
                 break
             readings = spelling.as_spoken(self._language, self._vocabulary.decode(tokens))
             meant = [grammar.understand(self._as_ours(words, by_sound)) for words in readings]
-            reply = min(meant, key=lambda each: each.verdict is Verdict.NOTHING)
+            reply = min(meant, key=lambda each: each.verdict is Verdict.IGNORE)
             if reply.meaning:
                 chance -= _UNUSUAL_NATS * (not grammar.is_usual(tuple(reply.words.split())))
                 so_far = chances.get(reply.sense, -np.inf)
