@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 from pywebrtc_audio import EchoCanceller
@@ -33,6 +34,7 @@ _LONGEST_DELAY_SECS = _LONGEST_DELAY_FRAMES * FRAME / RATE
 _MEMORY_FRAMES = 200  # Subtraction takes about this much echo to learn a room.
 _USUAL_SHARE = 0.8  # The usual level is this quantile. Louder frames may be the player's.
 _STANDS_OUT_TIMES = 3.0  # A sound this many times the usual level is no residual echo.
+_VARIES_TIMES = 2.2  # A frame's residue may be this many times its usual share of the echo.
 _FAINTEST_LEVEL = 1e-4  # This lets the usual level rise from zero.
 _ECHO_SHARE = 0.7  # If subtraction usually leaves less than this share, there is an echo.
 _LEARNED_SHARE = 0.15  # If it leaves less than this share, level alone can judge.
@@ -48,6 +50,13 @@ class Origin(Enum):
     EITHER = auto()  # Level cannot tell, so it is left to the echo canceller.
 
 
+class Levels(NamedTuple):
+    heard: float
+    echo: float  # This is the part that subtraction takes for echo.
+    left: float  # This is what subtraction leaves.
+    cancelled: float  # This is what the echo canceller leaves.
+
+
 class ResidualEcho:
     """This tells the player from the echo that subtraction leaves behind, by their levels.
 
@@ -57,15 +66,12 @@ class ResidualEcho:
     def __init__(self) -> None:
         self._heard = RecentLevels(_MEMORY_FRAMES)
         self._left = RecentLevels(_MEMORY_FRAMES)
+        self._echo = 0.0  # This is the level of the predicted echo, which falls only as a room can.
         self._word_frames = 0  # This many more frames count as part of a word.
 
-    def judge(
-        self, heard: float, left: float, cancelled: float, frames_since_echo: int, amid_talk: bool
-    ) -> Origin:
-        """Return a frame's origin, from its level as heard, as subtracted, and as cancelled.
-
-        `frames_since_echo` is not above zero while the game's voice is still arriving.
-        """
+    def judge(self, frame: Levels, frames_since_echo: int, amid_talk: bool) -> Origin:
+        """Return a frame's origin. `frames_since_echo` is not above zero while echo arrives."""
+        heard, echo, left, cancelled = frame
         learning = len(self._left) < _MEMORY_FRAMES
         if frames_since_echo <= 0:
             # An answer over one question must not raise the bar for the answer to the next.
@@ -76,6 +82,9 @@ class ResidualEcho:
         # A microphone that gives zeros has heard no echo, so none has been subtracted.
         share = (usual + 1e-9) / (self._heard.quantile(_USUAL_SHARE) + 1e-9)
         expected = usual * _SIXTY_DB ** (max(0, frames_since_echo) / _RINGING_FRAMES)
+        # Less is left of a quiet moment, such as the end of a question.
+        self._echo = max(echo, self._echo * _SIXTY_DB ** (1 / _RINGING_FRAMES))
+        expected = min(expected, _VARIES_TIMES * share * self._echo)
         stands_out = not learning and left > _STANDS_OUT_TIMES * expected
         self._word_frames = _WORD_FRAMES if stands_out else self._word_frames - 1
         if self._word_frames > 0:
@@ -194,7 +203,8 @@ class EchoGuard:
         echoing = self._quiet_frames <= self._echo_frames
         cleaned = self._canceller.process(heard, played) if self._may_cancel else heard
         left, since_echo = spread(subtracted), self._quiet_frames - self._echo_frames
-        origin = self._residual.judge(spread(heard), left, level(cleaned), since_echo, amid_talk)
+        levels = Levels(spread(heard), level(echo), left, level(cleaned))
+        origin = self._residual.judge(levels, since_echo, amid_talk)
         if not echoing and origin is not Origin.ECHO:
             self._room.add(left)
         room = np.float32(min(self._room.quantile(0.2), left))

@@ -3,6 +3,8 @@
 import math
 from collections import deque
 from dataclasses import replace
+from itertools import groupby
+from statistics import median_high
 
 from voiceguess.listening.utterance import CHUNK_SECONDS, Chunk
 
@@ -16,6 +18,7 @@ _BREAK_SECS = 0.7  # A longer pause ends a turn, so what follows may be a reply.
 _PROGRAMME_SECS = 10.0  # Talk that lasts this long will be back after a pause.
 _MEMORY_SECS = 8.0  # The ceiling is kept for this long, so no such pause may be longer.
 _RISE_SECS = 0.25  # The start of a nearer voice must not count towards the ceiling.
+_ODD_PEAK_TIMES = 1.8  # Talk seldom peaks this far above the peak of its usual second.
 _BREAKS_IN_TIMES = 2.0  # This holds while the talk may still be the player's sentence.
 _BEGINS_TIMES = 1.5  # This holds for known talk, which varies by less.
 _GOES_ON_TIMES = 1.05  # This holds once a nearer voice has begun.
@@ -46,6 +49,10 @@ class OtherTalk:
         """Return whether a voice that begins at this moment may be the rest of such a sentence."""
         return moment < self._resumes_until and not self.is_known
 
+    def accounts_for(self, seconds: float) -> bool:
+        """Return whether a voice that has just gone on for so long was this talk, and no reply."""
+        return self.is_known and seconds > self._unbroken_secs
+
     def forget(self) -> None:
         """Forget what was just heard, since it was the player and so is no sign of other talk."""
         self._invited_until = -math.inf
@@ -59,7 +66,7 @@ class OtherTalk:
         now, level = chunk.end, math.sqrt(sum(self._powers) / len(self._powers))
         voiced = chunk.voice >= _VOICE_CHANCE
         going_on = self._follow(now, voiced)
-        ceiling = max((was for at, was in self._talk if at < now - _RISE_SECS), default=0.0)
+        ceiling = self._ceiling(now)
         is_near = now < self._near_until
         if is_near:
             needed = max(_GOES_ON_TIMES * ceiling, _PEAK_SHARE * self._peak)
@@ -75,7 +82,9 @@ class OtherTalk:
                 while self._talk and self._talk[-1][0] >= now - _RISE_SECS:
                     self._talk.pop()
             self._near_until, self._peak = now + _GAP_SECS, max(self._peak, level)
-            self._known_until = max(self._known_until, now + _RECENT_SECS)
+            # Talk that a nearer voice has spoken over is not the player's, so it will be back.
+            kept_secs = _MEMORY_SECS if self.is_known and not is_near else _RECENT_SECS
+            self._known_until = max(self._known_until, now + kept_secs)
             if now > self._near_since + self._unbroken_secs:  # The talk has only grown louder.
                 self._talk.append((now, self._peak))
             if breaks_in := not is_near and not self.is_known:
@@ -84,6 +93,17 @@ class OtherTalk:
         if voiced and not is_near:
             self._talk.append((now, level))
         return replace(chunk, voice=0.0, loud=False) if self.is_known else chunk, False
+
+    def _ceiling(self, now: float) -> float:
+        """Return the talk's highest recent level, leaving out any far above its usual peaks.
+
+        Such a level was the player's, and would otherwise shut out each of their next tries.
+        """
+        earlier = ((at, level) for at, level in self._talk if at < now - _RISE_SECS)
+        seconds = groupby(earlier, lambda each: int(each[0]))
+        peaks = [max(level for _, level in second) for _, second in seconds]
+        most = _ODD_PEAK_TIMES * median_high(peaks or [0.0])
+        return max((peak for peak in peaks if peak <= most), default=0.0)
 
     def _follow(self, now: float, voiced: bool) -> bool:
         """Keep the record of the talk up to date, and return whether it is going on."""
