@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
+from voiceguess.decision import Decision, Verdict
 from voiceguess.devices import soundfiles
 from voiceguess.devices.samples import Samples
 from voiceguess.language.clauses import game_names
 from voiceguess.language.grammar import KINDS, Grammar, grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import CODES, ENGLISH, Language, named
-from voiceguess.language.replies import Reply, Verdict
+from voiceguess.language.replies import Reply
 from voiceguess.language.words import words_of
 from voiceguess.problems import FileProblem
 
@@ -77,11 +78,12 @@ class Clip:
         idle = "harmless" in self._tolerated and reply.meaning.value not in costly
         return self.expect == "none" and (idle or reply.meaning.value in self._tolerated)
 
-    def outcome(self, reply: Reply) -> str:
+    def outcome(self, decision: Decision) -> str:
         """Return what the player would meet. For a clip that is no reply, `ignored` is good."""
-        if reply.verdict is Verdict.IGNORE or self.is_harmless(reply):
+        reply, verdict = decision
+        if verdict is Verdict.IGNORE or self.is_harmless(reply):
             return "ignored"
-        if reply.verdict is Verdict.ASK:
+        if verdict is Verdict.ASK:
             return "asked"
         return "right" if self.is_meant(reply) else "wrong"
 
@@ -140,7 +142,7 @@ def _clip(folder: Path, cells: Mapping[str, str], where: str) -> Clip:
     if not expect:  # The clip is labelled with whatever its text means.
         language = language_of(group)
         reply = grammar(language, KINDS[asking]).understand(words_of(language, said))
-        expect = "none" if reply.verdict is Verdict.IGNORE else label(reply)
+        expect = label(reply) if reply.is_understood else "none"
     games = sorted(game.value for game in game_names(ENGLISH))
     known = ["none", *(meaning.value for meaning in Meaning), *games]
     if expect.split(":")[0] not in known:
@@ -169,10 +171,10 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def count(results: Iterable[tuple[Clip, Reply]]) -> dict[str, Counter[str]]:
+def count(results: Iterable[tuple[Clip, Decision]]) -> dict[str, Counter[str]]:
     counts: dict[str, Counter[str]] = {}
-    for clip, reply in results:
-        counts.setdefault(clip.set, Counter())[clip.outcome(reply)] += 1
+    for clip, decision in results:
+        counts.setdefault(clip.set, Counter())[clip.outcome(decision)] += 1
     return dict(sorted(counts.items()))
 
 

@@ -26,6 +26,14 @@ def narrow_band(samples: Samples, rng: Random) -> Samples:
     return np.fft.irfft(np.fft.rfft(samples) * gain, len(samples)).astype(np.float32)
 
 
+def telephone(samples: Samples, rng: Random) -> Samples:
+    """Return the sound as a telephone sends it: 8,000 samples a second, in eight bits of mu-law."""
+    low = soxr.resample(samples / max(np.abs(samples).max(), 1e-9) / 2, RATE, RATE / 2)
+    steps = np.round(np.log1p(255 * np.abs(low)) / np.log(256) * 127)
+    decoded = np.sign(low) * (256 ** (steps / 127) - 1) / 255
+    return soxr.resample(decoded.astype(np.float32), RATE / 2, RATE)
+
+
 def coloured(samples: Samples, rng: Random) -> Samples:
     """Return the sound through a microphone that favours some pitches by a few decibels."""
     frequencies = np.fft.rfftfreq(len(samples), 1 / RATE)
@@ -93,7 +101,7 @@ def with_clinks(noise: Samples, rng: Random, count: int) -> Samples:
 def with_noise(samples: Samples, noise: Samples, decibels: float, rng: Random) -> Samples:
     """Add noise this far below the sound's `loudness`, with a lead-in and a tail of noise alone."""
     samples = np.pad(samples, RATE // 2)
-    noise = np.resize(np.roll(noise, rng.integers(len(noise))), len(samples))
+    noise = noise.take(np.arange(len(samples)) - rng.integers(len(noise)), mode="wrap")
     mixed = samples + noise * loudness(samples) / (noise.std() + 1e-9) * 10 ** (-decibels / 20)
     return np.asarray(mixed / max(1, np.abs(mixed).max()), np.float32)
 

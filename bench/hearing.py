@@ -20,22 +20,23 @@ from bench import clips, command
 from bench.clips import Clip
 from bench.conditions import lounge
 from bench.methods import LEVELS, recogniser_for, whisper_folder
+from training.corpus import Corpus
+from voiceguess.decision import Decision
 from voiceguess.language.record import CODES, Language, named
-from voiceguess.language.replies import Reply
 from voiceguess.problems import FileProblem
 from voiceguess.recognition.listener import Listener
 
 
-def heard(some: Sequence[Clip], in_lounge: bool, level: str) -> list[tuple[Clip, Reply]]:
+def heard(some: Sequence[Clip], in_lounge: bool, level: str) -> list[tuple[Clip, Decision]]:
     recogniser = recogniser_for(level, some[0].language)
 
-    def reply(clip: Clip, seed: int) -> Reply:
+    def decision(clip: Clip, seed: int) -> Decision:
         samples = clip.samples()
         if in_lounge:
             samples = lounge(samples, np.random.default_rng(seed))
-        return Listener(recogniser, lambda _: clip.grammar).first_reply([samples])
+        return Listener(recogniser, lambda _: clip.grammar).first_decision([samples])
 
-    return [(clip, reply(clip, seed)) for seed, clip in enumerate(some)]
+    return [(clip, decision(clip, seed)) for seed, clip in enumerate(some)]
 
 
 def sample(
@@ -58,10 +59,14 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", metavar="SET", help="only these")
     parser.add_argument("--limit", type=clips.positive, help="a fixed sample from each set")
     parser.add_argument("--lounge", action="store_true", help="from across a ringing room")
+    parser.add_argument("--held-out", action="store_true", help="only the held-out speakers")
     options = parser.parse_args()
     whisper_folder()
 
-    some = sample(clips.read(options.clips), named(options.language), options.sets, options.limit)
+    every = clips.read(options.clips)
+    if options.held_out:
+        every = Corpus(options.clips, every).held_out
+    some = sample(every, named(options.language), options.sets, options.limit)
     with multiprocessing.get_context("spawn").Pool(len(LEVELS)) as pool:
         results = pool.map(partial(heard, some, options.lounge), LEVELS)
     print(clips.table(dict(zip(LEVELS, map(clips.count, results)))))

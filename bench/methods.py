@@ -1,4 +1,4 @@
-"""The benchmarks and the training scripts get each level's recogniser from this module."""
+"""The benchmarks and the training steps get each level's recogniser from this module."""
 
 from pathlib import Path
 from typing import Any
@@ -10,19 +10,15 @@ from voiceguess.problems import FileProblem
 LEVELS = ("basic", "best")
 
 
-def recogniser_for(
-    name: str, language: Language = ENGLISH, tuning: Any = None, networks: Any = None
-) -> Any:
-    """Return the recogniser for a level, with the shipped parameters unless others are given."""
+def recogniser_for(level: str, language: Language = ENGLISH) -> Any:
     from voiceguess.recognition.lexicon import Lexicon
     from voiceguess.recognition.speech import SpeechRecogniser
-
-    if name == "basic":
-        return SpeechRecogniser(Lexicon(language), networks=networks)
+    from voiceguess.recognition.sphinx.scoring import SphinxScorer
     from voiceguess.recognition.whisper.scoring import WhisperScorer
 
     lexicon = Lexicon(language)
-    return SpeechRecogniser(lexicon, WhisperScorer(whisper_folder(), lexicon, tuning), networks)
+    whisper = WhisperScorer(whisper_folder(), lexicon) if level == "best" else None
+    return SpeechRecogniser(SphinxScorer(lexicon), whisper)
 
 
 def whisper_folder() -> Path:

@@ -17,9 +17,9 @@ from pathlib import Path
 
 from bench import clips, command
 from bench.clips import Clip
+from voiceguess.decision import Decision, Verdict, decide
 from voiceguess.language.grammar import KINDS, MAX_LINE, MAX_WORDS, grammar
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Reply
 
 # These typed lines reply to "Play again?".
 _ASKED_AT = KINDS | {"yes-no": ("yes_no", "again", "games")}
@@ -72,13 +72,13 @@ def labelled(folder: Path) -> Iterator[tuple[Clip, bool]]:
         yield from ((line, at < round(len(some) / 3)) for at, line in enumerate(some))
 
 
-def read(line: Clip) -> tuple[Clip, Reply]:
+def read(line: Clip) -> tuple[Clip, Decision]:
     reply = grammar(line.language, _ASKED_AT[line.asking]).read(line.said)
     if line.asking in ("ready", "yes-no") and line.expect in ("yes", "ready"):
         line = replace(line, tolerate=f"{line.tolerate},yes,ready")  # Either word starts a game.
     if line.set == "slips" and line.is_meant(reply):
-        reply = replace(reply, confidence=1)  # Asking about the right thing is all that is wanted.
-    return line, reply
+        return line, Decision(reply, Verdict.ACT)  # Asking about the right thing is enough here.
+    return line, decide(reply)
 
 
 def main() -> None:

@@ -29,7 +29,7 @@ from voiceguess.problems import FileProblem
 from voiceguess.recognition.interpreting import Hearing
 from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.pauses import Pace
-from voiceguess.recognition.recogniser import ScoredWords
+from voiceguess.recognition.recogniser import Opinion
 
 _BLOCK = RATE // 100
 _SENTENCE_WORDS = 3
@@ -44,12 +44,11 @@ class Stopwatch:
         self.prepare, self.interpreter = self._timed.prepare, self._timed.interpreter
         self._now = self._began = self._done = 0.0
 
-    def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
-        start = time.thread_time()
-        words = self._timed.recognise(utterance, grammar)
-        self._began = max(self._now, self._done)
-        self._done = self._began + time.thread_time() - start
-        return words
+    def recognise(self, utterance: Utterance, grammar: Grammar) -> Iterator[Opinion]:
+        start, self._began = time.thread_time(), max(self._now, self._done)
+        for opinion in self._timed.recognise(utterance, grammar):
+            self._done = self._began + time.thread_time() - start
+            yield opinion
 
     def time(self, clip: Clip, change: str, is_brisk: bool) -> tuple[str, list[float]]:
         """Return the outcome, the last recognition's start and end, and the turn's end."""
@@ -65,8 +64,8 @@ class Stopwatch:
                 times = [self._began, self._done, max(self._now, self._done)]
                 break
         # The clip is heard again to its end, since a second thought may follow the first turn.
-        reply = listener.first_reply([samples, silence(1)], Pace(is_brisk=is_brisk))
-        return clip.outcome(reply), [moment - end for moment in times]
+        decision = listener.first_decision([samples, silence(1)], Pace(is_brisk=is_brisk))
+        return clip.outcome(decision), [moment - end for moment in times]
 
     def _live(self, samples: Samples) -> Iterator[Samples]:
         samples = np.append(samples, silence(2))

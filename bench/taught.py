@@ -20,9 +20,9 @@ from bench import clips, command, conditions
 from bench.clips import Clip
 from bench.methods import LEVELS, recogniser_for
 from voiceguess.cli.teach import from_folder
+from voiceguess.decision import Decision
 from voiceguess.devices.samples import RATE, Samples
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Reply
 from voiceguess.problems import FileProblem
 from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
@@ -30,19 +30,19 @@ from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 
 def heard(
     level: str, noises: Mapping[str, Samples], examples: Path, own: list[Clip]
-) -> dict[str, list[tuple[Clip, Reply]]]:
+) -> dict[str, list[tuple[Clip, Decision]]]:
     """Return what is made of one speaker's clips, in each room."""
     rng = np.random.default_rng(0)
     usual = recogniser_for(level)
     ours = TaughtRecogniser(TaughtWords(from_folder(ENGLISH, examples, []), usual.encoder), usual)
 
-    def reply(clip: Clip, room: str) -> Reply:
+    def decision(clip: Clip, room: str) -> Decision:
         samples = clip.samples()
         if room in noises:
             samples = conditions.with_noise(np.pad(samples, (RATE, 0)), noises[room], 10, rng)
-        return Listener(ours, lambda _: clip.grammar).first_reply([samples])
+        return Listener(ours, lambda _: clip.grammar).first_decision([samples])
 
-    return {room: [(clip, reply(clip, room)) for clip in own] for room in ("quiet", *noises)}
+    return {room: [(clip, decision(clip, room)) for clip in own] for room in ("quiet", *noises)}
 
 
 def main() -> None:

@@ -34,7 +34,8 @@ from voiceguess.settings import Settings
 ROOT = Path(__file__).resolve().parents[1]
 CLIPS = ROOT / "tests" / "clips"
 ASKED_AT = KINDS | {"again": ("yes_no", "again", "games")}  # the topics of each question
-CONFIDENCE = {"says": 0.99, "mutters": 0.85, "mumbles": 0.5}  # clear, doubtful, unsure
+CLEAR = 1 - 1e-9  # A word that is heard so well is acted on, however unlikely it was.
+PROBABILITY = {"says": CLEAR, "mutters": 0.85, "mumbles": 0.5}
 
 
 def clip(said, speaker="john"):
@@ -94,14 +95,13 @@ class Chat:
             self.give(Typed(line))
         return self
 
-    def says(self, words, confidence=0.99):
-        return self.give(self.hears(words, confidence))
+    def says(self, words, probability=CLEAR):
+        return self.give(self.hears(words, probability))
 
-    def hears(self, words, confidence, **more):
+    def hears(self, words, probability, *facts, **more):
         """The reply, as the listener would make it."""
         reply = self.prompt.grammar.understand(words_of(self.state.language, words))
-        reply = reply.heard_with(confidence)
-        return replace(reply, acoustics=replace(reply.acoustics, **more))
+        return replace(reply, probability=probability, facts=reply.facts.union(facts), **more)
 
     def follows(self, script):
         """Lines are `types: …`, `says: …`, `mutters: …`, `mumbles: …`, `silence`, `noise`,
@@ -110,8 +110,8 @@ class Chat:
             verb, _, words = line.partition(": ")
             if verb == "types":
                 self.types(words)
-            elif verb in CONFIDENCE:
-                self.says(words, CONFIDENCE[verb])
+            elif verb in PROBABILITY:
+                self.says(words, PROBABILITY[verb])
             elif line in ("silence", "noise"):
                 self.give(Silence() if line == "silence" else Reply(None, channel=Channel.VOICE))
             else:

@@ -11,6 +11,7 @@ from bench.clips import Clip
 from bench.player import Player, cast_of
 from tests.helpers import CLIPS, ROOT, clip
 from tests.test_taught import HUMS, hum, write_examples
+from voiceguess.decision import decide
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.record import ENGLISH
 from voiceguess.problems import FileProblem
@@ -36,7 +37,7 @@ WORDS = ("ready", "higher", "lower", "yes", "no")
 )
 def test_a_reply_is_right_only_in_meaning_and_numbers(said, expect, tolerate, heard, outcome):
     each = Clip(CLIPS, "set", "speaker", said, "answer", expect, tolerate)
-    assert each.outcome(grammar(ENGLISH, KINDS["answer"]).read(heard)) == outcome
+    assert each.outcome(decide(grammar(ENGLISH, KINDS["answer"]).read(heard))) == outcome
 
 
 @pytest.fixture

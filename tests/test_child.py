@@ -10,11 +10,12 @@ import voiceguess
 from tests.helpers import Chat
 from tests.test_access import from_the_menu, labels, pick
 from tests.test_rival import with_secret
+from voiceguess.decision import Verdict
 from voiceguess.dialog.events import Heard, Prompt
 from voiceguess.language import notation
 from voiceguess.language.intents import Meaning, SmallTalk, Topic, plain
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Channel, Reply, Verdict
+from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import listed
 
 

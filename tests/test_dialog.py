@@ -1,8 +1,9 @@
 import pytest
 
 from tests.helpers import Chat, truth
+from voiceguess.decision import Verdict
 from voiceguess.dialog.events import Adjusted, Heard, Retracted, Say, Scored
-from voiceguess.language.replies import Channel, Verdict
+from voiceguess.language.replies import Channel
 
 
 def test_a_whole_game():
@@ -95,23 +96,11 @@ def test_doubt_is_asked_about_and_can_be_corrected():
     """)
 
 
-def test_a_word_confirmed_twice_is_not_asked_about_again():
-    Chat().follows("""
-        says: ready
-        mumbles: lower
-        says: yes
-        mumbles: lower
-        says: lower
-        mumbles: lower
-          echo(said=lower), guess(guess=6)
-    """)
-
-
 def test_more_is_asked_of_a_yes_while_many_numbers_remain():
-    early = Chat().says("ready").says("yes", 0.85)
+    early = Chat().says("ready").says("yes", 0.96)
     assert early.told("heard_yes(guess=50)")
     assert early.last[0].verdict is Verdict.ASK
-    assert Chat(1, 3).says("ready").says("yes", 0.85).results
+    assert Chat(1, 3).says("ready").says("yes", 0.96).results
 
 
 def test_undo_goes_back_any_number_of_answers():
@@ -225,8 +214,8 @@ def test_long_silence_ends_in_a_rest_that_wakes_where_it_was():
 
 def test_pause_outlasts_other_peoples_talk():
     chat = Chat().says("ready").says("pause")
-    for words, confidence in (("higher", 0.99), ("yes", 0.99), ("continue", 0.5)):
-        assert [type(event) for event in chat.says(words, confidence).last] == [Heard]
+    for words, probability in (("higher", 0.99), ("yes", 0.99), ("continue", 0.5)):
+        assert [type(event) for event in chat.says(words, probability).last] == [Heard]
     assert chat.says("stop").says("no").prompt.asking == "paused"
     assert chat.says("continue").prompt.guess == 50
 

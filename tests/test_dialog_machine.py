@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from tests.helpers import Chat, truth
+from voiceguess.decision import Verdict
 from voiceguess.dialog.conversation import Gone, Silence, Typed
 from voiceguess.dialog.events import Heard, Prompt, Say
 from voiceguess.engine.game import Said
@@ -27,7 +28,7 @@ from voiceguess.language.intents import (
     plain,
 )
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Channel, Reply, Verdict
+from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.statements import QUALIFIERS, qualified
 
 SETUPS = [
@@ -70,7 +71,7 @@ def anything(chat, rng):
         reply = rng.choice(chat.prompt.commands).reply
     else:
         reply = Reply(any_intent(rng), "7")
-    return replace(reply, confidence=rng.choice([1, 1, 1, 0.85, 0.5, 0.1]), channel=Channel.VOICE)
+    return replace(reply, probability=rng.choice([1, 1, 1, 0.85, 0.5, 0.1]), channel=Channel.VOICE)
 
 
 def walk(setup, seed, steps=60):

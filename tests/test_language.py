@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.helpers import spell_out
+from voiceguess.decision import Verdict, decide
 from voiceguess.language import notation, numerals
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.intents import Meaning, WholeNumber
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Verdict
 from voiceguess.recognition.sphinx.decoder import _for_any_path
 from voiceguess.recognition.sphinx.word_graph import compiled
 
@@ -60,7 +60,7 @@ def test_signs_are_directions_alone_and_bounds_before_a_number():
 
 @pytest.mark.parametrize("line", ["", "hollow", "not higher", "higher lower", "yes no", "\0"])
 def test_anything_else_means_nothing(line):
-    assert ANSWER.read(line).verdict is Verdict.IGNORE
+    assert decide(ANSWER.read(line)).verdict is Verdict.IGNORE
 
 
 @pytest.mark.parametrize(
@@ -199,7 +199,7 @@ def test_no_line_upsets_the_parser(line):
     for phrases in (ANSWER, NUMBER, READY):
         with contextlib.suppress(numerals.TooManyDigits):
             reply = phrases.read(line)
-            assert reply.verdict is Verdict.IGNORE or reply.meaning in phrases.on_offer
+            assert decide(reply).verdict is Verdict.IGNORE or reply.meaning in phrases.on_offer
             assert reply.words.isprintable()
 
 

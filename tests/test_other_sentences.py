@@ -4,10 +4,11 @@ import pytest
 
 from bench.clips import label
 from tests.helpers import ASKED_AT, Chat, cases, run
+from voiceguess.decision import Verdict, decide
 from voiceguess.language.grammar import grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import named
-from voiceguess.language.replies import Channel, Verdict
+from voiceguess.language.replies import Channel
 from voiceguess.language.words import words_of
 
 # Each has a language, a question, and what each of the lines after the colon comes to.
@@ -69,14 +70,14 @@ fr number: 1,000|vingt dix
 @pytest.mark.parametrize(("code", "asking", "meant", "said"), cases(SURE))
 def test_it_is_understood(code, asking, meant, said):
     reply = grammar(named(code), ASKED_AT[asking]).read(said)
-    assert (reply.verdict, label(reply)) == (Verdict.ACT, meant)
+    assert (decide(reply).verdict, label(reply)) == (Verdict.ACT, meant)
 
 
 @pytest.mark.parametrize(("code", "asking", "said"), cases(NEVER_ACTED_ON))
 def test_it_is_not_acted_on_whether_typed_or_spoken(code, asking, said):
     phrases = grammar(language := named(code), ASKED_AT[asking])
     for reply in phrases.read(said), phrases.understand(words_of(language, said)):
-        assert reply.verdict is not Verdict.ACT or reply.meaning is Meaning.NO
+        assert decide(reply).verdict is not Verdict.ACT or reply.meaning is Meaning.NO
 
 
 def test_a_slip_is_asked_about_in_the_language():

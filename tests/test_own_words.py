@@ -7,11 +7,12 @@ import pytest
 
 from bench.clips import label
 from tests.helpers import ASKED_AT, Chat, cases, each_question, meaning_named
+from voiceguess.decision import Verdict, decide
 from voiceguess.dialog.events import Prompt, Say
 from voiceguess.language.grammar import grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import CODES, named
-from voiceguess.language.replies import Channel, Verdict
+from voiceguess.language.replies import Channel
 from voiceguess.language.text import line
 from voiceguess.language.words import words_of
 from voiceguess.recognition.sphinx.word_graph import compiled
@@ -67,7 +68,9 @@ def is_listened_for(phrases, words):
 
 
 def is_acted_on(language, text):
-    return Verdict.ACT in {phrases.read(text).verdict for phrases in each_question(language)}
+    return Verdict.ACT in {
+        decide(phrases.read(text)).verdict for phrases in each_question(language)
+    }
 
 
 def wordings(language):
@@ -82,7 +85,7 @@ def test_the_label_of_each_reply_is_understood_and_listened_for(language):
         if key in {meaning.value for meaning in Meaning} - DESCRIPTIONS:
             phrases = next(g for g in each_question(language) if meaning_named(key) in g.on_offer)
             reply = phrases.read(text)
-            assert (reply.meaning, reply.verdict) == (meaning_named(key), Verdict.ACT), text
+            assert (reply.meaning, decide(reply).verdict) == (meaning_named(key), Verdict.ACT), text
             spoken = words_of(language, text)
             assert any(is_listened_for(each, spoken) for each in each_question(language)), text
 
@@ -120,13 +123,13 @@ def test_each_answer_and_fact_that_it_echoes_can_be_said_back(language, table):
             key
         }
     for key in "not_between", "not_above_and_below":  # these are not one stretch of numbers
-        assert Verdict.ACT not in {reply.verdict for reply in read(key)}, key
+        assert Verdict.ACT not in {decide(reply).verdict for reply in read(key)}, key
 
 
 @pytest.mark.parametrize(("code", "asking", "meant", "said"), cases(SAID_BACK))
 def test_the_words_of_a_question_are_an_answer_to_it(code, asking, meant, said):
     reply = grammar(named(code), ASKED_AT[asking]).read(said)
-    assert (reply.verdict, label(reply)) == (Verdict.ACT, meant)
+    assert (decide(reply).verdict, label(reply)) == (Verdict.ACT, meant)
 
 
 def played(language, channel, kids):
@@ -190,7 +193,7 @@ def test_a_game_that_is_asked_for_in_mid_game_is_one_restart_away(language):
 )
 def test_steps_to_go_back_are_no_secret_number(code, asking, said):
     reply = grammar(named(code), ASKED_AT[asking]).read(said)
-    assert (reply.sense, reply.verdict) == ((Meaning.UNDO, ()), Verdict.ASK)
+    assert (reply.sense, decide(reply).verdict) == ((Meaning.UNDO, ()), Verdict.ASK)
 
 
 def test_a_range_and_who_guesses_can_be_said_at_once():

@@ -10,12 +10,13 @@ from functools import cache
 import pytest
 
 from tests.helpers import ASKED_AT, spell_out
+from voiceguess.decision import Verdict, decide
 from voiceguess.language import clauses
 from voiceguess.language.grammar import grammar
 from voiceguess.language.intents import OPPOSITE, Bounds, Meaning, WholeNumber
 from voiceguess.language.joining import join
 from voiceguess.language.record import CODES, named
-from voiceguess.language.replies import Channel, Verdict
+from voiceguess.language.replies import Channel
 from voiceguess.language.statements import DIRECTIONS
 from voiceguess.language.words import words_of
 
@@ -99,7 +100,7 @@ def both_ways(code, question, words):
 def replies(code, question):
     """A sample of the sentences that are acted on at this question."""
     read = ((words, both_ways(code, question, words)[0]) for _, words in sentences(code))
-    found = [(words, reply) for words, reply in read if reply.verdict is Verdict.ACT]
+    found = [(words, reply) for words, reply in read if decide(reply).verdict is Verdict.ACT]
     return random.Random(question).sample(found, MOST_REPLIES)
 
 
@@ -109,7 +110,7 @@ def typed(code, line):
 
 def is_acted_on_like(reply, plain):
     is_meant = NO_AND_A_REPLY & {*reply.pattern.split(), *plain.pattern.split()}
-    return reply.verdict is Verdict.ACT and reply.sense == plain.sense and not is_meant
+    return decide(reply).verdict is Verdict.ACT and reply.sense == plain.sense and not is_meant
 
 
 def test_every_pattern_has_sentences(code):
@@ -162,7 +163,8 @@ def test_a_negation_anywhere_in_a_yes_never_leaves_a_yes(code, question):
         if reply.meaning in (Meaning.YES, Meaning.READY)
         for at in range(len(words) + 1)
         for negated in both_ways(code, question, (*words[:at], negation, *words[at:]))
-        if negated.meaning in (Meaning.YES, Meaning.READY) and negated.verdict is Verdict.ACT
+        if negated.meaning in (Meaning.YES, Meaning.READY)
+        and decide(negated).verdict is Verdict.ACT
         if not {"consent", "astonished"} & {*negated.pattern.split()}  # "why not"; "no, you got it"
     ]
     assert kept == []
@@ -174,7 +176,7 @@ def test_a_sentence_that_is_quoted_or_taken_back_is_never_acted_on(code, questio
         reply.words
         for (words, _), frame in itertools.product(replies(code, question), listed(code, "reports"))
         for reply in both_ways(code, question, tuple(frame.format(" ".join(words)).split()))
-        if reply.verdict is Verdict.ACT
+        if decide(reply).verdict is Verdict.ACT
     ]
     assert acted_on == []
 
@@ -185,7 +187,7 @@ def test_no_series_of_clauses_upsets_the_rules(code, question):
     for _ in range(400):
         picked = rng.choices(sentences(code), k=rng.randint(2, 4))
         for reply in both_ways(code, question, sum(((*words, ",") for _, words in picked), ())):
-            assert reply.verdict is Verdict.IGNORE or reply.meaning in on_offer
+            assert decide(reply).verdict is Verdict.IGNORE or reply.meaning in on_offer
             assert isinstance(reply.intent, WholeNumber) == (reply.meaning is Meaning.NUMBER)
             assert isinstance(reply.intent, Bounds) == (reply.meaning is Meaning.CLUE)
 
@@ -201,7 +203,7 @@ def test_a_denied_direction_or_bound_is_never_acted_on(code):
     kept = []
     for denial, line in itertools.product(listed(code, "denials"), listed(code, "directions")):
         plain = asked(code, "answer").read(line)
-        assert (plain.meaning in DIRECTIONS, plain.verdict) == (True, Verdict.ACT), line
+        assert (plain.meaning in DIRECTIONS, decide(plain).verdict) == (True, Verdict.ACT), line
         kept += [
             " ".join(words)
             for words in denied(typed(code, denial), typed(code, line))
@@ -247,7 +249,7 @@ def test_a_number_beside_a_direction_may_be_its_subject(code):
         if reply.meaning in OPPOSITE
         for line in (f"50 {' '.join(words)}", f"50, {' '.join(words)}", f"{' '.join(words)}, 50")
         if "bare_number" in (found := phrases.read(line)).pattern
-        if found.verdict is Verdict.ACT and found.meaning in OPPOSITE
+        if decide(found).verdict is Verdict.ACT and found.meaning in OPPOSITE
     ]
     assert sure == []
 
@@ -258,6 +260,6 @@ def test_a_line_that_opens_with_yes_never_quits_or_undoes_unasked(code):
         reply.words
         for yes, (_, words) in zip(itertools.cycle(listed(code, "yeses")), sentences(code))
         for reply in both_ways(code, "again", (*typed(code, yes), ",", *words))[:1]
-        if reply.meaning in costly and reply.verdict is Verdict.ACT
+        if reply.meaning in costly and decide(reply).verdict is Verdict.ACT
     ]
     assert acted_on == []

@@ -9,20 +9,19 @@ import pytest
 from bench import conditions
 from tests.helpers import sound
 from tests.recognisers import recogniser
+from voiceguess.decision import Verdict
 from voiceguess.devices.samples import RATE, silence
 from voiceguess.language import numerals
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Verdict
 from voiceguess.language.words import words_of
 from voiceguess.listening.endpointing import Onset, Pending, TurnEnd, find_turns
 from voiceguess.listening.other_talk import OtherTalk
-from voiceguess.listening.utterance import CHUNK, CHUNK_SECONDS, Chunk, Gatherer, voice_activity
-from voiceguess.recognition.interpreting import Hearing, SpeechInterpreter
+from voiceguess.listening.utterance import voice_activity
+from voiceguess.recognition.interpreting import Hearing
 from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.pauses import Pace
-from voiceguess.recognition.recogniser import ScoredWords
 from voiceguess.recognition.sphinx import word_graph
 
 ANSWERS, NUMBERS = grammar(ENGLISH, KINDS["answer"]), grammar(ENGLISH, KINDS["number"])
@@ -91,16 +90,17 @@ def test_a_player_who_has_run_on_is_given_longer_until_they_stop_doing_so():
 def test_a_brisk_players_sentence_comes_to_the_same_as_a_strangers(said, manner):
     def reply(is_brisk):
         parts, pace = (manner(sound(said), None), silence(1)), Pace(is_brisk=is_brisk)
-        found = Listener(recogniser("basic"), lambda _: ANSWERS).first_reply(parts, pace)
-        return found.verdict, found.meaning
+        found = Listener(recogniser("basic"), lambda _: ANSWERS).first_decision(parts, pace)
+        return found.verdict, found.reply.meaning
 
     assert reply(is_brisk=True) == reply(is_brisk=False)
 
 
-def test_a_ringing_room_is_no_second_utterance():
+def test_a_ringing_room_is_no_second_utterance(model_folder):
     room = conditions.room_response(np.random.default_rng(1), 0.6, strength=1.5)
     far = conditions.convolve(bare("lower"), room / np.linalg.norm(room))
-    assert [reply.meaning for reply, _ in turns(far, THEN, far)] == [Meaning.LOWER] * 2
+    heard = turns(far, THEN, far, level="best")
+    assert [reply.meaning for reply, _ in heard] == [Meaning.LOWER] * 2
 
 
 @pytest.mark.parametrize(
@@ -134,21 +134,21 @@ def test_a_pause_inside_a_number_is_waited_out_only_if_the_range_allows_more(lev
     assert wait((1, 30)) < 0.8 < 1.1 < wait((1, 100))
 
 
-def first_reply(samples, phrases=ANSWERS):
-    return Listener(recogniser("basic"), lambda _: phrases).first_reply([samples])
+def first_decision(samples, phrases=ANSWERS):
+    return Listener(recogniser("basic"), lambda _: phrases).first_decision([samples])
 
 
 @pytest.mark.parametrize("said", ["right", "lower", "too high"])
 def test_a_reply_that_runs_into_the_start_may_have_lost_a_not(said):
     word = np.append(bare(said), silence(0.3))
     start = np.flatnonzero(np.abs(word) > 0.3 * np.abs(word).max())[0]
-    assert first_reply(word[start:]).verdict is not Verdict.ACT
-    assert first_reply(np.append(silence(0.3), word)).verdict is Verdict.ACT
+    assert first_decision(word[start:]).verdict is not Verdict.ACT
+    assert first_decision(np.append(silence(0.3), word)).verdict is Verdict.ACT
 
 
 def test_a_no_is_safe_at_the_very_start():
-    reply = first_reply(np.append(bare("not right")[400:], silence(0.3)))
-    assert (reply.verdict, reply.meaning) == (Verdict.ACT, Meaning.NO)
+    reply, verdict = first_decision(np.append(bare("not right")[400:], silence(0.3)))
+    assert (verdict, reply.meaning) == (Verdict.ACT, Meaning.NO)
 
 
 def test_a_number_that_runs_into_the_end_may_have_lost_its_rest():
@@ -156,17 +156,18 @@ def test_a_number_that_runs_into_the_end_may_have_lost_its_rest():
     levels = np.convolve(whole**2, np.ones(320), "same")
     middle = slice(len(whole) * 2 // 5, len(whole) * 3 // 5)
     assert (
-        first_reply(whole[: middle.start + levels[middle].argmax()], NUMBERS).verdict is Verdict.ASK
+        first_decision(whole[: middle.start + levels[middle].argmax()], NUMBERS).verdict
+        is Verdict.ASK
     )
 
 
-def test_words_that_leave_much_sound_over_are_only_asked_about():
+def test_sound_that_the_words_leave_over_is_measured_and_a_drawl_leaves_none():
     scorer, spoken = recogniser("basic").sphinx, np.concatenate([sound("banana"), sound("yes")])
 
     def left_over(samples):
         scores = scorer.hear(samples, ANSWERS)
-        scorer.consider(scores, ANSWERS, [("yes",)])
-        return scorer.left_over(scores, scores.readings[Meaning.YES, ()])
+        scorer.consider(scores, [("yes",)])
+        return scores.left_over([scores.readings[Meaning.YES, ()]])[0]
 
     assert left_over(conditions.slow(sound("yes"), None)) < 0.05
     assert left_over(spoken) > 0.15
@@ -185,19 +186,6 @@ def test_denials_and_corrections_are_listened_for(said, phrases):
     start, arcs, ends = word_graph.compiled(phrases.listened_for)
     moves = {(state, word): to for state, to, _, word in arcs}
     assert reduce(lambda state, word: moves[state, word], said.split(), start) in ends
-
-
-def test_a_not_that_was_clearly_heard_is_no_cough_however_little_voice_it_had():
-    def recognise(utterance, phrases):
-        return ScoredWords(("not", "lower") if utterance.has_a_pause else ("lower",), 0.99)
-
-    turn, recogniser = Gatherer(4, voice_activity), SimpleNamespace(recognise=recognise)
-    for at in (0, *range(6, 20)):
-        turn.add(Chunk(np.ones(CHUNK, np.float32), 1 + at * CHUNK_SECONDS, 1.0, True), at == 6)
-    interpreter = SpeechInterpreter(
-        recogniser, lambda _: ANSWERS, 1, lambda _: False, lambda _: False
-    )
-    assert interpreter.interpret(turn).reply.meaning is Meaning.UNCLEAR
 
 
 @pytest.mark.parametrize(("wait", "count"), [(0.1, 2), (1.0, 1)])

@@ -4,9 +4,10 @@ import pytest
 
 from bench.clips import label
 from tests.helpers import ASKED_AT, Chat, cases
+from voiceguess.decision import Verdict, decide
 from voiceguess.language.grammar import grammar
 from voiceguess.language.record import named
-from voiceguess.language.replies import Channel, Verdict
+from voiceguess.language.replies import Channel
 from voiceguess.language.words import words_of
 
 NEVER_ACTED_ON = """
@@ -59,13 +60,13 @@ fr again no: jamais
 def test_it_is_not_acted_on_whether_typed_or_spoken(code, asking, said):
     phrases = grammar(language := named(code), ASKED_AT[asking])
     for reply in phrases.read(said), phrases.understand(words_of(language, said)):
-        assert reply.verdict is not Verdict.ACT
+        assert decide(reply).verdict is not Verdict.ACT
 
 
 @pytest.mark.parametrize(("code", "asking", "meant", "said"), cases(AS_MEANT))
 def test_what_only_looks_like_one_is_acted_on_as_meant(code, asking, meant, said):
     reply = grammar(named(code), ASKED_AT[asking]).read(said)
-    assert (reply.verdict, label(reply)) == (Verdict.ACT, meant)
+    assert (decide(reply).verdict, label(reply)) == (Verdict.ACT, meant)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +101,7 @@ def test_what_sounds_like_an_answer_has_a_reading_of_its_own(code, asking, said)
     phrases, words = grammar(named(code), ASKED_AT[asking]), tuple(said.split())
     reply = phrases.understand(words)
     assert reply.meaning  # or the recognisers would not weigh it against the answer
-    assert reply.verdict is not Verdict.ACT
+    assert decide(reply).verdict is not Verdict.ACT
     assert words in phrases.short_replies or said == "ja ja"  # which is scored as a stammer
 
 
@@ -109,4 +110,4 @@ def test_they_are_still_replies_where_they_fit():
     confirming = grammar(named("de"), (*ASKED_AT["yes-no"], *ASKED_AT["answer"]))
     for words in ("doch",), ("ja", "ja"):
         reply = confirming.understand(words)
-        assert (label(reply), reply.verdict) == ("yes", Verdict.ACT)
+        assert (label(reply), decide(reply).verdict) == ("yes", Verdict.ACT)

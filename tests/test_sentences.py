@@ -3,12 +3,12 @@
 import pytest
 
 from tests.helpers import ASKED_AT, meaning_named
+from voiceguess.decision import Verdict, decide
 from voiceguess.engine.game import Degree
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Prime, Within
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.intents import Direction, Meaning, No, Pause
 from voiceguess.language.record import ENGLISH
-from voiceguess.language.replies import Verdict
 from voiceguess.language.words import words_of
 
 QUESTIONS = {kind: grammar(ENGLISH, topics) for kind, topics in ASKED_AT.items()}
@@ -202,7 +202,7 @@ def test_what_only_holds_an_answer_is_not_acted_on(question, kind):
     harmless = (Meaning.PAUSE, Meaning.NO)
     replies = [QUESTIONS[question].read(line) for line in kind.split("|")]
     assert [
-        r.words for r in replies if r.verdict is Verdict.ACT and r.meaning not in harmless
+        r.words for r in replies if decide(r).verdict is Verdict.ACT and r.meaning not in harmless
     ] == []
 
 
@@ -253,7 +253,9 @@ def test_a_question_is_asked_as_it_was_meant(line, query):
 )
 def test_a_line_that_needs_mending_is_asked_about(question, meaning, lines):
     replies = [QUESTIONS[question].read(line) for line in lines.split("|")]
-    assert {(r.meaning, r.verdict) for r in replies} == {(meaning_named(meaning), Verdict.ASK)}
+    assert {(r.meaning, decide(r).verdict) for r in replies} == {
+        (meaning_named(meaning), Verdict.ASK)
+    }
 
 
 @pytest.mark.parametrize(
@@ -267,14 +269,16 @@ def test_a_line_that_needs_mending_is_asked_about(question, meaning, lines):
 )
 def test_signs_and_chat_spellings_are_acted_on(meaning, lines):
     replies = [ANSWER.read(line) for line in lines.split("|")]
-    assert {(r.meaning, r.verdict) for r in replies} == {(meaning_named(meaning), Verdict.ACT)}
+    assert {(r.meaning, decide(r).verdict) for r in replies} == {
+        (meaning_named(meaning), Verdict.ACT)
+    }
 
 
 @pytest.mark.parametrize(
     "line", ["hello Grandma", "calm down", "👍👎↑↓", "not hihger", "banana split"]
 )
 def test_mending_makes_nothing_of_other_talk(line):
-    assert ANSWER.read(line).verdict is Verdict.IGNORE
+    assert decide(ANSWER.read(line)).verdict is Verdict.IGNORE
 
 
 def test_a_slip_that_is_as_near_to_two_meanings_is_not_guessed_at():
@@ -298,12 +302,14 @@ def test_a_slip_that_is_as_near_to_two_meanings_is_not_guessed_at():
 )
 def test_a_heart_is_not_taken_for_a_bound(line, sense, verdict):
     reply = ANSWER.read(line)
-    assert (reply.sense, reply.verdict) == (sense, verdict)
+    assert (reply.sense, decide(reply).verdict) == (sense, verdict)
 
 
 def test_speech_is_never_mended():
     said = ("bye chum", "hihger", "it's ridiculously higher", "no more than forty")
-    assert {ANSWER.understand(words_of(ENGLISH, line)).verdict for line in said} == {Verdict.IGNORE}
+    assert {decide(ANSWER.understand(words_of(ENGLISH, line))).verdict for line in said} == {
+        Verdict.IGNORE
+    }
 
 
 def test_a_reply_names_the_patterns_that_matched():
@@ -316,7 +322,7 @@ def test_a_players_own_phrase_takes_over_a_newer_one_and_works_in_a_sentence():
         ENGLISH, KINDS["answer"], ((Meaning.HIGHER, ("warmer",)), (Meaning.END, ("wait",)))
     )
     assert own.read("no, much warmer").sense == (Meaning.HIGHER, ())
-    assert own.read("not warmer").verdict is Verdict.IGNORE
+    assert decide(own.read("not warmer")).verdict is Verdict.IGNORE
     assert own.read("wait").meaning is Meaning.END
 
 

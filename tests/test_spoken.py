@@ -16,8 +16,8 @@ from voiceguess.language.intents import Meaning
 from voiceguess.language.record import named
 from voiceguess.listening.echo import EchoGuard
 from voiceguess.problems import AudioProblem
+from voiceguess.recognition import calibration
 from voiceguess.recognition.speech import SpeechRecogniser
-from voiceguess.recognition.taught.matching import TaughtWords
 from voiceguess.storage import profiles
 from voiceguess.turns.signals import Pressed
 
@@ -133,11 +133,8 @@ def test_an_answer_can_interrupt(simulated, level, place):
     assert not [moment for moment in room.sounding if began + 0.35 < moment < heard["at"]]
 
 
-NOTICED_LATE = pytest.mark.xfail(reason="the slip is found too late", strict=True)
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("slip", [-90, -5, pytest.param(5, marks=NOTICED_LATE), 12, 400])
+@pytest.mark.parametrize("slip", [-90, -5, 5, 12, 400])
 def test_an_answer_over_the_first_question_is_heard_though_the_card_has_just_hiccuped(
     simulated, slip
 ):
@@ -413,8 +410,11 @@ def test_teach_asks_for_more_of_two_words_that_are_too_alike(simulated, tmp_path
 def test_a_profile_keeps_a_confirmed_sound_if_the_player_agrees(
     simulated, tmp_path, monkeypatch, answer, examples
 ):
+    def doubtful(hypotheses):
+        return [0.4 * (each.words == ("higher",)) for each in hypotheses]
+
     teach(tmp_path / "examples", HUMS)
-    monkeypatch.setattr(TaughtWords, "match", lambda *_: (Meaning.HIGHER, 0.5))
+    monkeypatch.setattr(calibration, "probabilities", lambda opinion: doubtful(opinion.hypotheses))
     room = at_first_guess(simulated(), "--profile", "mine")
     room.until("listening")
     room.wait(0.5)

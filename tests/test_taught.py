@@ -6,18 +6,20 @@ import numpy as np
 import pytest
 import soundfile
 
+from bench.clips import whole
 from tests.helpers import clip, events_of
-from tests.recognisers import call
+from tests.recognisers import call, recogniser
 from voiceguess.cli.teach import from_folder
 from voiceguess.devices.samples import RATE
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import ENGLISH
 from voiceguess.listening.utterance import Utterance
-from voiceguess.recognition.recogniser import ScoredWords
+from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 from voiceguess.storage import profiles
 
+ANSWERS = grammar(ENGLISH, KINDS["answer"])
 # These say where each hum's resonance starts and ends, in hertz.
 HUMS = {"higher": (400, 2500), "lower": (2500, 400), "yes": (700, 700), "no": (1900, 1900)}
 
@@ -66,11 +68,14 @@ def test_a_taught_sound_needs_no_silence_around_it(tmp_path):
     assert heard(file) == ["yes"]
 
 
-def test_a_player_whose_words_are_close_must_come_closer_to_one(tmp_path):
+def test_a_player_whose_words_are_close_must_come_closer_to_one(tmp_path, model_folder):
     def leeway(folder, hums):
         write_examples(folder, hums)
-        taught = TaughtWords(from_folder(ENGLISH, folder, []))
-        return taught._views[0][1]
+        return (
+            TaughtWords(from_folder(ENGLISH, folder, []), recogniser("best").encoder)
+            ._views[1]
+            .leeway
+        )
 
     close = {"higher": (700, 700), "lower": (800, 800), "yes": (920, 920), "no": (1050, 1050)}
     assert leeway(tmp_path / "close", close) < leeway(tmp_path / "apart", HUMS) - 1
@@ -117,21 +122,26 @@ def test_amid_clatter_most_taught_sounds_are_heard_and_nothing_else_is(tmp_path,
     assert len(acted) >= 8
 
 
-@pytest.mark.parametrize(("voice", "words"), [(0.1, ()), (0.9, ("help",))])
-def test_only_a_voice_is_passed_on_to_the_english_recogniser(voice, words):
-    no_match = SimpleNamespace(match=lambda samples: (Meaning.YES, 0.0))
-    english = SimpleNamespace(recognise=lambda *given: ScoredWords(("help",), 1.0))
+@pytest.mark.parametrize(("voice", "asked"), [(0.1, ["taught"]), (0.9, ["taught", "english"])])
+def test_only_a_voice_is_passed_on_to_the_english_recogniser(voice, asked):
+    taught = SimpleNamespace(match=lambda *given: "taught")
+    english = SimpleNamespace(recognise=lambda *given: ["english"])
     sound = Utterance(clatter(1, 0), began=0, ended=1, seconds=1, voice=voice)
-    heard = TaughtRecogniser(no_match, english).recognise(sound, grammar(ENGLISH, KINDS["answer"]))
-    assert heard.words == words
+    assert list(TaughtRecogniser(taught, english).recognise(sound, ANSWERS)) == asked
 
 
 def test_only_a_sound_made_in_quiet_may_be_kept(tmp_path):
     write_examples(tmp_path, HUMS)
-    taught = TaughtWords(from_folder(ENGLISH, tmp_path, []))
-    sound = soundfile.read(hum(tmp_path / "yes.wav", HUMS["yes"], 99), dtype="float32")[0]
-    assert taught.is_fit_to_keep(sound)
-    assert not taught.is_fit_to_keep(sound + 3 * clatter(len(sound) / RATE, 0))
+    taught = TaughtRecogniser(TaughtWords(from_folder(ENGLISH, tmp_path, [])), recogniser("basic"))
+    file = hum(tmp_path / "yes.wav", HUMS["yes"], 99)
+
+    def kept():
+        reply, _ = Listener(taught, lambda _: ANSWERS).first_decision([whole(file)])
+        return reply.meaning, bool(reply.example)
+
+    assert kept() == (Meaning.YES, True)
+    amid_clatter(file, 2)
+    assert kept() == (Meaning.YES, False)
 
 
 def test_the_taught_meaning_beats_the_english_one(tmp_path):

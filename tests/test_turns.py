@@ -5,7 +5,7 @@ import pytest
 from tests.helpers import Chat
 from voiceguess.dialog.conversation import Silence, Typed
 from voiceguess.language.intents import Meaning, Yes, plain
-from voiceguess.language.replies import Channel, Reply
+from voiceguess.language.replies import Channel, Fact, Reply
 from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.signals import (
     Deliver,
@@ -28,7 +28,7 @@ GUESS = Chat().types("ready").prompt
 
 
 def talked_over(reply):
-    return Deliver(reply.overlapping())
+    return Deliver(reply.noting(Fact.OVER_ECHO))
 
 
 def asking(prompt=GUESS, until=Point.END, **options):
@@ -61,7 +61,7 @@ def test_an_answer_that_began_before_its_guess_never_counts():
     assert turns.on(VoiceBegan(0.4), 1.1) == []
     [action] = turns.on(Uttered(HIGHER, 0.4), 1.5)
     assert action.what.meaning is None
-    assert action.what.acoustics.overheard
+    assert Fact.OVERHEARD in action.what.facts
 
 
 def test_a_command_or_ready_counts_at_any_time():
@@ -89,9 +89,9 @@ def test_speech_resumes_after_a_false_alarm_and_noise_cannot_stall_it():
 
 def test_a_stray_word_amid_chatter_is_not_apologised_for():
     turns = asking()
-    assert not turns.on(Uttered(MUMBLE, 4), 5)[0].what.acoustics.overheard
-    turns.on(Uttered(MUMBLE.overheard(), 5), 8)
-    assert turns.on(Uttered(MUMBLE, 9), 10)[0].what.acoustics.overheard
+    assert not turns.on(Uttered(MUMBLE, 4), 5)[0].what.facts
+    turns.on(Uttered(MUMBLE.noting(Fact.OVERHEARD), 5), 8)
+    assert turns.on(Uttered(MUMBLE, 9), 10)[0].what.facts == {Fact.OVERHEARD}
 
 
 def test_silence_stretches_with_patience_and_never_cuts_into_a_reply():
@@ -212,7 +212,7 @@ def test_taking_an_answer_back_before_the_next_guess_is_out_undoes_it():
 
 
 def test_a_yes_over_the_games_own_voice_needs_more_proof():
-    yes = Reply(Yes(), confidence=0.96, channel=Channel.VOICE)
+    yes = Reply(Yes(), probability=0.999, channel=Channel.VOICE)
     [*_, over] = asking(until=Point.CORE).on(Uttered(yes, 1.5), 2)
     [after] = asking().on(Uttered(yes, 3.5), 4)
     assert Chat().types("ready").give(over.what).prompt.about == "heard"
@@ -220,11 +220,11 @@ def test_a_yes_over_the_games_own_voice_needs_more_proof():
 
 
 def test_a_direction_over_the_games_own_voice_must_be_clearly_heard():
-    def next_prompt(confidence, until, began):
-        uttered = Uttered(replace(HIGHER, confidence=confidence), began)
+    def next_prompt(probability, until, began):
+        uttered = Uttered(replace(HIGHER, probability=probability), began)
         [*_, delivered] = asking(until=until).on(uttered, began + 0.5)
         return Chat().types("ready").give(delivered.what).prompt
 
-    assert next_prompt(0.9, Point.CORE, 1.5).about == "heard"
-    assert next_prompt(0.96, Point.CORE, 1.5).guess == 75
-    assert next_prompt(0.9, Point.END, 3.5).guess == 75
+    assert next_prompt(0.8, Point.CORE, 1.5).about == "heard"
+    assert next_prompt(0.9, Point.CORE, 1.5).guess == 75
+    assert next_prompt(0.8, Point.END, 3.5).guess == 75

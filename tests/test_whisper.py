@@ -8,8 +8,7 @@ from bench import conditions
 from tests.helpers import CLIPS, sound
 from voiceguess.devices.samples import RATE
 from voiceguess.language.record import ENGLISH
-from voiceguess.recognition.fitted import NATIVE
-from voiceguess.recognition.whisper.scoring import framed
+from voiceguess.recognition.whisper.scoring import TUNING, framed
 from voiceguess.recognition.whisper.tokens import Vocabulary, prompt
 from voiceguess.recognition.whisper.transformer import Decoding, Whisper
 
@@ -37,7 +36,7 @@ def test_branches_decoded_together_score_as_each_does_alone_in_the_reference(mod
 
 def test_tuning_makes_a_word_in_a_ringing_room_look_more_as_it_does_in_a_quiet_one(model_folder):
     file, rng = model_folder / "model.safetensors", np.random.default_rng(0)
-    untuned, tuned = Whisper(file), Whisper(file, dict(np.load(NATIVE.whisper_tuning)))
+    untuned, tuned = Whisper(file), Whisper(file, dict(np.load(TUNING)))
     for word in ("higher", "lower", "banana"):
         near = sound(word)
         far = conditions.convolve(near, conditions.room_response(rng, 0.6, 2))[: len(near)]

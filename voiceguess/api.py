@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from voiceguess.decision import Verdict
 from voiceguess.dialog.conversation import Transition, Typed, begin, new, step
 from voiceguess.dialog.events import Heard, Prompt, Result, Retracted, Say
 from voiceguess.dialog.modes import conflict
@@ -15,7 +16,7 @@ from voiceguess.engine.tally import Record
 from voiceguess.language.intents import SmallTalk
 from voiceguess.language.numerals import TooManyDigits
 from voiceguess.language.record import named
-from voiceguess.language.replies import Channel, Reply, Verdict
+from voiceguess.language.replies import Channel, Reply
 from voiceguess.settings import Settings
 
 __all__ = ["Conversation", "Question", "Result", "play"]

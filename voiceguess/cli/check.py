@@ -9,11 +9,12 @@ from typing import Literal
 import numpy as np
 
 from voiceguess.cli import flags
+from voiceguess.decision import Verdict, decide
 from voiceguess.devices.advice import fix
 from voiceguess.devices.card import Block
 from voiceguess.devices.samples import RATE, Samples, decibels, level, silence
 from voiceguess.language.intents import Meaning
-from voiceguess.language.replies import Reply, Verdict
+from voiceguess.language.replies import Reply
 from voiceguess.language.text import Text, Value, line
 from voiceguess.listening import voice_detection
 from voiceguess.listening.echo import EchoGuard, echo_in
@@ -136,14 +137,14 @@ def _voice(
         yield Finding("warning", "far", values)
     else:
         yield Finding("ok", "voice", values)
-    if all(each.reply and each.reply.verdict is Verdict.IGNORE for each in hearings):
+    if all(each.reply and decide(each.reply).verdict is Verdict.IGNORE for each in hearings):
         yield Finding("problem", "no_word")
 
 
 def _recognition(meaning: Meaning, word: Text, reply: Reply | None) -> Finding:
-    if not reply or reply.verdict is Verdict.IGNORE:
+    if not reply or (verdict := decide(reply).verdict) is Verdict.IGNORE:
         return Finding("warning", "unheard", {"word": word})
-    if reply.verdict is Verdict.ACT and reply.meaning is meaning:
+    if verdict is Verdict.ACT and reply.meaning is meaning:
         return Finding("ok", "heard", {"word": word, "words": reply.words})
     return Finding("warning", "doubted", {"word": word, "words": reply.words})
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from voiceguess.cli import flags
 from voiceguess.cli.screens import JsonLines, heard_fields
+from voiceguess.decision import Verdict
 from voiceguess.devices import soundfiles, terminal
 from voiceguess.language.grammar import KINDS, grammar
-from voiceguess.language.replies import Verdict
 from voiceguess.problems import FileProblem
 from voiceguess.recognition.listener import Listener
 from voiceguess.runtime.machine import THIS_MACHINE
@@ -21,7 +21,7 @@ def hear(options: argparse.Namespace) -> int:
     status, emit = 0, JsonLines(THIS_MACHINE).emit
     for file in options.files:
         try:
-            reply = listener.first_reply(soundfiles.read(Path(file)))
+            reply, verdict = listener.first_decision(soundfiles.read(Path(file)))
         except FileProblem as problem:
             status = 1
             if options.json:
@@ -29,15 +29,15 @@ def hear(options: argparse.Namespace) -> int:
             else:
                 terminal.warn(f"{file}: cannot be heard: {problem}")
             continue
-        fields = heard_fields(reply, reply.verdict)
-        if reply.verdict is not Verdict.IGNORE:
+        fields = heard_fields(reply, verdict)
+        if verdict is not Verdict.IGNORE:
             fields["pattern"] = reply.pattern
         if options.json:
             emit(file=file, **fields)
-        elif reply.verdict is Verdict.IGNORE:
+        elif verdict is Verdict.IGNORE:
             terminal.show(f"{file}: nothing")
         else:
             meaning = fields.get("number", fields["meaning"])
-            heard = f'{reply.verdict.value}, {meaning} ("{reply.words}")'
+            heard = f'{verdict.value}, {meaning} ("{reply.words}")'
             terminal.show(f"{file}: {heard}, pattern: {reply.pattern}")
     return status

@@ -5,12 +5,13 @@ Both only ever add lines. Nothing is redrawn or coloured, so a screen reader mis
 
 import json
 
+from voiceguess.decision import Verdict
 from voiceguess.dialog.events import Choice, Event, Heard, Prompt, Result, Retracted, Say
 from voiceguess.engine.game import Degree
 from voiceguess.engine.match import MatchOver
 from voiceguess.language import notation
 from voiceguess.language.intents import Direction, WholeNumber
-from voiceguess.language.replies import Channel, Reply, Verdict
+from voiceguess.language.replies import Channel, Fact, Reply
 from voiceguess.language.text import Value, line
 from voiceguess.runtime.machine import Machine
 from voiceguess.runtime.session import Screen
@@ -30,7 +31,7 @@ class Captions(Screen):
             case Say(text) | Prompt(text=text) if text:
                 self._machine.show(text.shown)
             case Heard(reply, Verdict.IGNORE):
-                if reply.channel is Channel.VOICE and not reply.acoustics.overheard:
+                if reply.channel is Channel.VOICE and Fact.OVERHEARD not in reply.facts:
                     self._note("caption.not_understood")
             case Heard(reply, verdict) if reply.channel is not Channel.KEYBOARD:
                 how = "picked" if reply.channel is Channel.SWITCH else "heard"

@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -10,18 +10,20 @@ from pathlib import Path
 import numpy as np
 
 from voiceguess.cli import flags
+from voiceguess.decision import decide
 from voiceguess.devices import soundfiles, terminal
-from voiceguess.language.grammar import Grammar
+from voiceguess.language.grammar import Grammar, every_question
 from voiceguess.language.intents import Meaning
 from voiceguess.language.jsgf import unaccented
 from voiceguess.language.record import ENGLISH, Language
-from voiceguess.language.replies import WORTH_ASKING, Example
+from voiceguess.language.replies import Example
 from voiceguess.language.text import Text, Value, line
 from voiceguess.listening.endpointing import utterances
 from voiceguess.listening.utterance import Utterance, sound_activity
 from voiceguess.problems import AudioProblem, FileProblem, UsageProblem
+from voiceguess.recognition.calibration import reply_in
 from voiceguess.recognition.interpreting import Interpreter
-from voiceguess.recognition.recogniser import ScoredWords
+from voiceguess.recognition.recogniser import Opinion
 from voiceguess.recognition.taught.matching import TaughtWords, example_of
 from voiceguess.runtime.interview import Interview
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
@@ -49,8 +51,8 @@ class _NoWordsYet:
     def prepare(self, grammar: Grammar) -> None:
         pass
 
-    def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
-        return ScoredWords()
+    def recognise(self, utterance: Utterance, grammar: Grammar) -> Iterator[Opinion]:
+        yield from ()
 
 
 def teach(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
@@ -85,11 +87,11 @@ def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> No
             profiles.extend(name, [(word, example) for example in more])
     _review(settings, interview.say, interview.machine.show)
     interview.say(says("try_out"))
-    taught = TaughtWords(profiles.load(name))
+    taught, phrases = TaughtWords(profiles.load(name)), every_question(settings.locale)
     for word in words:
         hearing = interview.ask(says("say_yours", word=word), _WAIT_SECS)
-        nearest, confidence = taught.match(hearing.utterance.samples) if hearing else (None, 0.0)
-        if nearest is word and confidence >= WORTH_ASKING:
+        opinion = hearing and taught.match(hearing.utterance.samples, phrases)
+        if opinion and decide(reply_in(opinion, phrases)).reply.meaning is word:
             interview.say(says("recognised", word=word))
         else:
             interview.say(says("not_recognised"))

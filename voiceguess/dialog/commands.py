@@ -96,7 +96,7 @@ def _respond(draft: Draft, intent: Intent | None) -> bool:
 
 
 def leave(draft: Draft) -> None:
-    if draft.habits.examples and Keeping() not in draft.asides:
+    if draft.learning.examples and Keeping() not in draft.asides:
         draft.asides = (Keeping(),)
     else:
         say_goodbye(draft)

@@ -7,7 +7,8 @@ commands, the game under way, or the choices between games.
 import random
 from dataclasses import dataclass, replace
 
-from voiceguess.dialog import choosing, commands, decision, helping
+from voiceguess.decision import Context, Verdict, decide
+from voiceguess.dialog import choosing, commands, helping
 from voiceguess.dialog.events import Event, Heard, Learnt, Left, Prompt, Say
 from voiceguess.dialog.modes import MODES
 from voiceguess.dialog.questions import behind, menu_items, question
@@ -26,7 +27,7 @@ from voiceguess.engine.rules import MAX_DIGITS
 from voiceguess.engine.tally import Record
 from voiceguess.language.intents import Keypress, Meaning
 from voiceguess.language.numerals import TooManyDigits
-from voiceguess.language.replies import Channel, Reply, Verdict
+from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text
 from voiceguess.settings import Settings
 
@@ -121,7 +122,7 @@ def _ask(draft: Draft) -> Transition:
 
 def _receive(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
     """Deal with a reply. Return False if it is best passed over in silence."""
-    reply, verdict = decision.judge(draft, prompt, reply)
+    reply, verdict = decide(_unless_for_a_visitor(draft, reply), _context(draft))
     draft.events.append(Heard(reply, verdict))
     if verdict is Verdict.IGNORE:
         return helping.not_understood(draft, prompt, reply)
@@ -141,6 +142,33 @@ def _receive(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
             draft.close()
         draft.open(Confirming(reply))
     return True
+
+
+def _context(state: State) -> Context:
+    """Return what the game knows that bears on the next reply."""
+    if isinstance(state.aside, Chatting) or state.aside == Paused("holding_on"):
+        is_paused = isinstance(state.aside, Paused)
+        state = replace(state, asides=state.asides[:-1])  # The question behind is still open.
+        return replace(_context(state), is_paused=is_paused)
+    prompt = question(state)
+    context = state.mode.context if state.is_playing and not state.asides else Context()
+    # A "yes" that would end the game or leave it gets no benefit of the doubt.
+    confirms_a_yes = prompt.proposed and prompt.proposed.meaning is Meaning.YES
+    is_final = confirms_a_yes or isinstance(state.aside, Leaving | Keeping)
+    return replace(
+        context,
+        expected=frozenset(() if is_final else (each.reply.meaning for each in prompt.choices)),
+        possible=prompt.possible,
+        hides_numbers=not prompt.grammar.takes_numbers and not state.asides,
+        is_paused=isinstance(state.aside, Paused),
+    )
+
+
+def _unless_for_a_visitor(state: State, reply: Reply) -> Reply:
+    """A player who has asked for a pause and says hello is greeting whoever was at the door."""
+    greets = reply.meaning is Meaning.CHAT and reply.channel is Channel.VOICE
+    asked_for = state.aside in (Paused("paused"), Paused("holding_on"))
+    return replace(reply, intent=None, alternatives=()) if greets and asked_for else reply
 
 
 def _act(draft: Draft, reply: Reply) -> None:
@@ -166,7 +194,7 @@ def _act(draft: Draft, reply: Reply) -> None:
             if not commands.obey(draft, reply) and not isinstance(draft.aside, Paused):
                 draft.lead_with("carry_on")
         case _:
-            draft.habits = draft.habits.after_acting_on(reply)
+            draft.learning = draft.learning.after_acting_on(reply)
             if not commands.obey(draft, reply):
                 _play(draft, reply)
 
@@ -195,11 +223,10 @@ def _settle_doubt(draft: Draft, doubted: Reply, reply: Reply) -> None:
     draft.close()
     # To "Did you say no?", the word "no" may agree or deny; the safe reading is to ask afresh.
     agreed = reply.meaning is Meaning.YES or (same and reply.meaning is not Meaning.NO)
-    habits = draft.habits
-    draft.habits = habits.after_confirming(doubted) if agreed else habits.after_denial(doubted)
     if agreed:
+        draft.learning = draft.learning.after_confirming(doubted)
         draft.noes = int(doubted.meaning is Meaning.NO)
-        _act(draft, replace(doubted, confidence=1.0))
+        _act(draft, replace(doubted, probability=1.0))
     elif reply.meaning in (Meaning.NO, Meaning.UNDO):
         draft.noes = 0
         draft.lead_with("my_mistake")
@@ -221,16 +248,7 @@ def _settle_leaving(draft: Draft, reply: Reply) -> None:
 
 def _settle_keeping(draft: Draft, reply: Reply) -> None:
     if reply.meaning is Meaning.YES:
-        learnt = draft.habits.examples
-        draft.events.append(
-            Learnt(
-                tuple(
-                    (r.meaning, r.acoustics.example)
-                    for r in learnt
-                    if isinstance(r.meaning, Meaning) and r.acoustics.example
-                )
-            )
-        )
+        draft.events.append(Learnt(draft.learning.examples))
         draft.say("kept")
     if reply.meaning in (Meaning.YES, Meaning.NO, Meaning.END):
         commands.say_goodbye(draft)

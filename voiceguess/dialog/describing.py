@@ -54,7 +54,7 @@ def read_back(state: State, reply: Reply) -> Text:
 
 
 def answer_in(reply: Reply, guess: Number, said: Said) -> Answer:
-    return Answer(guess, said, reply.confidence, spoken=reply.channel is Channel.VOICE)
+    return Answer(guess, said, reply.probability, spoken=reply.channel is Channel.VOICE)
 
 
 def as_answered(key: str, answers: Iterable[Answer]) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from voiceguess.decision import Verdict
 from voiceguess.engine.game import Said
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.rules import Ends, Number
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.intents import Meaning
-from voiceguess.language.replies import Example, Reply, Verdict
+from voiceguess.language.replies import Example, Reply
 from voiceguess.language.text import Text
 
 Outcome = Literal["won", "cheated", "ended"]

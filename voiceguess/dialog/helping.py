@@ -6,7 +6,7 @@ from voiceguess.dialog.prompts import guess_again
 from voiceguess.dialog.questions import ADJUSTMENTS, question
 from voiceguess.dialog.state import Chatting, Draft, Menu, Paused, State
 from voiceguess.language.intents import AnyMeaning, Meaning
-from voiceguess.language.replies import Channel, Reply
+from voiceguess.language.replies import Channel, Fact, Reply
 from voiceguess.language.text import Text, listed
 
 _MOST_APOLOGIES = 2  # After so many in a row, it is likelier to be the family than the player.
@@ -18,7 +18,7 @@ _ABOUT_THE_VOICE = {*ADJUSTMENTS, Meaning.TERSE, Meaning.WORDY}
 
 def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
     """Reply to something that meant nothing. Return False if it is better to say nothing."""
-    is_unclear, overheard = reply.meaning is Meaning.UNCLEAR, reply.acoustics.overheard
+    is_unclear, overheard = reply.meaning is Meaning.UNCLEAR, Fact.OVERHEARD in reply.facts
     if is_unclear and not overheard and prompt.guess is not None:
         draft.lead_with("unclear")
         draft.core = guess_again(draft, prompt.guess)

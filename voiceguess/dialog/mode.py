@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, Protocol
 
+from voiceguess.decision import Context
 from voiceguess.dialog.describing import match_figures, win_figures
 from voiceguess.dialog.events import Choice, Outcome, Prompt, Result, Scored
 from voiceguess.dialog.prompts import choice_of
@@ -142,9 +143,10 @@ class Mode(ABC):
         """Play a reply that this kind treats in a way of its own. Return whether it did."""
         return False
 
-    def needs_clear_hearing(self, reply: Reply) -> bool:
-        """Tell whether acting wrongly on this reply would cost much more than usual."""
-        return False
+    @property
+    def context(self) -> Context:
+        """Return what this kind of game knows about the reply to its question."""
+        return Context()
 
     @property
     def can_undo(self) -> bool:

@@ -26,7 +26,7 @@ from voiceguess.dialog.state import (
 from voiceguess.engine.rules import Ends, whole_ends
 from voiceguess.language.grammar import KINDS, Grammar
 from voiceguess.language.intents import Meaning, NewRange
-from voiceguess.language.replies import Channel, Reply
+from voiceguess.language.replies import Channel, Fact, Reply
 from voiceguess.language.text import line
 from voiceguess.settings import SETTINGS, Between, Settings
 
@@ -124,7 +124,8 @@ def _other_games(state: State) -> tuple[Choice, ...]:
 def _aside(state: State) -> Prompt:
     match state.aside:
         case Confirming(reply):
-            asked, typed = behind(state), reply.channel is Channel.KEYBOARD and reply.confidence < 1
+            asked = behind(state)
+            typed = reply.channel is Channel.KEYBOARD and Fact.AMBIGUOUS in reply.facts
             if reply.meaning is Meaning.YES and asked.guess is not None:
                 core = state.line("meant_yes" if typed else "heard_yes", guess=asked.guess)
             else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Literal
 
 from voiceguess.dialog.events import Event, Result, Say
-from voiceguess.dialog.habits import Habits
+from voiceguess.dialog.learning import Learning
 from voiceguess.engine.rules import Number
 from voiceguess.engine.tally import Record
 from voiceguess.language import text
@@ -101,7 +101,7 @@ class State:
     silences: int = 0
     noes: int = 0
     remarks: Remarks = Remarks()
-    habits: Habits = field(default_factory=Habits)
+    learning: Learning = field(default_factory=Learning)
 
     @property
     def aside(self) -> Aside | None:

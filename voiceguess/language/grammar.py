@@ -9,7 +9,7 @@ from voiceguess.language.intents import AnyMeaning, GameName, Pause
 from voiceguess.language.intents import Meaning as M
 from voiceguess.language.jsgf import NOTHING, Alternatives, Node, Phrase, Series, Tags
 from voiceguess.language.record import Language
-from voiceguess.language.replies import DOUBTFUL, Acoustics, Channel, Reply, Verdict
+from voiceguess.language.replies import Channel, Fact, Reply
 from voiceguess.language.words import BREAK, QUERY, words_of
 
 MAX_LINE = 10_000  # characters
@@ -31,7 +31,6 @@ _ON_OFFER: dict[str, set[AnyMeaning]] = {
     "yes_no": {M.YES, M.NO},
     "again": {M.READY, M.HIGHER, M.LOWER},
     "paused": {M.CONTINUE, M.READY},
-    "negation": {M.NO},
 }
 _ALWAYS_ON_OFFER: set[AnyMeaning] = {
     *(M.END, M.UNDO, M.REPEAT, M.HELP, M.STATUS, M.RECAP, M.PAUSE, M.RESTART, M.DONT_KNOW),
@@ -115,9 +114,9 @@ class Grammar:
         if not split(before) or split(after):
             return self.understand(words, Channel.KEYBOARD)
         plain = self.understand(split(before, typed=True), Channel.KEYBOARD)
-        if plain.verdict is Verdict.ACT and not plain.sense.values:
+        if plain.is_understood and not plain.facts and not plain.sense.values:
             return plain
-        return replace(self.understand(words, Channel.KEYBOARD), confidence=DOUBTFUL)
+        return self.understand(words, Channel.KEYBOARD).noting(Fact.AMBIGUOUS)
 
     def understand(self, words: Phrase, channel: Channel = Channel.VOICE) -> Reply:
         """Return what these words mean, whether they were typed or spoken."""
@@ -131,8 +130,7 @@ class Grammar:
                 raise
             reply = Reply(None)
         said = " ".join(word for word in words if word not in (BREAK, QUERY))
-        acoustics = Acoustics(easily_misheard=self.language.rules.has(said, "easily_misheard"))
-        return replace(reply, words=said, channel=channel, acoustics=acoustics)
+        return replace(reply, words=said, channel=channel)
 
     @cached_property
     def _own(self) -> OwnPhrases:
@@ -160,4 +158,4 @@ def grammar(language: Language, topics: tuple[str, ...], own: OwnPhrases = ()) -
 
 
 def every_question(language: Language) -> Grammar:
-    return grammar(language, tuple(topic for topic in _ON_OFFER if topic != "negation"))
+    return grammar(language, tuple(_ON_OFFER))

@@ -31,7 +31,7 @@ from voiceguess.language.intents import (
     sense_of,
 )
 from voiceguess.language.intents import Meaning as M
-from voiceguess.language.replies import DOUBTFUL, Reply
+from voiceguess.language.replies import Fact, Reply
 from voiceguess.language.statements import (
     DIRECTIONS,
     QUALIFIERS,
@@ -70,7 +70,7 @@ def join(clauses: list[Clause], where: frozenset[str], on_offer: Set[AnyMeaning]
         tags |= {"amends"}
     in_doubt = "doubt" in tags or _is_in_doubt(whole.intent.meaning, at_first, where)
     pattern = " + ".join(dict.fromkeys(each.pattern for each in telling))
-    return Reply(qualified(whole.intent, tags), "", DOUBTFUL if in_doubt else 1.0, pattern=pattern)
+    return Reply(qualified(whole.intent, tags), pattern=pattern).noting(Fact.AMBIGUOUS, in_doubt)
 
 
 def _chat(said: list[Statement]) -> Reply:
@@ -79,7 +79,7 @@ def _chat(said: list[Statement]) -> Reply:
     if not about or not (last := about[-1]).topic:
         return Reply(None)
     chat = last.intent if last.meaning is M.CHAT else intents.SmallTalk(last.topic)
-    return Reply(chat, confidence=DOUBTFUL if "doubt" in last.tags else 1.0, pattern=last.pattern)
+    return Reply(chat, pattern=last.pattern).noting(Fact.AMBIGUOUS, "doubt" in last.tags)
 
 
 def _negated(clauses: list[Clause], where: frozenset[str]) -> Iterator[Statement]:

@@ -1,7 +1,6 @@
 """Reading turns words into a reply, which the game acts on, asks about or ignores."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from voiceguess.language.joining import join
 from voiceguess.language.jsgf import Phrase, unaccented
 from voiceguess.language.matching import Matcher
 from voiceguess.language.record import Language
-from voiceguess.language.replies import DOUBTFUL, Reply, Verdict
+from voiceguess.language.replies import Fact, Reply
 from voiceguess.language.statements import UNCLEAR, stated
 from voiceguess.language.words import BREAK
 
@@ -79,11 +78,11 @@ def _mended(words: Phrase, occasion: Occasion) -> Reply | None:
     """Return the nearest correction as a doubtful reply, or an unclear one if two meanings tie."""
     for _, equals in groupby(mending.mends(occasion.language, words), lambda mend: mend[0]):
         replies = [reply for _, line in equals if (reply := _as_said(line, occasion))]
-        meant = {reply.sense: reply for reply in replies if reply.verdict is not Verdict.IGNORE}
+        meant = {reply.sense: reply for reply in replies if reply.is_understood}
         if len(meant) > 1:
             return Reply(UNCLEAR)
         if replies:
-            return replace(next(iter(meant.values()), Reply(None)), confidence=DOUBTFUL)
+            return next(iter(meant.values()), Reply(None)).noting(Fact.AMBIGUOUS)
     return None
 
 

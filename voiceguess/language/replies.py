@@ -1,9 +1,9 @@
-"""A reply pairs an intent with how it arrived and how sure the game is of it."""
+"""A reply pairs an intent with how it arrived. decision.py says what is to be done about one."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from enum import Enum
+from enum import Enum, auto
 
 from voiceguess.language.intents import (
     AnyMeaning,
@@ -15,21 +15,7 @@ from voiceguess.language.intents import (
     sense_of,
 )
 
-# Each mistake costs the player about as much as this many questions.
-_WRONG_ANSWER = 5  # It takes a detour, and a repair at the end of it.
-_ANSWER_IGNORED = 4  # It takes a wait, the doubt whether anything is listening, and a second try.
-
-SURE = 1 - 1 / _WRONG_ANSWER  # From here up, acting is cheaper than asking.
-WORTH_ASKING = 1 / _ANSWER_IGNORED  # From here up, asking is cheaper than ignoring.
-DOUBTFUL = (SURE + WORTH_ASKING) / 2
-
 Example = list[list[float]]  # A taught word is kept as decibels in each mel band, every 10 ms.
-
-
-class Verdict(Enum):
-    ACT = "sure"
-    ASK = "unsure"
-    IGNORE = "nothing"
 
 
 class Channel(Enum):
@@ -39,16 +25,15 @@ class Channel(Enum):
     TOUCH = "touch"
 
 
-@dataclass(frozen=True)
-class Acoustics:
-    """Acoustics record what was noticed about the sound of a spoken reply."""
+class Fact(Enum):
+    """A fact is something that was noticed about a reply, apart from how well its words fit."""
 
-    overheard: bool = False  # It was probably not meant for the game at all.
-    overlaps: bool = False  # It was said over the game's own voice.
-    in_doubt: bool = False  # However well the words were heard, they may not be all that was said.
-    easily_misheard: bool = False  # It is one short word, for which much else is taken.
-    alternatives: tuple[Reply, ...] = field(default=(), repr=False)  # It may be one of these.
-    example: Example | None = field(default=None, repr=False, compare=False)
+    AMBIGUOUS = auto()  # The wording could mean something else, or had to be mended.
+    CUT_OFF = auto()  # The sound runs into a gap in what was heard, so a word may be missing.
+    AFTER_TALK = auto()  # It closely follows a sentence of other talk, and may be the rest of it.
+    OVER_ECHO = auto()  # It was said over the game's own voice.
+    UNTAUGHT = auto()  # It is ordinary speech, from a player who has taught words of their own.
+    OVERHEARD = auto()  # It was not meant for the game, and so gets no "Sorry?".
 
 
 @dataclass(frozen=True)
@@ -57,10 +42,14 @@ class Reply:
 
     intent: Intent | None
     words: str = ""
-    confidence: float = 1.0
+    probability: float = 1.0  # This is the chance that words with this meaning were said.
     channel: Channel = Channel.KEYBOARD
     pattern: str = ""  # These patterns in grammars/ matched.
-    acoustics: Acoustics = Acoustics()
+    facts: frozenset[Fact] = frozenset()
+    alternatives: tuple[Reply, ...] = field(default=(), repr=False)  # These are less likely.
+    example: Example | None = field(
+        default=None, repr=False, compare=False
+    )  # A profile may keep it.
 
     @property
     def meaning(self) -> AnyMeaning | None:
@@ -71,42 +60,31 @@ class Reply:
         return sense_of(self.intent)
 
     @property
-    def verdict(self) -> Verdict:
-        if self.meaning in (None, Meaning.UNCLEAR) or self.confidence < WORTH_ASKING:
-            return Verdict.IGNORE
-        if self.meaning is Meaning.CHAT:  # Answering it costs no more than "Did you say hello?".
-            return Verdict.ACT if self.confidence > DOUBTFUL else Verdict.IGNORE
-        return Verdict.ACT if self.confidence >= SURE else Verdict.ASK
+    def is_understood(self) -> bool:
+        return self.meaning not in (None, Meaning.UNCLEAR)
 
-    def in_doubt(self) -> Reply:
-        """Return the same reply, marked so that it is at most asked about."""
-        acoustics = replace(self.acoustics, in_doubt=True)
-        return replace(self, confidence=min(self.confidence, DOUBTFUL), acoustics=acoustics)
-
-    def heard_with(self, chance: float) -> Reply:
-        """Return the same reply, given the chance that its words were heard rightly."""
-        reply = self.in_doubt() if self.confidence < 1 else self
-        return replace(reply, confidence=min(reply.confidence, chance))
-
-    def overheard(self, is_overheard: bool = True) -> Reply:
-        return replace(self, acoustics=replace(self.acoustics, overheard=is_overheard))
-
-    def overlapping(self, overlaps: bool = True) -> Reply:
-        return replace(self, acoustics=replace(self.acoustics, overlaps=overlaps))
+    def noting(self, fact: Fact, holds: bool = True) -> Reply:
+        """Return the same reply and alternatives, with this fact if it holds and else without."""
+        facts = self.facts | {fact} if holds else self.facts - {fact}
+        others = tuple(each.noting(fact, holds) for each in self.alternatives)
+        return replace(self, facts=facts, alternatives=others)
 
     def amending(self, amends: bool = True) -> Reply:
         return replace(self, intent=self.intent and replace(self.intent, amends=amends))
 
 
+NO_REPLY = Reply(None, probability=0.0, channel=Channel.VOICE)  # A sound held no words.
+
+
 def second_thought(earlier: AnyMeaning | None, reply: Reply) -> Reply | None:
     """Return what a reply comes to if it follows an answer at once and takes that answer back.
 
-    "Higher! No, lower" is an amended answer, and "Higher! No, wait" is an undo.
+    "Higher! No, lower" is an amended answer, and "Higher! No, wait" is an undo. Such a reply comes
+    before its question, when none is due, so it counts only if it is likelier than not.
     """
-    if earlier not in (Meaning.HIGHER, Meaning.LOWER, Meaning.YES) or reply.confidence < DOUBTFUL:
+    if earlier not in (Meaning.HIGHER, Meaning.LOWER, Meaning.YES) or reply.probability < 0.5:
         return None
-    # None of the alternatives would take it back.
-    reply = replace(reply, acoustics=replace(reply.acoustics, alternatives=()))
+    reply = replace(reply, alternatives=())  # None of them would take it back.
     if isinstance(reply.intent, Direction) and reply.meaning is not earlier:
         return reply.amending()
     return replace(reply, intent=Undo()) if reply.intent and reply.intent.retracts else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import dropwhile
 
 import numpy as np
@@ -13,16 +13,13 @@ from voiceguess.devices.samples import RATE, Samples, level
 
 CHUNK = 512  # The voice detector takes no other number of samples.
 CHUNK_SECONDS = CHUNK / RATE
-_FRAME = 160  # This many samples last 10 ms.
-
 
 _BEGINS_CHANCE = 0.4  # This is low, since recognition refuses what is not a voice.
 _GOES_ON_CHANCE = 0.3  # This is lower, so that a soft syllable does not split a word.
 _BEFORE_CHUNKS = 6  # These margins keep the consonants that the detector misses.
 _AFTER_CHUNKS = 3
+_SWELLED_SHARE = 0.4  # A burst has grown loud at this share of its peak level.
 _FAINT_ENERGY_SHARE = 0.04  # A burst this faint beside the strongest is a clink or echo.
-_GAP_LEVEL_SHARE = 0.12  # Two words that run together dip below this share of the peak.
-_SHORTEST_WORD_FRAMES = 18  # A clipped "up" lasts this long.
 # Below this share of the peak, in level and hiss, the room only rings.
 _FADED_SHARE = 0.15
 _EDGE_TIMES = 2.5  # A sound at the stream's edge counts if it is this far above the room.
@@ -52,13 +49,12 @@ def sound_activity(chunk: Chunk) -> float:
 @dataclass(frozen=True)
 class Utterance:
     samples: Samples  # Any long pause has been cut short.
-    began: float  # This is when its strongest burst began, since a weaker one may be echo.
+    began: float  # This is when its strongest burst grew loud, since a weaker one may be echo.
     ended: float
     seconds: float  # This counts only the voice, and not the pauses.
     voice: float  # This is the detector's highest chance.
     complete: bool = True  # This is False if it went on too long to keep.
     has_a_pause: bool = False
-    in_haste: bool = False  # This says that the reply is waiting only for recognition.
     # These are its levels, as shares of its peak, where it runs into the stream's start and end.
     edges: tuple[float, float] = (0.0, 0.0)
 
@@ -66,23 +62,6 @@ class Utterance:
     def has_a_voice(self) -> bool:
         """Return whether this is speech. With a profile, a clink or a hum is an utterance too."""
         return self.voice >= _BEGINS_CHANCE
-
-    def at_last_word(self) -> tuple[Utterance, Utterance] | None:
-        """Return what came before the last word, and that word, if no pause parts them."""
-        frames = self.samples[: len(self.samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
-        levels, shortest = frames.std(axis=1), _SHORTEST_WORD_FRAMES
-        loud = levels > _GAP_LEVEL_SHARE * levels.max()
-        loud_after = np.cumsum(loud[::-1])[::-1]
-        gaps = np.flatnonzero(~loud & (loud_after >= shortest))
-        if not len(gaps) or loud_after[0] - loud_after[gaps[-1]] < shortest // 3:
-            return None
-        nearby = max(0, gaps[-1] - shortest // 2)
-        start = (nearby + int(levels[nearby : gaps[-1] + 1].argmin())) * _FRAME
-        seconds, margin = self.seconds * loud_after[gaps[-1]] / loud_after[0], 3 * CHUNK
-        head = np.pad(self.samples[:start], (0, margin))
-        tail = np.pad(self.samples[start:], (margin, 0))
-        before = replace(self, samples=head, seconds=self.seconds - seconds)
-        return before, replace(self, samples=tail, seconds=seconds)
 
 
 @dataclass
@@ -96,6 +75,13 @@ class Burst:
     @property
     def seconds(self) -> float:
         return self.ended - self.began
+
+    @property
+    def swelled(self) -> float:
+        """Return when it grew loud. Echo or clatter may have set the detector off before that."""
+        levels = [level(chunk.samples) for chunk in self.chunks]
+        loud = (c for c, each in zip(self.chunks, levels) if each >= _SWELLED_SHARE * max(levels))
+        return max(self.began, min(next(loud).end, self.ended) - CHUNK_SECONDS)
 
     @property
     def energy(self) -> float:
@@ -167,14 +153,13 @@ class Gatherer:
         fresh._recent.extend([*(c for burst in self.bursts for c in burst.chunks), *self._recent])
         return fresh
 
-    def utterance(self, which: slice = slice(None)) -> Utterance:
-        bursts = self.bursts[which]
-        faint = _FAINT_ENERGY_SHARE * max(burst.energy for burst in bursts)
-        bursts = list(dropwhile(lambda burst: burst.energy < faint, bursts))
+    def utterance(self) -> Utterance:
+        faint = _FAINT_ENERGY_SHARE * max(burst.energy for burst in self.bursts)
+        bursts = list(dropwhile(lambda burst: burst.energy < faint, self.bursts))
         chunks = [chunk for burst in bursts for chunk in burst.chunks]
         return Utterance(
             samples=np.concatenate([chunk.samples for chunk in chunks]),
-            began=max(bursts, key=lambda burst: burst.energy).began,
+            began=max(bursts, key=lambda burst: burst.energy).swelled,
             ended=self.ended,
             seconds=sum(burst.seconds for burst in bursts),
             voice=max(chunk.voice for chunk in chunks),

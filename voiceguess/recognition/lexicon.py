@@ -9,9 +9,8 @@ from pathlib import Path
 import pocketsphinx
 
 from voiceguess.language.jsgf import unaccented
-from voiceguess.language.record import Language
+from voiceguess.language.record import ENGLISH, Language
 from voiceguess.problems import AudioProblem, UsageProblem
-from voiceguess.recognition.fitted import NATIVE, models_for
 
 Phones = tuple[str, ...]
 BLEND = "/"  # A sound that English lacks is written as a few that are near it, as in UW/IY.
@@ -22,7 +21,7 @@ _VOWEL = re.compile(r"[AEIOU]")
 
 class Lexicon:
     def __init__(self, language: Language, own: Mapping[str, str] | None = None) -> None:
-        self.language, self.models = language, models_for(language)
+        self.language = language
         self._known: dict[str, list[Phones]] = {}
         for word, sound in (line.split(" ", 1) for line in lines_of(language, "sounds.dict")):
             self._known.setdefault(word, []).append(tuple(sound.split()))
@@ -35,19 +34,23 @@ class Lexicon:
         """Return every way to say the word, or none if it is not known."""
         bare = unaccented(word)
         known = self._own.get(bare) or self._known.get(word) or self._known.get(bare)
-        file = self.models.dictionary
-        return known or (_dictionary(file).sounds(word) if file else [])
+        return known or ([] if borrows_phones(self.language) else _dictionary().sounds(word))
 
     def learn(self, words: Iterable[str]) -> None:
         """Keep these words at hand. Raise UsageProblem for one that has no known sound."""
         for word in words:
             # Phrases that were added for the dictionary's language do not stop a game in another.
-            if not (sounds := self.sounds(word) or _dictionary(NATIVE.dictionary).sounds(word)):
+            if not (sounds := self.sounds(word) or _dictionary().sounds(word)):
                 raise UsageProblem(
                     f'The dictionary lacks "{word}", from your phrases. Give its sound in the '
                     f'settings, under [pronunciations], in the manner of warmer = "W AO R M ER".'
                 )
             self._known[word] = sounds
+
+
+def borrows_phones(language: Language) -> bool:
+    """Return whether its words are spelt in English phones, which are all that pocketsphinx has."""
+    return language is not ENGLISH
 
 
 def unblended(sounds: Iterable[Phones]) -> list[Phones]:
@@ -68,9 +71,9 @@ def lines_of(language: Language, file: str) -> list[str]:
 class _Dictionary:
     """This looks words up in pocketsphinx's sorted dictionary, and adds accents that drop the r."""
 
-    def __init__(self, file: str) -> None:
+    def __init__(self) -> None:
         try:
-            self._text = (MODEL / file).read_text(encoding="utf-8")
+            self._text = (MODEL / "cmudict-en-us.dict").read_text(encoding="utf-8")
         except OSError as error:
             raise AudioProblem(
                 f"Pocketsphinx is incomplete ({error}). Reinstall voiceguess."

@@ -4,19 +4,23 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+from voiceguess.decision import Decision, Verdict, decide
 from voiceguess.devices.samples import Samples
 from voiceguess.engine.rules import Ends
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.intents import Meaning
-from voiceguess.language.replies import Channel, Reply, Verdict, second_thought
+from voiceguess.language.replies import NO_REPLY, Fact, second_thought
 from voiceguess.listening.endpointing import Onset, find_turns
 from voiceguess.listening.other_talk import OtherTalk
 from voiceguess.listening.utterance import Utterance
-from voiceguess.recognition.interpreting import CHAT_SECS, PHRASE_SECS, STUMBLING_SECS, Hearing
+from voiceguess.recognition.interpreting import CHAT_SECS, OVERHEARD, Hearing
 from voiceguess.recognition.pauses import Pace, ReplyPolicy
 from voiceguess.recognition.recogniser import Recogniser
 
 _SECOND_THOUGHT_SECS = 1.5  # By then the game has named its next guess.
+# A voice that goes on for longer was other talk, if it meant nothing or was not clear.
+_LONGEST_SECS = {Verdict.IGNORE: 1.1, Verdict.ASK: 1.8, Verdict.ACT: math.inf}
+_NOTHING = Decision(NO_REPLY, Verdict.IGNORE)
 
 
 class Listener:
@@ -52,38 +56,32 @@ class Listener:
                 yield event
                 self._recogniser.prepare(self._grammar(event.at))
                 continue
-            hearing = event.outcome
-            # A word that closely follows a sentence of other talk may be the rest of it.
-            in_doubt = other_talk.may_resume_at(event.began)
-            yield replace(hearing, reply=hearing.reply.in_doubt()) if in_doubt else hearing
+            hearing, is_after_talk = event.outcome, other_talk.may_resume_at(event.began)
+            if other_talk.accounts_for(hearing.utterance.seconds):
+                hearing = replace(hearing, reply=OVERHEARD)
+            yield replace(hearing, reply=hearing.reply.noting(Fact.AFTER_TALK, is_after_talk))
             pace.note(hearing)
-            if self._was_talk(hearing):
+            verdict = decide(hearing.reply).verdict
+            if hearing.utterance.seconds > _LONGEST_SECS[verdict] * self._patience:
                 other_talk.expect_more_until(event.ended + CHAT_SECS)
-            if hearing.reply.verdict is not Verdict.IGNORE:
+            if verdict is not Verdict.IGNORE:
                 other_talk.forget()
 
-    def first_reply(self, blocks: Iterable[Samples], pace: Pace | None = None) -> Reply:
-        """Return a recording's first sure reply, or else the first that is worth asking about.
+    def first_decision(self, blocks: Iterable[Samples], pace: Pace | None = None) -> Decision:
+        """Decide on a recording's first reply to act on, or else the first to ask about.
 
         A second thought that follows at once takes its place, as it does in a game.
         """
-        found, ended = Reply(None, channel=Channel.VOICE), 0.0
+        found, ended = _NOTHING, 0.0
         for event in self.listen(blocks, pace=pace):
             if isinstance(event, Onset):
                 continue
-            reply = event.reply
+            decision = decide(event.reply)
             if found.verdict is Verdict.ACT:
                 soon = event.utterance.began < ended + _SECOND_THOUGHT_SECS
-                if not soon or not (amended := second_thought(found.meaning, reply)):
+                if not soon or not (amended := second_thought(found.reply.meaning, decision.reply)):
                     return found
-                undone = amended.meaning is Meaning.UNDO
-                return Reply(None, channel=Channel.VOICE) if undone else amended
-            if reply.verdict is Verdict.ACT or found.verdict is Verdict.IGNORE:
-                found, ended = reply, event.utterance.ended
+                return _NOTHING if amended.meaning is Meaning.UNDO else decide(amended)
+            if decision.verdict is Verdict.ACT or found.verdict is Verdict.IGNORE:
+                found, ended = decision, event.utterance.ended
         return found
-
-    def _was_talk(self, hearing: Hearing) -> bool:
-        """Return whether it was a few words that meant nothing, or many that were unclear."""
-        longest = {Verdict.IGNORE: PHRASE_SECS, Verdict.ASK: STUMBLING_SECS}
-        longest_secs = longest.get(hearing.reply.verdict, math.inf) * self._patience
-        return hearing.utterance.seconds > longest_secs

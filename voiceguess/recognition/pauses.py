@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from voiceguess.decision import Verdict, decide
 from voiceguess.engine.game import CLEARLY_HEARD
 from voiceguess.engine.rules import Ends
 from voiceguess.language import numerals
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.intents import Meaning
-from voiceguess.language.replies import Reply, Verdict
+from voiceguess.language.replies import Reply
 from voiceguess.listening.endpointing import (
     LONGEST_PAUSE_SECS,
     SHORTEST_PAUSE_SECS,
@@ -17,7 +18,7 @@ from voiceguess.listening.endpointing import (
     Pending,
 )
 from voiceguess.listening.utterance import Activity, Gatherer
-from voiceguess.recognition.interpreting import FRAGMENT_SECS, Hearing, Interpreter
+from voiceguess.recognition.interpreting import Hearing, Interpreter
 
 # These are for a brisk player. The first two run from where the sound itself fades.
 _BRISK_SHORT_SECS = 0.12
@@ -28,6 +29,7 @@ _BRISK_WARY_REPLIES = 4  # A player who has run on is given longer for this many
 _BRISK_WORD_SECS = 0.45
 _BRISK_LETTER_SECS = 0.085
 _MIDDLING_PAUSE_SECS = 0.28  # A sentence, or a less clear answer, may yet be corrected.
+_FRAGMENT_SECS = 0.12  # Anything shorter is no word, so more may follow.
 _SHORT_WORDS = 3  # A reply of more words is a sentence, and may have another clause.
 _WORTH_WAITING_CHANCE = 0.1  # It is low, since half of a number may be heard with much doubt.
 
@@ -44,8 +46,8 @@ class Pace:
         self._last_ended = -math.inf
 
     def note(self, hearing: Hearing) -> None:
-        reply, utterance = hearing.reply, hearing.utterance
-        if reply.verdict is Verdict.IGNORE and not (reply.intent and reply.intent.retracts):
+        reply, utterance = decide(hearing.reply).reply, hearing.utterance
+        if not reply.is_understood:
             return
         if utterance.began < self._last_ended + _BRISK_RUNS_ON_SECS:
             self.wary_replies = _BRISK_WARY_REPLIES
@@ -73,42 +75,42 @@ class ReplyPolicy:
         return self.interpreter.activity
 
     def at_fade(self, turn: Gatherer) -> Pending[Hearing] | None:
-        """End a brisk player's turn early, if the words are both clear and complete."""
+        """End a brisk player's turn early, if the words are complete and can be acted on."""
         hearing = self.interpreter.glance(turn) if self.pace.is_brisk else None
         if not hearing:
             return None
         reply, grammar = hearing.reply, self.interpreter.grammar_at(hearing.utterance.began)
-        is_final = reply.confidence >= CLEARLY_HEARD and _is_complete(hearing, grammar)
-        if not is_final or reply.meaning is Meaning.YES:  # "Yes, but higher" must not end a game.
+        # "Yes, but higher" must not end a game.
+        if not _is_complete(hearing, grammar) or reply.meaning is Meaning.YES:
             return Pending(hearing, math.inf)
-        return Pending(hearing, _BRISK_SHORT_SECS if _is_short(reply) else _BRISK_SENTENCE_SECS)
+        return Pending(hearing, _BRISK_SHORT_SECS if _is_plain(reply) else _BRISK_SENTENCE_SECS)
 
     def at_pause(self, turn: Gatherer) -> Pending[Hearing]:
         hearing = self.interpreter.interpret(turn)
         reply, began = hearing.reply, hearing.utterance.began
         grammar, possible = self.interpreter.grammar_at(began), self.possible(began)
-        readings = (each for each in (reply, *reply.acoustics.alternatives[:1]) if each.meaning)
+        readings = (each for each in (reply, *reply.alternatives[:1]) if each.meaning)
         if any(_may_grow(each, grammar, possible) for each in readings):
             return Pending(hearing, LONGEST_PAUSE_SECS)
         if not _is_complete(hearing, grammar):
             return Pending(hearing, USUAL_PAUSE_SECS)
-        if reply.confidence >= CLEARLY_HEARD and _is_short(reply) and not self.pace.wary_replies:
+        if _is_plain(reply) and not self.pace.wary_replies:
             return Pending(hearing, SHORTEST_PAUSE_SECS)
         return Pending(hearing, _MIDDLING_PAUSE_SECS)
 
 
 def _is_complete(hearing: Hearing, grammar: Grammar) -> bool:
-    reply, is_a_word = hearing.reply, hearing.utterance.seconds >= FRAGMENT_SECS
-    return is_a_word and reply.verdict is Verdict.ACT and not grammar.could_go_on(reply)
+    reply, is_a_word = hearing.reply, hearing.utterance.seconds >= _FRAGMENT_SECS
+    return is_a_word and decide(reply).verdict is Verdict.ACT and not grammar.could_go_on(reply)
 
 
-def _is_short(reply: Reply) -> bool:
-    return len(reply.words.split()) <= _SHORT_WORDS
+def _is_plain(reply: Reply) -> bool:
+    return reply.probability >= CLEARLY_HEARD and len(reply.words.split()) <= _SHORT_WORDS
 
 
 def _may_grow(reply: Reply, grammar: Grammar, possible: Ends | None) -> bool:
     """Return whether the words end in a number that more words could make into a possible one."""
-    if reply.confidence < _WORTH_WAITING_CHANCE:
+    if reply.probability < _WORTH_WAITING_CHANCE:
         return False
     longer = numerals.continuations(grammar.language, tuple(reply.words.split()))
     if not possible or reply.meaning is Meaning.RANGE:

@@ -1,29 +1,30 @@
-"""A recogniser turns an utterance into words, with the chance that they are right."""
+"""A recogniser turns an utterance into hypotheses with scores, and decides nothing."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.jsgf import Phrase
-from voiceguess.language.replies import DOUBTFUL, Example
 from voiceguess.listening.utterance import Utterance
 
 if TYPE_CHECKING:
     from voiceguess.recognition.interpreting import Interpreter
 
 
-@dataclass(frozen=True)
-class ScoredWords:
-    words: Phrase = ()
-    confidence: float = 0.0  # This is the chance that the words mean what the player meant.
-    alternatives: tuple[ScoredWords, ...] = ()  # These come next, each with another meaning.
-    in_doubt: bool = False  # However well they fit, the sound may be no voice, or hold more words.
-    example: Example | None = None  # This is the sound of a taught word, as a profile keeps it.
+class Hypothesis(NamedTuple):
+    """A hypothesis is one thing that may have been said."""
 
-    def doubted(self) -> ScoredWords:
-        return replace(self, confidence=min(self.confidence, DOUBTFUL), in_doubt=True)
+    words: Phrase
+    scores: Mapping[str, float]
+
+
+class Opinion(NamedTuple):
+    """An opinion holds the likeliest hypotheses for an utterance, each with another meaning."""
+
+    source: str  # This says who scored them: basic, best, taught basic or taught best.
+    hypotheses: Sequence[Hypothesis]
 
 
 class Recogniser(Protocol):
@@ -34,4 +35,5 @@ class Recogniser(Protocol):
     def prepare(self, grammar: Grammar) -> None:
         """Do ahead of time whatever would slow down the first reply under this grammar."""
 
-    def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords: ...
+    def recognise(self, utterance: Utterance, grammar: Grammar) -> Iterator[Opinion]:
+        """Yield the quickest opinion first. A later one is worked out only if it is wanted."""

@@ -16,7 +16,7 @@ from voiceguess.settings import Settings
 if TYPE_CHECKING:  # The typed game loads no audio library.
     from voiceguess.listening.utterance import Utterance
     from voiceguess.recognition.interpreting import Interpreter
-    from voiceguess.recognition.recogniser import Recogniser, ScoredWords
+    from voiceguess.recognition.recogniser import Opinion, Recogniser
     from voiceguess.runtime.speech_input import SpeechInput
     from voiceguess.speaking.speech import Speech
 
@@ -86,9 +86,16 @@ class _Shared:
         with self._borrowed() as recogniser:
             recogniser.prepare(grammar)
 
-    def recognise(self, utterance: Utterance, grammar: Grammar) -> ScoredWords:
+    def recognise(self, utterance: Utterance, grammar: Grammar) -> Iterator[Opinion]:
+        """Borrow the recogniser for each opinion alone, since the next may never be asked for."""
         with self._borrowed() as recogniser:
-            return recogniser.recognise(utterance, grammar)
+            opinions = recogniser.recognise(utterance, grammar)
+        while True:
+            with self._borrowed():
+                opinion = next(opinions, None)
+            if opinion is None:
+                return
+            yield opinion
 
     @contextlib.contextmanager
     def _borrowed(self) -> Iterator[Recogniser]:

@@ -43,6 +43,7 @@ def _speech_recogniser(
     settings: Settings, lexicon: Callable[[], Lexicon], report: Callable[[str], None]
 ) -> SpeechRecogniser:
     from voiceguess.recognition.speech import SpeechRecogniser
+    from voiceguess.recognition.sphinx.scoring import SphinxScorer
 
     whisper = None if settings.hearing == "basic" else _whisper(settings, lexicon(), report)
     if not whisper and settings.locale.needs_whisper and not settings.profile:
@@ -51,7 +52,7 @@ def _speech_recogniser(
             "for best, or play by typing, by touch or with `voiceguess teach`."
         )
     try:
-        recogniser = SpeechRecogniser(lexicon(), whisper)
+        recogniser = SpeechRecogniser(SphinxScorer(lexicon()), whisper)
         for kind in ("ready", "answer"):
             recogniser.prepare(grammar(settings.locale, KINDS[kind], settings.phrases))
     except (OSError, RuntimeError, ValueError) as error:

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, zip_longest
 from typing import Protocol
 
+from voiceguess.decision import Verdict
 from voiceguess.dialog import conversation
 from voiceguess.dialog.conversation import Gone, Input
 from voiceguess.dialog.events import (
@@ -26,7 +27,7 @@ from voiceguess.engine.match import MatchOver
 from voiceguess.engine.rules import Ends
 from voiceguess.engine.tally import Record
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.replies import Channel, Verdict
+from voiceguess.language.replies import Channel
 from voiceguess.language.text import Text
 from voiceguess.problems import AudioProblem, Problem
 from voiceguess.runtime.inbox import Aimed, Halt, Inbox, KeyboardClosed, News, Notice, Woke

@@ -4,10 +4,11 @@ import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
+from voiceguess.decision import Verdict, decide
 from voiceguess.dialog.conversation import Typed
 from voiceguess.dialog.events import Event, Prompt
 from voiceguess.language.intents import AnyMeaning, Meaning
-from voiceguess.language.replies import Channel, Reply, Verdict, second_thought
+from voiceguess.language.replies import Channel, Fact, Reply, second_thought
 from voiceguess.turns import signals
 from voiceguess.turns.floor import Floor, Move, after
 from voiceguess.turns.signals import (
@@ -155,25 +156,27 @@ class Talking:
         window = -_HEAD_START_SECS, _PUSH_TO_TALK_SECS * self._patience
         if self._floor is not Floor.OPEN or not window[0] <= began - self._since <= window[1]:
             return []
-        return [*self._move(Move.VOICE_ENDED, now), Deliver(reply.overheard(False))]
+        return [*self._move(Move.VOICE_ENDED, now), Deliver(reply.noting(Fact.OVERHEARD, False))]
 
     def _placed(self, reply: Reply, began: float, now: float) -> Reply:
         """Return the reply, without its intent if it was not meant for the open question."""
         early = began < self._question.counts_from
-        if reply.acoustics.overheard:
+        overheard, (likeliest, verdict) = Fact.OVERHEARD in reply.facts, decide(reply)
+        if overheard:
             self._chatter_until = now + _CHATTER_SECS
-        if early and (amended := second_thought(self._last_meaning, reply)):
+        if early and (amended := second_thought(self._last_meaning, likeliest)):
             self._last_meaning = amended.meaning
             return amended
-        if reply.verdict is Verdict.ASK and not self._question.heard:
-            reply = replace(reply, intent=None)  # It is too little to break off the greeting for.
-        if reply.verdict is Verdict.IGNORE:
+        nothing = replace(likeliest, intent=None)
+        # A doubtful reply is too little to break off the greeting for.
+        if verdict is Verdict.IGNORE or (verdict is Verdict.ASK and not self._question.heard):
+            is_unclear = likeliest.meaning is Meaning.UNCLEAR
             amid_talk = self._floor is Floor.SPEAKING or now < self._chatter_until
-            for_us = reply.meaning is Meaning.UNCLEAR and not reply.acoustics.overheard
-            return reply.overheard(early or (amid_talk and not for_us))
+            for_others = early or (amid_talk and (overheard or not is_unclear))
+            return (likeliest if is_unclear else nothing).noting(Fact.OVERHEARD, for_others)
         fresh_command = reply.meaning in _ANY_TIME and reply.meaning != self._last_meaning
-        if early and not (fresh_command and reply.verdict is Verdict.ACT):
+        if early and not (fresh_command and verdict is Verdict.ACT):
             # It began before its question, so it answers the one before: "higher! higher!"
-            return replace(reply, intent=None).overheard()
+            return nothing.noting(Fact.OVERHEARD)
         self._last_meaning = reply.meaning
-        return reply.overlapping(began < self._question.waiting_since)
+        return reply.noting(Fact.OVER_ECHO, began < self._question.waiting_since)

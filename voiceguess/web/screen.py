@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Hashable, Mapping
 from dataclasses import asdict, dataclass, field
 
+from voiceguess.decision import Verdict
 from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Left, Prompt, Say, Scored
 from voiceguess.dialog.modes import MODES
 from voiceguess.dialog.pictures import picture
@@ -13,7 +14,7 @@ from voiceguess.engine.rules import Number
 from voiceguess.engine.tally import Record
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import Language
-from voiceguess.language.replies import Channel, Verdict
+from voiceguess.language.replies import Channel, Fact
 from voiceguess.language.text import line
 from voiceguess.runtime.inbox import Aimed
 from voiceguess.runtime.session import Screen
@@ -77,7 +78,7 @@ class PageScreen(Screen):
 
     def show(self, event: Event) -> None:
         self._also.show(event)
-        if isinstance(event, Heard) and not event.reply.acoustics.overheard:
+        if isinstance(event, Heard) and Fact.OVERHEARD not in event.reply.facts:
             words = event.reply.words[:_MOST_WORDS_SHOWN]
             text = line(self._language, f"heard.{event.verdict.value}", words=words).shown
             self._outbox.put("heard", {"text": text, "puzzled": event.verdict is Verdict.IGNORE})

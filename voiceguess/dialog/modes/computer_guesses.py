@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import ClassVar
 
+from voiceguess.decision import Context
 from voiceguess.dialog import number_line
 from voiceguess.dialog.describing import (
     answer_in,
@@ -45,7 +46,7 @@ from voiceguess.language.text import Text, Value
 from voiceguess.settings import Settings
 
 _QUESTIONS_IN_FULL = 2  # So many questions of a newcomer's first game name the answers.
-_FEW_NUMBERS = 8  # With more than this left, a "yes" is a surprise.
+_ENDLESS = 100  # With no end to the range, a guess is as likely to be right as one of so many.
 
 
 class ComputerGuesses(Mode):
@@ -121,12 +122,12 @@ class ComputerGuesses(Mode):
         draft.say("picked", low=self.ends[0], high=self.ends[1])
         return draft.mode.take_between_games(draft, reply)
 
-    def needs_clear_hearing(self, reply: Reply) -> bool:
-        """A false "yes" ends the game, and no one is to be called a cheat on a doubtful word."""
+    @property
+    def context(self) -> Context:
         left = self.game.whole_numbers_left
-        if reply.meaning is Meaning.YES and (left is None or left > _FEW_NUMBERS):
-            return True
-        return isinstance(moves.next_move(self.game), Recheck) and reply.meaning is not Meaning.CHAT
+        chance = 1 / max(_ENDLESS if left is None else left, 1)
+        is_a_recheck = isinstance(moves.next_move(self.game), Recheck)
+        return Context(None if self.guess is None else chance, is_a_recheck=is_a_recheck)
 
     def take(self, draft: Draft, reply: Reply) -> None:
         intent = reply.intent

@@ -18,6 +18,7 @@ _STREAMS, _DENSITIES, _WIDTH = 3, 128, 13
 STREAM_WEIGHTS = np.array([0.6, 1.1, 0.9], np.float32)
 _INSIDE, _FIRST, _LAST, _ALONE = range(4)  # These are a phone's places in its word.
 _FAINTEST = -30.0
+_BLOCK_FRAMES = 64  # All of a long utterance at once would take tens of megabytes more.
 
 
 class AcousticModel:
@@ -44,6 +45,12 @@ class AcousticModel:
 
     def scores(self, features: Array) -> Array:
         """Return the log likelihood of every state in each frame, less that of the best state."""
+        fits = np.empty((len(features), len(self.phone_of_state)), np.float32)
+        for at in range(0, len(features), _BLOCK_FRAMES):
+            fits[at : at + _BLOCK_FRAMES] = self._scores(features[at : at + _BLOCK_FRAMES]).T
+        return fits
+
+    def _scores(self, features: Array) -> Array:
         x = features.reshape(-1, _STREAMS, _WIDTH).transpose(1, 2, 0)
         x = np.concatenate([x * x, x, np.ones_like(x[:, :1])], axis=1)
         total = np.zeros((len(self.phone_of_state), len(features)), np.float32)
@@ -55,7 +62,7 @@ class AcousticModel:
             for phone, (start, stop) in enumerate(zip(self._edges, self._edges[1:])):
                 np.matmul(self.mixtures[stream, start:stop], fits[phone], out=mixed[start:stop])
             total += weight * np.log(mixed, out=mixed)
-        return np.ascontiguousarray((total - total.max(axis=0)).T)
+        return np.asarray(total - total.max(axis=0))
 
     def models(self, words: Sequence[Phones]) -> Iterator[tuple[tuple[int, ...], bool]]:
         """Yield the models for each phone between its neighbours, and whether it ends a word.

@@ -4,24 +4,27 @@ Every reply must also beat a garbage model, which is any run of the language's c
 """
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from voiceguess.devices.samples import Array, Samples
 from voiceguess.language.grammar import Grammar
-from voiceguess.language.intents import Meaning, Sense
+from voiceguess.language.intents import Sense
 from voiceguess.language.jsgf import Phrase
 from voiceguess.language.record import Language
 from voiceguess.language.replies import Reply
 from voiceguess.language.statements import UNCLEAR
 from voiceguess.recognition import spectrum
-from voiceguess.recognition.fitted import Network
 from voiceguess.recognition.lexicon import Lexicon, Phones, lines_of
+from voiceguess.recognition.network import Network
 from voiceguess.recognition.sphinx.acoustic_model import AcousticModel
 from voiceguess.recognition.sphinx.decoder import Decoder
 from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
+
+ADAPTER = Path(__file__).with_name("adapter.npz")
 
 SCALE = 0.15  # Frames are far from independent, so their summed log likelihoods overstate.
 _LOUD_SHARE = 0.1  # A frame with this share of the peak's power is loud.
@@ -33,11 +36,11 @@ _NUDGE = 0.01  # This cost is too small to change the path.
 _RARITY_SHARE = 0.5
 # Each word of a sentence pays this, as it has many ways to fit by chance.
 _WORD_NATS = 1.5
-_UNUSUAL_NATS = 3.0  # Without this, "more" would too often be heard for "lower".
 _STAMMER_NATS = 4.0  # A stammer is rarer than the plain word.
 _CHAIN_NATS = 6.0  # Each further common word pays this, or a run would explain any noise.
 _RARE_NATS = 11.0  # This is the rarity of a word that common_words.txt lacks.
-_MOST_PATHS = 30  # Only this many are given a meaning, since the rest are too far behind.
+# Finding what a path means is slow, so only the best are read, until they give so many senses.
+_MOST_PATHS, _MOST_SENSES = 16, 3
 _MOST_ACCENTS = 8  # A phrase is tried in at most this many pronunciations.
 _CONFUSABLE = (("digit", "teen", "tens"), ("comparative", "way", "side"), ("size",), ("pivot",))
 
@@ -49,8 +52,7 @@ class Reading:
     reply: Reply
     score: float
     sounds: tuple[Phones, ...]  # These are the phones of each word.
-    familiarity: int  # It gets one point for being a short reply, and one for usual words.
-    rarity: float  # This is its rarity in everyday talk, which whisper expects and a game is not.
+    rarity: float  # This is the rarity in everyday talk of its rarest word.
 
     @property
     def words(self) -> Phrase:
@@ -63,14 +65,22 @@ class Reading:
 
 @dataclass
 class SphinxScores:
-    language: Language
+    grammar: Grammar
     readings: dict[Sense, Reading]  # This has the best reading for each sense.
     proposed: Sense  # This is what the decoder proposed.
     garbage: float  # This is the score of "some other word or words".
     silence: float  # This is the score of no words at all.
-    clarity: float  # The speech is this many decibels above the noise.
     fits: Array
     is_loud: Array  # This says of each frame whether it is as loud as a vowel.
+    acoustics: AcousticModel
+
+    def left_over(self, readings: Sequence[Reading]) -> list[float]:
+        """Return the seconds of loud sound that each reading has to take for silence."""
+        if not readings:
+            return []
+        trellis = Trellis(self.acoustics, [reading.sounds for reading in readings])
+        free, nudged = (trellis.scores(self.fits, None, c * self.is_loud) for c in (0, _NUDGE))
+        return [float(lost) / _NUDGE / 100 for lost in free - nudged]
 
 
 @dataclass(frozen=True)
@@ -81,9 +91,9 @@ class _Candidate:
 
 
 class SphinxScorer:
-    def __init__(self, lexicon: Lexicon, adapter: Network) -> None:
+    def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.adapter, self._words_in = adapter, lexicon.language.rules.words_in
+        self._adapter, self._words_in = Network.load(ADAPTER), lexicon.language.rules.words_in
         self.acoustics = AcousticModel()
         self._decoder = Decoder(lexicon)
         self._common_words = common_words(lexicon.language)
@@ -112,28 +122,27 @@ class SphinxScorer:
 
         bands = spectrum.bands(levelled)
         features = spectrum.features(spectrum.cepstra(bands))
-        fits = self.acoustics.scores(features + self.adapter(spectrum.in_context(features)))
+        fits = self.acoustics.scores(features + self._adapter(spectrum.in_context(features)))
         chained = self._garbage_trellis.scores(fits, garbage_costs + _CHAIN_NATS / SCALE)
         vowels = bands[:, :_VOWEL_BANDS].sum(axis=1)
-        loudness = np.quantile(bands.sum(axis=1), 0.9) / spectrum.noise_in(bands).sum()
         found = SphinxScores(
-            grammar.language,
+            grammar,
             readings={},
             proposed=grammar.understand(proposal).sense,
             garbage=float(np.logaddexp.reduce(SCALE * (chained - garbage_costs))),
             silence=SCALE * float(fits[:, self.acoustics.silent_states].max(axis=1).sum()),
-            clarity=float(10 * np.log10(loudness)),
             fits=fits,
             is_loud=vowels > _LOUD_SHARE * np.quantile(vowels, 0.95),
+            acoustics=self.acoustics,
         )
-        self._add(found, grammar, paths, trellis)
+        self._add(found, paths, trellis)
         if proposal and proposal not in grammar.short_replies:
-            self.consider(found, grammar, _neighbours(proposal, grammar))
+            self.consider(found, _neighbours(proposal, grammar))
         return found
 
-    def consider(self, found: SphinxScores, grammar: Grammar, phrases: Iterable[Phrase]) -> None:
+    def consider(self, found: SphinxScores, phrases: Iterable[Phrase]) -> None:
         """Score further phrases. Sentences and numbers are too many to have ready."""
-        free, listed, paths = self._words_in("numeral"), set(grammar.short_replies), []
+        free, listed, paths = self._words_in("numeral"), set(found.grammar.short_replies), []
         for phrase in phrases:
             ways = [self.lexicon.sounds(word) for word in phrase]
             paid_for = 0 if phrase in listed else sum(word not in free for word in phrase)
@@ -142,30 +151,25 @@ class SphinxScorer:
                 accents = {tuple(sounds[pick] for sounds in ways) for pick in (0, -1)}
                 paths += [_Candidate(phrase, sounds, cost) for sounds in sorted(accents)]
         if paths:
-            self._add(found, grammar, paths, self._trellis(paths))
+            self._add(found, paths, self._trellis(paths))
 
-    def left_over(self, found: SphinxScores, reading: Reading) -> float:
-        """Return the seconds of loud sound that this reading has to take for silence."""
-        trellis = Trellis(self.acoustics, [reading.sounds])
-        free, nudged = (trellis.scores(found.fits, None, c * found.is_loud) for c in (0, _NUDGE))
-        return float(free[0] - nudged[0]) / _NUDGE / 100
-
-    def _add(
-        self, found: SphinxScores, grammar: Grammar, paths: list[_Candidate], trellis: Trellis
-    ) -> None:
-        costs = [p.cost + _UNUSUAL_NATS * (not grammar.is_usual(p.words)) for p in paths]
+    def _add(self, found: SphinxScores, paths: list[_Candidate], trellis: Trellis) -> None:
+        costs = [path.cost for path in paths]
         scores, sizes = SCALE * trellis.scores(found.fits) - costs, set(self._words_in("size"))
+        senses: set[Sense] = set()
         for index in np.argsort(-scores)[:_MOST_PATHS]:
+            if len(senses) == _MOST_SENSES:
+                break
             path, score = paths[index], float(scores[index])
-            reply = grammar.understand(path.words)
+            reply = found.grammar.understand(path.words)
             if not reply.meaning and not sizes.isdisjoint(path.words):
                 # "So high" is no reply, but "too high" is the less sure for being near it.
                 reply = replace(reply, intent=UNCLEAR)
             known = found.readings.get(reply.sense)
+            senses |= {reply.sense} if reply.meaning else set()
             if reply.meaning and (not known or score > known.score):
-                familiarity = (path.words in grammar.short_replies) + grammar.is_usual(path.words)
                 rarity = max(self._rarities.get(word, _RARE_NATS) for word in path.words)
-                reading = Reading(reply, score, path.sounds, familiarity, rarity)
+                reading = Reading(reply, score, path.sounds, rarity)
                 found.readings[reply.sense] = reading
 
     def _trellis(self, paths: list[_Candidate]) -> Trellis:
@@ -205,10 +209,4 @@ def _neighbours(proposal: Phrase, grammar: Grammar) -> list[Phrase]:
         phrases += [proposal[:-2] + end for end in grammar.short_replies if end[0] in families[-1]]
     # "Three eight" is not listened for, and would fit almost any word of two syllables.
     digits = set(words_in("digit"))
-    sayable = (each for each in dict.fromkeys(phrases) if len(each) != 2 or set(each) - digits)
-    return [each for each in sayable if not _has_a_stray_number(grammar.understand(each))]
-
-
-def _has_a_stray_number(reply: Reply) -> bool:
-    """Return whether this is like "lower eight", which is near "below eight" but is never said."""
-    return reply.meaning is Meaning.UNCLEAR and "bare_number" in reply.pattern
+    return [each for each in dict.fromkeys(phrases) if len(each) != 2 or set(each) - digits]

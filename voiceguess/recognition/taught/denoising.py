@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from voiceguess.devices.samples import Array
-from voiceguess.recognition.fitted import Network
+from voiceguess.recognition.network import Network
 
-FILE = Path(__file__).with_name("denoiser.npz")
+WEIGHTS = Path(__file__).with_name("denoiser.npz")
 
 # The network sees these frames around each, because a clink dies away and a voice goes on.
 _LAGS = (-10, -6, -3, -2, -1, 0, 1, 2, 3, 6, 10)
@@ -32,5 +32,4 @@ def evidence(bands: Array) -> Array:
 
 @cache
 def _network() -> Network:
-    with np.load(FILE) as arrays:
-        return Network(**{name: part.astype(np.float32) for name, part in arrays.items()})
+    return Network.load(WEIGHTS)

@@ -18,21 +18,27 @@ _MARGIN_FRAMES, _LEAST_FRAMES = 30, 140
 _PEAK_LOG = 0.35  # This is the log of the peak power in what whisper is usually given.
 _LOWEST_HZ, _BELOW_LOGS = 160, 2  # No band is lower, so the sound is taken to fall away there.
 _LENGTH = 10  # Rows of this length make distances about as large as those between spectra.
-_EVEN_ODDS = 8.5  # This is subtracted so that even odds come out as zero.
+_TYPICAL_IMPOSTOR = 0.87  # This is a typical player's `Templates.impostor_score`.
+_MOST_LEEWAY = 3.0  # However unlike a player's words are, a sound must still be like one of them.
 
 
 class EncoderView:
+    name = "encoder"
+
     def __init__(self, words: list[list[Array]], whisper: Whisper) -> None:
         self._whisper = whisper
         heard = [[self._encode(take) for take in takes] for takes in words]
         # This is what the player's voice has in common, whatever the word.
         self._mean = np.vstack(sum(heard, [])).mean(axis=0)
         self.templates = Templates([[self._shape(take) for take in takes] for takes in heard])
+        # A take may vary more if this player's words stand far apart.
+        impostor = self.templates.impostor_score() or _TYPICAL_IMPOSTOR
+        self.leeway = min(NATS * (impostor - _TYPICAL_IMPOSTOR), _MOST_LEEWAY)
 
     def odds_against(self, bands: Array) -> Array:
-        """Return the log odds against each word, for a typical player."""
+        """Return the log odds against each word."""
         distances = self.templates.distances(self._shape(self._encode(bands)))
-        return np.asarray(NATS * self.templates.ratios(distances).sum(axis=1) - _EVEN_ODDS)
+        return np.asarray(NATS * self.templates.ratios(distances).sum(axis=1) - self.leeway)
 
     def _encode(self, bands: Array) -> Array:
         ours, theirs = spectrum.band_edges()[1:-1], transformer.band_edges()[1:-1]

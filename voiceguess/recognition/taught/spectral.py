@@ -33,6 +33,8 @@ _IN_QUIET, _IN_NOISE = Scale(0.7, (10, 10, 10, 0), 2.3), Scale(0.2, (4, 12, 10, 
 
 
 class SpectralView:
+    name = "spectra"
+
     def __init__(self, words: list[list[Array]]) -> None:
         """Each take is the power in every band of every frame."""
         self._takes = words
@@ -55,7 +57,7 @@ class SpectralView:
         return bool(_loudness(bands, weights) < _QUIET_TIMES * (noise @ weights))
 
     def odds_against(self, bands: Array) -> Array:
-        """Return the log odds against each word, for a typical player."""
+        """Return the log odds against each word."""
         noise, is_noisy = spectrum.noise_in(bands), self.is_noisy(bands)
         weights = self._band_weights(noise)
         usual = np.median([_loudness(take, weights) for take in sum(self._takes, [])])

@@ -13,14 +13,14 @@ from voiceguess.language.grammar import Grammar
 from voiceguess.language.intents import Sense
 from voiceguess.language.jsgf import Phrase
 from voiceguess.language.mending import is_unknown
-from voiceguess.language.record import Language
-from voiceguess.language.replies import Reply, Verdict
+from voiceguess.language.replies import Reply
 from voiceguess.listening.utterance import Utterance
-from voiceguess.recognition.fitted import models_for
 from voiceguess.recognition.lexicon import Lexicon, Phones
 from voiceguess.recognition.whisper import spelling
 from voiceguess.recognition.whisper.tokens import END, Tokens, Vocabulary, prompt
-from voiceguess.recognition.whisper.transformer import Decoding, Tuning, Whisper, times
+from voiceguess.recognition.whisper.transformer import Decoding, Whisper, times
+
+TUNING = Path(__file__).with_name("tuning.npz")
 
 _WINDOW_SECS = 1.4  # A longer least window is slower, and no more accurate once tuned.
 _MARGIN_SECS = 0.3  # Without this silence on each side, the first sound is missed.
@@ -30,10 +30,10 @@ _HEAD_START_NATS = 5.0
 _BEAM_NATS = 6.0  # A path may fall this far behind the best finished one.
 _MOST_PATHS = 8  # Each path costs time, and the ninth never wins.
 _FAVOUR_NATS = 4.0  # A word of the game's is followed this far behind whisper's choice.
-_UNUSUAL_NATS = 2.0  # A player is less likely to use words that the game does not teach.
 _ONE_CLAUSE_SECS = 0.75  # In no more voice than this, a full stop ends the text.
 _MOST_TOKENS = 16  # No sentence of the game has more, and no short reply has half as many.
-_MOST_TEXTS = 24  # Only this many are given a meaning, since the rest are too unlikely.
+_MOST_TEXTS = 12  # Only this many are given a meaning, since the rest are too unlikely.
+_CONTENDERS = 2  # This many of their senses become hypotheses.
 COMMON_TOKENS = 6000  # Only these, our own, and capitalised first words are scored.
 _Tree = dict[Tokens, set[int]]  # This has the tokens that may follow each beginning, less marks.
 
@@ -43,8 +43,10 @@ class WhisperScores:
     chances: dict[Sense, float]  # These are logarithms.
     replies: dict[Sense, Reply]
     other: float  # This is the log chance of the best text that is no reply.
-    other_sound: Phones
-    other_text: str
+
+    @property
+    def likeliest(self) -> list[Sense]:
+        return sorted(self.chances, key=lambda sense: -self.chances[sense])[:_CONTENDERS]
 
     def for_and_against(self, sense: Sense) -> tuple[float, float]:
         """Return the log chance of this sense, and of the likeliest other one."""
@@ -60,9 +62,9 @@ class _Hypothesis:
 
 
 class WhisperScorer:
-    def __init__(self, folder: Path, lexicon: Lexicon, tuning: Tuning | None = None) -> None:
-        tuning = tuning or _shipped_tuning(lexicon.language)
-        self.whisper = Whisper(folder / "model.safetensors", tuning)
+    def __init__(self, folder: Path, lexicon: Lexicon) -> None:
+        with np.load(TUNING) as corrections:
+            self.whisper = Whisper(folder / "model.safetensors", corrections)
         self._vocabulary = vocabulary = Vocabulary(folder / "vocab.json")
         self._lexicon, self._language = lexicon, lexicon.language
         self._prompt = prompt(lexicon.language.whisper_token)
@@ -71,9 +73,10 @@ class WhisperScorer:
         self._alike = {sound: word for word, sound in reversed(sayable.items())}
         self._stops = [*map(vocabulary.mark, (".", "!", "?", "..."))]
         self._marks = {*self._stops, vocabulary.mark(",")}
-        self._ours = sorted({*self._marks, *vocabulary.in_either_case(sayable)})
-        usual = {*range(COMMON_TOKENS), END, *self._ours, *vocabulary.digits()}
-        usual |= vocabulary.in_either_case(lexicon.models.extra_whisper_words(lexicon.listed))
+        ours = {*self._marks, *vocabulary.in_either_case(sayable)}
+        self._ours = np.array(sorted(ours))
+        usual = {*range(COMMON_TOKENS), END, *ours, *vocabulary.digits()}
+        usual |= vocabulary.in_either_case(lexicon.listed)
         self._usual = usual
         self._scored = np.array([*sorted(usual), *sorted({*vocabulary.capitalised()} - usual)])
         self._embeddings = self.whisper.copy_embeddings(self._scored)
@@ -96,22 +99,20 @@ class WhisperScorer:
 
         chances: dict[Sense, float] = {}
         replies: dict[Sense, Reply] = {}
-        other, other_words = _UNHEARD_NATS, tuple[str, ...]()
+        other = _UNHEARD_NATS
         for tokens, chance in sorted(paths, key=lambda path: -path[1])[:_MOST_TEXTS]:
             if chance <= _UNHEARD_NATS:
                 break
             readings = spelling.as_spoken(self._language, self._vocabulary.decode(tokens))
             meant = [grammar.understand(self._as_ours(words, by_sound)) for words in readings]
-            reply = min(meant, key=lambda each: each.verdict is Verdict.IGNORE)
+            reply = min(meant, key=lambda each: not each.is_understood)
             if reply.meaning:
-                chance -= _UNUSUAL_NATS * (not grammar.is_usual(tuple(reply.words.split())))
                 so_far = chances.get(reply.sense, -np.inf)
                 chances[reply.sense] = float(np.logaddexp(so_far, chance))
                 replies.setdefault(reply.sense, reply)
-            elif chance > other:
-                other, other_words = chance, readings[0]
-        other_text = " ".join(other_words)
-        return WhisperScores(chances, replies, other, self._sound(other_words), other_text)
+            else:
+                other = max(other, chance)
+        return WhisperScores(chances, replies, other)
 
     def _as_ours(self, words: Phrase, by_sound: dict[Phones, Phrase]) -> Phrase:
         """Return the game's spelling of words that whisper spelt by ear, as in "no weight"."""
@@ -162,8 +163,8 @@ class WhisperScorer:
 
     def _likely(self, following: Array, begun: bool, best: float) -> set[int]:
         """Return whisper's own choice of the next token, and its choice among the game's words."""
-        free = [following.argmax()] if begun else np.argpartition(following, -3)[-3:]
-        ours = np.take(self._ours, np.argpartition(following[self._ours], -2)[-2:])
+        free = [following.argmax()] if begun else _top(3, self._scored, following)
+        ours = _top(2, self._ours, following)
         least = max(following.max() - _FAVOUR_NATS, best - _FAVOUR_NATS)
         unprompted = {int(t) for t in free if following[t] > best - 1}
         return unprompted | {int(t) for t in ours if following[t] > least}
@@ -192,13 +193,12 @@ class WhisperScorer:
         return sum(((self._lexicon.sounds(word) or [("?",)])[0] for word in words), ())
 
 
+def _top(count: int, tokens: Array, chances: Array) -> Array:
+    return np.asarray(tokens[np.argpartition(chances[tokens], -count)[-count:]])
+
+
 def framed(samples: Samples) -> Samples:
     """Return an utterance as whisper is given it: at one loudness, with silence around it."""
     margin, window = (round(secs * RATE) for secs in (_MARGIN_SECS, _WINDOW_SECS))
     samples = samples * np.float32(0.5 / max(float(abs(samples).max()), 1e-9))
     return np.pad(samples, (margin, max(margin, window - margin - len(samples))))
-
-
-def _shipped_tuning(language: Language) -> Tuning:
-    with np.load(models_for(language).whisper_tuning) as arrays:
-        return dict(arrays)

@@ -12,7 +12,7 @@ from voiceguess.language.words import spellings, words_of
 
 def as_written(language: Language, phrase: Phrase) -> Iterator[str]:
     """Yield the ways that whisper might write a phrase: in either case, and with digits."""
-    forms = {phrase, tuple(_with_digits(language, phrase))}
+    forms = {phrase, tuple(with_digits(language, phrase))}
     if len(phrase) > 1 and language.rules.has(phrase[0], "before"):
         forms.add(phrase[1:])  # Whisper leaves out an "um".
     for text in map(" ".join, forms):
@@ -34,7 +34,7 @@ def _in_words(language: Language, word: str) -> str:
     return " ".join(notation.spoken(language, int(n)) for n in (word if word[0] == "0" else [word]))
 
 
-def _with_digits(language: Language, phrase: Phrase) -> Iterator[str]:
+def with_digits(language: Language, phrase: Phrase) -> Iterator[str]:
     for _, run in itertools.groupby(phrase, lambda word: language.rules.has(word, "numeral")):
         number = numerals.read(language, words := tuple(run))
         yield from words if number is None else [notation.plain(number)]

@@ -27,7 +27,7 @@ def prompt(language_token: int) -> Tokens:
 class Vocabulary:
     def __init__(self, file: Path) -> None:
         self._ids: dict[str, int] = json.loads(file.read_bytes())
-        self._pieces = {token: piece for piece, token in self._ids.items()}
+        self._pieces = sorted(self._ids, key=self._ids.__getitem__)
 
     def encode(self, text: str) -> Tokens:
         """Return the tokens of the text, as it would follow a space."""
