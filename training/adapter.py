@@ -1,61 +1,55 @@
-"""This module fits the network that corrects features before the acoustic model sees them.
+"""This step fits the network that corrects features before the acoustic model sees them.
 
 The model learned from broadcast speech. The adapter is one correction, the same for every frame
-of every word, trained so that what was said outscores the common words that come nearest.
+in every language, trained so that what was said outscores the common words that come nearest.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+import soxr
 
-from training.augmentation import Augment
-from training.examples import InLanguage
-from voiceguess.devices.samples import Array, Samples
+from training import pronounce
+from training.augmentation import Augmenter
+from training.examples import Example, draws
+from voiceguess.devices.samples import RATE, Array, Samples
+from voiceguess.language.record import Language
 from voiceguess.recognition import spectrum
-from voiceguess.recognition.fitted import Network
-from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.sphinx.acoustic_model import STREAM_WEIGHTS, AcousticModel
 from voiceguess.recognition.sphinx.scoring import common_words
 from voiceguess.recognition.sphinx.trellis import IMPOSSIBLE, Trellis
+from voiceguess.recognition.whisper.spelling import as_spoken
 
-STEPS = 10_000
-_HIDDEN, _COMPETITORS = 256, 12
+_STEPS, _HIDDEN, _COMPETITORS = 12_000, 256, 12
 _RATE, _DECAY, _SHARPNESS = 3e-4, 0.5, 0.1
+_MOST_WORDS = 2  # A sentence has no near competitor among the common words, so it teaches nothing.
+_SPEEDS = 0.88, 1, 1.3  # When it is played faster, a voice is a child's.
 
 
-def fit(
-    examples: Sequence[InLanguage],
-    augment: Augment,
-    lexicons: Sequence[Lexicon],
-    steps: int = STEPS,
-) -> Network:
+def fit(examples: Sequence[Example], augmenter: Augmenter) -> dict[str, Array]:
     rng, acoustics = np.random.default_rng(0), AcousticModel()
-    counts = Counter(said for said, _ in examples)
-    searches = {}
-    for lexicon in lexicons:
-        paths = {(sound,): word for word, sound, _ in common_words(lexicon.language)}
-        for said in (said for language, said in counts if language is lexicon.language):
-            ways = [lexicon.sounds(word) for word in said.split()]
-            paths |= {tuple(sounds[pick] for sounds in ways): said for pick in (0, -1)}
-        searches[lexicon.language] = Trellis(acoustics, list(paths)), np.array([*paths.values()])
-    # Rare words are drawn more often, so that the correction cannot serve only the common ones.
-    draw = np.array([counts[said] ** -0.5 for said, _ in examples])
-    some = [spectrum.in_context(_features(samples)) for _, samples in examples[::5]]
+    short = [each for each in examples if 0 < len(each.said.split()) <= _MOST_WORDS]
+    searches = {
+        language: _search(acoustics, language, [e.said for e in short if e.language is language])
+        for language in dict.fromkeys(each.language for each in short)
+    }
+    examples = [each for each in short if _spoken(each) in searches[each.language][1]]
+    some = [spectrum.in_context(_features(each.samples)) for each in examples[::5]]
     inward = np.vstack(some).std(axis=0)
     spread, size = inward[:39], len(inward) + 1
 
     weights = [np.zeros((size, 39)), rng.normal(0, size**-0.5, (size, _HIDDEN))]
     weights.append(np.zeros((_HIDDEN, 39)))
     mean, first, second = ([np.zeros_like(w) for w in weights] for _ in range(3))
-    for step, pick in enumerate(rng.choice(len(examples), steps, p=draw / draw.sum()), 1):
-        (language, said), samples = examples[pick]
-        trellis, names = searches[language]
-        features = _features(augment(samples, rng))
+    for step, pick in enumerate(rng.choice(len(examples), _STEPS, p=draws(examples)), 1):
+        example = examples[pick]
+        trellis, names = searches[example.language]
+        samples = soxr.resample(example.samples, rng.triangular(*_SPEEDS) * RATE, RATE)
+        features = _features(augmenter.utterance(samples, rng, far_share=0.3))
         rows = np.hstack([spectrum.in_context(features) / inward, np.ones((len(features), 1))])
         hidden = np.maximum(rows @ weights[1], 0)
         corrected = (features + (rows @ weights[0] + hidden @ weights[2]) * spread).astype("f4")
-        slope = _slope(acoustics, trellis, corrected, names == said) * spread
+        slope = _slope(acoustics, trellis, corrected, names == _spoken(example)) * spread
         slopes = [rows.T @ slope, rows.T @ (slope @ weights[2].T * (hidden > 0)), hidden.T @ slope]
         for index, slope in enumerate(slopes):  # This is Adam, with a running mean of the weights.
             first[index] += 0.1 * (slope - first[index])
@@ -64,9 +58,28 @@ def fit(
             weights[index] += _RATE * (push - _DECAY * weights[index] * (index != 1))
             mean[index] += (weights[index] - mean[index]) * 4 / (step + 3)
     scale = np.append(1 / inward, 1)[:, None]
-    return Network(
-        *(w.astype("f4") for w in (mean[0] * scale * spread, mean[1] * scale, mean[2] * spread))
-    )
+    return {
+        "direct": mean[0] * scale * spread,
+        "hidden": mean[1] * scale,
+        "output": mean[2] * spread,
+    }
+
+
+def _search(
+    acoustics: AcousticModel, language: Language, texts: list[str]
+) -> tuple[Trellis, Array]:
+    """Return a trellis of these texts and the language's common words, and each path's name."""
+    phrases = list(dict.fromkeys(as_spoken(language, text)[0] for text in texts))
+    lexicon = pronounce.lexicon_for(language, {word for phrase in phrases for word in phrase})
+    paths = {(sound,): word for word, sound, _ in common_words(language)}
+    for phrase in phrases:
+        if all(ways := [lexicon.sounds(word) for word in phrase]):
+            paths |= {tuple(sounds[pick] for sounds in ways): " ".join(phrase) for pick in (0, -1)}
+    return Trellis(acoustics, list(paths)), np.array([*paths.values()])
+
+
+def _spoken(example: Example) -> str:
+    return " ".join(as_spoken(example.language, example.said)[0])
 
 
 def _features(samples: Samples) -> Array:

@@ -1,24 +1,18 @@
-"""Fit voiceguess/recognition/taught/denoiser.npz, which takes clatter out of a taught word.
+"""This step fits the network that takes clatter out of a taught word.
 
-    python -m training.denoiser CLIPS FILE
-
-It learns from mixtures whose two parts are known. The speakers of bench/taught.py are left out.
-It needs the packages of training/requirements.txt.
+It learns from mixtures whose two parts are known.
 """
 
-import sys
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 import soxr
 import torch
 
-from bench import clips, conditions
-from training import examples
+from bench import conditions
 from training.augmentation import Augmenter
+from training.examples import Example
 from voiceguess.devices.samples import RATE, Array, Samples
-from voiceguess.language.record import ENGLISH
 from voiceguess.recognition import spectrum
 from voiceguess.recognition.taught import denoising
 
@@ -41,8 +35,8 @@ def mixtures(words: Sequence[Samples], augmenter: Augmenter) -> Iterator[tuple[A
     for _ in range(_MIXTURES):
         word = words[rng.integers(len(words))] if rng.random() < 0.9 else held_sound(rng)
         word = conditions.coloured(soxr.resample(word, rng.uniform(0.75, 1.2) * RATE, RATE), rng)
-        if rng.random() < 0.3:  # The word comes down a telephone.
-            word = soxr.resample(soxr.resample(word, RATE, RATE / 2), RATE / 2, RATE)
+        if rng.random() < 0.3:
+            word = conditions.telephone(word, rng)
         word = np.pad(word / np.abs(word).max() / 50, rng.integers(RATE // 4, size=2))
         noise = soxr.resample(augmenter.noise(rng, 3.5), rng.uniform(0.85, 1.15) * RATE, RATE)
         if rng.random() < 0.2:  # Without these, a clink would pass for a whistle.
@@ -57,13 +51,11 @@ def mixtures(words: Sequence[Samples], augmenter: Augmenter) -> Iterator[tuple[A
         yield denoising.evidence(bands)[::2].astype("f4"), shares[::2].astype("f4")
 
 
-def main(folder: Path, file: Path) -> None:
+def fit(examples: Sequence[Example], augmenter: Augmenter) -> dict[str, Array]:
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    every = clips.read(folder)
-    others = [clip for clip in every if clip.language is ENGLISH and not clip.needs_a_profile]
-    words = [samples for _, samples in examples.for_the_adapter(others)]
-    made = mixtures(words, Augmenter(every, folder))
+    words = [e.samples for e in examples if e.kind != "robot" and len(e.said.split()) == 1]
+    made = mixtures(words, augmenter)
     rows, shares = (torch.from_numpy(np.vstack(column)) for column in zip(*made))
 
     size, bands = rows.shape[1], shares.shape[1]
@@ -82,8 +74,4 @@ def main(folder: Path, file: Path) -> None:
         "hidden": torch.vstack([hidden.weight.T, hidden.bias]),
         "output": output.weight.T,
     }
-    np.savez_compressed(file, **{k: v.detach().half().numpy() for k, v in parts.items()})
-
-
-if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    return {name: part.detach().numpy() for name, part in parts.items()}

@@ -1,66 +1,101 @@
-"""This module cuts labelled clips into what the adapter and whisper's tuning learn from."""
+"""This step cuts the clips into the examples that the recognisers' corrections learn from."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import cycle
 
 import numpy as np
 import pocketsphinx
+import soxr
 
 from bench.clips import Clip
-from training import pronounce
 from training.augmentation import Augmenter
-from training.cases import is_sentence, utterances
-from voiceguess.devices.samples import RATE, Samples
-from voiceguess.language.record import Language
+from training.corpus import Corpus
+from voiceguess.devices.samples import RATE, Array, Samples
+from voiceguess.language.record import CODES, ENGLISH, Language, named
 from voiceguess.language.words import words_of
-from voiceguess.recognition.lexicon import Lexicon, unblended
-from voiceguess.recognition.whisper.spelling import as_spoken
+from voiceguess.listening import endpointing
+from voiceguess.listening.utterance import Activity, Utterance, voice_activity
 
-# An example is what was said, which is nothing for a noise, and the sound of it.
-InLanguage = tuple[tuple[Language, str], Samples]
-
+# Each kind of example has this share of the draws, in English and in the other languages. The
+# recorded sentences are cut into words, or a real microphone would mean one of thirty words.
+_SHARES = {
+    "recorded": (20, 5),
+    "recorded sentence": (7, 0),
+    "kokoro": (29, 15),
+    "robot": (11, 10),
+    "noise": (2, 1),
+}
+_RECORDED_SPEEDS = 0.88, 1, 1.12  # There are few recordings, so each is played at these speeds.
 _SHORTEST_WORD_SECS, _MARGIN_SECS = 0.25, 0.03  # These are for a word cut from a sentence.
-_SCRAPS = 400  # This many examples are of noise alone.
-_WHOLE_STAMPS = 0.1
+_SCRAPS = 300  # This many examples are of noise alone.
 
 
-def for_the_adapter(clips: Sequence[Clip]) -> list[InLanguage]:
-    short = _whole(clip for clip in clips if not is_sentence(clip))
-    return [((each, " ".join(as_spoken(each, said)[0])), sound) for (each, said), sound in short]
+@dataclass(frozen=True)
+class Example:
+    code: str
+    said: str  # This is nothing for a noise.
+    samples: Samples
+    kind: str
+
+    @property
+    def language(self) -> Language:
+        return named(self.code)
 
 
-def for_whisper(clips: Sequence[Clip], augmenter: Augmenter) -> list[InLanguage]:
-    rng, stamps = np.random.default_rng(0), [c for c in clips if c.set.endswith("-stamps")]
-    words = [word for clip in clips if clip.set == "chat" for word in _words(clip, _aligner())]
-    for language in dict.fromkeys(clip.language for clip in stamps):
-        aligner = _aligner(pronounce.lexicon_for(language, stamps))
-        words += [word for c in stamps if c.language is language for word in _words(c, aligner)]
-    # Nearly every stamp begins with an article, which whisper would learn to expect.
-    clips = [clip for clip in clips if clip not in stamps or rng.random() < _WHOLE_STAMPS]
-    scraps = (
-        augmenter.noise(rng, secs, kitchen_share=0.5) for secs in rng.uniform(1 / 3, 1, _SCRAPS)
+def cut(corpus: Corpus) -> list[Example]:
+    rng, augmenter = np.random.default_rng(0), Augmenter(corpus)
+    aligner, examples = pocketsphinx.Decoder(lm=None, loglevel="FATAL"), []
+    for clip in corpus.for_recognisers:
+        kind, found = _kind(clip), utterances(clip.samples())
+        for speed in (_RECORDED_SPEEDS if kind == "recorded" else (1,)) if len(found) == 1 else ():
+            samples = soxr.resample(found[0].samples, speed * RATE, RATE)
+            examples.append(Example(clip.language.code, clip.said, samples, kind))
+        if kind == "recorded sentence":
+            examples += [Example(ENGLISH.code, *word, kind) for word in _words(clip, aligner)]
+    for code, seconds in zip(cycle(CODES), rng.uniform(1 / 3, 1, _SCRAPS)):
+        scrap = augmenter.noise(rng, seconds, kitchen_share=0.5)
+        examples.append(Example(code, "", scrap, "noise"))
+    return examples
+
+
+def draws(examples: Sequence[Example]) -> Array:
+    """Return each example's chance of being drawn.
+
+    Within a kind, rare texts are favoured, or a correction would serve only the common ones. So are
+    short sounds, which cost less.
+    """
+    groups = [(each.kind, each.language is not ENGLISH) for each in examples]
+    counts = Counter((group, each.said) for group, each in zip(groups, examples))
+    weights = np.array(
+        [counts[g, e.said] ** -0.5 / len(e.samples) for g, e in zip(groups, examples)]
     )
-    languages = cycle(dict.fromkeys(clip.language for clip in clips))
-    return [*_whole(clips), *words, *(((next(languages), ""), scrap) for scrap in scraps)]
+    for kind, is_other in set(groups):
+        members = np.array([group == (kind, is_other) for group in groups])
+        weights[members] *= _SHARES[kind][is_other] / weights[members].sum()
+    return weights / weights.sum()
 
 
-def _whole(clips: Iterable[Clip]) -> list[InLanguage]:
-    usable = (clip for clip in clips if not clip.is_mixed and clip.set != "noise")
-    cut = (((clip.language, clip.said), utterances(clip.samples())) for clip in usable)
-    return [(said, found[0].samples) for said, found in cut if len(found) == 1]
+def utterances(samples: Samples, activity: Activity = voice_activity) -> list[Utterance]:
+    """Return the utterances as the game would cut them out, the strongest first."""
+    found = endpointing.utterances([samples], activity)
+    return sorted(found, key=lambda each: -float(each.samples @ each.samples))
 
 
-@cache
-def _aligner(lexicon: Lexicon | None = None) -> pocketsphinx.Decoder:
-    aligner = pocketsphinx.Decoder(lm=None, loglevel="FATAL", **({"dict": None} if lexicon else {}))
-    for word in lexicon.listed if lexicon else ():
-        aligner.add_word(word, " ".join(unblended(lexicon.sounds(word))[0]), False)
-    return aligner
+def is_a_robot(clip: Clip) -> bool:
+    return clip.speaker.startswith(("flite-", "espeak-"))
 
 
-def _words(clip: Clip, aligner: pocketsphinx.Decoder) -> Iterator[InLanguage]:
-    """Yield a sentence's words. Without them, a real microphone would mean one of thirty words."""
+def _kind(clip: Clip) -> str:
+    if is_a_robot(clip):
+        return "robot"
+    if clip.speaker[2:3] == "_":  # Kokoro's voices have names such as af_bella.
+        return "kokoro"
+    return "recorded sentence" if clip.set == "chat" else "recorded"
+
+
+def _words(clip: Clip, aligner: pocketsphinx.Decoder) -> Iterator[tuple[str, Samples]]:
     words, samples = words_of(clip.language, clip.said), clip.samples()
     if not all(map(aligner.lookup_word, words)):
         return
@@ -75,5 +110,4 @@ def _words(clip: Clip, aligner: pocketsphinx.Decoder) -> Iterator[InLanguage]:
                 max(0, round((start - _MARGIN_SECS) * RATE)) : round((stop + _MARGIN_SECS) * RATE)
             ]
             edge = np.minimum(np.arange(len(sound)) / (_MARGIN_SECS * RATE), 1, dtype=np.float32)
-            faded = sound * edge * edge[::-1]
-            yield (clip.language, word), np.pad(faded, (RATE // 6, RATE // 10))
+            yield word, np.pad(sound * edge * edge[::-1], (RATE // 6, RATE // 10))

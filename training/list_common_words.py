@@ -6,8 +6,8 @@ uv run python training/list_common_words.py
 import math
 
 import pocketsphinx
-
 from voiceguess.recognition.fitted import NATIVE
+
 from voiceguess.recognition.lexicon import MODEL
 
 COMMONEST = 2000

@@ -10,17 +10,15 @@ import math
 import re
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 import tomli
 import wordfreq
 
-from bench.clips import Clip
 from voiceguess.language.clauses import known_words
 from voiceguess.language.record import Language, named
-from voiceguess.recognition.lexicon import Lexicon
-from voiceguess.recognition.whisper.spelling import as_spoken
+from voiceguess.recognition.lexicon import Lexicon, borrows_phones
 
 COMMONEST = 3000  # This many words get a sound, so that most of a player's own phrases have one.
 COMMON_WORDS, MOST_PHONES = 1500, 6  # A longer word is matched well enough by a run of short ones.
@@ -54,15 +52,13 @@ def sounds(language: Language, words: list[str]) -> dict[str, list[str]]:
     return found
 
 
-def lexicon_for(language: Language, some: Sequence[Clip]) -> Lexicon:
-    """Return a lexicon with every word of those clips that are in this language."""
+def lexicon_for(language: Language, words: Iterable[str]) -> Lexicon:
+    """Return a lexicon that has espeak's sound for any of these words that the language lacks."""
     usual = Lexicon(language)
-    texts = (clip.said for clip in some if clip.language is language)
-    lacking = {w for text in texts for w in as_spoken(language, text)[0] if not usual.sounds(w)}
-    found = {word: ways[0] for word, ways in sounds(language, sorted(lacking)).items() if ways}
-    lexicon = Lexicon(language, found)
-    lexicon.listed += tuple(found)
-    return lexicon
+    if not borrows_phones(language):
+        return usual
+    found = sounds(language, sorted({word for word in words if not usual.sounds(word)}))
+    return Lexicon(language, {word: ways[0] for word, ways in found.items() if ways})
 
 
 def main(language: Language) -> None:

@@ -1,128 +1,147 @@
-"""Speak training/sentences/en.txt, and single words, in twenty synthetic voices, as labelled clips.
+"""This step speaks training/sentences/, numbers and single words, as labelled clips."""
 
-    npm pack kokoro-js@1.2.1 && tar xf kokoro-js-1.2.1.tgz
-    python -m training.synthesise package/voices FOLDER
-
-The model is Kokoro-82M, and its voices come from its makers' npm package. Piper, from
-training/requirements.txt, gives only the espeak phonemes and the ONNX Runtime.
-"""
-
-import json
 import random
 import re
-import sys
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import soundfile
-import soxr
+import wordfreq
 
-from voiceguess.devices.samples import Samples
+from bench.clips import COLUMNS
+from training import voices
+from voiceguess.devices.samples import RATE
 from voiceguess.language import notation
-from voiceguess.language.record import ENGLISH
-from voiceguess.models import Model
-from voiceguess.speaking.natural_process import libraries
+from voiceguess.language.grammar import KINDS, grammar
+from voiceguess.language.intents import Meaning
+from voiceguess.language.record import CODES, ENGLISH, Language, named
 
-NETWORK = Model(
-    "onnx-community/Kokoro-82M-v1.0-ONNX",
-    "1939ad2a8e416c0acfeecc08a694d14ef25f2231",
-    megabytes=326,
-    sha256={"model.onnx": "8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb"},
-    meanwhile="its shipped parameters",
-    subfolder="onnx",
-)
-TOKENS = replace(
-    NETWORK,
-    sha256={"tokenizer.json": "77a02c8e164413299b4b4c403b14f8e0e1c1b727db4d46a09d6327b861060a34"},
-    subfolder="",
-)
-# These also speak the other synthetic clips, so that cross-validation keeps each on one side.
-SPEAKERS = (
+_SENTENCES = Path(__file__).with_name("sentences")
+_BATCH = 80  # An interrupted run loses at most this many takes on each core.
+
+# These voices speak the folder's own synthetic clips too.
+_ENGLISH_VOICES = (
     "af_alloy af_bella af_jessica af_nicole af_river af_sky am_echo am_fenrir am_michael am_puck "
     "bf_alice bf_isabella bm_daniel bm_george ef_dora em_santa hf_beta hm_psi im_nicola pm_alex"
 ).split()
-SENTENCES = Path(__file__).with_name("sentences")
-TAKES = 4  # Talk, and lines that hold numbers, get half as many takes again.
-COMMON_WORDS = 700  # Each is said once, so whatever judges it in cross-validation has not met it.
-RHYMES = (
-    "fire tire wire liar buyer prior hair hiya flower tower slower mower grower lawyer lover "
-    "lore law floor guess mess bless chess yet yeast jess light night white ride rice hello "
-    "snow note nose toe town done gown dawn cup app pup off top shop stock step hell held "
-    "bigot digger taller collect connect send friend and heady steady redder onto until"
+# Three of these are Spanish and one is French, so most speak with a foreign accent.
+_OTHER_VOICES = (
+    "ef_dora em_alex em_santa ff_siwis if_sara im_nicola pf_dora pm_alex pm_santa hf_alpha hf_beta "
+    "hm_omega hm_psi bm_george am_michael"
 ).split()
-_SETS = {"talk": ("more-talk", "answer"), "word": ("more-words", "answer")}
-_DIGITS = "oh one two three four five six seven eight nine".split()
+_NATIVE_VOICES = {"es": ["ef_dora", "em_alex", "em_santa"] * 2, "fr": ["ff_siwis"] * 5}
+_FLITES = [f"flite-{name}" for name in "slt slt awb rms kal16".split()]
+_ESPEAKS = [f"espeak-{name}" for name in "m1 m2 m4 m5 m6 f1 f3 f4 f5 klatt klatt2 klatt3".split()]
+_ACCENTS = {"en": ("en-us",), "es": ("es", "es-419"), "fr": ("fr", "fr", "fr-ch"), "de": ("de",)}
+
+# Kokoro and then the robots say this many takes of each group of texts.
+_ENGLISH_TAKES = {
+    "lines": (200, 460),
+    "answers": (170, 200),
+    "numbers": (60, 120),
+    "rhymes": (80, 280),
+    "words": (30, 700),
+}
+_OTHER_TAKES = {"lines": (60, 170), "answers": (70, 130), "numbers": (70, 150), "words": (20, 220)}
+_DECISIVE = (Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.NO, Meaning.READY)
+
+Text = tuple[str, str]  # This is a kind of question, or "talk" or "word", and what is said.
 
 
-def lines(rng: random.Random) -> Iterator[tuple[str, str]]:
-    """Yield each take's kind of question, and its text."""
-    spoken = partial(notation.spoken, ENGLISH)
+@dataclass(frozen=True)
+class Take:
+    file: str
+    code: str
+    kind: str
+    text: str
+    sounded: str  # This is the text as the voice is given it.
+    speaker: str
+    accent: str
+    speed: float
 
-    def number(blank: re.Match[str]) -> str:
-        first, rest = _DIGITS[rng.randint(1, 9)], [rng.choice(_DIGITS), rng.choice(_DIGITS)]
-        return {
-            "{n}": spoken(rng.randint(2, rng.choice([100, 100, 999]))),
-            "{digits}": " ".join([first, *rest]),
-            "{shorthand}": f"{first} {spoken(rng.randint(10, 99))}",
-        }[blank[0]]
 
-    for line in (SENTENCES / "en.txt").read_text().splitlines():
+def batches(folder: Path) -> list[list[Take]]:
+    """Write the folder's table, and return its takes in batches for `speak`."""
+    every = [take for code in CODES for take in _takes(named(code))]
+    rows = [COLUMNS]
+    for take in every:
+        name, asking = (take.kind, "answer") if take.kind not in KINDS else ("replies", take.kind)
+        rows.append(
+            [take.file, f"{take.code}-made-{name}", take.speaker, take.text, asking, "", ""]
+        )
+    (folder / "clips.tsv").write_text("".join("\t".join(row) + "\n" for row in rows), "utf-8")
+    return [every[at : at + _BATCH] for at in range(0, len(every), _BATCH)]
+
+
+def speak(folder: Path, batch: list[Take]) -> None:
+    """Write a batch's clips. Kokoro is seeded anew for each batch, so a run can resume at any."""
+    if (folder / batch[-1].file).exists():
+        return
+    kokoro = None
+    for take in batch:
+        is_robot = take.speaker in (*_FLITES, *_ESPEAKS)
+        say = voices.robot if is_robot else (kokoro := kokoro or voices.kokoro(folder))
+        samples = say(take.sounded, take.accent, take.speaker, take.speed)
+        soundfile.write(folder / take.file, samples, RATE)
+
+
+def _takes(language: Language) -> Iterator[Take]:
+    rng, code = random.Random(language.code), language.code
+    counts, casts = _ENGLISH_TAKES, (_ENGLISH_VOICES, _FLITES)
+    if language is not ENGLISH:
+        counts, casts = _OTHER_TAKES, (_OTHER_VOICES + _NATIVE_VOICES.get(code, []), _ESPEAKS)
+    groups = _texts(language)
+    for robots, cast in enumerate(casts):
+        for group, count in counts.items():
+            texts = rng.sample(groups[group], len(groups[group]))
+            for at in range(count[robots]):
+                kind, text = texts[at % len(texts)]
+                text = re.sub(r"{\w+}", lambda blank: _number(language, blank[0], rng), text)
+                speaker = rng.choice(cast)
+                accent = "en" if code == "en" and speaker[0] == "b" else rng.choice(_ACCENTS[code])
+                file, speed = f"{code}-{group}-{robots}-{at}.flac", rng.uniform(0.8, 1.15)
+                sounded = _as_the_french_say(text, rng) if code == "fr" else text
+                yield Take(file, code, kind, text, sounded, speaker, accent, speed)
+
+
+def _texts(language: Language) -> dict[str, list[Text]]:
+    lines: list[Text] = []
+    for line in (_SENTENCES / f"{language.code}.txt").read_text("utf-8").splitlines():
         if line.startswith("["):
             kind = line.strip("[]")
         elif not line.startswith("#"):
-            for _ in range(TAKES * 3 // 2 if kind == "talk" or "{" in line else TAKES):
-                yield kind, re.sub(r"{\w+}", number, line)
+            lines += [(kind, text) for text in line.split(" | ")]
+    most_words = 1 if language is ENGLISH else 2
+    short = (each for each in lines if each[0] in KINDS and len(each[1].split()) <= most_words)
+    answers = [
+        (kind, text)
+        for kind, text in short
+        if "{" not in text and grammar(language, KINDS[kind]).read(text).meaning in _DECISIVE
+    ]
+    numbers = [notation.spoken(language, n) for n in (*range(21), *range(30, 101, 10))]
+    common = [w for w in wordfreq.top_n_list(language.code, 1500) if w.isalpha() and len(w) > 2]
+    return {
+        "lines": [each for each in lines if each[0] != "word" and each not in answers],
+        "answers": answers,
+        "numbers": [("number", f"{words.capitalize()}.") for words in numbers],
+        "rhymes": [each for each in lines if each[0] == "word"],
+        "words": [("word", f"{word.capitalize()}.") for word in common],
+    }
 
 
-def words(rng: random.Random) -> Iterator[tuple[str, str]]:
-    """Yield many different words, so that what is fitted cannot expect only the game's own."""
-    from voiceguess.recognition.sphinx.scoring import common_words
-
-    common = rng.sample(
-        [word for word, _, _ in common_words(ENGLISH) if len(word) > 2], COMMON_WORDS
-    )
-    for word in [*common, *RHYMES * 2, *ENGLISH.rules.words_in("usual") * 2]:
-        yield "word", word.capitalize() + rng.choice("..!")
-
-
-def kokoro(voices: Path) -> Callable[[str, str, str, float], Samples]:
-    """Return a function that says a text in one of espeak's accents, in a voice, and at a speed."""
-    onnxruntime, piper = libraries()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    network = onnxruntime.InferenceSession(NETWORK.download() / "model.onnx", options)
-    tokens = json.loads((TOKENS.download() / "tokenizer.json").read_bytes())["model"]["vocab"]
-    tokens.setdefault("\N{LATIN LETTER SMALL CAPITAL Y}", tokens["y"])  # German needs this one.
-    espeak = piper.phonemize_espeak.EspeakPhonemizer()
-
-    def say(text: str, accent: str, speaker: str, speed: float) -> Samples:
-        sentences = espeak.phonemize(accent, text)
-        ids = [tokens[sign] for sign in " ".join(map("".join, sentences)) if sign in tokens]
-        style = np.fromfile(voices / f"{speaker}.bin", np.float32).reshape(-1, 1, 256)[len(ids)]
-        given = {"input_ids": [[0, *ids, 0]], "style": style, "speed": np.float32([speed])}
-        return soxr.resample(network.run(None, given)[0][0] / 3, 24_000, 16_000)
-
-    return say
+def _number(language: Language, blank: str, rng: random.Random) -> str:
+    """Return a number in words. The two other blanks are as in "one oh five" and "one twenty"."""
+    parts = {
+        "{n}": [rng.randint(2, rng.choice([20, 100, 100, 999]))],
+        "{digits}": [rng.randint(1, 9), rng.randint(0, 9), rng.randint(0, 9)],
+        "{shorthand}": [rng.randint(1, 9), rng.randint(10, 99)],
+    }[blank]
+    words = " ".join(notation.spoken(language, part) for part in parts)
+    return words.replace("zero", "oh") if language is ENGLISH else words
 
 
-def main(voices: Path, folder: Path) -> None:
-    say = kokoro(voices)
-    rows = ["file\tset\tspeaker\tsaid\tasking\texpect\ttolerate"]
-    folder.mkdir(exist_ok=True)
-    takes = []
-    for source, rng in (lines, random.Random(0)), (words, random.Random(0)):
-        takes += [(*take, rng.choice(SPEAKERS), rng.uniform(0.85, 1.15)) for take in [*source(rng)]]
-    for count, (kind, text, speaker, speed) in enumerate(takes):
-        if not (file := folder / f"{count}.flac").exists():  # An interrupted run resumes here.
-            accent = "en" if speaker[0] == "b" else "en-us"
-            soundfile.write(file, say(text, accent, speaker, speed), 16_000)
-        name, asking = _SETS.get(kind, ("more-sentences", kind))
-        rows.append("\t".join([f"{count}.flac", name, speaker, text, asking, "", ""]))
-        (folder / "clips.tsv").write_text("\n".join(rows) + "\n")
-
-
-if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+def _as_the_french_say(text: str, rng: random.Random) -> str:
+    """Return the text respelt wherever espeak would leave silent what people often sound."""
+    text = re.sub(r"(?<=[Pp]lus)(?=[.?]| que)", "se", text)
+    return re.sub(r"(?<=[^aeiou]e)\.$", rng.choice([".", " e."]), text)
