@@ -90,7 +90,7 @@ def test_every_flag_file_and_link_that_is_named_exists():
         if page.name != "benchmarks.md":  # which has the flags of other programs
             named = set(re.findall(r"(?<![\w-])--[a-z][\w-]+", text))
             # These are uv's, that of scripts/test, and the example in architecture.md.
-            assert named - {"--python", "--all", "--three-tries"} <= real
+            assert named - {"--python", "--with-requirements", "--all", "--three-tries"} <= real
         for file in re.findall(r"`(\w+/[\w/]+\.(?:py|npz))`", text):
             assert (package / file).exists() or (ROOT / file).exists(), file
         for target, heading in re.findall(r"\]\(([\w/.-]+)#?([\w-]*)\)", text):
