@@ -259,6 +259,7 @@ for (const part of [controls, box, oneSwitch]) part.connect(game);
 showLesson(memory.choices.lesson ?? given.usual.lesson);
 link.game = memory.earlierGame;
 if (!settings.changeLanguage()) {
+  markButtons(); // Until now, a press of Start would have been lost.
   reconsider().then(() => {
     if (memory.earlierGame || location.hash === "#start") begin(memory.earlierGame);
   });
