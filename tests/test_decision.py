@@ -114,8 +114,9 @@ def test_an_unlikely_yes_is_asked_about_and_never_ignored():
     assert chat.says("yes", 0.85).results
 
 
-def test_a_typed_yes_is_certain_however_many_numbers_are_left():
-    assert Chat(1, 10**29).types("ready", "yes").results
+def test_however_many_numbers_are_left_a_typed_yes_is_certain_and_a_spoken_one_is_not():
+    assert Chat(1, 10**999).types("ready", "yes").results
+    assert in_game(Chat(1, 10**999).types("ready"), "yes", CLEAR) == (ASK, "yes")
 
 
 def between_41_and_59():

@@ -122,7 +122,7 @@ def _ask(draft: Draft) -> Transition:
 
 def _receive(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
     """Deal with a reply. Return False if it is best passed over in silence."""
-    reply, verdict = decide(_unless_for_a_visitor(draft, reply), _context(draft))
+    reply, verdict = decide(_unless_for_a_visitor(draft, reply), _context(draft, prompt))
     draft.events.append(Heard(reply, verdict))
     if verdict is Verdict.IGNORE:
         return helping.not_understood(draft, prompt, reply)
@@ -144,13 +144,12 @@ def _receive(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
     return True
 
 
-def _context(state: State) -> Context:
+def _context(state: State, prompt: Prompt) -> Context:
     """Return what the game knows that bears on the next reply."""
     if isinstance(state.aside, Chatting) or state.aside == Paused("holding_on"):
         is_paused = isinstance(state.aside, Paused)
         state = replace(state, asides=state.asides[:-1])  # The question behind is still open.
-        return replace(_context(state), is_paused=is_paused)
-    prompt = question(state)
+        return replace(_context(state, question(state)), is_paused=is_paused)
     context = state.mode.context if state.is_playing and not state.asides else Context()
     # A "yes" that would end the game or leave it gets no benefit of the doubt.
     confirms_a_yes = prompt.proposed and prompt.proposed.meaning is Meaning.YES

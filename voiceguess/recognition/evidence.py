@@ -1,8 +1,8 @@
 """This module gives each likely reading its scores, from what pocketsphinx and whisper found.
 
 No score names a word, so what is fitted on some words holds for the rest, and for the phrases that
-players add. "Over" is a margin: by how much one log likelihood beats another. Each score is here
-because it helps on speakers that the model was not fitted on.
+players add. "Over" is a margin: by how much one log likelihood beats another. The scores were
+chosen from some forty, by how well they did on speakers that the model was not fitted on.
 """
 
 from __future__ import annotations

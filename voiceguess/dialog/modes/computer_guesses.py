@@ -47,6 +47,7 @@ from voiceguess.settings import Settings
 
 _QUESTIONS_IN_FULL = 2  # So many questions of a newcomer's first game name the answers.
 _ENDLESS = 100  # With no end to the range, a guess is as likely to be right as one of so many.
+_LEAST_CHANCE = 1e-100  # In a range of hundreds of digits, the true chance would round to zero.
 
 
 class ComputerGuesses(Mode):
@@ -125,7 +126,7 @@ class ComputerGuesses(Mode):
     @property
     def context(self) -> Context:
         left = self.game.whole_numbers_left
-        chance = 1 / max(_ENDLESS if left is None else left, 1)
+        chance = max(1 / max(_ENDLESS if left is None else left, 1), _LEAST_CHANCE)
         is_a_recheck = isinstance(moves.next_move(self.game), Recheck)
         return Context(None if self.guess is None else chance, is_a_recheck=is_a_recheck)
 
