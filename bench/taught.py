@@ -22,10 +22,13 @@ from bench.methods import LEVELS, recogniser_for
 from voiceguess.cli.teach import from_folder
 from voiceguess.decision import Decision
 from voiceguess.devices.samples import RATE, Samples
+from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.record import ENGLISH
 from voiceguess.problems import FileProblem
 from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
+
+_ANSWERS = grammar(ENGLISH, KINDS["answer"])  # Taught words need not be in the game's language.
 
 
 def heard(
@@ -40,7 +43,7 @@ def heard(
         samples = clip.samples()
         if room in noises:
             samples = conditions.with_noise(np.pad(samples, (RATE, 0)), noises[room], 10, rng)
-        return Listener(ours, lambda _: clip.grammar).first_decision([samples])
+        return Listener(ours, lambda _: _ANSWERS).first_decision([samples])
 
     return {room: [(clip, decision(clip, room)) for clip in own] for room in ("quiet", *noises)}
 
