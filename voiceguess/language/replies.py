@@ -47,9 +47,8 @@ class Reply:
     pattern: str = ""  # These patterns in grammars/ matched.
     facts: frozenset[Fact] = frozenset()
     alternatives: tuple[Reply, ...] = field(default=(), repr=False)  # These are less likely.
-    example: Example | None = field(
-        default=None, repr=False, compare=False
-    )  # A profile may keep it.
+    # This is the sound of a taught word, which a profile may keep.
+    example: Example | None = field(default=None, repr=False, compare=False)
 
     @property
     def meaning(self) -> AnyMeaning | None:
@@ -84,7 +83,6 @@ def second_thought(earlier: AnyMeaning | None, reply: Reply) -> Reply | None:
     """
     if earlier not in (Meaning.HIGHER, Meaning.LOWER, Meaning.YES) or reply.probability < 0.5:
         return None
-    reply = replace(reply, alternatives=())  # None of them would take it back.
     if isinstance(reply.intent, Direction) and reply.meaning is not earlier:
         return reply.amending()
     return replace(reply, intent=Undo()) if reply.intent and reply.intent.retracts else None

@@ -80,7 +80,8 @@ class Burst:
     def swelled(self) -> float:
         """Return when it grew loud. Echo or clatter may have set the detector off before that."""
         levels = [level(chunk.samples) for chunk in self.chunks]
-        loud = (c for c, each in zip(self.chunks, levels) if each >= _SWELLED_SHARE * max(levels))
+        least = _SWELLED_SHARE * max(levels)
+        loud = (chunk for chunk, each in zip(self.chunks, levels) if each >= least)
         return max(self.began, min(next(loud).end, self.ended) - CHUNK_SECONDS)
 
     @property
