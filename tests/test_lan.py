@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import json
 import re
 import ssl
 import sys
@@ -17,6 +16,7 @@ from tests.helpers import run
 from tests.test_serve import served
 from voiceguess.devices import terminal
 from voiceguess.problems import Problem
+from voiceguess.storage import secret
 from voiceguess.web import lan
 
 
@@ -79,7 +79,9 @@ def test_a_route_is_looked_up_and_there_may_be_none(monkeypatch, far_away, found
 def test_the_certificate_lasts_until_it_is_damaged_or_old_or_the_address_changes(home, monkeypatch):
     def start(address):
         monkeypatch.setattr(lan, "addresses", lambda: [address])
-        return lan.site(None, None).secret, (home / "lan.pem").read_bytes()
+        return lan.site(secret.of_the_address(pytest.fail), None, None).secret, (
+            home / "lan.pem"
+        ).read_bytes()
 
     first = start("192.168.1.5")
     assert start("192.168.1.5") == first
@@ -91,16 +93,12 @@ def test_the_certificate_lasts_until_it_is_damaged_or_old_or_the_address_changes
     assert (len(set(secrets)), len(set(certificates))) == (1, 4)
 
 
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [("lan.json", json.dumps({"format": 2})), ("lan.pem", "voiceguess certificate, format 2\n")],
-)
-def test_a_newer_releases_file_is_left_alone(home, name, content):
+def test_a_newer_releases_certificate_is_left_alone(home):
     home.mkdir()
-    (home / name).write_text(content)
+    (home / "lan.pem").write_text(content := "voiceguess certificate, format 2\n")
     with pytest.raises(Problem, match="newer voiceguess"):
-        lan.site(None, None)
-    assert (home / name).read_text() == content
+        lan.site("", None, None)
+    assert (home / "lan.pem").read_text() == content
 
 
 def test_the_users_own_certificate_gives_the_address_its_name(home, tmp_path):
@@ -110,13 +108,13 @@ def test_the_users_own_certificate_gives_the_address_its_name(home, tmp_path):
     certificate.write_bytes(b"\xef\xbb\xbf" + both[:cut].replace(b"\n", b"\r\n"))  # from Notepad
     key.write_bytes(both[cut:])
     other.write_bytes(lan._self_signed([], []))
-    site = lan.site(str(certificate), str(key))
+    site = lan.site("", str(certificate), str(key))
     assert site.hosts[0] == "game.school.test"
     names = ("game.school.test", "one.class.test", "school.test", "a.b.class.test")
     assert [site.is_our_name(name) for name in names] == [True, True, False, False]
     assert not (home / "lan.pem").exists()
     with pytest.raises(Problem, match="no certificate with its key"):
-        lan.site(str(certificate), str(other))
+        lan.site("", str(certificate), str(other))
 
 
 def test_a_missing_certificate_gets_a_message():

@@ -18,6 +18,7 @@ from bench.room import VOICEGUESS, Running
 from bench.tab import Tab
 from tests.helpers import run
 from tests.test_server import say
+from voiceguess.storage import secret
 
 
 @contextlib.contextmanager
@@ -28,18 +29,36 @@ def served(*flags):
         yield server
 
 
-def test_it_serves_only_this_computer_with_a_new_secret_and_its_flags_as_the_defaults(home):
+def test_it_serves_only_this_computer_at_a_lasting_address_with_its_flags_as_the_defaults(home):
     with served("--text", "--max", "9") as server, served("--text") as other:
         address = urlsplit(server.url)
         assert server.seen[0] == {"event": "serving", "url": server.url}
         assert (address.scheme, address.hostname, address.fragment) == ("http", "127.0.0.1", "")
         assert len(address.path) > 20
-        assert address.path != urlsplit(other.url).path
+        assert address.path == urlsplit(other.url).path
         with contextlib.closing(Tab(server.url).open()) as tab:
             assert tab.until("scene")["number"] == "1 to 9"
             assert "AudioWorkletProcessor" in tab.request("worklet.js")
         assert server.until("prompt")["game"] == 1
-    assert not home.exists()
+    assert [file.name for file in home.glob("[!.]*")] == ["lan.json"]
+
+
+@pytest.mark.parametrize("damage", ["", '{"format": 1, "secret": "short"}'])
+def test_a_damaged_secret_is_kept_and_named_and_its_successor_lasts(home, damage):
+    first, messages = secret.of_the_address(pytest.fail), []
+    (home / "lan.json").write_text(damage)
+    second = secret.of_the_address(messages.append)
+    assert first != second == secret.of_the_address(pytest.fail)
+    assert (home / "lan.json.damaged-1").read_text() == damage
+    assert "lan.json.damaged-1" in messages[0]
+
+
+def test_a_secret_from_a_newer_release_is_left_alone(home):
+    home.mkdir()
+    (home / "lan.json").write_text('{"format": 2}')
+    assert len(secret.of_the_address((messages := []).append)) > 20
+    assert "newer voiceguess" in messages[0]
+    assert (home / "lan.json").read_text() == '{"format": 2}'
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")

@@ -39,7 +39,7 @@ Examples   voiceguess --max 100          (the usual range is 1 to 1024)
            voiceguess teach --profile mine; voiceguess --profile mine"""
 
 _FLAGGED_MODES = [mode for mode in MODES.values() if mode.flag]
-_USUAL_PORT = 8642  # A browser remembers its choices by port, so it should not change.
+_USUAL_PORT = 8642  # Bookmarks hold the port, so it should not change.
 
 _ABOUT = {
     "serve": "Play in a browser. The flags of the game are the page's defaults.",

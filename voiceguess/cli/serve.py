@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import secrets
 import sys
 from queue import Empty, Queue
 
@@ -15,6 +14,7 @@ from voiceguess.runtime.inbox import TICK_SECS
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
 from voiceguess.runtime.session import Screen
 from voiceguess.settings import Settings
+from voiceguess.storage import secret
 from voiceguess.web.hearing import ServersEngines
 from voiceguess.web.limits import Limits
 from voiceguess.web.server import Site, serving
@@ -74,13 +74,14 @@ def serve(options: argparse.Namespace) -> int:
 def _site(options: argparse.Namespace) -> Site:
     if options.key and not options.certificate:
         raise UsageProblem("--key belongs to a certificate. Give --certificate too.")
+    if options.certificate and not options.lan:
+        raise UsageProblem("--certificate is for the home network. Give --lan too.")
+    kept = secret.of_the_address(terminal.warn)
     if not options.lan:
-        if options.certificate:
-            raise UsageProblem("--certificate is for the home network. Give --lan too.")
-        return Site(secrets.token_urlsafe(16))
+        return Site(kept)
     from voiceguess.web import lan  # Only this needs cryptography.
 
-    return lan.site(options.certificate, options.key)
+    return lan.site(kept, options.certificate, options.key)
 
 
 def _warm_up(engines: ServersEngines, settings: Settings) -> None:

@@ -1,13 +1,11 @@
-"""Serving the home network takes this machine's addresses, a certificate and a secret.
+"""Serving the home network takes this machine's addresses, and a certificate.
 
-The last two are saved, so that a tablet seldom warns of the certificate and its bookmark works.
+The certificate is saved, so that a tablet seldom warns of it.
 """
 
 import contextlib
 import ipaddress
-import json
 import re
-import secrets
 import socket
 import ssl
 from datetime import datetime, timedelta, timezone
@@ -32,7 +30,7 @@ _BRIDGE = re.compile(r"(?i)docker|bridge|br[-\d]|veth|vir|vmnet|vbox")
 _FAR_AWAY = ("203.0.113.1", 9)  # This address is set aside for examples, and no network has it.
 
 
-def site(certificate: str | None, key: str | None) -> Site:
+def site(secret: str, certificate: str | None, key: str | None) -> Site:
     """Return an HTTPS site with the user's certificate, which may hold its key, or with our own."""
     name = socket.gethostname().lower()
     names = ["localhost", name, f"{name.partition('.')[0]}.local"]
@@ -53,7 +51,7 @@ def site(certificate: str | None, key: str | None) -> Site:
         ) from None
     if certificate:
         hosts = list(dict.fromkeys([*(host for host in own if "*" not in host), *hosts]))
-    return Site(_secret(), "0.0.0.0", tuple(hosts), (*names, *own), tls)
+    return Site(secret, "0.0.0.0", tuple(hosts), (*names, *own), tls)
 
 
 def addresses() -> list[str]:
@@ -80,19 +78,6 @@ def _address_of_the_default_route() -> str | None:
         unused.connect(_FAR_AWAY)
         return str(unused.getsockname()[0])
     return None
-
-
-def _secret() -> str:
-    path = files.data_folder() / "lan.json"
-    with files.changing(path):
-        try:
-            secret = (files.read_json(path, FORMAT) or {}).get("secret")
-        except files.Damaged:
-            secret = None
-        if not isinstance(secret, str) or not re.fullmatch(r"[\w-]{16,}", secret, re.ASCII):
-            secret = secrets.token_urlsafe(16)
-            files.write(path, json.dumps({"format": FORMAT, "secret": secret}).encode())
-        return secret
 
 
 def _our_certificate(names: list[str], hosts: list[str]) -> Path:
