@@ -121,6 +121,22 @@ def test_a_switch_is_offered_the_middle_first_and_halving_takes_one_press_a_gues
         assert chat.results[0].guesses == chat.game.by_halving <= 7
 
 
+def test_taught_words_take_as_few_replies_to_find_a_number_as_a_switch_takes_presses():
+    for seed in range(20):
+        chat, replies = Chat(you_guess=True, seed=seed, profile="mine").says("yes"), 0
+        assert chat.told_only("will_you_try(guess=50)")
+        while not chat.results:
+            chat.says("yes", 0.7)
+            replies += 1
+        assert replies == chat.results[0].guesses == chat.game.by_halving
+
+
+def test_a_no_to_the_middle_goes_on_to_what_a_switch_is_offered_next():
+    chat = Chat(you_guess=True, profile="mine").says("yes")
+    assert chat.says("no").told_only("menu_item(label=25)")
+    assert chat.says("no").says("yes").game.guesses == [75]
+
+
 def test_a_switch_changes_its_own_pace_as_far_as_the_limits_and_no_one_else_is_offered_that():
     chat = pick(Chat(channel=Channel.SWITCH), "slower pace")
     assert Adjusted("pace", 2.1) in chat.last
@@ -163,7 +179,7 @@ def test_after_a_win_undo_comes_early_and_no_one_press_leaves(first):
 
 def test_a_match_can_be_finished_with_a_switch_or_with_four_words():
     def by_voice(chat, label):
-        if label in ("ready", "yes"):
+        if label in ("ready", "yes") or chat.told(f"will_you_try(guess={label!r})"):
             return chat.says("yes")
         return from_the_menu(chat, label)
 

@@ -154,9 +154,11 @@ def _context(state: State, prompt: Prompt) -> Context:
     # A "yes" that would end the game or leave it gets no benefit of the doubt.
     confirms_a_yes = prompt.proposed and prompt.proposed.meaning is Meaning.YES
     is_final = confirms_a_yes or isinstance(state.aside, Leaving | Keeping)
+    expected = [each.reply.meaning for each in prompt.choices]
+    expected += [Meaning.YES, Meaning.NO] if prompt.proposed else []
     return replace(
         context,
-        expected=frozenset(() if is_final else (each.reply.meaning for each in prompt.choices)),
+        expected=frozenset(() if is_final else expected),
         possible=prompt.possible,
         hides_numbers=not prompt.grammar.takes_numbers and not state.asides,
         is_paused=isinstance(state.aside, Paused),
@@ -199,7 +201,12 @@ def _act(draft: Draft, reply: Reply) -> None:
 
 
 def _play(draft: Draft, reply: Reply) -> None:
-    if draft.settings.has_a_spoken_menu and draft.noes >= 2 and question(draft).asking != "yes-no":
+    if reply.meaning in (Meaning.YES, Meaning.NO) and question(draft).proposed:
+        draft.open(Menu())  # The question has offered the menu's first item.
+        _work_menu(draft, 0, reply)
+    elif (
+        draft.settings.has_a_spoken_menu and draft.noes >= 2 and question(draft).asking != "yes-no"
+    ):
         helping.open_menu(draft)
     elif reply.meaning is Meaning.OTHER_NUMBER:
         draft.keys = ""

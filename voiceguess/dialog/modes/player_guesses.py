@@ -65,8 +65,11 @@ class PlayerGuesses(Mode):
         game = self.game
         prompt = number_prompt(state, state.line("next_try" if game.log else "first_try"))
         if state.keys is None:
-            numbers = (choice_for(state, WholeNumber(number)) for number in game.good_guesses())
+            numbers = [choice_for(state, WholeNumber(number)) for number in game.good_guesses()]
             prompt = replace(prompt, choices=(*numbers, *choices_of(state, Meaning.OTHER_NUMBER)))
+            if state.settings.has_a_spoken_menu:  # One "yes" then does what one press would.
+                core = state.line("will_you_try", guess=numbers[0].label)
+                prompt = replace(prompt, core=core, proposed=numbers[0].reply)
         last = game.log[-1] if game.log else None
         return replace(
             prompt,
