@@ -29,7 +29,7 @@ from voiceguess.recognition.sphinx.word_graph import compiled
 from voiceguess.runtime.recognisers import loader
 from voiceguess.settings import Settings
 from voiceguess.storage.own_phrases import PHONES
-from voiceguess.storage.profiles import TEACHABLE
+from voiceguess.storage.words import TEACHABLE
 
 QUESTIONS = tuple(ASKED_AT.values())
 # These are picked, or come of other meanings. No pattern has their tag.

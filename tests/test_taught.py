@@ -18,6 +18,7 @@ from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 from voiceguess.storage import profiles
+from voiceguess.storage.words import BANDS
 
 ANSWERS = grammar(ENGLISH, KINDS["answer"])
 # These say where each hum's resonance starts and ends, in hertz.
@@ -84,7 +85,7 @@ def test_a_player_whose_words_are_close_must_come_closer_to_one(tmp_path, model_
 
 def test_a_profile_that_grows_keeps_its_first_examples_and_its_newest():
     def takes(numbers):
-        return [[[float(number)] * profiles.BANDS] for number in numbers]
+        return [[[float(number)] * BANDS] for number in numbers]
 
     profiles.update("mine", {Meaning.YES: takes(range(5))})
     profiles.extend("mine", [(Meaning.YES, each) for each in takes(range(5, 30))])

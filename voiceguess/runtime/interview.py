@@ -28,6 +28,7 @@ class Interview(contextlib.ExitStack):
     ) -> None:
         super().__init__()
         self.speech_faults: list[str] = []
+        self.language = settings.locale
         self.machine, self._settings, self.inbox = machine, settings, machine.new_inbox()
         engines = Engines(machine, settings, lambda text: self.inbox.put(Notice(text)))
         in_turns = replace(settings, input="voice", output="auto", interrupt=False, sounds=True)

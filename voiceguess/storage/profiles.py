@@ -9,18 +9,9 @@ from voiceguess.language.intents import Meaning
 from voiceguess.language.replies import Example
 from voiceguess.problems import FileProblem, UsageProblem
 from voiceguess.storage import files
+from voiceguess.storage.words import Words, extended, is_a_word
 
 FORMAT = 1
-BANDS = 25
-MOST_EXAMPLES = 20  # of one meaning
-MOST_FRAMES = 1300
-_LASTING_EXAMPLES = 10  # The first examples, from `teach` or soon after, are never dropped.
-TEACHABLE = (
-    *(Meaning.HIGHER, Meaning.LOWER, Meaning.YES, Meaning.NO, Meaning.END, Meaning.READY),
-    *(Meaning.UNDO, Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.PAUSE, Meaning.CONTINUE),
-)
-
-Profile = dict[Meaning, list[Example]]
 
 _NAME = re.compile(r"[^\W_][\w -]{0,39}(?<! )")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
@@ -48,7 +39,7 @@ def names() -> list[str]:
     return sorted(file.stem for file in folder().glob("*.json") if _NAME.fullmatch(file.stem))
 
 
-def load(name: str) -> Profile:
+def load(name: str) -> Words:
     try:
         profile = _read(name)
     except files.Damaged as damage:
@@ -58,7 +49,7 @@ def load(name: str) -> Profile:
     return profile
 
 
-def update(name: str, taught: Profile) -> Path | None:
+def update(name: str, taught: Words) -> Path | None:
     """Add or replace these words. If the old profile was damaged, return where it was moved."""
     with files.changing(path(name)):
         try:
@@ -72,13 +63,7 @@ def update(name: str, taught: Profile) -> Path | None:
 def extend(name: str, learnt: Iterable[tuple[Meaning, Example]]) -> None:
     """Add examples to words that the profile has. If one is full, keep its first and its newest."""
     with files.changing(path(name)):
-        profile = load(name)
-        for word, example in learnt:
-            if examples := profile.get(word):
-                examples.append(example)
-                if len(examples) > MOST_EXAMPLES:
-                    del examples[_LASTING_EXAMPLES]
-        _write(name, profile)
+        _write(name, extended(load(name), learnt))
 
 
 def delete(name: str) -> None:
@@ -95,33 +80,16 @@ def _missing(name: str) -> UsageProblem:
     )
 
 
-def _read(name: str) -> Profile:
+def _read(name: str) -> Words:
     document = files.read_json(path(name), FORMAT)
     if document is None:
         return {}
-    words, teachable = document.get("words"), [meaning.value for meaning in TEACHABLE]
-    if not isinstance(words, dict) or not words or not set(words) <= set(teachable):
-        raise files.Damaged(f"{path(name)} is damaged.")
-    if not all(
-        _list_of(examples, 2, MOST_EXAMPLES) and all(map(_is_example, examples))
-        for examples in words.values()
-    ):
+    words = document.get("words")
+    if not isinstance(words, dict) or not words or not all(map(is_a_word, words, words.values())):
         raise files.Damaged(f"{path(name)} is damaged.")
     return {Meaning(word): examples for word, examples in words.items()}
 
 
-def _write(name: str, profile: Profile) -> None:
+def _write(name: str, profile: Words) -> None:
     words = {meaning.value: examples for meaning, examples in profile.items()}
     files.write(path(name), json.dumps({"format": FORMAT, "words": words}).encode() + b"\n")
-
-
-def _is_example(frames: list[list[float]]) -> bool:
-    return _list_of(frames, 1, MOST_FRAMES) and all(
-        _list_of(frame, BANDS, BANDS)
-        and all(type(value) in (int, float) and abs(value) < 300 for value in frame)
-        for frame in frames
-    )
-
-
-def _list_of(value: object, fewest: int, most: int) -> bool:
-    return isinstance(value, list) and fewest <= len(value) <= most
