@@ -136,7 +136,7 @@ class SimulatedRoom(Machine):
         return [self._voice(), self._voice()]
 
     def loader(self, settings: Settings, report: Callable[[str], None]) -> Callable[[], Recogniser]:
-        if self._loaded and not settings.profile:
+        if self._loaded:
             return lambda: self._loaded(settings.hearing, settings.locale)
         return super().loader(settings, report)
 

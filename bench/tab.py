@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from voiceguess.devices.samples import Samples
+from voiceguess.storage import profiles
 
 DEVICE_RATE = 48_000
 
@@ -27,7 +28,9 @@ class Refused(Exception):
 
 class Tab:
     def __init__(self, url: str, tls: ssl.SSLContext | None = None, **choices: object) -> None:
-        self.choices, self.scores, self.seat = choices, {}, {"game": ""}
+        """`choices` are edits of the form, which are sent when the game is next opened."""
+        self.edits, self.seat = choices, {"game": ""}
+        self.who = {"guest": profiles.new_guest(), "player": ""}
         self.scene: dict[str, Any] = {}
         self.unread: list[list[Any]] = []
         self._url, self._acts, self._serials = urlsplit(url), [], itertools.count(1)
@@ -48,11 +51,24 @@ class Tab:
             raise Refused(response.status, text)
         return text
 
-    def open(self, edited: bool = False, **faults: str) -> Tab:
-        asked = {"choices": self.choices, "edited": edited, "faults": faults}
-        asked |= {"scores": self.scores, "matches": []}
-        answer = json.loads(self.request("open", asked | self.seat | {"rate": DEVICE_RATE}))
-        self.seat, self.listens, self.unread = answer["seat"], answer["listens"], []
+    def post(self, path: str, **asked: object) -> Any:
+        return json.loads(self.request(path, self.who | asked))
+
+    def choose(self, **edits: object) -> Any:
+        """Have the host keep these choices for the tab's player."""
+        return self.post("choose", edits=edits, playing=self.scene.get("fields", {}))
+
+    def add(self, name: str) -> Tab:
+        """Add a player, and become them."""
+        self.who["player"] = self.post("players", change=["add", name])["changed"]
+        return self
+
+    def open(self, teaching: bool = False, **faults: str) -> Tab:
+        if self.edits:
+            self.choose(**self.edits)
+        asked = {"edits": self.edits, "teaching": teaching, "faults": faults, "rate": DEVICE_RATE}
+        answer = self.post("open", **asked, **self.seat)
+        self.seat, self.listens, self.unread, self.edits = answer["seat"], answer["listens"], [], {}
         return self
 
     def send(self, *act: object) -> None:

@@ -112,6 +112,23 @@ def host():
         yield lambda *flags, **limits: stack.enter_context(Host().serve(*flags, **limits))
 
 
+@pytest.fixture
+def tab():
+    """Opens a tab, by touch unless it chooses otherwise, and waits for its first question."""
+    from bench.tab import Tab
+
+    with contextlib.ExitStack() as stack:
+
+        def open_tab(host, opened=True, **choices):
+            tab = Tab(host.url, **{"input": "keyboard"} | choices)
+            stack.callback(tab.close)
+            if opened:
+                tab.open().until("scene")
+            return tab
+
+        yield open_tab
+
+
 @pytest.fixture(scope="module")
 def chromium(tmp_path_factory):
     """Its microphone is silent, and is refused unless a test allows it."""

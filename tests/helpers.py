@@ -20,8 +20,9 @@ from bench.clips import whole
 from tests import wording
 from voiceguess.devices.samples import PLAY_RATE, RATE
 from voiceguess.dialog.conversation import Silence, Typed, begin, new, step
+from voiceguess.dialog.defaults import Defaults
 from voiceguess.dialog.events import Left, Prompt, Result, Say
-from voiceguess.engine.tally import Record
+from voiceguess.dialog.players import Player
 from voiceguess.language import jsgf
 from voiceguess.language.clauses import meaning_of_tag
 from voiceguess.language.grammar import KINDS, grammar
@@ -64,15 +65,21 @@ def truth(secret, guess):
     return "yes" if guess == secret else "higher" if secret > guess else "lower"
 
 
+TAUGHT = Player("mine", "mine", has_words=True)
+
+
 class Chat:
     def __init__(
         self, low=1, high=100, *, you_guess=False, language=ENGLISH, channel=Channel.VOICE, **more
     ):
+        """`player` is who begins, and `others` are the rest of the roster."""
+        player, others = more.pop("player", Player()), more.pop("others", ())
         kind = "player" if you_guess else "any" if low is None else "computer"
         usual = {"kind": kind, "min": low, "max": high, "language": language.code, "seed": 0}
         settings = Settings(**usual | {"volume": 1.0} | more)
         self.events = []
-        self._note(*begin(new(settings, channel, Record()), settings))
+        state = new(Defaults(settings), player, (player, *others), channel)
+        self._note(*begin(state, state.settings))
 
     @property
     def game(self):

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from tests.helpers import ClipVoice
 from tests.recognisers import recogniser
-from voiceguess.cli import flags
+from voiceguess.cli import flags, players
 from voiceguess.cli.screens import JsonLines
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.machine import Machine
+from voiceguess.web.house import House
 from voiceguess.web.limits import Limits
 from voiceguess.web.server import Site, serving
 
@@ -20,6 +21,7 @@ PATIENT = Limits(away_secs=600, microphones=8)
 class Host(Machine):
     def __init__(self):
         self.seen, self.loads, self.voices_made = [], 0, 0
+        self.warnings = []
 
     @contextlib.contextmanager
     def serve(self, *arguments, port=0, secret="the-secret", **limits):
@@ -29,12 +31,12 @@ class Host(Machine):
         )
         engines = Engines(self, settings, self.warn, many=True)
 
+        house = House(settings, players.first_player(settings).key, self.warnings.append)
+
         def watcher(game):
             return JsonLines(self, game=game)
 
-        with serving(
-            site, port, settings, engines, watcher, replace(PATIENT, **limits)
-        ) as self.port:
+        with serving(site, port, house, engines, watcher, replace(PATIENT, **limits)) as self.port:
             self.url = site.address("127.0.0.1", self.port)
             yield self
 

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.conftest import require
 from tests.helpers import ROOT
+from voiceguess.storage import profiles
 
 expect.set_options(timeout=30_000)
 
@@ -74,3 +75,9 @@ def choose(page, *labels):
         page.get_by_label(label).click()
     page.get_by_role("dialog").get_by_role("button", name="Done").click()
     expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def guest_of(page):
+    """Return the profile that the host keeps for this browser's guest."""
+    [key] = (each["value"] for each in page.context.cookies() if "guest" in each["name"])
+    return profiles.read(key)

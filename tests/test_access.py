@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.helpers import Chat, run, truth
+from tests.helpers import TAUGHT, Chat, run, truth
 from voiceguess.dialog.events import Adjusted, Prompt, Say
 from voiceguess.engine.match import MatchOver
 from voiceguess.language.replies import Channel
@@ -123,7 +123,7 @@ def test_a_switch_is_offered_the_middle_first_and_halving_takes_one_press_a_gues
 
 def test_taught_words_take_as_few_replies_to_find_a_number_as_a_switch_takes_presses():
     for seed in range(20):
-        chat, replies = Chat(you_guess=True, seed=seed, profile="mine").says("yes"), 0
+        chat, replies = Chat(you_guess=True, seed=seed, player=TAUGHT).says("yes"), 0
         assert chat.told_only("will_you_try(guess=50)")
         while not chat.results:
             chat.says("yes", 0.7)
@@ -132,7 +132,7 @@ def test_taught_words_take_as_few_replies_to_find_a_number_as_a_switch_takes_pre
 
 
 def test_a_no_to_the_middle_goes_on_to_what_a_switch_is_offered_next():
-    chat = Chat(you_guess=True, profile="mine").says("yes")
+    chat = Chat(you_guess=True, player=TAUGHT).says("yes")
     assert chat.says("no").told_only("menu_item(label=25)")
     assert chat.says("no").says("yes").game.guesses == [75]
 
@@ -183,7 +183,7 @@ def test_a_match_can_be_finished_with_a_switch_or_with_four_words():
             return chat.says("yes")
         return from_the_menu(chat, label)
 
-    for chat, choose in ((Chat(channel=Channel.SWITCH), pick), (Chat(profile="mine"), by_voice)):
+    for chat, choose in ((Chat(channel=Channel.SWITCH), pick), (Chat(player=TAUGHT), by_voice)):
         choose(chat, "best of three")
         while chat.prompt.about != "again":
             choose(chat, "yes" if chat.prompt.asking == "answer" else labels(chat)[0])
@@ -199,7 +199,7 @@ def from_the_menu(chat, label):
 
 
 def test_higher_lower_yes_and_no_are_enough():
-    chat = Chat(profile="mine")
+    chat = Chat(player=TAUGHT)
     assert from_the_menu(chat, "up to 10").told("think_range(low=1, high=10)")
     chat.says("yes").says("higher")
     assert from_the_menu(chat, "undo").told("guess(guess=5)")

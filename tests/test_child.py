@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import voiceguess
-from tests.helpers import Chat
+from tests.helpers import TAUGHT, Chat
 from tests.test_access import from_the_menu, labels, pick
 from tests.test_rival import with_secret
 from voiceguess.decision import Verdict
@@ -195,7 +195,7 @@ def test_a_switch_or_four_words_can_make_small_talk():
         assert (chat.last[0].verdict, chat.prompt.guess) == (Verdict.ACT, 50)
     assert pick(chat, "yes", "small talk", "how did you do that").told("how_halved")
     assert playing().give(small_talk).says("yes", 0.85).prompt.about == "heard"
-    from_the_menu(chat := playing(profile="mine"), "small talk")
+    from_the_menu(chat := playing(player=TAUGHT), "small talk")
     assert from_the_menu(chat, "what is your name").told("name")
 
 

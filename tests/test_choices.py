@@ -15,8 +15,9 @@ from voiceguess.language.intents import GameName
 from voiceguess.language.record import CODES, ENGLISH, named
 from voiceguess.problems import UsageProblem
 from voiceguess.settings import SETTINGS, Settings
-from voiceguess.storage import settings_file
+from voiceguess.storage import profiles, settings_file
 from voiceguess.web import form
+from voiceguess.web.house import House, Visit
 from voiceguess.web.limits import Refusal
 
 TOGGLES = ("kids", "strict", "fractions")
@@ -42,9 +43,8 @@ def test_flags_the_page_a_program_and_a_spoken_request_agree_on_what_is_legal(ki
     is_legal_alone = not {"kids", "strict"} <= {*on}
     is_illegal = not is_legal_alone or (kind == "fib" and bool({"strict", "fractions"} & {*on}))
     by_flags = is_refused(UsageProblem, lambda: from_flags(mode.flag, *(f"--{k}" for k in on)))
-    on_page = is_refused(
-        Refusal, lambda: form.settings_with(Settings(), ENGLISH, chosen | {"kind": kind})
-    )
+    visit = Visit(House(Settings(), "", print), profiles.new_guest(), "", ENGLISH, ENGLISH)
+    on_page = is_refused(Refusal, lambda: visit.choose(chosen | {"kind": kind}, playing={}))
     assert by_flags == on_page == is_illegal
     arguments = {"computer": {}, "player": {"you_guess": True}, "any": {"low": None, "high": None}}
     if kind in arguments:
@@ -77,7 +77,7 @@ def test_the_rival_is_a_setting():
 def test_every_language_has_a_field_for_each_setting_and_a_phrase_for_each_kind(code):
     html = form.fieldsets(language := named(code))
     assert [key for key, each in SETTINGS.items() if each.on_page and f'"{key}"' not in html] == []
-    assert [name for name in MODES if f'value="{name}"' not in html] == []
+    assert [name for name in MODES if f'value="{name}"' not in html] == ["duel"]  # It needs a name.
     asked_for = {mode.meaning for mode in MODES.values() if isinstance(mode.meaning, GameName)}
     assert game_names(language) == asked_for
 

@@ -1,7 +1,6 @@
 """What goes into the scores, and what is said of it, is what really happened."""
 
 import signal
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -18,7 +17,7 @@ from voiceguess.dialog.events import Scored
 from voiceguess.engine.match import MatchOver
 from voiceguess.language import notation
 from voiceguess.runtime.machine import Machine
-from voiceguess.storage.scores import Scores
+from voiceguess.storage import profiles
 from voiceguess.turns.signals import Line
 
 
@@ -66,7 +65,7 @@ def lose_a_round(chat):
 
 def on_a_streak():
     chat = Chat().types("best of three")
-    chat.state = replace(chat.state, scores=chat.state.scores.after(MatchOver(2, 0)))
+    chat.state.scores = chat.state.scores.after(MatchOver(2, 0))
     return chat
 
 
@@ -99,7 +98,7 @@ def test_a_decimal_sets_no_guesses_to_beat():
 
 def test_scores_count_the_matches_that_were_drawn():
     chat = Chat()
-    chat.state = replace(chat.state, scores=chat.state.scores.after(MatchOver(1, 1)))
+    chat.state.scores = chat.state.scores.after(MatchOver(1, 1))
     assert chat.types("scores").told("matches(won=0, lost=0, drawn=1)")
 
 
@@ -153,4 +152,4 @@ def test_ctrl_c_does_not_save_a_streak():
 
     with pytest.raises(KeyboardInterrupt):
         play_in_the_terminal(flags.parse(["--text", "--match"])[1], Interrupted())
-    assert Scores(print).load().matches == (MatchOver(0, 2),)
+    assert profiles.read(profiles.NAMELESS).scores.matches == (MatchOver(0, 2),)

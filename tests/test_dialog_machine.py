@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from tests.helpers import Chat, truth
+from tests.helpers import TAUGHT, Chat, truth
 from voiceguess.decision import Verdict
 from voiceguess.dialog.conversation import Gone, Silence, Typed
 from voiceguess.dialog.events import Heard, Prompt, Say
+from voiceguess.dialog.players import Player
 from voiceguess.engine.game import Said
 from voiceguess.engine.hidden import HiddenNumber
 from voiceguess.engine.queries import EVEN, Prime, Within
@@ -17,9 +18,11 @@ from voiceguess.language.clauses import game_names
 from voiceguess.language.intents import (
     Bounds,
     Comparison,
+    GameName,
     Inquiry,
     Keypress,
     Meaning,
+    Naming,
     NewRange,
     No,
     SmallTalk,
@@ -31,13 +34,16 @@ from voiceguess.language.record import ENGLISH
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.statements import QUALIFIERS, qualified
 
+MIA = Player("Mia", "Mia", choices={"max": 4})
 SETUPS = [
     {},
     {"low": 1, "high": 3, "strict": True, "explain": True},
-    {"low": 5, "high": 5, "kids": True, "profile": "mine"},
+    {"low": 5, "high": 5, "kids": True, "player": TAUGHT},
     {"low": None, "high": None, "explain": True, "screen_reader": True},
     {"low": -2, "high": 2, "fractions": True, "explain": True, "terse": True},
-    {"low": 1, "high": 4, "you_guess": True, "profile": "mine", "explain": True},
+    {"low": 1, "high": 4, "you_guess": True, "player": TAUGHT, "explain": True},
+    {"high": 3, "others": (MIA, TAUGHT)},
+    {"high": 3, "player": MIA, "others": (TAUGHT, Player()), "kind": "duel", "against": "mine"},
 ]
 
 
@@ -52,9 +58,12 @@ def any_intent(rng):
         Comparison((number,)),
         SmallTalk(rng.choice(list(Topic))),
         Keypress("7"),
+        Naming(rng.choice([Meaning.PROFILE, GameName("duel")]), rng.choice(["Mia", "mine"])),
     ]
     meanings = [*Meaning, *sorted(game_names(ENGLISH), key=str)]
-    others = [plain(m) for m in meanings if m not in {each.meaning for each in with_values}]
+    others = [
+        plain(m) for m in meanings if m not in {Meaning.PROFILE, *(e.meaning for e in with_values)}
+    ]
     intent = rng.choice([None, No(), No(), *[with_values[2]] * 10, *with_values, *others])
     return intent and qualified(intent, frozenset(rng.sample(sorted(QUALIFIERS), 1)))
 
@@ -134,4 +143,4 @@ def truthful(chat, secret):
         return str(game.secret) if isinstance(game, HiddenNumber) else "3"
     if prompt.asking == "yes-no":
         return "yes" if prompt.about in ("again", "beyond") else "no"
-    return "repeat" if prompt.asking == "small-talk" else "ready"
+    return "repeat" if prompt.asking in ("small-talk", "player") else "ready"

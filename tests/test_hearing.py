@@ -315,7 +315,7 @@ def test_the_model_can_come_from_a_folder(tmp_path, model_folder):
     shutil.rmtree(tmp_path / "hub")
 
 
-def test_basic_loads_nothing_of_whispers_and_each_file_once(home):
+def test_basic_loads_nothing_of_whispers_and_no_file_needlessly(home):
     script = f"""
 import sys
 from voiceguess.cli.main import main
@@ -329,7 +329,8 @@ print(*sys.modules, *opened)
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "recognition.whisper" not in output
     assert "model.safetensors" not in output
-    assert (output.count("cmudict-en-us.dict"), output.count("mine.json")) == (1, 1)
+    # The profile is read once to find the player, and once by the recogniser for their words.
+    assert (output.count("cmudict-en-us.dict"), output.count("mine.json")) == (1, 2)
 
 
 @pytest.mark.parametrize("level", ["basic", "best"])

@@ -36,6 +36,8 @@ QUESTIONS = tuple(ASKED_AT.values())
 WITHOUT_A_PHRASE = {
     "other_range",
     "other_number",
+    "other_player",
+    "teach",
     "key",
     "small_talk",
     "slower_pace",
@@ -59,7 +61,7 @@ def test_it_has_every_line_with_the_gaps_that_the_game_fills(language):
     needed = {key for key in ENGLISH.lines if not key.startswith("kids.label.")}
     assert needed <= set(language.lines) <= set(ENGLISH.lines)
     for key, wordings in language.lines.items():
-        english = gaps(ENGLISH.lines[key])[0]
+        english = gaps(ENGLISH.lines[key])[-1]
         for own in gaps(wordings):
             assert own == english or (key.startswith("noun.") and not own), key
     for key in language.table("noun"):

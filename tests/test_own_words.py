@@ -18,7 +18,16 @@ from voiceguess.language.words import words_of
 from voiceguess.recognition.sphinx.word_graph import compiled
 
 # These labels only describe a reply, or can only be picked.
-DESCRIPTIONS = {"number", "remark", "dont_know", "question", "compare", "range"}
+DESCRIPTIONS = {
+    "other_player",
+    "teach",
+    "number",
+    "remark",
+    "dont_know",
+    "question",
+    "compare",
+    "range",
+}
 DESCRIPTIONS |= {"other_range", "other_number", "small_talk", "slower_pace", "faster_pace"}
 # What each label of a fact comes to as a clue, with 30 and 40 in its gaps.
 FACTS = {

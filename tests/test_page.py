@@ -6,7 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages import BY_HAND, LOOKS, audit, button, choose, hide, play, shows, write
+from tests.pages import BY_HAND, LOOKS, audit, button, choose, guest_of, hide, play, shows, write
+from voiceguess.engine.match import MatchOver
+from voiceguess.engine.rivals import Rival
+from voiceguess.engine.tally import Record, Tally
 from voiceguess.language.record import named
 
 pytestmark = pytest.mark.slow
@@ -89,7 +92,7 @@ def test_more_tabs_than_a_browser_has_connections_each_play_their_own_game(host,
     assert len({event["game"] for event in server.seen}) == 8
 
 
-def test_choices_are_checked_and_remembered_by_that_browser_alone(host, visit, home):
+def test_choices_are_checked_and_kept_for_that_browsers_guest_alone(host, visit, home):
     server = host(*BY_HAND)
     page = visit(server)
     button(page, "Settings").click()
@@ -105,15 +108,12 @@ def test_choices_are_checked_and_remembered_by_that_browser_alone(host, visit, h
     play(page, "More: first", "Give up: That one is mine")
     expect(page.locator("#match")).to_have_text(re.compile(r"You 0\s+.\s+Me 1"))
     play(page, "Short questions: from now on")
-    kept = json.loads(page.evaluate("localStorage.voiceguess"))
-    assert kept == {
-        "format": 2,
-        "choices": {"min": "5", "speed": 1.5, "kind": "match", "kids": True, "terse": True},
-        "scores": {"computer 5..100": {"1": 1}},
-        "matches": [],
-    }
+    kept = guest_of(page)
+    assert kept.choices == {"min": 5, "speed": 1.5, "kind": "match", "kids": True, "terse": True}
+    assert kept.scores == Record({"computer 5..100": Tally({1: 1})})
+    assert page.evaluate("localStorage.length") == 0
     play(visit(server), "Start: between 1 and 100")
-    assert not home.exists()
+    assert [each.name for each in home.iterdir()] == ["guests"]
 
 
 def test_a_match_is_added_to_the_scores_that_a_browser_kept_in_format_1(host, visit):
@@ -129,12 +129,11 @@ def test_a_match_is_added_to_the_scores_that_a_browser_kept_in_format_1(host, vi
         play(page, "Ready: ?", "Yes: you can draw", "Ready: first")
         write(page, "give up", "My number was")
     write(page, "scores", "you have won 0, lost 1 and drawn 0. Your streak is 0.")
-    assert json.loads(page.evaluate("localStorage.voiceguess")) == {
-        "format": 2,
-        "choices": old["choices"],
-        "scores": old["scores"] | {"computer 1..100": {"1": 2}},
-        "matches": [{"player": 0, "computer": 2, "rival": "fair"}],
-    }
+    assert guest_of(page).choices == old["choices"] | {"rival": "fair"}
+    assert guest_of(page).scores == Record(
+        {"player 1..9": Tally({3: 2}), "computer 1..100": Tally({1: 2})},
+        (MatchOver(0, 2, Rival.FAIR),),
+    )
     play(page := visit(server, page), "Start: Ready")
     write(page, "who's winning?", "you have won 0, lost 1 and drawn 0.")
 

@@ -4,12 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.pages import button, choose, play, shows, write
+from tests.pages import button, choose, guest_of, play, shows, write
 from voiceguess.language.record import named
-
-
-def stored(page):
-    return json.loads(page.evaluate("localStorage.voiceguess ?? '{}'")).get("choices", {})
 
 
 def test_a_range_or_kind_chosen_in_play_is_shown_and_can_be_chosen_away_again(host, visit):
@@ -17,7 +13,7 @@ def test_a_range_or_kind_chosen_in_play_is_shown_and_can_be_chosen_away_again(ho
     play(page, "Start: 1 and 20", "More: 1 and 20", "Up to 1,000: 1,000", "Let me guess: I am")
     page.reload()
     shows(page, "I am thinking of a number between 1 and 1,000")
-    assert stored(page) == {}
+    assert guest_of(page).choices == {"min": 1, "max": 1000}
     button(page, "Settings").click()
     expect(page.get_by_label("You guess mine")).to_be_checked()
     expect(page.get_by_label("Highest number")).to_have_value("1000")
@@ -26,7 +22,7 @@ def test_a_range_or_kind_chosen_in_play_is_shown_and_can_be_chosen_away_again(ho
     shows(page, "I am thinking of a number between 1 and 20")
     choose(page, "I guess your number")
     shows(page, "Think of a number between 1 and 20")
-    assert stored(page) == {"kind": "computer", "min": "1", "max": "20"}
+    assert guest_of(page).choices == {"kind": "computer", "min": 1, "max": 20}
 
 
 def test_strict_and_the_rival_keep_a_match_and_a_fib_is_refused_with_strict(host, visit):
@@ -56,7 +52,7 @@ def test_a_range_typed_in_one_language_holds_in_another(host, visit):
     page.get_by_label(german["language"]).select_option(label="English")
     page.keyboard.press("Escape")
     shows(page, "between 1 and 1,000")
-    assert stored(page) == {"max": "1000", "language": "en"}
+    assert guest_of(page).choices == {"max": 1000, "language": "en"}
 
 
 def test_a_range_that_an_earlier_release_stored_as_typed_opens_in_its_language(host, visit):
@@ -66,4 +62,4 @@ def test_a_range_that_an_earlier_release_stored_as_typed_opens_in_its_language(h
     )
     expect(page.locator("html")).to_have_attribute("lang", "de")
     play(page, f"{named('de').lines['page.start']}: 1.000")
-    assert stored(page) == {"max": "1000", "language": "de"}
+    assert guest_of(page).choices == {"max": 1000, "language": "de"}

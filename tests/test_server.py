@@ -1,6 +1,5 @@
 """The server, as a page and as a stranger see it."""
 
-import contextlib
 import html
 import json
 import re
@@ -11,7 +10,8 @@ import numpy as np
 import pytest
 import soxr
 
-from bench.tab import DEVICE_RATE, Refused, Tab
+from bench.clips import whole
+from bench.tab import DEVICE_RATE, Refused
 from tests.helpers import ClipVoice, sound
 from tests.hosting import Host
 from voiceguess.devices.samples import RATE
@@ -20,26 +20,12 @@ from voiceguess.language.record import ENGLISH, named
 from voiceguess.problems import AudioProblem
 from voiceguess.recognition.speech import SpeechRecogniser
 from voiceguess.runtime import audio
+from voiceguess.storage import profiles, roster
 from voiceguess.web import form
 from voiceguess.web.routes import PAGE
 
-OPENING = {"game": "", "choices": {}, "edited": False, "faults": {}, "rate": 48000}
-OPENING |= {"scores": {}, "matches": []}
-
-
-@pytest.fixture
-def tab():
-    """Opens a tab, by touch unless it chooses otherwise, and waits for its first question."""
-    with contextlib.ExitStack() as stack:
-
-        def open_tab(host, opened=True, **choices):
-            tab = Tab(host.url, **{"input": "keyboard"} | choices)
-            stack.callback(tab.close)
-            if opened:
-                tab.open().until("scene")
-            return tab
-
-        yield open_tab
+OPENING = {"game": "", "edits": {}, "playing": {}, "faults": {}, "rate": 48000, "text": "{}"}
+OPENING |= {"guest": profiles.new_guest(), "player": "", "change": ["add", "Mia"]}
 
 
 def refusal(action, *arguments, **options):
@@ -55,7 +41,8 @@ def labels(buttons):
 def say(tab, word):
     """Once the game listens. The sound is sent in one piece, as soon as it can have been made."""
     tab.until("turn", lambda turn: turn["doing"] == "listening")
-    heard = soxr.resample(np.pad(sound(word), (RATE // 4, RATE * 3 // 4)), RATE, DEVICE_RATE)
+    samples = sound(word) if isinstance(word, str) else whole(word)
+    heard = soxr.resample(np.pad(samples, (RATE // 4, RATE * 3 // 4)), RATE, DEVICE_RATE)
     heard += np.random.default_rng(0).normal(0, 1e-4, len(heard)).astype(np.float32)
     time.sleep(len(heard) / DEVICE_RATE)
     tab.unread += tab.exchange(np.stack([heard, 0 * heard], axis=1))
@@ -92,8 +79,8 @@ def test_a_game_by_touch_and_typing_has_the_terminals_events(host, tab):
     player.type("a bit lower")
     player.until("scene")
     player.pick("Yes")
-    assert player.until("scored") == {"kind": "computer 1..7", "guesses": 3, "change": 1}
     assert player.until("scene")["found"]
+    assert profiles.read(player.who["guest"]).scores.tally("computer 1..7").wins == {3: 1}
     assert player.answer("End")["asked"] == "Do you want to stop playing?"  # a tap may be a slip
     player.pick("Yes")
     assert player.until("over") == ""
@@ -130,23 +117,6 @@ def test_an_answer_to_one_game_never_counts_in_another(host, tab):
     assert (other.until("late"), server.meanings()) == ("", [])
 
 
-def test_nothing_of_the_hosts_is_written_and_the_browser_is_told_what_to_keep(host, tab, home):
-    player = tab(host("--max", "1"))
-    player.pick("Speak slowly")
-    assert player.until("adjusted") == {"key": "speed", "value": 0.85}
-    player.until("scene")
-    assert player.answer("Ready", "Yes")["found"]
-    assert not home.exists()
-
-
-def test_a_browser_that_has_won_is_not_greeted_and_damaged_scores_stop_nothing(host, tab):
-    server = host()
-    for scores, greeted in ({"computer 1..9": {"3": 1}}, False), ({"computer": [1]}, True):
-        player = tab(server, opened=False)
-        player.scores = scores
-        assert bool(player.open().until("scene")["said"]) is greeted
-
-
 def test_tabs_play_apart_and_share_the_engines(host, tab):
     server = host("--max", "100")
     one, other = (tab(server, input="voice") for _ in range(2))
@@ -166,10 +136,10 @@ def test_a_game_goes_on_at_the_same_question_with_new_settings_but_not_a_new_ran
     player.until("scene")
     player.exchange(leaving=True)
     assert player.exchange() == [["asleep", None]]
-    player.choices["kids"] = True
-    assert player.open(edited=True).until("scene")["asked"] == "Bigger than 20. Your guess?"
-    player.choices["max"] = "1,000"
-    assert player.open(edited=True).until("scene")["number"] == "1 to 1,000"
+    player.edits["kids"] = True
+    assert player.open().until("scene")["asked"] == "Bigger than 20. Your guess?"
+    player.edits["max"] = "1,000"
+    assert player.open().until("scene")["number"] == "1 to 1,000"
     assert {event["game"] for event in server.seen} == {1}
 
 
@@ -177,7 +147,7 @@ def test_a_page_that_missed_a_spoken_choice_does_not_take_it_back(host, tab):
     player = tab(host(), max="20")
     player.type("1 to 1000 and I guess")
     player.until("scene")
-    playing = player.open().until("scene")["choices"]
+    playing = player.open().until("scene")["fields"]
     assert (playing["kind"], playing["max"]) == ("player", "1000")
 
 
@@ -187,15 +157,6 @@ def test_a_reply_that_never_arrived_is_shown_on_return(host, tab):
     player.pick("Yes")
     player.exchange()
     assert player.open().until("scene")["said"][0].startswith("Got it!")
-
-
-def test_a_win_that_the_page_had_not_fetched_is_sent_when_it_returns(host, tab):
-    player = tab(host("--max", "1"))
-    player.answer("Ready")
-    player.pick("Yes")
-    first = player.exchange()
-    player.open().unread = first
-    assert player.until("scored")["change"] == 1
 
 
 def test_a_tap_counts_though_the_game_was_opened_again_meanwhile(host, tab):
@@ -217,7 +178,8 @@ def test_an_abandoned_game_gives_up_its_threads_and_is_then_forgotten(host, tab)
     server = host(away_secs=0.5, sleep_secs=0.5)
     before = set(threading.enumerate())
     player = tab(server, opened=False, input="voice").open()
-    while new := set(threading.enumerate()) - before:
+    # The pool that reads the profiles is the server's own, and has a fixed size.
+    while new := {t for t in threading.enumerate() if not t.name.startswith("asyncio")} - before:
         # One that is only starting cannot be joined yet, and comes round again.
         for thread in [each for each in new if each.is_alive()]:
             thread.join(60)
@@ -327,7 +289,8 @@ def test_a_stranger_can_start_read_and_answer_nothing(host, tab):
     port = server.url.split(":")[2].split("/")[0]
     opening = dict(OPENING)
     ready = ["type", player.scene["question"], "ready"]
-    requests = {"": None, "main.js": None, "needs": opening, "open": opening}
+    requests = {"": None, "main.js": None, "open": opening}
+    requests |= dict.fromkeys(("choose", "players", "move"), opening)
     requests["exchange"] = player.seat | {"serial": 1, "acts": [ready]}
     strangers = [
         {"Origin": "http://example.test"},
@@ -343,7 +306,7 @@ def test_a_stranger_can_start_read_and_answer_nothing(host, tab):
         for headers in strangers:
             assert refusal(player.request, path, body, headers).status == 403
     assert refusal(player.request, "..%2Froutes.py").status == 404
-    assert (len(server.events("prompt")), server.meanings()) == (1, [])
+    assert (len(server.events("prompt")), server.meanings(), roster.keys()) == (1, [], [])
     own = {"Host": f"localhost:{port}", "Origin": f"http://localhost:{port}"}
     player.unread = json.loads(player.request("exchange", requests["exchange"], own))
     assert player.until("scene")["number"] == "512"
@@ -355,7 +318,8 @@ def test_a_garbled_request_is_refused_and_the_game_goes_on(host, tab):
     anywhere = [b"", b"\xff", b"[" * 100_000, b"9" * 5000, [], "text", {}]
     odd = [{"rate": value} for value in (0, "fast", float("nan"), float("inf"))]
     odd += [{"faults": value} for value in ([], {"microphone": "other"})]
-    odd += [{"choices": value} for value in (3, {"kind": []}, {"speed": 9}, {"min": 1})]
+    odd += [{"edits": value} for value in (3, {"kind": []}, {"speed": 9}, {"min": 1}, {"seed": 1})]
+    odd += [{"guest": value} for value in (3, "", "Mia", "~../x")]
     acts = [{"acts": value} for value in (3, [3], [["type", "", 3]], [["pick", "1", []]])]
     acts += [{"sound": value} for value in ("?", "AAAA", 3)]
     acts += [{"serial": value} for value in (None, "first")]
@@ -377,7 +341,7 @@ def test_a_garbled_request_is_refused_and_the_game_goes_on(host, tab):
     ],
 )
 def test_choices_that_cannot_be_are_named_in_the_pages_words(host, tab, choices, words):
-    refused = refusal(tab(host(), opened=False).request, "needs", {"choices": choices})
+    refused = refusal(tab(host(), opened=False).choose, **choices)
     assert (refused.status, words in refused.text) == (422, True)
 
 

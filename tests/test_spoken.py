@@ -390,7 +390,7 @@ def test_teach_asks_aloud_and_tries_the_result(simulated, tmp_path):
     room = simulated(echo=ECHO).start("teach", "--profile", "mine", "--word", "higher")
     assert "I heard higher." in converse(room, reply)
     assert room.status == 0
-    assert len(profiles.load("mine")[Meaning.HIGHER]) == 5
+    assert len(profiles.read("mine").words[Meaning.HIGHER]) == 5
 
 
 def test_teach_asks_for_more_of_two_words_that_are_too_alike(simulated, tmp_path):
@@ -403,7 +403,7 @@ def test_teach_asks_for_more_of_two_words_that_are_too_alike(simulated, tmp_path
     output = converse(simulated().start("teach", "--profile", "mine", *words), reply)
     assert "Your yes and your no sound too alike to me. Please give me 3 more of each" in output
     assert "choose another sound" in output  # they were, after all, the same sound
-    assert [len(examples) for examples in profiles.load("mine").values()] == [8, 8]
+    assert [len(examples) for examples in profiles.read("mine").words.values()] == [8, 8]
 
 
 @pytest.mark.parametrize(("answer", "examples"), [("yes", 6), ("no", 5)])
@@ -423,7 +423,7 @@ def test_a_profile_keeps_a_confirmed_sound_if_the_player_agrees(
     for line in ("yes", "end", answer):
         room.type(line)
     assert room.events("prompt")[-1]["about"] == "keep"
-    assert len(profiles.load("mine")[Meaning.HIGHER]) == examples
+    assert len(profiles.read("mine").words[Meaning.HIGHER]) == examples
 
 
 def by_espeak(words, code):

@@ -17,8 +17,8 @@ from voiceguess.language.record import ENGLISH
 from voiceguess.listening.utterance import Utterance
 from voiceguess.recognition.listener import Listener
 from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
-from voiceguess.storage import profiles
-from voiceguess.storage.words import BANDS
+from voiceguess.storage import profiles, roster
+from voiceguess.storage.words import BANDS, extended
 
 ANSWERS = grammar(ENGLISH, KINDS["answer"])
 # These say where each hum's resonance starts and ends, in hertz.
@@ -87,10 +87,11 @@ def test_a_profile_that_grows_keeps_its_first_examples_and_its_newest():
     def takes(numbers):
         return [[[float(number)] * BANDS] for number in numbers]
 
-    profiles.update("mine", {Meaning.YES: takes(range(5))})
-    profiles.extend("mine", [(Meaning.YES, each) for each in takes(range(5, 30))])
-    profiles.extend("mine", [(Meaning.NO, takes([0])[0])])  # One example does not make a word.
-    assert profiles.load("mine") == {Meaning.YES: takes([*range(10), *range(20, 30)])}
+    words = extended(
+        {Meaning.YES: takes(range(5))}, [(Meaning.YES, t) for t in takes(range(5, 30))]
+    )
+    words = extended(words, [(Meaning.NO, takes([0])[0])])  # One example does not make a word.
+    assert words == {Meaning.YES: takes([*range(10), *range(20, 30)])}
 
 
 def clatter(seconds, seed):
@@ -159,11 +160,13 @@ def test_the_taught_meaning_beats_the_english_one(tmp_path):
 def test_words_too_alike_are_warned_of_and_one_can_be_redone(tmp_path):
     first = teach(tmp_path / "first", HUMS | {"no": HUMS["yes"]})
     assert "your no and your yes sound too alike" in first.stdout
-    before = profiles.load("mine")
+    before = profiles.read("mine").words
     second = teach(tmp_path / "second", HUMS | {"higher": (300, 300)}, "--word", "no")
     assert second.returncode == 0
     assert "too alike" not in second.stdout
-    changed = [word.value for word, takes in profiles.load("mine").items() if takes != before[word]]
+    changed = [
+        word.value for word, takes in profiles.read("mine").words.items() if takes != before[word]
+    ]
     assert changed == ["no"]
 
 
@@ -173,4 +176,4 @@ def test_words_too_alike_are_warned_of_and_one_can_be_redone(tmp_path):
 def test_a_bad_folder_is_explained_and_saves_nothing(tmp_path, folder, message):
     hum(tmp_path / "examples" / folder / "only.wav", HUMS["yes"], 0)
     assert message in call("teach", "--profile", "mine", "--from", tmp_path / "examples").stderr
-    assert profiles.names() == []
+    assert roster.keys() == []

@@ -7,16 +7,17 @@ from fractions import Fraction
 
 from voiceguess.decision import Verdict
 from voiceguess.dialog.conversation import Transition, Typed, begin, new, step
+from voiceguess.dialog.defaults import Defaults
 from voiceguess.dialog.events import Heard, Prompt, Result, Retracted, Say
 from voiceguess.dialog.modes import conflict
 from voiceguess.dialog.modes.any_number import AnyNumber
 from voiceguess.dialog.modes.player_guesses import PlayerGuesses
+from voiceguess.dialog.players import Player
 from voiceguess.engine.rules import LARGEST
-from voiceguess.engine.tally import Record
 from voiceguess.language.intents import SmallTalk
 from voiceguess.language.numerals import TooManyDigits
 from voiceguess.language.record import named
-from voiceguess.language.replies import Channel, Reply
+from voiceguess.language.replies import Reply
 from voiceguess.settings import Settings
 
 __all__ = ["Conversation", "Question", "Result", "play"]
@@ -74,7 +75,7 @@ class Conversation:
             raise ValueError(f"{one} and {other} cannot go together. {found.reason.shown}")
         self.result = None
         self._earlier_result: Result | None = None
-        self._note(begin(new(settings, Channel.KEYBOARD, Record()), settings))
+        self._note(begin(new(Defaults(settings), Player()), settings))
 
     def reply(self, line: str) -> list[str]:
         """Take what the player typed, and return the new `lines`: none once the player has left."""

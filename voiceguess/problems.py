@@ -14,6 +14,8 @@ class UsageProblem(Problem):
 class FileProblem(Problem):
     """A file cannot be read, written or used."""
 
+    fault = "saving"  # On the page, a player is given this line of the table `fault` instead.
+
 
 class AudioProblem(Problem):
     """A device, or a system library that sound needs, is missing or has failed."""

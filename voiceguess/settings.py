@@ -78,7 +78,7 @@ class Name:
     expected = "a name in quotes"
 
     def parse(self, value: object) -> str | None:
-        if isinstance(value, str) and len(value) <= _LONGEST_TEXT and value.isprintable():
+        if isinstance(value, str) and len(value) <= _LONGEST_TEXT and is_plain_text(value):
             return value
         return None
 
@@ -145,7 +145,7 @@ class Settings:
     input: str = _input("voice", OneOf(INPUTS), "How you answer.")
     output: str = _output("auto", _OUTPUTS, "auto is speech, or text for a screen reader.")
     hearing: str = _input("auto", _LEVELS, "auto is best once it has been downloaded.")
-    profile: str = _input("", Name(), "A voice profile made by `voiceguess teach`.")
+    profile: str = _input("", Name(), "Who plays: a name from `voiceguess profiles`.")
     microphone: str = _input("", Name(), "Part of a name from `voiceguess devices`.")
     speaker: str = _output("", Name(), "Part of a name from `voiceguess devices`.")
     voice: str = _output("", Name(), "natural, or part of a name from `voiceguess voices`.")
@@ -176,12 +176,15 @@ class Settings:
     rival: str = _game(
         "auto", _RIVALS, "Who plays in a match. auto is sharp, or gentle for kids.", page=True
     )
+    against: str = _game("", Name(), "The second player in a --match.", file=False)
     fractions: bool = _game(False, Toggle(), "Go on into decimals.", page=True, file=False)
     strict: bool = _game(False, Toggle(), "Object at once to a conflict.", page=True, file=False)
     explain: bool = _game(False, Toggle(), "Show why each guess is made.", file=False)
     seed: int | None = _game(None, Whole(), "Repeat the computer's luck.", file=False)
 
     kind: str = "computer"  # This names a row of the table in dialog/modes/__init__.py.
+    taught_by: str = ""  # This is the key of the player whose taught words are listened for.
+    can_teach: bool = False  # Words can be taught from within the game, as on the page.
     phrases: OwnPhrases = ()  # This and the next are the two tables of settings.toml.
     pronunciations: Mapping[str, str] = field(default_factory=dict)
 
@@ -198,6 +201,19 @@ class Settings:
         if language is self.locale:
             return self
         return replace(self, language=language.code, voice="", phrases=(), pronunciations={})
+
+    @property
+    def game(self) -> dict[str, Any]:
+        """Return the settings that say what is being played, whoever plays it."""
+        keys = (key for key, setting in SETTINGS.items() if setting.group is Group.GAME)
+        return {key: getattr(self, key) for key in ("kind", *keys)}
+
+    @property
+    def equipment(self) -> tuple[object, ...]:
+        """Return all that decides how sound and turns are set up, which is done once a session."""
+        words = self.taught_by if self.has_a_spoken_menu else ""
+        ways = self.input, self.needs_microphone, self.speaks, self.push_to_talk, self.screen_reader
+        return *ways, self.locale, self.pace, self.patience, words
 
     @property
     def ends(self) -> Ends:
@@ -230,7 +246,7 @@ class Settings:
     @property
     def has_a_spoken_menu(self) -> bool:
         """Tell whether commands are read out, for a player who may have taught only yes and no."""
-        return bool(self.profile) and self.input == "voice"
+        return bool(self.taught_by) and self.input == "voice"
 
 
 SETTINGS = {
@@ -238,6 +254,11 @@ SETTINGS = {
     for each in fields(Settings)
     if each.metadata
 }
+
+
+def is_plain_text(text: str) -> bool:
+    """Tell whether text is one line that hides nothing. Persian and emoji need the joiners."""
+    return re.sub("[\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}]", "", text).isprintable()
 
 
 def whole_number(text: str, language: Language = ENGLISH) -> int:

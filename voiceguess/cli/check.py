@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from voiceguess.cli import flags
+from voiceguess.cli import flags, players
 from voiceguess.decision import Verdict, decide
 from voiceguess.devices.advice import fix
 from voiceguess.devices.card import Block
@@ -19,7 +19,8 @@ from voiceguess.language.text import Text, Value, line
 from voiceguess.listening import voice_detection
 from voiceguess.listening.echo import EchoGuard, echo_in
 from voiceguess.listening.utterance import CHUNK
-from voiceguess.runtime.interview import Interview
+from voiceguess.runtime.engines import Engines
+from voiceguess.runtime.interview import TerminalInterview
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
 from voiceguess.settings import Settings
 
@@ -45,8 +46,9 @@ class Finding:
 
 
 def check(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
-    settings = flags.settings_for(options)
-    with Interview(machine, settings, machine.loader(settings, machine.warn)) as interview:
+    settings = players.settings_of(options, flags.settings_for(options))
+    load = Engines(machine, settings, machine.warn).loader(settings)
+    with TerminalInterview(machine, settings, load) as interview:
         findings = list(_examine(interview, settings))
     machine.show("")
     for text in dict.fromkeys(_worded(settings, finding) for finding in findings):
@@ -65,7 +67,7 @@ def _line(settings: Settings, key: str, **values: Value) -> Text:
     return line(settings.locale, f"check.{key}", **values)
 
 
-def _examine(interview: Interview, settings: Settings) -> Iterator[Finding]:
+def _examine(interview: TerminalInterview, settings: Settings) -> Iterator[Finding]:
     status = interview.audio.card.wait()
     yield from (Finding("ok", side, {"name": name}) for side, name in status.open.items())
     blocks: list[Block] = []
@@ -106,7 +108,11 @@ def _echo(blocks: list[Block], noise: float) -> Finding:
 
 
 def _voice(
-    interview: Interview, settings: Settings, blocks: list[Block], noise: float, amid_talk: bool
+    interview: TerminalInterview,
+    settings: Settings,
+    blocks: list[Block],
+    noise: float,
+    amid_talk: bool,
 ) -> Iterator[Finding]:
     start, hearings = len(blocks), []
     meter = iter(()) if settings.screen_reader else _meter(interview.machine, settings, blocks)

@@ -36,10 +36,19 @@ Commands   serve      play in a browser; with --lan, on tablets too
 
 Examples   voiceguess --max 100          (the usual range is 1 to 1024)
            voiceguess --text --you-guess
-           voiceguess teach --profile mine; voiceguess --profile mine"""
+           voiceguess profiles --add Mia; voiceguess --profile Mia"""
 
-_FLAGGED_MODES = [mode for mode in MODES.values() if mode.flag]
+_FLAGGED_MODES = [mode for mode in MODES.values() if mode.flag and not mode.is_for_two]
 _USUAL_PORT = 8642  # Bookmarks hold the port, so it should not change.
+
+_ALSO_DECIDES = {
+    "min": ("max",),
+    "max": ("min",),
+    "switch": ("input",),
+    "text": ("input", "output"),
+    "modes": ("kind",),
+    "against": ("kind",),
+}
 
 _ABOUT = {
     "serve": "Play in a browser. The flags of the game are the page's defaults.",
@@ -49,7 +58,7 @@ _ABOUT = {
     "download": "Fetch a model, for hearing or for speech. Nothing else uses the network.",
     "devices": "List the microphones and speakers.",
     "voices": "List the voices that the game can speak with.",
-    "profiles": "List the voice profiles, or delete one.",
+    "profiles": "List the players, or add, rename or delete one.",
     "scores": "Show the games won, by kind.",
     "settings": "Show where the settings file is, and what is in force with these flags.",
 }
@@ -58,7 +67,7 @@ _SETTINGS_OF = {
     "play": tuple(SETTINGS),
     "serve": tuple(SETTINGS),
     "settings": tuple(settings_file.IN_FILE),
-    "scores": ("language",),
+    "scores": ("language", "profile"),
     "hear": ("language", "hearing", "profile", "patience"),
     "check": ("language", "hearing", "profile", *_SOUND),
     "teach": ("language", "profile", *_SOUND),
@@ -120,7 +129,10 @@ def make_parser(command: str) -> argparse.ArgumentParser:
         voice = "fetch the natural voice, and not the model for hearing"
         add("--voice", dest="natural", nargs="?", const="natural", choices=["natural"], help=voice)
     elif command == "profiles":
-        add("--delete", metavar="NAME")
+        change = parser.add_mutually_exclusive_group().add_argument
+        change("--add", metavar="NAME", help="make a player")
+        change("--rename", nargs=2, metavar=("NAME", "NEW"), help="give a player another name")
+        change("--delete", metavar="NAME", help="delete a player, with their scores and words")
     add("--log", metavar="FILE", help="add devices, timings, verdicts and errors to this file")
     for key in _SETTINGS_OF.get(command, ()):
         if isinstance((setting := SETTINGS[key]).takes, Toggle):
@@ -142,6 +154,12 @@ def given(options: argparse.Namespace) -> dict[str, Any]:
     return values
 
 
+def decided_by(options: argparse.Namespace) -> frozenset[str]:
+    """Return the settings that the flags decide, whatever a player has chosen before."""
+    keys = {*given(options), *(flag for flag in ("text", "modes") if getattr(options, flag, None))}
+    return frozenset(keys.union(*(_ALSO_DECIDES.get(key, ()) for key in keys)))
+
+
 def settings_for(options: argparse.Namespace) -> Settings:
     flagged = given(options)
     try:
@@ -158,6 +176,11 @@ def game_settings_for(options: argparse.Namespace) -> Settings:
     mode, *others = dict.fromkeys(options.modes or [MODES[settings.kind]])
     if others:
         raise _not_together(mode.flag, others[0].flag, "Each is a kind of game. Leave one out.")
+    if settings.against:
+        for_two = next(each for each in MODES.values() if each.is_for_two)
+        if options.modes and mode.flag != for_two.flag:
+            raise _not_together(mode.flag, "--against", f"Two players can have a {for_two.flag}.")
+        mode = for_two
     ends = [SETTINGS[key].flag for key in ("min", "max") if getattr(options, key) is not None]
     if ends and not mode.has_a_range:
         raise _not_together(mode.flag, ends[0], "That game has no range. Leave one out.")

@@ -3,21 +3,25 @@
 import argparse
 from pathlib import Path
 
-from voiceguess.cli import flags
+from voiceguess.cli import flags, players
 from voiceguess.cli.screens import JsonLines, heard_fields
 from voiceguess.decision import Verdict
 from voiceguess.devices import soundfiles, terminal
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.problems import FileProblem
 from voiceguess.recognition.listener import Listener
+from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.machine import THIS_MACHINE
-from voiceguess.runtime.recognisers import loader
+from voiceguess.storage import roster
 
 
 def hear(options: argparse.Namespace) -> int:
-    settings = flags.settings_for(options)
-    phrases = grammar(settings.locale, KINDS[options.asking], settings.phrases)
-    listener = Listener(loader(settings, terminal.warn)(), lambda _: phrases, settings.patience)
+    settings = players.settings_of(options, flags.settings_for(options))
+    topics = KINDS[options.asking]
+    names = tuple(each.name for each in roster.everyone()) if "games" in topics else ()
+    phrases = grammar(settings.locale, topics, settings.phrases, names)
+    load = Engines(THIS_MACHINE, settings, terminal.warn).loader(settings)
+    listener = Listener(load(), lambda _: phrases, settings.patience)
     status, emit = 0, JsonLines(THIS_MACHINE).emit
     for file in options.files:
         try:

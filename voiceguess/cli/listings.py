@@ -1,20 +1,28 @@
-"""These commands only show things."""
+"""These commands show what there is, and `profiles` can change its list too."""
 
 import argparse
 import contextlib
 import json
 
-from voiceguess.cli import flags
+from voiceguess.cli import flags, players
 from voiceguess.devices.terminal import show, warn
-from voiceguess.dialog.describing import match_figures, win_figures
+from voiceguess.dialog.describing import (
+    match_figures,
+    outcome_figures,
+    progress_figures,
+    win_figures,
+)
 from voiceguess.dialog.modes.player_guesses import RETAKEN
+from voiceguess.dialog.players import Player
 from voiceguess.engine.rivals import Rival
+from voiceguess.language.names import folded
 from voiceguess.language.record import ENGLISH
 from voiceguess.language.text import Text, Value, line
 from voiceguess.problems import AudioProblem, FileProblem
 from voiceguess.storage import profiles as stored_profiles
-from voiceguess.storage import settings_file
-from voiceguess.storage.scores import KIND, Scores
+from voiceguess.storage import roster, settings_file
+from voiceguess.storage.scores import KIND
+from voiceguess.storage.store import Store
 
 
 def devices(options: argparse.Namespace) -> int:
@@ -49,22 +57,40 @@ def voices(options: argparse.Namespace) -> int:
 
 
 def profiles(options: argparse.Namespace) -> int:
-    if options.delete is not None:
-        stored_profiles.delete(options.delete)
-        show(f'The profile "{options.delete}" is deleted.')
-        return 0
-    for name in stored_profiles.names():
-        try:
-            show(f"{name}: {', '.join(meaning.value for meaning in stored_profiles.load(name))}")
-        except FileProblem as problem:
-            show(f"{name}: {problem}")
-    if not stored_profiles.names():
-        show("There are no profiles. Make one with `voiceguess teach --profile NAME`.")
+    if options.add is not None:
+        name = roster.add(options.add).name
+        show(f'The profile "{name}" is made. To play: voiceguess --profile {roster.quoted(name)}')
+    elif options.rename:
+        old, new = options.rename
+        name = roster.rename(roster.find(old).key, new, players.warn).name
+        show(f'The profile "{old}" is now "{name}".')
+    elif options.delete is not None:
+        player = roster.find(options.delete)
+        stored_profiles.delete(player.key)
+        show(f'The profile "{player.name}" is deleted.')
+    else:
+        none = "There are no profiles. Make one with `voiceguess profiles --add NAME`."
+        show("\n".join(sorted(map(_profile_line, roster.keys()), key=folded)) or none)
     return 0
 
 
+def _profile_line(key: str) -> str:
+    try:
+        profile = stored_profiles.load(key, players.warn)
+    except FileProblem as problem:
+        return f"{key}: {problem}"
+    return f"{profile.name}: {', '.join(word.value for word in profile.words) or 'no taught words'}"
+
+
 def scores(options: argparse.Namespace) -> int:
-    language, record = flags.settings_for(options).locale, Scores(warn).load()
+    settings, store = flags.settings_for(options), Store()
+    player = store.current(roster.find(options.profile) if options.profile else Player())
+    language, record = settings.locale, player.scores
+    for trouble in store.new_troubles():
+        players.warn(trouble)
+    if settings.profile and options.profile is None:
+        theirs = f"--profile {roster.quoted(settings.profile)}"
+        warn(f"These were played with no profile. For those of {settings.profile}, add {theirs}.")
 
     def text(key: str, **values: Value) -> Text:
         return line(language, f"scores.{key}", **values)
@@ -82,6 +108,10 @@ def scores(options: argparse.Namespace) -> int:
             show(text("matches", rival=name, **match_figures(played)).shown)
     if record.matches:
         show(text("streak", streak=record.streak).shown)
+    if record.duels:
+        show(text("duels", **outcome_figures(record.duels)).shown)
+    if record.recent:
+        show(line(language, "game.progress", **progress_figures(language, record)).shown)
     if not record.wins:
         show(text("none").shown)
     return 0

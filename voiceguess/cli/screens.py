@@ -6,11 +6,21 @@ Both only ever add lines. Nothing is redrawn or coloured, so a screen reader mis
 import json
 
 from voiceguess.decision import Verdict
-from voiceguess.dialog.events import Choice, Event, Heard, Prompt, Result, Retracted, Say
+from voiceguess.dialog.events import (
+    Choice,
+    DuelOver,
+    Event,
+    Heard,
+    Prompt,
+    Result,
+    Retracted,
+    Say,
+    Seated,
+)
 from voiceguess.engine.game import Degree
 from voiceguess.engine.match import MatchOver
 from voiceguess.language import notation
-from voiceguess.language.intents import Direction, WholeNumber
+from voiceguess.language.intents import Direction, Naming, WholeNumber
 from voiceguess.language.replies import Channel, Fact, Reply
 from voiceguess.language.text import Value, line
 from voiceguess.runtime.machine import Machine
@@ -75,6 +85,10 @@ class JsonLines(Screen):
                 self.emit(event="retracted")
             case MatchOver(player, computer):
                 self.emit(event="match", player=player, computer=computer)
+            case DuelOver((_, second), (player, other)):
+                self.emit(event="match", player=player, computer=other, against=second.name)
+            case Seated(seated):
+                self.emit(event="player", name=seated.name)
 
     def stage(self, stage: str) -> None:
         self.emit(event=stage)
@@ -103,6 +117,8 @@ def _meaning(reply: Reply) -> dict[str, object]:
     match reply.intent:
         case WholeNumber(number):
             fields["number"] = notation.plain(number)
+        case Naming(name=name):
+            fields["name"] = name
         case Direction(degree=Degree() as degree):
             fields["degree"] = degree.name.lower()
     return fields

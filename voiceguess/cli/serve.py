@@ -5,7 +5,7 @@ import contextlib
 import sys
 from queue import Empty, Queue
 
-from voiceguess.cli import flags
+from voiceguess.cli import flags, players
 from voiceguess.cli.address import directions, open_in_browser, qr_code
 from voiceguess.cli.screens import JsonLines
 from voiceguess.devices import libraries, terminal, worker
@@ -16,6 +16,7 @@ from voiceguess.runtime.session import Screen
 from voiceguess.settings import Settings
 from voiceguess.storage import secret
 from voiceguess.web.hearing import ServersEngines
+from voiceguess.web.house import House
 from voiceguess.web.limits import Limits
 from voiceguess.web.server import Site, serving
 
@@ -41,7 +42,9 @@ class _Faults(Screen):
 
 
 def serve(options: argparse.Namespace) -> int:
-    settings, site, host = flags.game_settings_for(options), _site(options), _Host()
+    settings, host = flags.game_settings_for(options), _Host()
+    house = House(settings, players.first_player(settings).key, host.warn)
+    site = _site(options)
     engines = ServersEngines(host, settings, host.warn)
     limits = Limits(microphones=options.microphones or Limits.microphones)
 
@@ -50,10 +53,10 @@ def serve(options: argparse.Namespace) -> int:
 
     if settings.input == "voice":
         with contextlib.suppress(LibraryProblem), libraries.loading():  # Each game will say so.
-            engines.loader(settings.locale)  # The host is told now of a bad profile or phrase.
+            engines.loader(settings)  # The host is told now of a bad phrase.
     with (
         contextlib.closing(engines),
-        serving(site, options.port, settings, engines, watcher, limits) as port,
+        serving(site, options.port, house, engines, watcher, limits) as port,
     ):
         addresses = [site.address(name, port) for name in site.hosts]
         if options.json:

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from voiceguess.cli import flags
+from voiceguess.cli import flags, players
 from voiceguess.devices import soundfiles, terminal
+from voiceguess.dialog.players import called
 from voiceguess.language.intents import Meaning
 from voiceguess.language.jsgf import unaccented
 from voiceguess.language.record import ENGLISH, Language
@@ -20,12 +21,12 @@ from voiceguess.listening.utterance import sound_activity
 from voiceguess.problems import AudioProblem, FileProblem, UsageProblem
 from voiceguess.recognition.taught.matching import example_of
 from voiceguess.runtime import teaching
-from voiceguess.runtime.interview import Interview
+from voiceguess.runtime.interview import TerminalInterview
 from voiceguess.runtime.machine import THIS_MACHINE, Machine
 from voiceguess.runtime.teaching import EXAMPLES, name_of, worded
 from voiceguess.settings import Settings
-from voiceguess.storage import profiles
-from voiceguess.storage.words import FEWEST_EXAMPLES, MOST_EXAMPLES, TEACHABLE, Words
+from voiceguess.storage import profiles, roster
+from voiceguess.storage.words import FEWEST_EXAMPLES, MOST_EXAMPLES, TEACHABLE, Words, extended
 
 # This matches what file managers and archivers leave behind.
 _LITTER = re.compile(r"[.@$].*|__MACOSX|thumbs\.db|desktop\.ini", re.IGNORECASE)
@@ -36,31 +37,32 @@ def teach(options: argparse.Namespace, machine: Machine = THIS_MACHINE) -> int:
     settings = flags.settings_for(options)
     if not settings.profile:
         raise UsageProblem("teach needs a name to keep your words under: add --profile NAME.")
-    profiles.path(settings.profile)
-    language = settings.locale
+    if called(settings.profile, roster.everyone()):
+        settings = players.settings_of(options, settings)
+    name, language = roster.checked(settings.profile), settings.locale
     words = list(dict.fromkeys(_meaning(language, word) for word in options.words or ()))
     if options.folder:
-        _save(settings.profile, from_folder(language, Path(options.folder), words))
-        _review(settings, lambda text: machine.show(text.shown), machine.show)
+        known = _save(name, from_folder(language, Path(options.folder), words))
+        _review(settings, known, lambda text: machine.show(text.shown), machine.show)
     else:
-        with Interview(machine, settings, teaching.NoWordsYet) as interview:
+        with TerminalInterview(machine, settings, teaching.NoWordsYet) as interview:
             _aloud(interview, settings, words or list(teaching.NEEDED))
-    machine.show(worded(settings.locale, "play", command=f"voiceguess {_flags(settings)}").shown)
+    machine.show(worded(language, "play", command=f"voiceguess {_flags(settings)}").shown)
     return 0
 
 
-def _aloud(interview: Interview, settings: Settings, words: list[Meaning]) -> None:
+def _aloud(interview: TerminalInterview, settings: Settings, words: list[Meaning]) -> None:
     if fault := interview.audio.card.wait().faults.get("microphone"):
         raise AudioProblem(fault)
     name, language = settings.profile, settings.locale
     interview.say(worded(language, "start", count=EXAMPLES))
     for word in words:
         # Each word is saved as it is finished, so that none is lost.
-        _save(name, {word: list(teaching.examples_of(interview, word))})
-    for learnt in teaching.more_examples(interview, profiles.load(name)):
-        profiles.extend(name, [learnt])
-    _review(settings, interview.say, interview.machine.show)
-    for word in teaching.unrecognised(interview, profiles.load(name), words):
+        known = _save(name, {word: list(teaching.examples_of(interview, word))})
+    for learnt in teaching.more_examples(interview, known):
+        known = _save(name, extended(known, [learnt]))
+    _review(settings, known, interview.say, interview.machine.show)
+    for word in teaching.unrecognised(interview, known, words):
         interview.machine.show(_redo(settings, word))
     interview.say(worded(language, "done"))
 
@@ -107,13 +109,16 @@ def _read(file: Path) -> list[Example]:
     return [example_of(longest.samples)]
 
 
-def _save(name: str, taught: Words) -> None:
-    if aside := profiles.update(name, taught):
-        terminal.warn(f"The old profile was damaged. It is kept as {aside}.")
+def _save(name: str, taught: Words) -> Words:
+    """Add or replace these words of a player, who may be new. Return all of their words."""
+    player = called(name, roster.everyone()) or roster.add(name)
+    return profiles.update(player.key, lambda old: old.taught(taught), players.warn).words
 
 
-def _review(settings: Settings, tell: Callable[[Text], None], show: Callable[[str], None]) -> None:
-    for text, to_redo in teaching.review(settings.locale, profiles.load(settings.profile)):
+def _review(
+    settings: Settings, words: Words, tell: Callable[[Text], None], show: Callable[[str], None]
+) -> None:
+    for text, to_redo in teaching.review(settings.locale, words):
         tell(text)
         if to_redo:
             show(_redo(settings, to_redo))
@@ -126,7 +131,7 @@ def _redo(settings: Settings, word: Meaning) -> str:
 
 def _flags(settings: Settings) -> str:
     language = "" if settings.locale is ENGLISH else f" --language {settings.language}"
-    return profiles.flag(settings.profile) + language
+    return f"--profile {roster.quoted(settings.profile)}{language}"
 
 
 def _meaning(language: Language, word: str) -> Meaning:

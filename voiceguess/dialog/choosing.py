@@ -1,12 +1,24 @@
-"""Takes the replies between games: starting one, choosing another, and keying in a number."""
+"""Takes the replies between games: starting one, choosing it or its player, and keying numbers."""
 
 from dataclasses import replace
 
 from voiceguess.dialog import commands
+from voiceguess.dialog.describing import welcome
+from voiceguess.dialog.events import Adjusted, Teach
+from voiceguess.dialog.mode import Mode
 from voiceguess.dialog.modes import MODES, conflict, mode_for
-from voiceguess.dialog.state import Draft, EnteringRange, Leaving
+from voiceguess.dialog.players import Player, called
+from voiceguess.dialog.state import Draft, EnteringRange, Leaving, Picking, Remarks
 from voiceguess.engine.rules import MAX_DIGITS
-from voiceguess.language.intents import Direction, Intent, Meaning, NewRange, No, WholeNumber
+from voiceguess.language.intents import (
+    Direction,
+    Intent,
+    Meaning,
+    Naming,
+    NewRange,
+    No,
+    WholeNumber,
+)
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.settings import Settings
 
@@ -37,20 +49,53 @@ def between_games(draft: Draft, reply: Reply) -> None:
             low, high = sorted((1 if first is None else first, last))
             kept = draft.settings.kind if draft.mode.has_a_range else Settings.kind
             kind = named.name if (named := mode_for(game)) else kept
-            _request(draft, replace(draft.settings, kind=kind, min=low, max=high), bool(game))
+            if _request(draft, replace(draft.settings, kind=kind, min=low, max=high), bool(game)):
+                draft.events += [Adjusted("min", low), Adjusted("max", high)]
+        case Intent(Meaning.TEACH):
+            draft.events.append(Teach())
+        case Intent(Meaning.OTHER_PLAYER):
+            draft.open(Picking(Meaning.PROFILE))
+        case Naming(Meaning.PROFILE, name):
+            _change_player(draft, called(name, draft.roster) or draft.player)
+        case Naming(meaning, name) if named := mode_for(meaning):
+            _choose_kind(draft, named, replace(draft.settings, against=name))
+        case Intent(meaning) if (named := mode_for(meaning)) and named.is_for_two:
+            if draft.others:
+                draft.open(Picking(meaning))
+            else:
+                draft.say("no_opponent")
         case Intent(meaning) if named := mode_for(meaning):
-            wanted = replace(draft.settings, kind=named.name)
-            if not (draft.mode.has_a_range and named.has_a_range):
-                wanted = replace(wanted, min=None, max=None)
-            _request(draft, wanted, by_name=True)
+            _choose_kind(draft, named, draft.settings)
 
 
-def _request(draft: Draft, settings: Settings, by_name: bool) -> None:
+def _choose_kind(draft: Draft, mode: type[Mode], settings: Settings) -> None:
+    if not (draft.mode.has_a_range and mode.has_a_range):
+        settings = replace(settings, min=None, max=None)
+    _request(draft, replace(settings, kind=mode.name), by_name=True)
+
+
+def _request(draft: Draft, settings: Settings, by_name: bool) -> bool:
+    """Change to the game that these settings give, and return whether that could be done."""
     if refusal := conflict(settings):
         draft.say("cannot_play", reason=refusal.reason)
         draft.is_brief = True
     else:
         _change_game(draft, settings, by_name)
+    return not refusal
+
+
+def _change_player(draft: Draft, player: Player) -> None:
+    """Seat a player with their own settings. The kind of game stays, unless they chose one."""
+    if player.key == draft.player.key:
+        draft.say("hello_player", name=draft.name_of(player))
+        return
+    kind = Settings.kind if draft.mode.is_for_two else draft.settings.kind
+    settings = draft.defaults.with_kind(kind).settings_for(player)
+    draft.mode.leave(draft, for_another_game=True)  # A lost match belongs to the one who leaves.
+    draft.seat(player, settings)
+    draft.remarks = Remarks()
+    draft.tell(welcome(draft))
+    _set_up(draft, settings, by_name=settings.kind != kind)
 
 
 def change_settings(draft: Draft, settings: Settings) -> None:
@@ -67,8 +112,12 @@ def change_settings(draft: Draft, settings: Settings) -> None:
 
 def _change_game(draft: Draft, settings: Settings, by_name: bool) -> None:
     """Go to "ready" for the kind of game and the range that these settings give."""
+    draft.mode.leave(draft, for_another_game=True)
+    _set_up(draft, settings, by_name)
+
+
+def _set_up(draft: Draft, settings: Settings, by_name: bool) -> None:
     before = draft.mode
-    before.leave(draft, for_another_game=True)
     draft.settings, draft.mode = settings, MODES[settings.kind].new(settings, draft.luck)
     draft.has_begun, draft.result, draft.previous = False, None, None
     draft.mode.introduce(draft, before, by_name)

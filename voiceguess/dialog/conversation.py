@@ -5,12 +5,16 @@ commands, the game under way, or the choices between games.
 """
 
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from voiceguess.decision import Context, Verdict, decide
 from voiceguess.dialog import choosing, commands, helping
+from voiceguess.dialog.defaults import Defaults
+from voiceguess.dialog.describing import welcome
 from voiceguess.dialog.events import Event, Heard, Learnt, Left, Prompt, Say
 from voiceguess.dialog.modes import MODES
+from voiceguess.dialog.players import Player
 from voiceguess.dialog.questions import behind, menu_items, question
 from voiceguess.dialog.state import (
     Chatting,
@@ -21,11 +25,11 @@ from voiceguess.dialog.state import (
     Leaving,
     Menu,
     Paused,
+    Picking,
     State,
 )
 from voiceguess.engine.rules import MAX_DIGITS
-from voiceguess.engine.tally import Record
-from voiceguess.language.intents import Keypress, Meaning
+from voiceguess.language.intents import Keypress, Meaning, Naming
 from voiceguess.language.numerals import TooManyDigits
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text
@@ -60,16 +64,24 @@ Input = Reply | Typed | Silence | Gone
 Transition = tuple[State, list[Event]]
 
 
-def new(settings: Settings, channel: Channel, scores: Record) -> State:
-    """Return the state before the greeting. The settings must have no conflict."""
+def new(
+    defaults: Defaults,
+    player: Player,
+    roster: Iterable[Player] = (),
+    channel: Channel = Channel.KEYBOARD,
+) -> State:
+    """Return the state before the greeting."""
+    settings = defaults.settings_for(player)
     seed = random.getrandbits(64) if settings.seed is None else settings.seed
-    return State(settings, MODES[settings.kind].new(settings, f"{seed}/0"), channel, seed, scores)
+    mode = MODES[settings.kind].new(settings, f"{seed}/0")
+    return State(settings, mode, channel, seed, defaults, player, tuple(roster))
 
 
 def begin(state: State, settings: Settings) -> Transition:
     """Greet the player, or go on where they left off, with any settings that they have changed."""
     draft = Draft.of(state)
-    if draft.games_begun or draft.asides:
+    if draft.games_begun or draft.asides or draft.unsaid:
+        draft.events, draft.unsaid = [*draft.unsaid], ()
         choosing.change_settings(draft, settings)
         commands.repeat(draft)
         return _ask(draft)
@@ -81,6 +93,8 @@ def begin(state: State, settings: Settings) -> Transition:
         elif draft.channel is Channel.SWITCH:
             draft.say("how_to_switch")
         draft.say("help_menu" if draft.settings.has_a_spoken_menu else "how_to_leave")
+    elif draft.player.key:
+        draft.tell(welcome(draft))
     draft.mode.introduce(draft, None, by_name=True)
     return _ask(draft)
 
@@ -185,6 +199,11 @@ def _act(draft: Draft, reply: Reply) -> None:
         case Chatting():
             draft.close()
             _act(draft, reply)
+        case Picking(purpose):
+            draft.close()
+            if isinstance(reply.intent, Naming):
+                reply = replace(reply, intent=replace(reply.intent, meaning=purpose))
+            _act(draft, reply)
         case Paused("holding_on") if reply.meaning in behind(draft).grammar.on_offer:
             draft.close()
             _act(draft, reply)
@@ -279,7 +298,8 @@ def _work_menu(draft: Draft, at: int, reply: Reply) -> None:
     _act(draft, picked if reply.meaning is Meaning.YES else reply)
     keying = (Meaning.KEY, Meaning.OTHER_NUMBER, Meaning.OTHER_RANGE, Meaning.SMALL_TALK)
     is_half_way = draft.keys is not None or isinstance(draft.aside, EnteringRange | Chatting)
-    if picked.meaning in keying and reply.meaning is Meaning.YES and is_half_way:
+    goes_on = (picked.meaning in keying and is_half_way) or isinstance(draft.aside, Picking)
+    if reply.meaning is Meaning.YES and goes_on:
         draft.tell(question(draft).core)
         draft.open(Menu())  # The menu stays open for the rest of the choice.
 

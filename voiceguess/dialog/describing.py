@@ -8,16 +8,18 @@ from voiceguess.engine.game import Answer, Said, true_answer
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.queries import EVEN, ODD, Leaves, Not, Query, Within
 from voiceguess.engine.rules import Ends, Number
-from voiceguess.engine.tally import Tally
+from voiceguess.engine.tally import Record, Tally
 from voiceguess.language.intents import (
     Bounds,
     Comparison,
     Inquiry,
     Keypress,
     Meaning,
+    Naming,
     NewRange,
     WholeNumber,
 )
+from voiceguess.language.names import text_of
 from voiceguess.language.record import Language
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text, Value, as_text, counted, listed
@@ -41,6 +43,10 @@ def describe(state: State, reply: Reply) -> Text:
             return describe_clue(state, bounds_of(reply, clue))
         case Inquiry(query) if query:
             return state.label("is_it", fact=describe_fact(state, query))
+        case Naming(meaning, name):
+            return state.label(
+                "i_am" if meaning is Meaning.PROFILE else "against", name=text_of(name)
+            )
         case Keypress(key):
             return as_text(state.language, int(key)) if key.isdigit() else state.label(key)
     assert reply.meaning
@@ -142,6 +148,33 @@ def win_figures(language: Language, tally: Tally) -> dict[str, Value]:
 
 
 def match_figures(matches: Sequence[MatchOver]) -> dict[str, Value]:
-    won = sum(match.player > match.computer for match in matches)
-    lost = sum(match.player < match.computer for match in matches)
-    return {"won": won, "lost": lost, "drawn": len(matches) - won - lost}
+    return outcome_figures([(match.player, match.computer) for match in matches])
+
+
+def outcome_figures(rounds: Sequence[tuple[int, int]]) -> dict[str, Value]:
+    """Count the matches won, lost and drawn, from the player's rounds and the other side's."""
+    won, lost = sum(own > other for own, other in rounds), sum(own < other for own, other in rounds)
+    return {"won": won, "lost": lost, "drawn": len(rounds) - won - lost}
+
+
+def progress_figures(language: Language, record: Record) -> dict[str, Value]:
+    guesses, by_halving = map(sum, zip(*record.recent))
+    games = counted(language, len(record.recent), "last_game")
+    return {"games": games, "guesses": counted(language, guesses, "guess"), "halving": by_halving}
+
+
+def describe_progress(state: State) -> Text:
+    """Set a player's latest games beside halving. Only a profile keeps those."""
+    if not state.player.key or not state.scores.recent:
+        return Text()
+    return state.line("progress", **progress_figures(state.language, state.scores))
+
+
+def welcome(state: State) -> Text:
+    """Greet a player who has a profile. One who has played before hears how they are doing."""
+    name = state.name_of(state.player)
+    if not state.has_won:
+        return state.line("hello_player", name=name)
+    greeting = state.line("back_player", name=name) if state.player.name else state.line("back")
+    so_far = state.line("games_so_far", games=state.counted(state.scores.games, "game"))
+    return greeting + (describe_progress(state) or so_far)

@@ -2,12 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from voiceguess.decision import Verdict
+from voiceguess.dialog.players import Player
 from voiceguess.engine.game import Said
 from voiceguess.engine.match import MatchOver
 from voiceguess.engine.rules import Ends, Number
+from voiceguess.engine.tally import Record
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.replies import Example, Reply
@@ -81,6 +83,31 @@ class Scored:
     kind: str
     guesses: int
     change: int
+    by_halving: int | None = None  # Halving takes so many guesses for what the player has found.
+
+    def applied_to(self, record: Record) -> Record:
+        record = record.changed(self.kind, self.guesses, self.change)
+        return record.after_a_find(self.guesses, self.by_halving) if self.by_halving else record
+
+
+@dataclass(frozen=True)
+class DuelOver:
+    """A match between two players has ended. The one who went first in each round comes first."""
+
+    players: tuple[Player, Player]
+    rounds: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Seated:
+    """The turn has passed to this player, and the events that follow are theirs."""
+
+    player: Player
+
+
+@dataclass(frozen=True)
+class Teach:
+    """The player wants to teach the game their own words."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +115,7 @@ class Adjusted:
     """The player has changed a setting in play, and it is to be remembered."""
 
     key: str
-    value: float | bool
+    value: Any
 
 
 class Learnt(NamedTuple):
@@ -102,4 +129,5 @@ class Left:
     """The player has gone; nothing follows."""
 
 
-Event = Say | Prompt | Heard | Result | Retracted | MatchOver | Scored | Adjusted | Learnt | Left
+Kept = Scored | MatchOver | DuelOver | Adjusted | Learnt  # These change what is stored.
+Event = Say | Prompt | Heard | Result | Retracted | Kept | Seated | Teach | Left

@@ -4,7 +4,7 @@ from voiceguess.dialog.events import Prompt
 from voiceguess.dialog.modes import MODES
 from voiceguess.dialog.prompts import guess_again
 from voiceguess.dialog.questions import ADJUSTMENTS, question
-from voiceguess.dialog.state import Chatting, Draft, Menu, Paused, State
+from voiceguess.dialog.state import Chatting, Draft, Menu, Paused, Picking, State
 from voiceguess.language.intents import AnyMeaning, Meaning
 from voiceguess.language.replies import Channel, Fact, Reply
 from voiceguess.language.text import Text, listed
@@ -12,7 +12,7 @@ from voiceguess.language.text import Text, listed
 _MOST_APOLOGIES = 2  # After so many in a row, it is likelier to be the family than the player.
 _SILENCES_BEFORE_REST = 3
 _FOR_A_CHILD = 2  # Help names only so many commands to a child, besides the one that ends the game.
-_UNLISTED = {Meaning.RANGE, Meaning.OTHER_RANGE, Meaning.SMALL_TALK}
+_UNLISTED = {Meaning.RANGE, Meaning.OTHER_RANGE, Meaning.SMALL_TALK, Meaning.TEACH}
 _ABOUT_THE_VOICE = {*ADJUSTMENTS, Meaning.TERSE, Meaning.WORDY}
 
 
@@ -44,7 +44,7 @@ def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
 
 def silence(draft: Draft, final: bool) -> None:
     draft.silences += 1
-    while isinstance(draft.aside, Menu | Chatting):
+    while isinstance(draft.aside, Menu | Chatting | Picking):
         draft.close()
     if final or draft.silences >= _SILENCES_BEFORE_REST:
         draft.open(Paused("resting"))
@@ -93,6 +93,9 @@ def _list_commands(draft: Draft, labels: dict[AnyMeaning | None, Text]) -> None:
         other = draft.label("other_range") if _picks(draft) else example
         ranges = [draft.quoted(draft.label("up_to", high=100)), draft.quoted(other)]
         draft.say("help_ready", choices=listed(draft.language, ranges))
+    if Meaning.OTHER_PLAYER in labels and not _picks(draft):
+        phrase = draft.label("i_am", name=draft.name_of(draft.others[0]))
+        labels = labels | {Meaning.OTHER_PLAYER: draft.quoted(phrase)}
     commands = [text for means, text in labels.items() if means not in _UNLISTED | _ABOUT_THE_VOICE]
     draft.say("can_also_say", choices=listed(draft.language, commands))
     if draft.channel is not Channel.KEYBOARD:
@@ -108,6 +111,8 @@ def _choices(state: State, prompt: Prompt, also_help: bool = False) -> Text:
     labels = [state.quoted(choice.label) for choice in prompt.choices]
     if prompt.asking == "number":
         labels = [state.label(Meaning.NUMBER.value)]
+    elif prompt.asking == "player":
+        labels = [state.label("a_name")]
     if also_help:
         labels.append(state.quoted(state.label(Meaning.HELP.value)))
     return listed(state.language, labels)

@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from voiceguess.decision import Context
-from voiceguess.dialog.describing import match_figures, win_figures
-from voiceguess.dialog.events import Choice, Outcome, Prompt, Result, Scored
+from voiceguess.dialog.describing import describe_progress, match_figures, win_figures
+from voiceguess.dialog.events import Adjusted, Choice, Outcome, Prompt, Result, Scored
 from voiceguess.dialog.prompts import choice_of
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.rules import Ends, Number
@@ -75,6 +75,7 @@ class Mode(ABC):
     lines: ClassVar[Lines]
     excludes: ClassVar[tuple[str, ...]] = ()  # It cannot be played with these settings on.
     has_a_range: ClassVar[bool] = True
+    is_for_two: ClassVar[bool] = False  # It needs a second player, whom `against` names.
     can_be_reopened: ClassVar[bool] = False
     ready_topics: ClassVar[tuple[str, ...]] = ()  # It also listens for these at "ready".
     is_featured: ClassVar[bool] = True  # Its button is in view, and help names it to a child.
@@ -177,6 +178,7 @@ class Mode(ABC):
         stepped = draft.settings.opponent.stepped(step)
         rival = (stepped or draft.settings.opponent).value
         draft.change(replace(draft.settings, rival=rival))
+        draft.events.append(Adjusted("rival", rival))
         key = self._difficulty_line(step, has_changed=bool(stepped))
         draft.say(key, rival=draft.label(rival), smaller=draft.label("up_to", high=10))
 
@@ -237,6 +239,15 @@ class Mode(ABC):
         """Return the player's points and the computer's, in a kind that keeps a running score."""
         return None
 
+    def sides(self, state: State) -> tuple[Text, Text] | None:
+        """Return whose points those are, if they are not the player's and the computer's."""
+        return None
+
+    @property
+    def by_halving(self) -> int | None:
+        """Return the guesses that halving takes for this number, if the player is to find it."""
+        return None
+
     def score_key(self, name: str = "") -> str:
         """Return the key that games like this are counted under, such as "computer 1..100"."""
         return f"{name or self.scored_as} {'{}..{}'.format(*self.ends) if self.ends else 'any'}"
@@ -252,9 +263,14 @@ class Mode(ABC):
 
     def count_win(self, draft: Draft, change: int) -> None:
         """Add this game to the scores or, with a change of -1, take it out again."""
-        draft.this_run = draft.this_run.changed(self.result_key, self.game.took, change)
-        draft.scores = draft.scores.changed(self.stored_key, self.game.took, change)
-        draft.events.append(Scored(self.stored_key, self.game.took, change))
+        draft.this_run = draft.this_run.changed(self._run_key(draft), self.game.took, change)
+        draft.events.append(
+            scored := Scored(self.stored_key, self.game.took, change, self.by_halving)
+        )
+        draft.scores = scored.applied_to(draft.scores)
+
+    def _run_key(self, state: State) -> str:
+        return f"{self.result_key} {state.player.key}"
 
     def win(self, draft: Draft, number: Number) -> None:
         self.count_win(draft, +1)
@@ -269,7 +285,7 @@ class Mode(ABC):
         """End this game in the middle."""
 
     def report(self, draft: Draft, result: Result) -> None:
-        tally = draft.this_run.tally(self.result_key)
+        tally = draft.this_run.tally(self._run_key(draft))
         draft.result = replace(result, average=float(tally.average) if tally.games else None)
         draft.events.append(draft.result)
         draft.keys, draft.remarks = None, replace(draft.remarks, has_blurted=False)
@@ -283,7 +299,7 @@ class Mode(ABC):
         return bool(tally.games) and self.game.took < tally.best
 
     def tell_average(self, draft: Draft) -> None:
-        tally = draft.this_run.tally(self.result_key)
+        tally = draft.this_run.tally(self._run_key(draft))
         draft.say(self.lines.average, **win_figures(draft.language, tally))
 
     def unranked_wins(self, state: State) -> Tally:
@@ -299,6 +315,7 @@ class Mode(ABC):
             draft.say("your_scores_no_best", **win_figures(draft.language, tally))
         else:
             draft.say("no_scores")
+        draft.tell(describe_progress(draft))
         self.tell_matches(draft)
 
     def tell_matches(self, draft: Draft) -> None:

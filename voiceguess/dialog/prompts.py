@@ -36,7 +36,8 @@ def choice_for(state: State, intent: Intent) -> Choice:
 def grammar_for(state: State, *topics: str) -> Grammar:
     if state.settings.has_a_spoken_menu:
         topics += KINDS["yes-no"]  # "No" leads to the menu, and "yes" has to do for "continue".
-    return grammar(state.language, tuple(dict.fromkeys(topics)), state.settings.phrases)
+    names = tuple(each.name for each in state.roster if each.name) if "games" in topics else ()
+    return grammar(state.language, tuple(dict.fromkeys(topics)), state.settings.phrases, names)
 
 
 def guess_again(state: State, guess: Number) -> Text:

@@ -21,11 +21,12 @@ from voiceguess.dialog.state import (
     Leaving,
     Menu,
     Paused,
+    Picking,
     State,
 )
 from voiceguess.engine.rules import Ends, whole_ends
 from voiceguess.language.grammar import KINDS, Grammar
-from voiceguess.language.intents import Meaning, NewRange
+from voiceguess.language.intents import Meaning, Naming, NewRange
 from voiceguess.language.replies import Channel, Fact, Reply
 from voiceguess.language.text import line
 from voiceguess.settings import SETTINGS, Between, Settings
@@ -55,7 +56,8 @@ def question(state: State) -> Prompt:
     wording = Meaning.WORDY if state.settings.terse else Meaning.TERSE
     paces = _PACES if state.channel is Channel.SWITCH else ()
     chat = () if state.asides else (Meaning.SMALL_TALK,)
-    commands = choices_of(state, *COMMANDS, *paces, *_VOICE, wording, *chat)
+    teach = (Meaning.TEACH,) if state.settings.can_teach and state.is_at_a_break else ()
+    commands = choices_of(state, *COMMANDS, *paces, *_VOICE, wording, *chat, *teach)
     moves = len(state.mode.game.log) if state.has_begun else None
     ending = state.result and (state.result, state.mode.play_again)
     topic = state.games_begun, moves, ending, state.asides, state.keys
@@ -118,7 +120,8 @@ def _other_games(state: State) -> tuple[Choice, ...]:
         for high in _READY_MADE_RANGES
     )
     kinds = filter(None, (mode.choice(state) for mode in MODES.values()))
-    return *ranges, choice_of(state, Meaning.OTHER_RANGE), *kinds
+    players = choices_of(state, Meaning.OTHER_PLAYER) if state.others else ()
+    return *ranges, choice_of(state, Meaning.OTHER_RANGE), *kinds, *players
 
 
 def _aside(state: State) -> Prompt:
@@ -148,6 +151,15 @@ def _aside(state: State) -> Prompt:
         case Chatting():
             grammar, core = behind(state).grammar, state.line("small_talk")
             return Prompt("small-talk", grammar, core, choices=_small_talk(state, grammar))
+        case Picking(purpose):
+            core = state.line("who_plays" if purpose is Meaning.PROFILE else "against_whom")
+            players = (
+                Choice(state.name_of(each), Reply(Naming(purpose, each.name), each.name))
+                for each in state.others
+            )
+            choices = *players, choice_of(state, Meaning.REPEAT, "nobody")
+            grammar = grammar_for(state, *behind(state).grammar.topics, "who")
+            return Prompt("player", grammar, core, choices=choices)
         case EnteringRange(low):
             return number_prompt(state, state.line("lowest" if low is None else "highest"))
     raise AssertionError("there is no aside")

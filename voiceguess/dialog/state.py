@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Literal
 
-from voiceguess.dialog.events import Event, Result, Say
+from voiceguess.dialog.events import Event, Result, Say, Seated
 from voiceguess.dialog.learning import Learning
+from voiceguess.dialog.players import Player, name_in
 from voiceguess.engine.rules import Number
 from voiceguess.engine.tally import Record
 from voiceguess.language import text
+from voiceguess.language.intents import AnyMeaning
 from voiceguess.language.record import Language
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text, Value
 from voiceguess.settings import Settings
 
 if TYPE_CHECKING:  # A mode's methods are given the state that holds it.
+    from voiceguess.dialog.defaults import Defaults
     from voiceguess.dialog.mode import Mode
 
 # These lines change their wording from move to move. The rest change from game to game.
@@ -65,8 +68,15 @@ class Chatting:
     """Small talk is being picked from a list."""
 
 
+@dataclass(frozen=True)
+class Picking:
+    """A player is being picked from a list, for a reply with this meaning."""
+
+    purpose: AnyMeaning
+
+
 # An aside is a question put in front of the game's own, which returns once the aside is settled.
-Aside = Confirming | Leaving | Keeping | Paused | Menu | EnteringRange | Chatting
+Aside = Confirming | Leaving | Keeping | Paused | Menu | EnteringRange | Chatting | Picking
 
 
 @dataclass(frozen=True)
@@ -87,8 +97,10 @@ class State:
     mode: Mode  # This holds the game on the table or, at "ready", the one that would begin.
     channel: Channel  # This is the player's main way to answer just now.
     seed: int
-    scores: Record = Record()
-    this_run: Record = Record()
+    defaults: Defaults
+    player: Player  # It is this player's turn.
+    roster: tuple[Player, ...]  # These are all who could play here, with the one who has no name.
+    this_run: Record = Record()  # This holds the wins of every player, each under their own keys.
 
     games_begun: int = 0
     has_begun: bool = False  # This is false while the game waits for "ready".
@@ -102,6 +114,20 @@ class State:
     noes: int = 0
     remarks: Remarks = Remarks()
     learning: Learning = field(default_factory=Learning)
+    unsaid: tuple[Say, ...] = ()  # These lines wait for a session that suits the new player.
+
+    @property
+    def scores(self) -> Record:
+        return self.player.scores
+
+    @scores.setter
+    def scores(self, record: Record) -> None:
+        self.player = replace(self.player, scores=record)
+
+    @property
+    def others(self) -> list[Player]:
+        """Return the other players who have a name."""
+        return [each for each in self.roster if each.name and each.key != self.player.key]
 
     @property
     def aside(self) -> Aside | None:
@@ -110,6 +136,11 @@ class State:
     @property
     def is_playing(self) -> bool:
         return self.has_begun and not self.result
+
+    @property
+    def is_at_a_break(self) -> bool:
+        """Tell whether no game, match or aside is open, so that anything could be chosen."""
+        return not (self.is_playing or self.mode.is_in_a_series or self.asides)
 
     @property
     def latest(self) -> Mode | None:
@@ -167,6 +198,9 @@ class State:
     def label(self, key: str, **values: Value) -> Text:
         return text.line(self.language, self._for_this_player(f"label.{key}"), **values)
 
+    def name_of(self, player: Player) -> Text:
+        return name_in(self.language, player)
+
     def quoted(self, words: Text) -> Text:
         """Mark these as words for the player to say."""
         return self.label("quoted", words=words)
@@ -220,6 +254,11 @@ class Draft(State):
         self.settings = settings
         if not self.has_begun:
             self.mode = self.mode.following(self.settings, self.luck)
+
+    def seat(self, player: Player, settings: Settings) -> None:
+        """Give the turn to another player. What was learnt of the last one's voice is dropped."""
+        self.player, self.settings, self.learning = player, settings, Learning()
+        self.events.append(Seated(player))
 
     def start(self) -> None:
         self.has_begun, self.previous = True, None

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import takewhile
 
 from voiceguess.engine.match import MatchOver
+
+RECENT_GAMES = 10
 
 
 @dataclass(frozen=True)
@@ -41,15 +43,31 @@ class Tally:
 class Record:
     wins: Mapping[str, Tally] = field(default_factory=dict)  # by kind of game
     matches: tuple[MatchOver, ...] = ()  # oldest first
+    duels: tuple[tuple[int, int], ...] = ()  # These are the player's rounds and the other's.
+    recent: tuple[tuple[int, int], ...] = ()  # These are the player's guesses and halving's.
 
     def tally(self, kind: str) -> Tally:
         return self.wins.get(kind, Tally())
 
     def changed(self, kind: str, guesses: int, change: int) -> Record:
-        return Record({**self.wins, kind: self.tally(kind).changed(guesses, change)}, self.matches)
+        return replace(self, wins={**self.wins, kind: self.tally(kind).changed(guesses, change)})
 
     def after(self, match: MatchOver) -> Record:
-        return Record(self.wins, (*self.matches, match))
+        return replace(self, matches=(*self.matches, match))
+
+    def after_a_duel(self, own: int, other: int) -> Record:
+        return replace(self, duels=(*self.duels, (own, other)))
+
+    def after_a_find(self, guesses: int, by_halving: int) -> Record:
+        """Note a number that the player has found, and forget all but the latest few."""
+        return replace(self, recent=(*self.recent, (guesses, by_halving))[-RECENT_GAMES:])
+
+    def including(self, earlier: Record) -> Record:
+        """Return these scores together with the wins and matches of an earlier record."""
+        wins = {
+            kind: self.tally(kind) + earlier.tally(kind) for kind in (*self.wins, *earlier.wins)
+        }
+        return replace(self, wins=wins, matches=earlier.matches + self.matches)
 
     @property
     def games(self) -> int:

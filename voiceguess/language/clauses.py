@@ -14,7 +14,7 @@ from voiceguess.language.record import Language
 from voiceguess.language.words import BREAK, spellings
 
 # The public rules of these grammar files are the patterns. In a tie, the earlier file wins.
-_FILES = ("directions", "numbers", "yes_no", "commands", "games", "chat", "joins")
+_FILES = ("directions", "numbers", "yes_no", "commands", "games", "players", "chat", "joins")
 _SKIPPED, GRADED = "skipped", "graded"  # This module adds these tags; no grammar has them.
 _GAME = "game="
 _MEANINGS = {meaning.value: meaning for meaning in Meaning}

@@ -37,6 +37,7 @@ class Meaning(Enum):
     ANY_NUMBER = "any_number"
     EASIER = "easier"
     HARDER = "harder"
+    PROFILE = "profile"  # "I'm Mia."
 
     END = "end"
     RESTART = "restart"
@@ -57,6 +58,8 @@ class Meaning(Enum):
     # These have no phrase. They are picked with a switch, or from the spoken menu.
     OTHER_RANGE = "other_range"
     OTHER_NUMBER = "other_number"
+    OTHER_PLAYER = "other_player"
+    TEACH = "teach"
     KEY = "key"
     SMALL_TALK = "small_talk"
     SLOWER_PACE = "slower_pace"
@@ -77,7 +80,7 @@ OPPOSITE: dict[AnyMeaning, Meaning] = {
     Meaning.HIGHER: Meaning.LOWER,
     Meaning.LOWER: Meaning.HIGHER,
 }
-Values = tuple[Number | Query | None, ...]
+Values = tuple[Number | Query | str | None, ...]
 
 
 class Topic(Enum):
@@ -114,7 +117,7 @@ class Intent:
 
     @property
     def values(self) -> Values:
-        """Return the numbers or the question that this intent names."""
+        """Return the numbers, the question or the player that this intent names."""
         return ()
 
 
@@ -209,6 +212,17 @@ class NewRange(Intent):
     @property
     def values(self) -> Values:
         return (self.last,) if self.first is None else (self.first, self.last)
+
+
+@dataclass(frozen=True)
+class Naming(Intent):
+    """The player names who is to play, or whom they are to play against."""
+
+    name: str  # This is spelt as the player's profile has it.
+
+    @property
+    def values(self) -> Values:
+        return (self.name,)
 
 
 @dataclass(frozen=True)

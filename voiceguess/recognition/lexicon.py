@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -46,6 +46,14 @@ class Lexicon:
                     f'settings, under [pronunciations], in the manner of warmer = "W AO R M ER".'
                 )
             self._known[word] = sounds
+
+    def learn_name(self, name: Sequence[str]) -> bool:
+        """Keep a player's name at hand, with its possessive. Return whether its sound is known."""
+        sounds = {word: self.sounds(word) or _dictionary().sounds(word) for word in name}
+        if not all(sounds.values()):
+            return False
+        self._known |= sounds | {f"{name[-1]}'s": [*map(_possessive, sounds[name[-1]])]}
+        return True
 
 
 def borrows_phones(language: Language) -> bool:
@@ -92,6 +100,12 @@ class _Dictionary:
 
 
 _dictionary = cache(_Dictionary)
+
+
+def _possessive(sound: Phones) -> Phones:
+    if sound[-1] in ("S", "Z", "SH", "ZH", "CH", "JH"):
+        return *sound, "IH", "Z"
+    return *sound, "S" if sound[-1] in ("P", "T", "K", "F", "TH") else "Z"
 
 
 def _without_r(sound: Phones) -> Phones:

@@ -8,15 +8,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from voiceguess.devices import libraries
-from voiceguess.dialog import conversation
 from voiceguess.dialog.state import State
 from voiceguess.language.replies import Channel
 from voiceguess.language.text import line
 from voiceguess.problems import LibraryProblem
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import Inbox, Notice
-from voiceguess.runtime.session import Audio, Screen, Session, Store
+from voiceguess.runtime.session import Audio, Screen, Session
 from voiceguess.settings import Settings
+from voiceguess.storage.store import Store
 from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.talking import Talking
 
@@ -35,13 +35,10 @@ class Place(NamedTuple):
 
 
 @contextlib.contextmanager
-def assemble(settings: Settings, place: Place, earlier: State | None = None) -> Iterator[Session]:
-    """Make the session for a new game or, given an earlier state, for that game to go on."""
+def assemble(state: State, settings: Settings, place: Place) -> Iterator[Session]:
+    """Make the session in which a game begins, or goes on, with these settings."""
     channel = place.screen.by_hand if settings.input == "keyboard" else Channel(settings.input)
-    if earlier:
-        state = replace(earlier, channel=channel)
-    else:
-        state = conversation.new(settings, channel, place.store.scores())
+    state = replace(state, channel=channel)
     turns: Scanning | Talking
     if settings.input == "switch":
         by_reader = settings.screen_reader and not settings.speaks
@@ -60,8 +57,8 @@ def _audio(settings: Settings, place: Place) -> Audio:
             from voiceguess.runtime.audio import LiveAudio
 
             if settings.input == "voice":
-                # This refuses a bad profile before any child process starts.
-                place.engines.loader(settings.locale)
+                # This refuses a bad phrase before any child process starts.
+                place.engines.loader(settings)
             speech = place.engines.speech(settings.locale) if settings.speaks else None
             speech_input = (
                 place.engines.speech_input(settings, place.inbox)

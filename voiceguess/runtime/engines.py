@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import threading
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import Grammar
@@ -17,6 +18,7 @@ if TYPE_CHECKING:  # The typed game loads no audio library.
     from voiceguess.listening.utterance import Utterance
     from voiceguess.recognition.interpreting import Interpreter
     from voiceguess.recognition.recogniser import Opinion, Recogniser
+    from voiceguess.recognition.speech import SpeechRecogniser
     from voiceguess.runtime.speech_input import SpeechInput
     from voiceguess.speaking.speech import Speech
 
@@ -50,18 +52,19 @@ class Engines:
         """Return the input for one game, with that game's settings."""
         from voiceguess.runtime.capture import Capture
 
-        load = self.loader(settings.locale) if settings.input == "voice" else None
+        load = self.loader(settings) if settings.input == "voice" else None
         # Threads that compute at the same time only hinder each other, and make a reply late.
         lock = self._computing if self._many else contextlib.nullcontext()
         return Capture(settings, inbox, load, lock)
 
-    def loader(self, language: Language) -> Callable[[], Recogniser]:
-        """Return a function that does the slow loading. A bad profile or phrase raises at once."""
+    def loader(self, settings: Settings) -> Callable[[], Recogniser]:
+        """Return a function that does one game's slow loading. A bad phrase raises at once."""
+        language = settings.locale
         with self._lock:
             if language not in self._recognisers:
                 load = self._machine.loader(self._settings.speaking(language), self._report)
                 self._recognisers[language] = _Shared(load, self._computing)
-            return self._recognisers[language].load
+            return partial(self._recognisers[language].load, settings.taught_by)
 
     def close(self) -> None:
         for speech in list(self._speech.values()):
@@ -73,14 +76,16 @@ class _Shared:
 
     interpreter: type[Interpreter]
 
-    def __init__(self, load: Callable[[], Recogniser], lock: threading.Lock) -> None:
+    def __init__(self, load: Callable[[], SpeechRecogniser], lock: threading.Lock) -> None:
         self._load, self._lock = load, lock
-        self._loaded: Recogniser | None = None
+        self._loaded: SpeechRecogniser | None = None
 
-    def load(self) -> Recogniser:
+    def load(self, taught_by: str) -> Recogniser:
+        from voiceguess.runtime.recognisers import with_taught_words
+
         with self._borrowed() as recogniser:
             self.interpreter = recogniser.interpreter
-        return self
+        return with_taught_words(self, recogniser.encoder, taught_by) if taught_by else self
 
     def prepare(self, grammar: Grammar) -> None:
         with self._borrowed() as recogniser:
@@ -98,7 +103,7 @@ class _Shared:
             yield opinion
 
     @contextlib.contextmanager
-    def _borrowed(self) -> Iterator[Recogniser]:
+    def _borrowed(self) -> Iterator[SpeechRecogniser]:
         """Lend the recogniser out. One that fails may be in mid-utterance, so it is dropped."""
         with self._lock:
             recogniser, self._loaded = self._loaded or self._load(), None

@@ -14,7 +14,7 @@ from voiceguess.turns.signals import Line, Pressed
 
 if TYPE_CHECKING:  # The typed game loads no audio library.
     from voiceguess.devices.card import Card, Wiring
-    from voiceguess.recognition.recogniser import Recogniser
+    from voiceguess.recognition.speech import SpeechRecogniser
     from voiceguess.speaking.voice import Voice
 
 _TYPED_AHEAD_LINES = 50  # A pipe may never end, so it is read no faster than it is played.
@@ -50,7 +50,9 @@ class Machine:
 
         return two_voices(language, name, report)
 
-    def loader(self, settings: Settings, report: Callable[[str], None]) -> Callable[[], Recogniser]:
+    def loader(
+        self, settings: Settings, report: Callable[[str], None]
+    ) -> Callable[[], SpeechRecogniser]:
         from voiceguess.runtime.recognisers import loader
 
         return loader(settings, report)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
 from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.models import WHISPER
-from voiceguess.problems import AudioProblem
+from voiceguess.problems import AudioProblem, FileProblem
 from voiceguess.recognition.lexicon import Lexicon
 from voiceguess.recognition.recogniser import Recogniser
 from voiceguess.settings import Settings
@@ -17,26 +18,25 @@ from voiceguess.storage import profiles
 if TYPE_CHECKING:
     from voiceguess.recognition.speech import SpeechRecogniser
     from voiceguess.recognition.whisper.scoring import WhisperScorer
+    from voiceguess.recognition.whisper.transformer import Whisper
 
 
-def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], Recogniser]:
-    """Return a function that does the slow loading. A bad profile or phrase raises at once."""
-    profile = profiles.load(settings.profile) if settings.profile else None
+def loader(settings: Settings, report: Callable[[str], None]) -> Callable[[], SpeechRecogniser]:
+    """Return a function that does the slow loading. A bad phrase raises at once."""
     lexicon = cache(lambda: Lexicon(settings.locale, settings.pronunciations))
     if settings.phrases:
         lexicon().learn(word for _, words in settings.phrases for word in words)
+    return lambda: _speech_recogniser(settings, lexicon, report)
 
-    def load() -> Recogniser:
-        from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 
-        recogniser = _speech_recogniser(settings, lexicon, report)
-        return (
-            TaughtRecogniser(TaughtWords(profile, recogniser.encoder), recogniser)
-            if profile
-            else recogniser
-        )
+def with_taught_words(speech: Recogniser, encoder: Whisper | None, player: str) -> Recogniser:
+    """Put one player's own words in front of a recogniser that others may share."""
+    from voiceguess.recognition.taught.matching import TaughtRecogniser, TaughtWords
 
-    return load
+    with contextlib.suppress(FileProblem):  # The game's store tells the player of any trouble.
+        if words := profiles.read(player).words:
+            return TaughtRecogniser(TaughtWords(words, encoder), speech)
+    return speech
 
 
 def _speech_recogniser(
@@ -46,7 +46,7 @@ def _speech_recogniser(
     from voiceguess.recognition.sphinx.scoring import SphinxScorer
 
     whisper = None if settings.hearing == "basic" else _whisper(settings, lexicon(), report)
-    if not whisper and settings.locale.needs_whisper and not settings.profile:
+    if not whisper and settings.locale.needs_whisper and not settings.taught_by:
         report(
             f"{settings.locale.name} is heard poorly with basic hearing. Run `voiceguess download` "
             "for best, or play by typing, by touch or with `voiceguess teach`."

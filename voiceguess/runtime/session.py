@@ -2,38 +2,25 @@
 
 import logging
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, zip_longest
-from typing import Protocol
 
 from voiceguess.decision import Verdict
 from voiceguess.dialog import conversation
-from voiceguess.dialog.conversation import Gone, Input
-from voiceguess.dialog.events import (
-    Adjusted,
-    Choice,
-    Event,
-    Heard,
-    Learnt,
-    Left,
-    Prompt,
-    Say,
-    Scored,
-)
+from voiceguess.dialog.conversation import Gone, Input, Transition
+from voiceguess.dialog.events import Choice, Event, Heard, Left, Prompt, Say
 from voiceguess.dialog.state import State
-from voiceguess.engine.match import MatchOver
 from voiceguess.engine.rules import Ends
-from voiceguess.engine.tally import Record
 from voiceguess.language.grammar import Grammar
 from voiceguess.language.replies import Channel
 from voiceguess.language.text import Text
-from voiceguess.problems import AudioProblem, Problem
+from voiceguess.problems import AudioProblem
 from voiceguess.runtime.inbox import Aimed, Halt, Inbox, KeyboardClosed, News, Notice, Woke
 from voiceguess.settings import Settings
 from voiceguess.speaking.script import Cue, Item
-from voiceguess.storage import profiles
+from voiceguess.storage.store import Store
 from voiceguess.turns.scanning import Scanning
 from voiceguess.turns.signals import Action, Deliver, Do, Doing, Line, Offer, Played, Point, Pressed
 from voiceguess.turns.talking import Talking
@@ -64,13 +51,6 @@ class Screen:
 
     def turn(self, doing: Doing, enter_talks: bool) -> None:
         """Show whose turn it is. This is called many times a second."""
-
-
-class Store(Protocol):
-    """A store keeps a player's scores, and the settings that they change in play."""
-
-    def scores(self) -> Record: ...
-    def keep(self, event: Scored | MatchOver | Adjusted) -> None: ...
 
 
 class Audio:
@@ -111,18 +91,18 @@ class Session:
         self._said_goodbye = threading.Event()
         self._over = False
 
-    def run(self) -> int:
+    def run(self) -> State | None:
+        """Play until the game stops. Return its state if a new player needs a new session."""
         try:
-            return self._play()
-        except KeyboardInterrupt:  # A match that is already lost counts, however it is left.
-            for event in conversation.step(self._state, Gone())[1]:
-                self._record(event)
+            self._play()
+        except KeyboardInterrupt:
+            walk_away(self._state, self._store)
             raise
+        return self._state if self._state.unsaid else None
 
-    def _play(self) -> int:
+    def _play(self) -> None:
         self._follow_devices(self._inbox.now())
-        self._state, events = conversation.begin(self._state, self._settings)
-        self._tell(events)
+        self._take(lambda state: conversation.begin(state, self._settings))
         while not self._over:
             news = self._inbox.get()
             now = self._inbox.now()
@@ -138,7 +118,6 @@ class Session:
         while not self._said_goodbye.is_set() and self._inbox.now() < deadline:
             if isinstance(self._inbox.get(), Halt):
                 break
-        return 0
 
     def _handle(self, news: News, now: float) -> None:
         match news:
@@ -191,11 +170,32 @@ class Session:
                 self._screen.stage("listening")
 
     def _deliver(self, what: Input) -> None:
-        self._state, events = conversation.step(self._state, what)
-        self._tell(events)
+        self._take(lambda state: conversation.step(state, what))
 
-    def _tell(self, events: list[Event]) -> None:
-        """Speak, store and show the events. Speech starts first, since the rest can wait."""
+    def _take(self, step: Callable[[State], Transition]) -> None:
+        """Take a step of the dialog, with the players as they now stand in the store."""
+        before, store = self._state, self._store
+        player = store.current(before.player)
+        roster = before.roster if before.is_playing else store.roster()
+        self._state, events = step(replace(before, player=player, roster=roster))
+        is_another = self._state.player.key != player.key
+        if is_another and self._state.settings.equipment != before.settings.equipment:
+            events = self._hand_over(events)
+        self._tell(events, meanwhile=lambda: store.keep(player, events))
+        for trouble in store.new_troubles():
+            self._screen.fault(trouble.fault, str(trouble))
+
+    def _hand_over(self, events: list[Event]) -> list[Event]:
+        """End this session, and leave the lines to the next. Return the other events."""
+        self._state = replace(self._state, unsaid=tuple(e for e in events if isinstance(e, Say)))
+        self._over = True
+        self._said_goodbye.set()
+        if not self._keyboard_open:
+            self._inbox.put(KeyboardClosed())
+        return [event for event in events if not isinstance(event, Say | Prompt)]
+
+    def _tell(self, events: list[Event], meanwhile: Callable[[], None] = lambda: None) -> None:
+        """Speak the events, do what is to be done meanwhile, and only then show them."""
         last = events[-1] if events else None
         if isinstance(last, Prompt):
             self._prompt = last
@@ -206,8 +206,10 @@ class Session:
         elif isinstance(last, Left):
             self._over = True
             self._say(*self._script(events), self._said_goodbye.set)
+        meanwhile()
         for event in events:
-            self._record(event)
+            if isinstance(event, Heard):
+                _log(event)
             self._screen.show(event)
         self._screen.scene(self._state, events)
 
@@ -231,19 +233,6 @@ class Session:
                         yield Cue.YOUR_TURN
                     yield self._mark(Point.END)
 
-    def _record(self, event: Event) -> None:
-        if isinstance(event, Heard):
-            reply = event.reply
-            facts = event.verdict.value, reply.meaning, reply.words, reply.pattern or "none"
-            logging.info("%s: %s %r, pattern: %s", *facts)
-        elif isinstance(event, Scored | MatchOver | Adjusted):
-            self._store.keep(event)
-        elif isinstance(event, Learnt):
-            try:
-                profiles.extend(self._settings.profile, event.examples)
-            except Problem as problem:
-                self._screen.fault("profile", f"{problem} The profile is as it was.")
-
     def _follow_devices(self, now: float) -> None:
         audio = self._audio
         audio.watch(self._turns.waiting_since)
@@ -261,6 +250,17 @@ class Session:
         elif now > self._last_able_to_hear + _MICROPHONE_GRACE_SECS:
             self._deliver(Gone())
             raise AudioProblem("With no microphone and nothing to type on, the game cannot go on.")
+
+
+def walk_away(state: State, store: Store) -> None:
+    """Store what leaving would, since a match that is already lost counts however it is left."""
+    store.keep(state.player, conversation.step(state, Gone())[1])
+
+
+def _log(heard: Heard) -> None:
+    reply = heard.reply
+    facts = heard.verdict.value, reply.meaning, reply.words, reply.pattern or "none"
+    logging.info("%s: %s %r, pattern: %s", *facts)
 
 
 def _likely_lines(state: State, prompt: Prompt) -> Iterator[str]:

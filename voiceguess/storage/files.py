@@ -6,7 +6,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,8 @@ _LOCK_SECONDS = 5
 
 class Damaged(FileProblem):
     """The file could be read, but its content is not valid."""
+
+    fault = "damaged"
 
 
 def settings_folder() -> Path:
@@ -109,5 +111,16 @@ def write(path: Path, content: bytes) -> None:
 
 
 def set_aside(path: Path) -> Path:
+    """Copy a damaged file to a name of its own, before it is replaced. Use inside `changing`."""
     names = (path.with_name(f"{path.name}.damaged-{count}") for count in itertools.count(1))
-    return path.rename(next(name for name in names if not name.exists()))
+    return Path(shutil.copy(path, next(name for name in names if not name.exists())))
+
+
+def entries(stored: object) -> Iterable[tuple[str, Any]]:
+    """Return what a stored table holds, or nothing if the value is no table."""
+    return stored.items() if isinstance(stored, dict) else ()
+
+
+def items(stored: object) -> list[Any]:
+    """Return what a stored list holds, or nothing if the value is no list."""
+    return stored if isinstance(stored, list) else []

@@ -35,6 +35,7 @@ def phrases(language: Language, table: object) -> OwnPhrases:
         Meaning.UNCLEAR,
         Meaning.CHAT,
         Meaning.COMPARE,
+        Meaning.PROFILE,
     }
     meanings = {each.value: each for each in anywhere.on_offer - with_values}
     names = sorted(meanings)

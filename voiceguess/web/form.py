@@ -1,15 +1,13 @@
-"""Makes the page's form from the declarations of the settings, and settings from what it holds.
+"""Makes the page's form from the declarations of the settings, and choices from what it holds.
 
-A browser stores its choices under the names of the form's fields, so those names must not change.
 Three fields are not a setting as it stands: `kind`, `input` with its extra "sound", and `silent`.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from html import escape
 from typing import Any
 
-from voiceguess.dialog.modes import MODES, conflict
+from voiceguess.dialog.modes import MODES
 from voiceguess.language import notation
 from voiceguess.language.record import Language
 from voiceguess.language.text import line
@@ -29,49 +27,50 @@ from voiceguess.settings import (
 from voiceguess.web.limits import Refusal
 
 _FIELDS = {key: setting for key, setting in SETTINGS.items() if setting.on_page}
-NUMBERS = [key for key, setting in _FIELDS.items() if isinstance(setting.takes, Whole)]
-# A game that is under way knows these better than its page does, since they can change in play.
-OF_THE_GAME = ["kind", *(key for key, setting in _FIELDS.items() if setting.group is Group.GAME)]
+_NUMBERS = [key for key, setting in _FIELDS.items() if isinstance(setting.takes, Whole)]
 
 
-def choices_in(settings: Settings, only: Iterable[str] = ()) -> dict[str, Any]:
+def fields_of(settings: Settings) -> dict[str, Any]:
     """Return what each field shows. A number is in plain digits, which every language reads."""
-    choices = {key: getattr(settings, key) for key in _FIELDS}
+    fields = {key: getattr(settings, key) for key in _FIELDS}
     by_sound = settings.input == "switch" and settings.needs_microphone
-    choices |= {
-        **{key: "" if choices[key] is None else notation.plain(choices[key]) for key in NUMBERS},
+    return fields | {
+        **{key: "" if fields[key] is None else notation.plain(fields[key]) for key in _NUMBERS},
         "kind": settings.kind,
         "input": "sound" if by_sound else settings.input,
         "silent": settings.output == "text",
+        "language": settings.locale.code,
     }
-    return {key: choices[key] for key in only or choices}
 
 
-def settings_with(host: Settings, language: Language, choices: Mapping[str, Any]) -> Settings:
-    """Put a browser's own choices on top of the host's settings, or raise a Refusal."""
-    chosen = choices_in(host) | dict(choices)
-    values = {key: chosen[key] for key in _FIELDS}
-    values |= {key: _number(language, key, chosen[key]) for key in NUMBERS}
-    by_sound = chosen["input"] == "sound"
-    values["input"] = "switch" if by_sound else chosen["input"]
-    values["switch"] = "sound" if by_sound else "key"
-    is_braille = host.screen_reader and host.output == "speech"  # The reader does not speak.
-    values["output"] = "text" if chosen["silent"] else "speech" if is_braille else "auto"
-    # The page explains in its lesson view, and not in the captions.
-    settings = replace(host.speaking(language).updated(values), kind=chosen["kind"], explain=False)
-    if found := conflict(settings):
-        raise Refusal(422, "conflict", reason=found.reason)
-    return settings
-
-
-def with_the_game_of(playing: Settings, settings: Settings) -> Settings:
-    return replace(settings, **{key: getattr(playing, key) for key in OF_THE_GAME})
+def choices_in(fields: Mapping[str, Any], host: Settings, language: Language) -> dict[str, Any]:
+    """Return the choices that some fields hold. Raise Refusal for a bad number that was typed."""
+    choices: dict[str, Any] = {}
+    for key, value in fields.items():
+        match key, value:
+            case "kind", str() if value in MODES:
+                choices[key] = value
+            case "input", "sound":
+                choices |= {"input": "switch", "switch": "sound"}
+            case "input", _:
+                choices |= {"input": SETTINGS[key].checked(value), "switch": "key"}
+            case "silent", bool():
+                is_braille = host.screen_reader and host.output == "speech"  # No reader speaks.
+                choices["output"] = "text" if value else "speech" if is_braille else "auto"
+            case _, str() if key in _NUMBERS:
+                choices[key] = _number(language, key, value)
+            case _ if key == "language" or key in _FIELDS.keys() - _NUMBERS:
+                choices[key] = SETTINGS[key].checked(value)
+            case _:
+                raise UsageProblem(f"The form has no such field or value: {key[:40]!r}.")
+    return choices
 
 
 def fieldsets(language: Language) -> str:
     """Return the fields as HTML, with their labels from the language's table `page`."""
     words = {key: escape(text) for key, text in language.table("page").items()}
-    kinds = sorted(MODES, key=lambda name: (name != Settings.kind, not MODES[name].has_a_range))
+    for_one = (name for name, mode in MODES.items() if not mode.is_for_two)
+    kinds = sorted(for_one, key=lambda name: (name != Settings.kind, not MODES[name].has_a_range))
     ways = *INPUTS, "sound"
     sections = {
         Group.GAME: [f"<legend>{words['kind']}</legend>", *_radios("kind", kinds, words)],

@@ -10,27 +10,28 @@ from __future__ import annotations
 import secrets
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 
 from voiceguess.devices import worker
 from voiceguess.devices.samples import Samples
-from voiceguess.engine.tally import Record
+from voiceguess.dialog import conversation
+from voiceguess.dialog.players import Choices
 from voiceguess.language.text import line
 from voiceguess.problems import Problem
 from voiceguess.runtime.assembly import Place, assemble
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.inbox import TICK_SECS, Halt, Inbox, Notice, crashed
-from voiceguess.runtime.session import Screen
+from voiceguess.runtime.session import Screen, walk_away
 from voiceguess.settings import Settings
+from voiceguess.storage.store import Store
 from voiceguess.turns.signals import Line, Pressed
-from voiceguess.web import form
 from voiceguess.web.card import PageCard
+from voiceguess.web.house import Visit
 from voiceguess.web.limits import Allowance, Limits, Refusal
-from voiceguess.web.outbox import Message, Outbox
-from voiceguess.web.screen import Bookmark, PageScreen, PageStore, for_a_guest
+from voiceguess.web.outbox import Outbox
+from voiceguess.web.screen import Bookmark, PageScreen, for_a_guest
 
 _IDLE_TICK_SECS = 0.25  # Only a switch's scanning needs finer timing, and a class has many games.
 
@@ -39,22 +40,28 @@ _IDLE_TICK_SECS = 0.25  # Only a switch's scanning needs finer timing, and a cla
 class Opening:
     """A page sends these things when it opens its game."""
 
-    settings: Settings
-    edited: bool  # The player has changed the page's form since it last opened a game.
-    scores: Record
+    visit: Visit
+    edits: Choices  # These have been changed in the form since the page last opened a game.
+    teaches: bool  # The sitting is for teaching words, and the game waits.
     rate: int
     faults: Mapping[str, str]  # These say what is wrong with its microphone or speaker.
+
+    def settings(self, game: Choices) -> Settings:
+        """Return the player's settings for this game. Only an edit changes one under way."""
+        over = {**game, **self.edits, "language": self.visit.language.code}
+        return self.visit.defaults.settings_for(self.visit.player, **over)
 
 
 class Sitting:
     def __init__(self, opening: Opening, game: HostedGame, also: Screen, limits: Limits) -> None:
-        self.listens = opening.settings.needs_microphone and "microphone" not in opening.faults
-        scans = opening.settings.input == "switch"
-        self.inbox = Inbox(TICK_SECS if scans else _IDLE_TICK_SECS)
-        self.outbox = Outbox(game.lasting)
-        self._opening, self._bookmark, self._also = opening, game.bookmark, also
-        self._screen = PageScreen(opening.settings, self.outbox, game.bookmark, also)
-        if_muted = line(opening.settings.locale, "device.if_muted").shown
+        settings = opening.settings({})
+        wants_microphone = settings.needs_microphone or opening.teaches
+        self.listens = wants_microphone and "microphone" not in opening.faults
+        self.inbox = Inbox(TICK_SECS if settings.input == "switch" else _IDLE_TICK_SECS)
+        self.outbox = Outbox()
+        self._opening, self._bookmark, self._store = opening, game.bookmark, game.store
+        self._screen, self._also = PageScreen(settings, self.outbox, game.bookmark, also), also
+        if_muted = line(settings.locale, "device.if_muted").shown
         self._card = PageCard(self.outbox, opening.rate, opening.faults, if_muted)
         rates = limits.requests_rate, limits.acts_rate, limits.sound_secs_rate
         self._allowances = [Allowance(rate) for rate in rates]
@@ -63,21 +70,35 @@ class Sitting:
         """Run the game, once the sitting before has taken its last reply."""
         if after:
             after.join()
-        store, earlier = PageStore(self.outbox, self._opening.scores), self._bookmark.state
-        place, fault = Place(self.inbox, self._screen, store, self._card.open, engines), ""
-        settings = self._opening.settings
-        if earlier and not self._opening.edited:
-            settings = form.with_the_game_of(earlier.settings, settings)
         try:
-            with assemble(settings, place, earlier) as session:
-                session.run()
+            self._play(Place(self.inbox, self._screen, self._store, self._card.open, engines))
         except Exception as error:
             problem = error if isinstance(error, Problem) else crashed("game", error)
             self._also.fault("game", str(problem))
-            fault = for_a_guest(settings.locale, "game")
             self._bookmark.state = None
-        if not self._bookmark.state:
-            self.outbox.put("over", fault)
+            self.outbox.put("over", for_a_guest(self._opening.visit.language, "game"))
+
+    def _play(self, place: Place) -> None:
+        opening, visit, bookmark = self._opening, self._opening.visit, self._bookmark
+        if notice := visit.notice():
+            self.outbox.put("notice", notice)
+        if bookmark.state and not visit.knows(bookmark.state.player.key):
+            bookmark.state = None  # Its player has been deleted.
+        if bookmark.state and bookmark.state.player.key != visit.player.key:
+            self._screen.hand_over(bookmark.state)  # The page has missed a change of player.
+        elif opening.teaches:
+            from voiceguess.web.teaching import teach  # Only this listens in the server's process.
+
+            new_words = bookmark.taught.setdefault(visit.player.key, {})
+            teach(visit.player, opening.settings({}), place, self._screen, new_words)
+        else:
+            state = bookmark.state or conversation.new(visit.defaults, visit.player)
+            settings = opening.settings(state.settings.game)
+            with assemble(state, settings, place) as session:
+                if outgrown := session.run():
+                    self._screen.hand_over(outgrown)
+            if not bookmark.state:
+                self.outbox.put("over", "")
 
     def take(self, frames: Samples, acts: list[object]) -> None:
         """Pass on what the page has recorded, and what has happened there."""
@@ -104,9 +125,9 @@ class Sitting:
 @dataclass
 class HostedGame:
     number: int
+    store: Store
     name: str = field(default_factory=lambda: secrets.token_urlsafe(16))  # Only its page knows it.
     bookmark: Bookmark = field(default_factory=Bookmark)
-    lasting: deque[Message] = field(default_factory=deque)  # These results are yet to be sent.
     sittings: int = 0
     taken: int = 0  # The page's exchanges have arrived up to this serial. It resends any other.
     sitting: Sitting | None = None
@@ -117,6 +138,11 @@ class HostedGame:
         if self.sitting:
             self.sitting.inbox.put(Halt())
             self.sitting = None
+
+    def end(self) -> None:
+        """Settle a game that its page will not come back to."""
+        if self.bookmark.state:
+            walk_away(self.bookmark.state, self.store)
 
 
 class Games:
@@ -131,7 +157,7 @@ class Games:
     def open(self, name: str, opening: Opening) -> HostedGame:
         """Begin a sitting of the game with that name, or of a new one."""
         self._openings.spend()
-        game, language, limits = self._by_name.get(name), opening.settings.locale, self._limits
+        game, language, limits = self._by_name.get(name), opening.visit.language, self._limits
         others = [g.sitting for g in self._by_name.values() if g.sitting and g is not game]
         if len(others) >= limits.games:
             raise Refusal(503, "full", most=limits.games)
@@ -139,7 +165,7 @@ class Games:
             crowded = line(language, "device.crowded", most=limits.microphones).shown
             opening = replace(opening, faults={"microphone": crowded, **opening.faults})
         forgotten = name and not game
-        game = game or HostedGame(next(self._numbers))
+        game = game or HostedGame(next(self._numbers), Store(opening.visit.store.nameless))
         game.sleep()
         sitting, before = Sitting(opening, game, self._watcher(game.number), limits), game.thread
         if forgotten:
@@ -166,7 +192,7 @@ class Games:
                 game.sleep()
             stale = now - game.seen > limits.sleep_secs or place >= limits.sleeping_games
             if stale and not game.sitting:
-                del self._by_name[game.name]
+                worker.start("ending", self._by_name.pop(game.name).end)
 
     def close(self) -> None:
         """Stop every game and wait a moment, since a thread in a C++ library can crash the exit."""
@@ -175,3 +201,5 @@ class Games:
         deadline = time.monotonic() + 2
         for thread in filter(None, (game.thread for game in self._by_name.values())):
             thread.join(max(0, deadline - time.monotonic()))
+        for game in self._by_name.values():
+            game.end()

@@ -85,7 +85,7 @@ class _Relay:
         self._send("hear", block)
 
     def expect(self, grammar: Grammar, possible: Ends | None = None) -> None:
-        self._send("expect", (grammar.topics, grammar.own, possible))
+        self._send("expect", (grammar.topics, grammar.own, grammar.names, possible))
 
     def invite(self) -> None:
         self._send("invite")

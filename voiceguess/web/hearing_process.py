@@ -41,8 +41,8 @@ class _RemoteInbox(Inbox):
         match verb, what:
             case "hear", Block() as block:
                 self.input.hear(block)
-            case "expect", (tuple(topics), tuple(own), tuple() | None as possible):
-                self.input.expect(grammar(self._language, topics, own), possible)
+            case "expect", (tuple(topics), tuple(own), tuple(names), tuple() | None as possible):
+                self.input.expect(grammar(self._language, topics, own, names), possible)
             case "invite", _:
                 self.input.invite()
         if (status := self.input.status) != self._told:
@@ -64,7 +64,7 @@ def main() -> None:
 
     def warm_up() -> None:
         with contextlib.suppress(Problem), libraries.loading():  # A game reports any failure.
-            engines.loader(settings.locale)()
+            engines.loader(settings)()
 
     settings = next(messages)
     engines = Engines(THIS_MACHINE, settings, partial(send, 0), many=True)

@@ -18,6 +18,7 @@ class Limits:
     sleep_secs: float = 3600.0  # a lunch break
     request_bytes: int = 1_000_000  # This holds four seconds of sound from a usual microphone.
     openings_rate: tuple[int, int] = (20, 200)  # All games share this one.
+    profiles_rate: tuple[int, int] = (50, 500)  # So do all requests about players.
     requests_rate: tuple[int, int] = (100, 200)  # Each game has its own. Listening takes 25.
     acts_rate: tuple[int, int] = (40, 100)  # A turn is a reply and three marks.
     sound_secs_rate: tuple[int, int] = (2, 10)

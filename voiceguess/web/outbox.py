@@ -8,13 +8,12 @@ Message = tuple[str, object]  # page/main.js has a handler for each name.
 
 
 class Outbox:
-    def __init__(self, lasting: deque[Message]) -> None:
-        """Share `lasting` with the game's other outboxes, so that a later one can send it."""
-        self._news, self._lasting = deque[Message](), lasting
+    def __init__(self) -> None:
+        self._news = deque[Message]()
         self._loop, self._arrived = asyncio.get_running_loop(), asyncio.Event()
 
-    def put(self, name: str, value: object = None, lasting: bool = False) -> None:
-        (self._lasting if lasting else self._news).append((name, value))
+    def put(self, name: str, value: object = None) -> None:
+        self._news.append((name, value))
         with contextlib.suppress(RuntimeError):  # The server may have stopped.
             self._loop.call_soon_threadsafe(self._arrived.set)
 
@@ -25,4 +24,4 @@ class Outbox:
             time_up = self._loop.call_later(seconds, self._arrived.set)
             await self._arrived.wait()
             time_up.cancel()
-        return [each.popleft() for each in (self._lasting, self._news) for _ in range(len(each))]
+        return [self._news.popleft() for _ in range(len(self._news))]

@@ -4,6 +4,7 @@ A tab has one request under way at a time, and none is held for long. A browser 
 connections to a host for all its tabs, and an iPad refuses WebSockets to a home-made certificate.
 """
 
+import asyncio
 import contextlib
 import html
 import json
@@ -17,18 +18,15 @@ from typing import Any
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from voiceguess.engine.tally import Record
-from voiceguess.language import notation
 from voiceguess.language.grammar import MAX_LINE
 from voiceguess.language.record import CODES, ENGLISH, Language, named
 from voiceguess.language.text import line
 from voiceguess.problems import UsageProblem
-from voiceguess.settings import Settings
-from voiceguess.storage.scores import record_of
-from voiceguess.turns.settling import AFTER_AN_ANSWER_SECS
-from voiceguess.web import card, form
+from voiceguess.web import card, cookies, form
 from voiceguess.web.games import Games, Opening
-from voiceguess.web.limits import Limits, Refusal
+from voiceguess.web.house import House, Visit
+from voiceguess.web.limits import Allowance, Limits, Refusal
+from voiceguess.web.moving_in import move_in
 
 PAGE = Path(__file__).with_name("page")
 _REFUSED = Path(__file__).with_name("refused.html").read_text("utf-8")
@@ -56,13 +54,14 @@ _MISSHAPEN = (ArithmeticError, AttributeError, LookupError, RecursionError, Type
 class Routes:
     def __init__(
         self,
-        settings: Settings,
+        house: House,
         games: Games,
         secret: str,
         is_our_name: Callable[[str], bool],
         limits: Limits,
     ) -> None:
-        self._settings, self._games = settings, games
+        self._house, self._games = house, games
+        self._visits = Allowance(limits.profiles_rate)
         self._secret, self._is_our_name = secret, is_our_name
         self._most_bytes = limits.request_bytes
         self._files = {
@@ -73,7 +72,9 @@ class Routes:
             [
                 web.get("/{secret}", self._add_the_slash),
                 web.get("/{secret}/{file:[^/]*}", self._file),
-                web.post("/{secret}/needs", self._needs),
+                web.post("/{secret}/move", self._move),
+                web.post("/{secret}/choose", self._choose),
+                web.post("/{secret}/players", self._players),
                 web.post("/{secret}/open", self._open),
                 web.post("/{secret}/exchange", self._exchange),
             ]
@@ -103,11 +104,16 @@ class Routes:
             raise Refusal(403, "no_secret")
 
     def _language(self, request: web.Request) -> Language:
-        """Return the language chosen on the page, or else the host's, or else the browser's."""
+        """Return the language that the page is in. It asks for its player's with `shown`."""
+        shown = request.query.get("shown", "")
+        return named(shown) if shown in CODES else self._usual_language(request)
+
+    def _usual_language(self, request: web.Request) -> Language:
+        """Return the language in the address, or else the host's, or else the browser's."""
         browsers = re.findall(
             r"(?:^|,)\s*([a-z]+)", request.headers.get("Accept-Language", "").lower()
         )
-        wanted = request.query.get("language"), self._settings.language, *browsers
+        wanted = request.query.get("language"), self._house.settings.language, *browsers
         return next((named(code) for code in wanted if code in CODES), ENGLISH)
 
     async def _add_the_slash(self, request: web.Request) -> web.Response:
@@ -117,40 +123,51 @@ class Routes:
         name = request.match_info["file"] or "index.html"
         if name not in self._files:
             raise Refusal(404, "no_secret")
-        text = self._files[name]
+        response = web.Response(text=self._files[name], content_type=_TYPES[Path(name).suffix])
         if name == "index.html":
-            text = _filled(text, self._settings, self._language(request))
-        response = web.Response(text=text, content_type=_TYPES[Path(name).suffix])
+            who = {"guest": cookies.guest(request, response), "player": cookies.player(request)}
+            response.text = _filled(self._files[name], self._house, self._language(request), who)
         response.force_close()  # Otherwise each browser would keep six of our few connections.
         return response
 
-    async def _needs(self, request: web.Request) -> web.Response:
-        """Check a browser's choices, and say what it will need for them."""
+    async def _move(self, request: web.Request) -> web.Response:
         async with self._reading(request) as asked:
-            settings = form.settings_with(self._settings, self._language(request), asked["choices"])
-        usual_ends = (notation.shown(settings.locale, end) for end in settings.ends)
-        return web.json_response(
-            {
-                "microphone": settings.needs_microphone,
-                "switch": settings.input == "switch",
-                "aloud": settings.speaks,
-                "reader": settings.screen_reader,
-                "settling": AFTER_AN_ANSWER_SECS * settings.patience,
-                "placeholders": dict(zip(("min", "max"), usual_ends)),
-                "numbers": form.choices_in(settings, form.NUMBERS),
-            }
-        )
+            visit = await self._visit(request, asked["guest"])
+            is_moved = await asyncio.to_thread(move_in, visit, str(asked["text"]), request.host)
+        return web.json_response({"moved": is_moved, "notice": visit.notice()})
+
+    async def _choose(self, request: web.Request) -> web.Response:
+        async with self._reading(request) as asked:
+            visit = await self._visit(request, asked["guest"], asked["player"])
+            answer = await asyncio.to_thread(visit.choose, asked["edits"], asked["playing"])
+        response = web.json_response(answer | {"notice": visit.notice()})
+        if visit.player.key == asked["player"]:
+            cookies.remember_player(response, visit.player.key, f"/{self._secret}/")
+        return response
+
+    async def _players(self, request: web.Request) -> web.Response:
+        async with self._reading(request) as asked:
+            visit = await self._visit(request, asked["guest"])
+            answer = await asyncio.to_thread(visit.change_players, asked.get("change"))
+        return web.json_response(answer | {"notice": visit.notice()})
+
+    async def _visit(self, request: web.Request, guest: str, player: str = "") -> Visit:
+        self._visits.spend()
+        languages = self._language(request), self._usual_language(request)
+        guest = cookies.guest_or(request, guest)
+        return await asyncio.to_thread(Visit, self._house, guest, player, *languages)
 
     async def _open(self, request: web.Request) -> web.Response:
         async with self._reading(request) as asked:
             if (rate := round(asked["rate"])) not in card.RATES:
                 raise ValueError(rate)
-            settings = form.settings_with(self._settings, self._language(request), asked["choices"])
-            words = settings.locale.table("device")
+            visit = await self._visit(request, asked["guest"], asked["player"])
+            visit.carry_on_with(asked.get("kind"))
+            words = visit.language.table("device")
             faults = {side: words[fault] for side, fault in asked["faults"].items() if fault}
-            scores = record_of(asked["scores"], asked["matches"]) or Record()
-            name, edited = str(asked["game"]), bool(asked["edited"])
-        game = self._games.open(name, Opening(settings, edited, scores, rate, faults))
+            edits, teaches = visit.choices_in(asked["edits"]), bool(asked.get("teaching"))
+            name = str(asked["game"])
+        game = self._games.open(name, Opening(visit, edits, teaches, rate, faults))
         assert game.sitting
         seat = {"game": game.name, "sitting": game.sittings}
         return web.json_response(
@@ -198,12 +215,17 @@ def _refused(request: web.Request, refusal: Refusal, language: Language) -> web.
     )
 
 
-def _filled(template: str, settings: Settings, language: Language) -> str:
-    usual = form.choices_in(settings) | {"language": language.code, "lesson": settings.explain}
-    names = {code: named(code).name for code in CODES}
-    given = json.dumps({"usual": usual, "states": language.table("state"), "languages": names})
+def _filled(template: str, house: House, language: Language, who: dict[str, str]) -> str:
+    given = {
+        **who,
+        "usual": form.fields_of(house.settings.speaking(language)),
+        "lesson": house.settings.explain,
+        "states": language.table("state"),
+        "players": language.table("players"),
+        "languages": {code: named(code).name for code in CODES},
+    }
     values = language.table("page")
-    values |= {"given": given, "code": language.code, "longest_line": str(MAX_LINE)}
+    values |= {"given": json.dumps(given), "code": language.code, "longest_line": str(MAX_LINE)}
     return _substituted(template, values, fieldsets=form.fieldsets(language))
 
 

@@ -1,24 +1,23 @@
-"""A browser serves as the game's screen, and as the store of its player's scores and settings."""
+"""A browser serves as the game's screen."""
 
 import secrets
 from collections.abc import Hashable, Mapping
 from dataclasses import asdict, dataclass, field
 
 from voiceguess.decision import Verdict
-from voiceguess.dialog.events import Adjusted, Choice, Event, Heard, Left, Prompt, Say, Scored
+from voiceguess.dialog.events import Choice, Event, Heard, Left, Prompt, Say, Teach
 from voiceguess.dialog.modes import MODES
 from voiceguess.dialog.pictures import picture
 from voiceguess.dialog.state import State
-from voiceguess.engine.match import MatchOver
 from voiceguess.engine.rules import Number
-from voiceguess.engine.tally import Record
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import Language
 from voiceguess.language.replies import Channel, Fact
-from voiceguess.language.text import line
+from voiceguess.language.text import Text, line
 from voiceguess.runtime.inbox import Aimed
 from voiceguess.runtime.session import Screen
 from voiceguess.settings import Settings
+from voiceguess.storage.words import Words
 from voiceguess.turns.settling import settling_secs
 from voiceguess.turns.signals import Doing, Line, Picked
 from voiceguess.web import form
@@ -62,6 +61,7 @@ class Bookmark:
     state: State | None = None  # There is none before the first question or after the goodbye.
     said: tuple[str, ...] = ()  # These lines led up to the question.
     asked: Asked = field(default_factory=Asked)
+    taught: dict[str, Words] = field(default_factory=dict)  # A player has yet to keep these.
 
 
 class PageScreen(Screen):
@@ -78,6 +78,8 @@ class PageScreen(Screen):
 
     def show(self, event: Event) -> None:
         self._also.show(event)
+        if isinstance(event, Teach):
+            self._outbox.put("teach", True)
         if isinstance(event, Heard) and Fact.OVERHEARD not in event.reply.facts:
             words = event.reply.words[:_MOST_WORDS_SHOWN]
             text = line(self._language, f"heard.{event.verdict.value}", words=words).shown
@@ -133,27 +135,37 @@ class PageScreen(Screen):
         self._just_back = False
         self._bookmark.state, self._bookmark.said = state, said
         self._bookmark.asked = asked = self._bookmark.asked.followed_by(prompt)
+        player = state.player
         view = {
             "question": asked.name,
             "said": said,
             "asked": prompt.text.shown,
             "standing": state.mode.standing,
-            "choices": form.choices_in(state.settings, form.OF_THE_GAME),
+            "sides": [name.shown for name in state.mode.sides(state) or ()],
+            "player": {"key": player.key, "name": player.name, "look": player.look},
+            "atABreak": state.is_at_a_break,
+            "fields": form.fields_of(state.settings),
             "settling": settling_secs(events) * self._patience,
         }
         self._outbox.put("scene", view | _buttons(state, prompt) | asdict(picture(state)))
 
+    def hand_over(self, state: State) -> None:
+        """Have the page fit itself to this game's player, and then open the game again."""
+        self._bookmark.state = state
+        self._outbox.put("refit", {"player": state.player.key, "language": state.language.code})
 
-class PageStore:
-    def __init__(self, outbox: Outbox, scores: Record) -> None:
-        self._outbox, self._scores = outbox, scores
+    def teaching(self, said: list[Text], prompt: Prompt, words: list[dict[str, object]]) -> None:
+        """Show a step of teaching, with the takes of each word in place of the game's picture."""
+        self._bookmark.asked = asked = self._bookmark.asked.followed_by(prompt)
+        view = {"question": asked.name, "asked": prompt.text.shown, "words": words}
+        lines = {"said": [text.shown for text in said], "settling": 0, "pad": False}
+        buttons = {"answers": prompt.choices, "commands": (), "more": prompt.commands}
+        self._outbox.put(
+            "scene", view | lines | {k: [*map(_button, v)] for k, v in buttons.items()}
+        )
 
-    def scores(self) -> Record:
-        return self._scores
-
-    def keep(self, event: Scored | MatchOver | Adjusted) -> None:
-        name = {Scored: "scored", MatchOver: "matched", Adjusted: "adjusted"}[type(event)]
-        self._outbox.put(name, asdict(event), lasting=True)
+    def taught(self) -> None:
+        self._outbox.put("teach", False)
 
 
 def for_a_guest(language: Language, fault: str) -> str:

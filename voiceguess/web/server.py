@@ -16,8 +16,8 @@ from voiceguess.devices import worker
 from voiceguess.problems import Problem
 from voiceguess.runtime.engines import Engines
 from voiceguess.runtime.session import Screen
-from voiceguess.settings import Settings
 from voiceguess.web.games import Games
+from voiceguess.web.house import House
 from voiceguess.web.limits import Limits
 from voiceguess.web.routes import Routes
 
@@ -43,14 +43,14 @@ class Site:
 def serving(
     site: Site,
     port: int,
-    settings: Settings,
+    house: House,
     engines: Engines,
     watcher: Callable[[int], Screen],
     limits: Limits,
 ) -> Iterator[int]:
     """Serve for the length of a `with` block, and yield the port once it is taking requests."""
     games, stopping = Games(engines, watcher, limits), threading.Event()
-    app = Routes(settings, games, site.secret, site.is_our_name, limits).app
+    app = Routes(house, games, site.secret, site.is_our_name, limits).app
 
     async def serve() -> None:
         # An access log would hold the secret.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from voiceguess.dialog.mode import Mode
 from voiceguess.dialog.modes.any_number import AnyNumber
 from voiceguess.dialog.modes.computer_guesses import ComputerGuesses
+from voiceguess.dialog.modes.duel import Duel
 from voiceguess.dialog.modes.fib import Fib
 from voiceguess.dialog.modes.match import BestOfThree
 from voiceguess.dialog.modes.player_guesses import PlayerGuesses
@@ -18,6 +19,7 @@ _KINDS = (
     PlayerGuesses,
     ComputerGuesses,
     BestOfThree,
+    Duel,
     Fib,
 )
 MODES: dict[str, type[Mode]] = {mode.name: mode for mode in _KINDS}

@@ -156,7 +156,7 @@ class _ComputersTurn(BestOfThree, ComputerGuesses):
 class _PlayersTurn(BestOfThree, PlayerGuesses):
     game: HiddenNumber
 
-    _compares_every_game = False  # The round is the comparison, and only a tip is worth the time.
+    _is_a_contest = True
 
     def opening(self, state: State, in_full: bool) -> Text:
         guesses = state.counted(self._to_beat, "guess")
@@ -168,12 +168,6 @@ class _PlayersTurn(BestOfThree, PlayerGuesses):
             return True
         is_taken = super().take_between_games(draft, reply)
         return is_taken or PlayerGuesses.take_between_games(self, draft, reply)
-
-    def restart(self, draft: Draft) -> None:
-        if draft.is_playing and self.game.log:
-            draft.tell(draft.line("no_second_go") + self.describe_left(draft))
-        else:
-            super().restart(draft)
 
     def _coach(self, draft: Draft) -> None:
         """Warn the player as the round passes out of reach."""

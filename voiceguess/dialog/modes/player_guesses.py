@@ -44,7 +44,8 @@ class PlayerGuesses(Mode):
         scores="your_scores",
         way="your_way",
     )
-    _compares_every_game: ClassVar[bool] = True
+    # In a contest there is no second go, and the round takes the place of halving's count.
+    _is_a_contest: ClassVar[bool] = False
 
     @classmethod
     def new(cls, settings: Settings, luck: str) -> Mode:
@@ -143,7 +144,7 @@ class PlayerGuesses(Mode):
         else:
             key = "beat_halving" if game.took < halving else "matched_halving"
         is_a_tip = key in ("you_counted", "lucky_count")
-        if key != draft.remarks.compared and (is_a_tip or self._compares_every_game):
+        if key != draft.remarks.compared and (is_a_tip or not self._is_a_contest):
             most = draft.counted(game.at_most, "guess")
             draft.say(key, halving=draft.counted(halving, "guess"), most=most)
         draft.remarks = replace(draft.remarks, compared=key)
@@ -163,6 +164,12 @@ class PlayerGuesses(Mode):
         draft.say("retaken" if self.game.may_retake else "still_counts")
         draft.mode = mode = replace(self, game=self.game.retake()) if self.game.may_retake else self
         return mode
+
+    def restart(self, draft: Draft) -> None:
+        if self._is_a_contest and draft.is_playing and self.game.log:
+            draft.tell(draft.line("no_second_go") + self.describe_left(draft))
+        else:
+            super().restart(draft)
 
     def abandon(self, draft: Draft) -> None:
         draft.say("reveal", number=self.game.secret)
@@ -209,6 +216,10 @@ class PlayerGuesses(Mode):
     @property
     def ends(self) -> Ends:
         return self.game.low, self.game.high
+
+    @property
+    def by_halving(self) -> int:
+        return self.game.by_halving
 
     @property
     def stored_key(self) -> str:

@@ -29,26 +29,32 @@ class Decoder:
         # With no language model and only our own words, it loads ten times faster.
         options = _TUNING | _for_any_path()
         self._decoder = pocketsphinx.Decoder(lm=None, dict=None, loglevel="FATAL", **options)
+        # Each question has one search, which is made again when the players' names change.
         self._searches: dict[Grammar, str] = {}
+        self._made_for: dict[str, Grammar] = {}
 
-    def prepare(self, grammar: Grammar) -> None:
-        if grammar in self._searches:
-            return
-        for word in grammar.vocabulary:
+    def prepare(self, grammar: Grammar) -> str:
+        """Return the name of the search for this grammar."""
+        key = self._searches.setdefault(grammar.nameless, f"grammar{len(self._searches)}")
+        if self._made_for.get(key) == grammar:
+            return key
+        names = [*filter(self._lexicon.learn_name, grammar.spoken_names)]
+        start, arcs, ends = word_graph.compiled(grammar.listened_for_with(names))
+        for word in dict.fromkeys(word for *_, word in arcs):
             if not self._decoder.lookup_word(word):
                 for count, sound in enumerate(unblended(self._lexicon.sounds(word)), 1):
                     entry = f"{word}({count})" if count > 1 else word
                     self._decoder.add_word(entry, " ".join(sound), False)
-        self._searches[grammar] = f"grammar{len(self._searches)}"
-        start, arcs, ends = word_graph.compiled(grammar.listened_for)
         moves = [*arcs, *((end, start + 1, 1.0) for end in ends)]
-        search = self._decoder.create_fsg(self._searches[grammar], start, start + 1, moves)
-        self._decoder.add_fsg(self._searches[grammar], search)
+        if key in self._made_for:
+            self._decoder.remove_search(key)
+        self._decoder.add_fsg(key, self._decoder.create_fsg(key, start, start + 1, moves))
+        self._made_for[key] = grammar
+        return key
 
     def propose(self, levelled: Array, grammar: Grammar) -> Phrase:
         """Return the best path. A grammar forces a match, so the words may not have been said."""
-        self.prepare(grammar)
-        self._decoder.activate_search(self._searches[grammar])
+        self._decoder.activate_search(self.prepare(grammar))
         self._decoder.start_stream()  # This is deprecated, yet nothing else forgets the last noise.
         self._decoder.start_utt()
         self._decoder.process_raw(levelled.astype(np.int16).tobytes(), full_utt=True)

@@ -104,10 +104,12 @@ class SphinxScorer:
         self._prepared: dict[Grammar, tuple[list[_Candidate], Trellis, Array]] = {}
 
     def prepare(self, grammar: Grammar) -> None:
-        if grammar in self._prepared:
-            return
-        self.lexicon.learn(grammar.vocabulary)
+        if grammar.nameless not in self._prepared:
+            self.lexicon.learn(grammar.vocabulary)
+            self._prepare_short_replies(grammar.nameless)
         self._decoder.prepare(grammar)
+
+    def _prepare_short_replies(self, grammar: Grammar) -> None:
         paths = [path for phrase in grammar.short_replies for path in self._ways_to_say(phrase)]
         own = {sum(path.sounds, ()) for path in paths if not path.cost}
         costs = [-IMPOSSIBLE if sound in own else cost for _, sound, cost in self._common_words]
@@ -116,7 +118,7 @@ class SphinxScorer:
 
     def hear(self, samples: Samples, grammar: Grammar) -> SphinxScores:
         self.prepare(grammar)
-        paths, trellis, garbage_costs = self._prepared[grammar]
+        paths, trellis, garbage_costs = self._prepared[grammar.nameless]
         levelled = spectrum.levelled(samples)
         proposal = self._decoder.propose(levelled, grammar)
 

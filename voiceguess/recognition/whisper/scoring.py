@@ -83,19 +83,21 @@ class WhisperScorer:
         self._prepared: dict[Grammar, tuple[_Tree, dict[Phones, Phrase]]] = {}
 
     def prepare(self, grammar: Grammar) -> None:
-        if grammar not in self._prepared:
+        if grammar.nameless not in self._prepared:
             by_sound = {self._sound(phrase): phrase for phrase in grammar.short_replies}
-            self._prepared[grammar] = self._tree(grammar.short_replies), by_sound
+            self._prepared[grammar.nameless] = self._tree(grammar.short_replies), by_sound
 
     def hear(
         self, utterance: Utterance, grammar: Grammar, suggested: list[Phrase]
     ) -> WhisperScores:
         self.prepare(grammar)
-        tree, by_sound = self._prepared[grammar]
+        tree, by_sound = self._prepared[grammar.nameless]
         samples = framed(utterance.samples)
         heard = self.whisper.encode(samples, len(samples) / RATE)
         is_long = utterance.seconds > _ONE_CLAUSE_SECS
-        paths = self._search(Decoding(self.whisper, heard), tree, self._tree(suggested), is_long)
+        names = {word for name in grammar.spoken_names for word in name}
+        expected = self._tree(spelling.with_capitals(phrase, names) for phrase in suggested)
+        paths = self._search(Decoding(self.whisper, heard), tree, expected, is_long)
 
         chances: dict[Sense, float] = {}
         replies: dict[Sense, Reply] = {}

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from voiceguess.language import notation, numerals
 from voiceguess.language.jsgf import Phrase
@@ -18,6 +18,10 @@ def as_written(language: Language, phrase: Phrase) -> Iterator[str]:
     for text in map(" ".join, forms):
         text = language.rewritten("whisper", text)
         yield from (text, text[0].upper() + text[1:])
+
+
+def with_capitals(phrase: Phrase, names: Set[str]) -> Phrase:
+    return tuple(word.capitalize() if word.removesuffix("'s") in names else word for word in phrase)
 
 
 def as_spoken(language: Language, text: str) -> list[Phrase]:

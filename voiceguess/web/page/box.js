@@ -1,6 +1,6 @@
 // The box to type in, and the number pad, which writes in it.
 
-import { $, is, isShown } from "./dom.js";
+import { $, is, isInADialog, isShown } from "./dom.js";
 import { drawNumber } from "./picture.js";
 
 const box = $("box");
@@ -21,7 +21,7 @@ export function connect(game) {
     const writes = [...key].length === 1 || ["Backspace", "Dead", "Process"].includes(key);
     const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
     if (!writes || isShortcut || (key === " " && target.matches("button"))) return;
-    if (isShown(box) && !$("settings").open) box.focus();
+    if (isShown(box) && !isInADialog()) box.focus();
   });
 
   box.addEventListener("input", written);

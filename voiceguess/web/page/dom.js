@@ -9,6 +9,8 @@ export const is = (state) => document.body.classList.contains(state);
 
 export const isShown = (element) => element.getClientRects().length > 0;
 
+export const isInADialog = () => document.querySelector("dialog[open]") !== null;
+
 export const pressesAButton = ({ key }) => key === "Enter" || key === " ";
 
 export const stillness = matchMedia("(prefers-reduced-motion: reduce)");

@@ -17,7 +17,7 @@ export async function post(path, body, options = {}) {
   const request = { method: "POST", headers, body: JSON.stringify(body), signal: late.signal };
   let response, text;
   try {
-    response = await fetch(`${path}?language=${given.usual.language}`, { ...request, ...options });
+    response = await fetch(path + location.search, { ...request, ...options });
     text = await response.text();
   } catch {
     throw new Error(given.states.offline);

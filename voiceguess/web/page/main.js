@@ -2,11 +2,13 @@
 
 import * as box from "./box.js";
 import * as controls from "./controls.js";
-import { $, given, is } from "./dom.js";
+import { $, given, is, isInADialog } from "./dom.js";
 import { focusTheAnswers, keepInView } from "./focus.js";
 import { Link, Refusal } from "./link.js";
 import * as memory from "./memory.js";
+import { tab } from "./memory.js";
 import * as notice from "./notice.js";
+import * as players from "./players.js";
 import * as settings from "./settings.js";
 import { Settling } from "./settling.js";
 import { Sound } from "./sound.js";
@@ -22,6 +24,7 @@ let faults = {}; // as the server last heard of them
 let expecting = false; // whether the game's speech is due, and has not begun to arrive
 let doing = "";
 let farewell = [];
+let lastKind = ""; // A player who is chosen from the row carries on with this kind of game.
 let trouble = ""; // with the link, for as long as it lasts
 
 const settling = new Settling(markButtons);
@@ -61,22 +64,14 @@ const sound = new Sound({
   level: view.loudness,
 });
 
-// What is kept even if it arrives after the page has left the game.
-const keep = {
-  scored: memory.score,
-  matched: memory.addMatch,
-  adjusted: ({ key, value }) => memory.choose(key, value),
-};
-
 const show = {
-  ...keep,
   scene(scene) {
     const [isFirst, isNew] = [!game.question, scene.question !== game.question];
     [game.question, game.offer, game.awaitsAReply] = [scene.question, null, false];
     farewell = []; // a page that comes back during the goodbye gets a new game
-    memory.follow(scene.choices);
+    if (scene.player) follow(scene);
     view.scene(scene);
-    box.scene(scene, isNew);
+    if (!scene.words) box.scene(scene, isNew);
     if (isNew && !isFirst) settling.asked(scene.settling);
     keepInView();
     settling.noteTheLayout();
@@ -104,6 +99,15 @@ const show = {
     markButtons();
   },
   over: end,
+  refit({ player, language }) {
+    tab.player = player;
+    settings.follow();
+    refit(language);
+  },
+  teach(isWanted) {
+    tab.teaching = isWanted;
+    refit();
+  },
   sound(wav) {
     expecting = false;
     return sound.play(wav);
@@ -120,11 +124,11 @@ const link = new Link({
   opening() {
     if (faults.microphone !== sound.faults.microphone) notice.forget();
     faults = sound.faults;
-    const { choices, edited } = memory;
-    return { choices, edited, ...memory.record(), rate: sound.rate, faults };
+    const { edits, teaching } = tab;
+    return { ...memory.who(), edits, teaching, kind: lastKind, rate: sound.rate, faults };
   },
   opened({ listens }) {
-    if (!link.stale) memory.noteThatEditsArrived();
+    if (!link.stale && !tab.teaching) settings.noteThatEditsArrived();
     [doing, expecting] = ["speaking", true];
     if (trouble) notice.forget(trouble);
     trouble = "";
@@ -134,13 +138,42 @@ const link = new Link({
     sound.record(listens);
   },
   sound: () => sound.take(),
-  news: (name, value, isCurrent) => (isCurrent ? show : keep)[name]?.(value),
+  news: (name, value, isCurrent) => isCurrent && show[name]?.(value),
   restMs() {
     if (sound.recording || game.awaitsAReply || (doing === "speaking" && expecting)) return 0;
     return REST_MS[needs?.switch ? "scanning" : doing] ?? REST_MS.otherwise;
   },
   failed,
 });
+
+/** The game says who is playing. The list of players is fetched whenever it comes into view. */
+function follow({ player, fields, atABreak }) {
+  settings.follow(fields);
+  lastKind = fields.kind;
+  if (needs && player.key !== needs.player) {
+    // Nothing but the name has changed, or the game would have sent "refit".
+    [tab.player, needs.player] = [player.key, player.key];
+    memory.keepTab("");
+    settings.check().catch(() => {});
+    players.refresh(player.key);
+  } else if (atABreak && !is("at-a-break")) players.refresh(player.key);
+}
+
+/** Leaves the game where it stands, and opens it again with whatever its player now needs. */
+async function refit(language) {
+  link.leave();
+  needs = null;
+  if (language && settings.changeLanguage(language)) return;
+  attend();
+}
+
+/** A player who is chosen from the row gets a game of their own. */
+async function choose(player) {
+  link.leave();
+  [tab.player, tab.edits, link.game, link.unsent] = [player, {}, "", null];
+  settings.follow();
+  if (await reconsider()) attend();
+}
 
 function failed(error) {
   sound.rest();
@@ -181,7 +214,9 @@ function begin(name = "") {
 function end(problem) {
   if (link.unsent?.act[0] === "type") box.giveBack(link.unsent.words);
   [playing, link.game, link.unsent, game.awaitsAReply] = [false, "", null, false];
-  memory.follow({});
+  [tab.teaching, lastKind] = [false, ""];
+  settings.follow();
+  if (needs) players.refresh(needs.player);
   link.leave();
   sound.stop();
   keepScreenOn(false);
@@ -192,8 +227,8 @@ function end(problem) {
 
 /** The game goes on only while it is in sight, so that a tab in the background never listens. */
 async function attend() {
-  const isAway = () => !playing || document.hidden || $("settings").open;
-  memory.keepGame(document.hidden ? link.game : "");
+  const isAway = () => !playing || document.hidden || isInADialog();
+  memory.keepTab(document.hidden ? link.game : "");
   if (isAway()) {
     link.leave();
     view.away();
@@ -204,7 +239,7 @@ async function attend() {
     needs ??= await settings.check();
     if (!needs) return;
     adapt();
-    if (!isAway()) await sound.start(needs);
+    if (!isAway()) await sound.start({ ...needs, microphone: needs.microphone || tab.teaching });
   } catch (error) {
     failed(error instanceof Refusal ? error : new Error(given.states.offline));
     return setTimeout(attend, REST_MS.otherwise);
@@ -216,23 +251,29 @@ async function attend() {
 function adapt() {
   view.adapt(needs);
   settling.seconds = needs.settling;
+  players.refresh(needs.player);
+  showLesson(); // It may just have been moved from an earlier release's storage.
 }
 
+/** Asks what the player's choices need. False if the page is being fetched in their language. */
 async function reconsider() {
   needs = null;
   needs = await settings.check().catch(() => null);
   if (needs) adapt();
-  if (!playing || is("switch")) focusTheAnswers();
+  if (needs && !playing && !link.game) settings.noteThatEditsArrived();
+  if ((!playing || is("switch")) && !isInADialog()) focusTheAnswers();
+  return !needs || !settings.changeLanguage(needs.fields.language);
 }
 
-function showLesson(shown) {
+function showLesson() {
+  const shown = memory.device.lesson;
   document.body.classList.toggle("lesson", shown);
   $("lesson-view").setAttribute("aria-pressed", shown);
 }
 
 $("lesson-view").addEventListener("click", () => {
-  memory.choose("lesson", !is("lesson"));
-  showLesson(memory.choices.lesson);
+  memory.keepLesson(!is("lesson"));
+  showLesson();
   if (is("switch")) focusTheAnswers();
 });
 $("open-settings").addEventListener("click", () => {
@@ -240,12 +281,11 @@ $("open-settings").addEventListener("click", () => {
   attend();
 });
 $("settings").addEventListener("close", async () => {
-  await reconsider(); // What was typed is read in the language that it was typed in.
-  if (!needs || !settings.changeLanguage()) attend();
+  if (await reconsider()) attend(); // What was typed is read in the language that it was typed in.
 });
 document.addEventListener("visibilitychange", attend);
 window.addEventListener("pagehide", () => {
-  memory.keepGame(link.game);
+  memory.keepTab(link.game);
   link.leave();
 });
 window.addEventListener("pageshow", ({ persisted }) => persisted && attend());
@@ -256,11 +296,22 @@ for (const gesture of ["pointerup", "click", "keydown"]) {
 }
 
 for (const part of [controls, box, oneSwitch]) part.connect(game);
-showLesson(memory.choices.lesson ?? given.usual.lesson);
-link.game = memory.earlierGame;
-if (!settings.changeLanguage()) {
-  markButtons(); // Until now, a press of Start would have been lost.
-  reconsider().then(() => {
-    if (memory.earlierGame || location.hash === "#start") begin(memory.earlierGame);
-  });
+players.connect({
+  chosen: choose,
+  toggled: attend,
+  teach() {
+    tab.teaching = true;
+    if (playing) refit();
+    else begin();
+  },
+});
+link.game = tab.game;
+markButtons(); // Until now, a press of Start would have been lost.
+showLesson();
+if (memory.device.isDamaged) {
+  notice.add(given.states.damaged);
+  memory.keepLesson(memory.device.lesson);
 }
+reconsider().then((stays) => {
+  if (stays && (tab.game || location.hash === "#start")) begin(tab.game);
+});

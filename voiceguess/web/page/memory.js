@@ -1,94 +1,68 @@
-// What this browser remembers: its player's choices and scores, and each tab's game.
+// What this browser remembers: the lesson view, and each tab's player and game.
+// Scores and choices are kept on the host. web/cookies.py says how a browser finds its own there.
 
 import { given } from "./dom.js";
 
-const FORMAT = 2; // format 1 lacks the matches
-const KEY = "voiceguess";
+const FORMAT = 1;
+const [DEVICE, TAB] = ["voiceguess-device", "voiceguess-tab"];
+const EARLIER = "voiceguess"; // Release 1.0.0 kept scores and choices under this key.
 
-// A browser may refuse storage altogether. The game then goes on, and nothing is remembered.
-function read(storage) {
+// A browser may refuse storage altogether. The game then goes on, and nothing is remembered here.
+function attempt(action) {
   try {
-    return JSON.parse(window[storage].getItem(KEY)) ?? {};
+    return action();
   } catch {
-    return {};
+    return null;
   }
 }
 
-function load(storage) {
-  const kept = read(storage);
-  return { choices: {}, scores: {}, matches: [], game: "", ...(kept.format <= FORMAT && kept) };
+const textIn = (storage, key) => attempt(() => window[storage].getItem(key));
+const read = (storage, key) => attempt(() => JSON.parse(textIn(storage, key))) ?? {};
+
+function save(storage, key, values) {
+  if (read(storage, key).format > FORMAT) return; // It is a newer release's.
+  attempt(() => window[storage].setItem(key, JSON.stringify({ ...values, format: FORMAT })));
 }
 
-function save(storage, values) {
-  if (read(storage).format > FORMAT) return; // it is a newer release's
-  try {
-    window[storage].setItem(KEY, JSON.stringify({ ...values, format: FORMAT }));
-  } catch {}
+const stored = read("localStorage", DEVICE);
+const isWhole = typeof stored.lesson === "boolean";
+
+/** What belongs to this device, whoever plays on it. */
+export const device = {
+  lesson: isWhole ? stored.lesson : given.lesson,
+  isDamaged: !isWhole && !(stored.format > FORMAT) && textIn("localStorage", DEVICE) !== null,
+};
+
+export function keepLesson(lesson) {
+  device.lesson = lesson;
+  save("localStorage", DEVICE, { lesson });
 }
 
-function change(apply) {
-  const { choices, scores, matches } = load("localStorage");
-  apply({ choices, scores, matches });
-  save("localStorage", { choices, scores, matches });
+/** What an earlier release stored here, as text, or null. */
+export const earlier = () => textIn("localStorage", EARLIER);
+
+/** Call this only once the host has it all. */
+export function clearEarlier() {
+  const { lesson } = read("localStorage", EARLIER).choices ?? {};
+  if (typeof lesson === "boolean") keepLesson(lesson);
+  attempt(() => localStorage.removeItem(EARLIER));
 }
 
-const tab = load("sessionStorage");
+/** This lasts as long as the tab does, so a reload or a restart of the host changes none of it. */
+export const tab = {
+  player: given.player, // This is a key, or is empty if nobody has been chosen.
+  game: "",
+  teaching: false,
+  edits: {}, // These fields of the form have been changed, and the game has yet to be told.
+};
 
-/** The game that this tab was playing before a reload. */
-export const earlierGame = tab.game;
-
-/** Only those that differ from the host's. A game keeps its own, whatever another tab chooses. */
-export const choices = earlierGame ? tab.choices : load("localStorage").choices;
-
-/** These were chosen in play, by voice or by button. They last only as long as the game. */
-let inPlay = {};
-
-/** Whether the form has been changed since the game was last opened. If not, the game keeps its own. */
-export let edited = Boolean(earlierGame && tab.edited);
-
-export const inForce = () => ({ ...choices, ...inPlay });
-
-/** Notes what the game says that it is playing. */
-export function follow(playing) {
-  const differs = ([key, value]) => value !== (choices[key] ?? given.usual[key]);
-  inPlay = Object.fromEntries(Object.entries(playing).filter(differs));
+for (const [key, value] of Object.entries(read("sessionStorage", TAB))) {
+  if (value !== null && typeof value === typeof tab[key]) tab[key] = value;
 }
 
-/** Changes a field of the form. All that the form shows is then remembered. */
-export function edit(key, value) {
-  for (const each of Object.entries({ ...inPlay, [key]: value })) choose(...each);
-  [inPlay, edited] = [{}, true];
+/** A game is kept only while the tab is out of sight, so that a duplicate gets one of its own. */
+export function keepTab(game) {
+  save("sessionStorage", TAB, game ? { ...tab, game } : { player: tab.player });
 }
 
-export function noteThatEditsArrived() {
-  edited = false;
-}
-
-export function record() {
-  const { scores, matches } = load("localStorage");
-  return { scores, matches };
-}
-
-/** With no value, the host's choice holds again. */
-export function choose(key, value) {
-  const set = (some) =>
-    value === undefined ? delete some[key] : Object.assign(some, { [key]: value });
-  set(choices);
-  change((kept) => set(kept.choices));
-}
-
-export function score({ kind, guesses, change: by }) {
-  change(({ scores }) => {
-    const wins = { ...scores[kind], [guesses]: (scores[kind]?.[guesses] ?? 0) + by };
-    if (wins[guesses] < 1) delete wins[guesses];
-    scores[kind] = wins;
-    if (!Object.keys(wins).length) delete scores[kind];
-  });
-}
-
-export const addMatch = (match) => change(({ matches }) => matches.push(match));
-
-/** Kept only while the tab is out of sight, so that a duplicate of it gets a game of its own. */
-export function keepGame(game) {
-  save("sessionStorage", { game, choices, edited });
-}
+export const who = () => ({ guest: given.guest, player: tab.player });

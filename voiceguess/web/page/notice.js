@@ -4,9 +4,16 @@ import { $ } from "./dom.js";
 import { keepInView, keepingFocus } from "./focus.js";
 
 const dismissed = new Set();
+let lasting = ""; // This one has no cause that could end, so it stays until it is dismissed.
+
+export function add(text) {
+  if (!text) return;
+  lasting = text;
+  show();
+}
 
 export function show(text = "") {
-  const shown = dismissed.has(text) ? "" : text;
+  const shown = dismissed.has(text) || !text ? lasting : text;
   if ($("notice").textContent === shown) return;
   $("notice").textContent = shown;
   keepingFocus(() => {
@@ -22,6 +29,7 @@ export function forget(text) {
 }
 
 $("dismiss").addEventListener("click", () => {
-  dismissed.add($("notice").textContent);
+  if ($("notice").textContent === lasting) lasting = "";
+  else dismissed.add($("notice").textContent);
   show();
 });

@@ -1,14 +1,18 @@
-// The form of choices. The server checks them, and says what is wrong.
+// The form of a player's choices. The host checks them, keeps them, and says what is wrong.
 
 import { $, given, make } from "./dom.js";
 import { post, Refusal } from "./link.js";
-import { choices, choose, edit, inForce } from "./memory.js";
-import { isAPress } from "./switch.js";
+import { clearEarlier, earlier, tab, who } from "./memory.js";
+import * as notice from "./notice.js";
+import { isAPress, SWITCH_WAITS_MS } from "./switch.js";
 
-const SWITCH_WAITS_MS = 30_000; // at one setting; patience stretches it
 const form = $("choices");
 const bySwitch = () => ["switch", "sound"].includes(form.elements.input.value);
-let choicesBefore = {};
+let stored = {}; // the fields, as the player's profile fills them
+let playing = {}; // and as the game under way does
+let editsBefore = {};
+let areSaved = true;
+let hasMovedIn = false;
 let inHand = null; // the field that was last in use
 let wayBack = null; // a timer
 
@@ -17,28 +21,45 @@ for (const [code, name] of Object.entries(given.languages)) {
   form.elements.language.append(option);
 }
 
-/** True if the page is being fetched again, in the language that was chosen here. */
-export function changeLanguage() {
-  const { language } = choices;
-  if (!Object.hasOwn(given.languages, language) || language === given.usual.language) return false;
-  location.replace(`?language=${language}${location.hash}`);
+/** True if the page is being fetched again, in this language. */
+export function changeLanguage(language) {
+  if (language === given.usual.language) return false;
+  const address = new URL(location);
+  address.searchParams.set("shown", language);
+  location.replace(address);
   return true;
 }
 
-/** What the choices need of this page, or null if they must be changed first. */
+/** Notes what the game says that it is playing. With no fields, there is no game. */
+export function follow(fields = {}) {
+  playing = fields;
+}
+
+/** The game has these edits, or needs none. Any that the host could not save are sent again. */
+export function noteThatEditsArrived() {
+  if (areSaved) tab.edits = {};
+}
+
+/** Has the host save any edits. Gives what the page then needs, or null if they must be changed. */
 export async function check() {
+  await moveIn();
+  const edits = { ...tab.edits };
   try {
-    const needs = await post("needs", { choices });
+    const needs = await post("choose", { ...who(), edits, playing });
     for (const [key, text] of Object.entries(needs.placeholders)) {
       form.elements[key].placeholder = text;
     }
-    // A number is remembered in plain digits, since "1.000" is a thousand only in some languages.
-    for (const [key, digits] of Object.entries(needs.numbers)) {
-      if (choices[key] && choices[key] !== digits) choose(key, digits);
+    // A number comes back in plain digits, since "1.000" is a thousand only in some languages.
+    for (const [key, value] of Object.entries(needs.edits)) {
+      if (tab.edits[key] === edits[key]) tab.edits[key] = value;
     }
+    [stored, areSaved] = [needs.fields, needs.saved];
+    if (!Object.keys(tab.edits).length) fill();
+    notice.add(needs.notice);
     $("objection").textContent = "";
     return needs;
   } catch (error) {
+    if (error.status === 400) tab.edits = {}; // No reload could mend them.
     if (!(error instanceof Refusal && error.status === 422)) throw error;
     open();
     $("objection").textContent = error.message;
@@ -47,14 +68,37 @@ export async function check() {
   }
 }
 
-export function open() {
-  if ($("settings").open) return;
-  for (const [key, value] of Object.entries({ ...given.usual, ...inForce() })) {
+/** Hands the host what an earlier release stored here. If it is refused, it stays where it is. */
+async function moveIn() {
+  const text = earlier();
+  if (text === null || hasMovedIn) return;
+  const answer = await post("move", { ...who(), text }).catch((error) => {
+    if (error instanceof Refusal) return { notice: error.message };
+    throw error;
+  });
+  hasMovedIn = true;
+  if (answer.moved) clearEarlier();
+  notice.add(answer.notice);
+}
+
+function fill() {
+  for (const [key, value] of Object.entries({
+    ...given.usual,
+    ...stored,
+    ...playing,
+    ...tab.edits,
+  })) {
     const field = form.elements[key];
     if (field) field[field.type === "checkbox" ? "checked" : "value"] = value;
   }
   form.querySelectorAll("[type=range]").forEach(showValue);
-  [choicesBefore, inHand] = [inForce(), null];
+}
+
+export function open() {
+  if ($("settings").open) return;
+  form.reset(); // A match for two has no button here, and must leave none ticked.
+  fill();
+  [editsBefore, inHand] = [{ ...tab.edits }, null];
   $("settings").showModal();
   if (bySwitch()) $("done").focus();
 }
@@ -78,7 +122,7 @@ function keepTheWayBackOpen({ target: field }) {
 
 async function goBack() {
   if (await close()) return;
-  for (const key of Object.keys(choices)) choose(key, choicesBefore[key]);
+  tab.edits = editsBefore;
   $("settings").close();
 }
 
@@ -88,7 +132,7 @@ function showValue(slider) {
 
 form.addEventListener("input", ({ target: field }) => {
   const values = { checkbox: field.checked, range: field.valueAsNumber };
-  edit(field.name, values[field.type] ?? field.value);
+  tab.edits[field.name] = values[field.type] ?? field.value;
   if (field.type === "range") showValue(field);
 });
 

@@ -5,8 +5,11 @@ import { is, pressesAButton } from "./dom.js";
 // These move the focus, or are the browser's or a screen reader's. Switches send other function keys.
 const NOT_A_PRESS =
   /^(Tab|Shift|Control|Alt|Meta|Escape|Insert|CapsLock|F5|F6|F1[012]|Audio.*|Browser.*)$/;
+/** A dialog that a switch cannot work closes after this long. In Settings, patience stretches it. */
+export const SWITCH_WAITS_MS = 30_000;
 const isOnTheGame = ({ target }) => is("switch") && !target.closest?.("dialog");
-const isForAHelper = ({ target }) => Boolean(target.closest?.("header button, #dismiss"));
+const isForAHelper = ({ target }) =>
+  Boolean(target.closest?.("header button, #dismiss, nav button"));
 const counts = (event) => isOnTheGame(event) && !isForAHelper(event);
 
 export const isAPress = ({ key, ctrlKey, metaKey, altKey }) =>

@@ -3,33 +3,55 @@
 import { $, given, make, setVariables, stillness } from "./dom.js";
 import { keepInView, keepingFocus } from "./focus.js";
 import { drawLesson, drawLine, drawNumber } from "./picture.js";
+import { badge } from "./players.js";
 
 const NOTHING_YET = { text: "", puzzled: false };
 const SHAKE = { translate: ["0", "-0.4rem", "0.4rem", "-0.4rem", "0"] };
 const welcome = $("captions").firstElementChild.textContent;
+const usualSides = [...$("match").querySelectorAll("bdi")].map((side) => side.textContent);
 const keyed = () => document.querySelectorAll("[data-key]");
 let level = 0;
 
-export function scene({ said, asked, standing, pad, minus, answers, commands, more, ...picture }) {
+export function scene({ said, asked, pad, minus, answers, commands, more, words, ...rest }) {
   keepingFocus(() => {
     document.body.classList.add("playing");
+    document.body.classList.toggle("teaching", Boolean(words));
+    document.body.classList.toggle("at-a-break", Boolean(rest.atABreak));
     for (const [id, buttons] of Object.entries({ answers, commands, more })) lay($(id), buttons);
+    $("show-more").hidden = !more.length;
     $("answers").hidden = pad;
     $("pad").hidden = !pad;
     $("minus").hidden = !minus;
   });
   captions(said, asked);
   offer(null);
+  if (words) $("words").replaceChildren(...words.map(takesOf));
+  else table(rest);
+}
+
+function table({ player, standing, sides, line, ways, reason }) {
+  $("whose-turn").replaceChildren(...(player.name ? badge(player) : []));
   $("match").hidden = !standing;
   $("player-score").textContent = standing?.[0];
   $("computer-score").textContent = standing?.[1];
-  drawLine(picture.line);
-  drawLesson(picture.ways, picture.reason);
+  for (const [at, side] of $("match").querySelectorAll("bdi").entries()) {
+    side.textContent = sides[at] ?? usualSides[at];
+  }
+  drawLine(line);
+  drawLesson(ways, reason);
+}
+
+/** A word that is being taught has a full dot for each take, and a ring for each still to come. */
+function takesOf({ word, takes, wanted, text }) {
+  const dots = Array.from({ length: Math.max(takes, wanted) }, (_, at) =>
+    make("i", at < takes ? "taken" : ""),
+  );
+  return make("li", "", make("b", "", word), " ", make("span", "dots", ...dots), text);
 }
 
 export function startScreen(said) {
   keepingFocus(() => {
-    document.body.classList.remove("playing");
+    document.body.classList.remove("playing", "teaching", "at-a-break");
     $("pad").hidden = true;
   });
   captions(said, welcome);
