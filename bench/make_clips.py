@@ -51,6 +51,7 @@ VOICES = {
     "ljspeech": NATURAL_VOICE,
 }
 PITCHES = {"low": 0.88, "own": 1.0, "high": 1.14}  # The pace changes with the pitch.
+MANNER = {"length_scale": 1.1, "noise_scale": 0.4, "noise_w_scale": 0.3}  # This is unhurried.
 _NEWS = (
     "Rain will spread from the west overnight and the wind will be higher than yesterday",
     "the council says that no more than forty homes can be built on the lower field",
@@ -96,7 +97,7 @@ def spoken(folder: Path, lines: str) -> Iterator[list[str]]:
     for name in VOICES if language is ENGLISH else _ESPEAKS:
         print(f"{name} is speaking", file=sys.stderr)
         if language is ENGLISH:
-            say = speaker(name, length_scale=1.1, noise_scale=0.4, noise_w_scale=0.3)
+            say = speaker(name, **MANNER)
         else:
             say = partial(espeak, accent=language.code, name=name)
         for pitch, times in PITCHES.items():

@@ -12,6 +12,7 @@ import os
 import random
 import time
 from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +21,7 @@ os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 import numpy as np
 
 from bench import clips, command
-from bench.make_clips import VOICES, speaker
+from bench.make_clips import MANNER, VOICES, speaker
 from bench.methods import LEVELS, recogniser_for
 from voiceguess.decision import Verdict
 from voiceguess.devices.samples import RATE, Samples
@@ -47,10 +48,15 @@ _RECORDED = 150  # This many clips are taken that are replies at "ready", and as
 Case = tuple[str, object, Samples]  # These are its row, the right name or meaning, and its sound.
 
 
+def names() -> Iterator[str]:
+    """Yield the names of the class, and then full names for a whole school."""
+    return itertools.chain(CLASS, map(" ".join, itertools.product(CLASS, _SURNAMES, _SURNAMES)))
+
+
 def spoken() -> list[Case]:
     cases: list[Case] = []
     for at, voice in enumerate(VOICES):
-        say, forms = speaker(voice), itertools.islice(itertools.cycle(_FORMS), at, None)
+        say, forms = speaker(voice, **MANNER), itertools.islice(itertools.cycle(_FORMS), at, None)
         lines = [("players", name, next(forms).format(name)) for name in CLASS]
         lines += [("strangers", None, next(forms).format(name)) for name in _STRANGERS]
         lines += [("other talk", None, f"{line}.") for line in _TALK]
@@ -67,8 +73,8 @@ def recorded(folder: Path) -> list[Case]:
     return replies + [("recorded other talk", None, c.samples()) for c in others]
 
 
-def table(cases: list[Case], names: tuple[str, ...], level: str) -> str:
-    recogniser, phrases = recogniser_for(level), grammar(ENGLISH, KINDS["ready"], names=names)
+def table(cases: list[Case], players: tuple[str, ...], level: str) -> str:
+    recogniser, phrases = recogniser_for(level), grammar(ENGLISH, KINDS["ready"], names=players)
     recogniser.prepare(phrases)
     counts, began = {row: Counter[str]() for row, _, _ in cases}, time.process_time()
     for row, right, samples in cases:
@@ -81,7 +87,7 @@ def table(cases: list[Case], names: tuple[str, ...], level: str) -> str:
         counts[row]["clips"] += 1
     seconds = (time.process_time() - began) / len(cases)
     rows = (f"  {row}: {dict(sorted(count.items()))}" for row, count in counts.items())
-    return "\n".join([f"{level}, {len(names)} players, {seconds:.2f} s of work a clip", *rows])
+    return "\n".join([f"{level}, {len(players)} players, {seconds:.2f} s of work a clip", *rows])
 
 
 def main() -> None:
@@ -89,12 +95,11 @@ def main() -> None:
     parser.add_argument("--players", type=clips.positive, default=len(CLASS))
     parser.add_argument("--clips", type=Path)
     options = parser.parse_args()
-    full_names = map(" ".join, itertools.product(CLASS, _SURNAMES, _SURNAMES))
-    names = tuple(itertools.islice(itertools.chain(CLASS, full_names), options.players))
+    players = tuple(itertools.islice(names(), options.players))
     others = recorded(options.clips) if options.clips else []
-    cases = [case for case in spoken() if case[0] != "players" or case[1] in names]
+    cases = [case for case in spoken() if case[0] != "players" or case[1] in players]
     with multiprocessing.get_context("spawn").Pool(len(LEVELS)) as pool:
-        print(*pool.map(partial(table, cases + others, names), LEVELS), sep="\n")
+        print(*pool.map(partial(table, cases + others, players), LEVELS), sep="\n")
         if others:
             print(*pool.map(partial(table, others, ()), LEVELS), sep="\n")
 

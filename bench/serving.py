@@ -14,9 +14,13 @@ import io
 import os
 import random
 import tempfile
+import threading
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
+
+from voiceguess.engine.tally import Record, Tally
+from voiceguess.storage.profiles import Profile
 
 os.environ |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -27,38 +31,50 @@ import soxr
 
 from bench.clips import whole
 from bench.live import CLIPS, family, seconds_used
+from bench.names import names
 from bench.room import VOICEGUESS, Running
 from bench.tab import DEVICE_RATE, Tab
 from voiceguess.devices.samples import RATE, Samples
+from voiceguess.storage import profiles, roster
 from voiceguess.web.limits import Limits
 
 _THINKS_SECS = (0.3, 1.5)  # after the question has been spoken
 _REST_SECS = {"speaking": 0.25, "waiting": 1.0}  # as in page/main.js
 _NO_REPLY_SECS = 3.0  # by when a player tries again; it counts as a reply that late
+_GAME_SECS = 20.0
+_HAS_WON = Record({"computer 1..9": Tally({3: 1})})
+_NAMES = names()
 _WAVE = 50  # games that are abandoned together
 
 
 class Player:
-    """Answers truthfully, game after game, and times each reply: to its first sound."""
+    """Answers game after game under a name, and times each reply: to its first sound.
 
-    def __init__(self, url: str, by_voice: bool, seed: int) -> None:
+    A player by touch says yes as soon as a win is due, and so has a result stored that often.
+    """
+
+    def __init__(self, url: str, by_voice: bool, seed: int, name: str) -> None:
         self.waits: list[float] = []
-        self.wins = 0
+        self.wins = self.stored = 0
         self._tab, self._rng = (
             Tab(url, input="voice" if by_voice else "keyboard"),
             random.Random(seed),
         )
         self._secret, self._doing, self._expecting = self._rng.randint(1, 1024), "speaking", True
         self._due = self._answered = None
-        self._tab.scores = {"computer 1..9": {"3": 1}}  # so that it spends no time on the greeting
+        self._name, self._next_win, self._at_a_break = name, 0.0, True
+        self._url = url
         self._marks: deque[tuple[float, str]] = deque()
         self._sounds_until = 0.0
         self._air = _Air(seed) if by_voice else None
 
     def play(self, seconds: float) -> Player:
         time.sleep(self._rng.uniform(0, 2))
+        # An earlier win spares it the greeting.
+        self._tab.who["player"] = roster.add(self._name, Profile(scores=_HAS_WON)).key
         with contextlib.closing(self._tab.open()) as tab:
             end = time.monotonic() + seconds
+            self._next_win = time.monotonic() + self._rng.uniform(0, _GAME_SECS)
             while (now := time.monotonic()) < end:
                 while self._marks and self._marks[0][0] <= now:
                     tab.send("mark", self._marks.popleft()[1])
@@ -74,7 +90,13 @@ class Player:
                     soonest = min([self._due or end, *(at for at, _ in self._marks)])
                     time.sleep(max(0, min(_REST_SECS[self._doing], soonest - time.monotonic())))
             tab.exchange(leaving=True)
+        self.stored = profiles.read(tab.who["player"]).scores.games - _HAS_WON.games
         return self
+
+    def _list_the_players(self) -> None:
+        """The page asks for its row of names after each game, beside the game's own requests."""
+        with contextlib.closing(Tab(self._url)) as beside:
+            beside.post("players")
 
     def _answer(self, since: float) -> None:
         scene, self._due = self._tab.scene, None
@@ -83,6 +105,8 @@ class Player:
         if label == "Higher":
             guess = int(scene["number"].replace(",", ""))
             label = "Yes" if guess == self._secret else label if self._secret > guess else "Lower"
+            if not self._air and time.monotonic() > self._next_win:
+                label = "Yes"
         elif label == "Ready":
             self._secret = self._rng.randint(1, 1024)
         if self._air and label.lower() in self._air.words:
@@ -110,8 +134,12 @@ class Player:
             self._doing = value["doing"]
             if self._doing in ("waiting", "listening") and not self._answered:
                 self._due = now + self._rng.uniform(*_THINKS_SECS)
-        elif name == "scored":
-            self.wins += 1
+        elif name == "scene":
+            if value["atABreak"] and not self._at_a_break:
+                self.wins += 1
+                self._next_win += _GAME_SECS
+                threading.Thread(target=self._list_the_players).start()
+            self._at_a_break = value["atABreak"]
 
 
 class _Air:
@@ -148,7 +176,9 @@ class _Air:
 
 
 def load(server: Running, url: str, touch: int, voice: int, seconds: float) -> None:
-    players = [Player(url, at >= touch, seed=100 * touch + at) for at in range(touch + voice)]
+    players = [
+        Player(url, at >= touch, 100 * touch + at, next(_NAMES)) for at in range(touch + voice)
+    ]
     processes, megabytes = family(server), 0.0
     used = -seconds_used(server)
     with ThreadPoolExecutor(len(players)) as pool:
@@ -163,7 +193,8 @@ def load(server: Running, url: str, touch: int, voice: int, seconds: float) -> N
         if waits := [wait for player in some for wait in player.waits]:
             times = "median {:.3f} s, 95% within {:.3f} s, worst {:.3f} s"
             times = times.format(*np.quantile(waits, [0.5, 0.95, 1]))
-            print(f"  {kind}: {len(waits)} replies, {sum(p.wins for p in some)} games won; {times}")
+            games = f"{sum(p.wins for p in some)} games won, {sum(p.stored for p in some)} stored"
+            print(f"  {kind}: {len(waits)} replies, {games}; {times}")
 
 
 def usage(processes: list[psutil.Process]) -> str:
@@ -197,8 +228,10 @@ def main() -> None:
     options = parser.parse_args()
     flags = ("--port", "0", "--no-browser", "--hearing", "best", "--microphones", "99")
     with tempfile.TemporaryDirectory() as home:
-        env = os.environ | {"VOICEGUESS_HOME": home}
-        with contextlib.closing(Running(env, *flags, command=(*VOICEGUESS, "serve"))) as server:
+        os.environ["VOICEGUESS_HOME"] = home
+        with contextlib.closing(
+            Running(os.environ, *flags, command=(*VOICEGUESS, "serve"))
+        ) as server:
             url = server.until("serving")["url"]
             time.sleep(5)  # for the recogniser to load
             load(server, url, 1, 1, options.seconds / 2)

@@ -63,7 +63,7 @@ def test_every_example_in_the_table_of_phrases_means_what_it_says_and_no_meaning
             asked_at = list(KINDS) if when == "always" else [kinds.get(when, when)]
         shown.add(meaning := meaning_named(name.replace(" ", "_")))
         for example, kind in itertools.product(re.findall("`(.*?)`", examples), asked_at):
-            phrases = grammar(ENGLISH, KINDS[kind])
+            phrases = grammar(ENGLISH, KINDS[kind], names=("Mia",))
             assert phrases.read(example).meaning == meaning, (kind, example)
             assert phrases.understand(words_of(ENGLISH, example)).meaning == meaning, (
                 kind,

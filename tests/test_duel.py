@@ -103,4 +103,5 @@ def test_both_players_keep_their_games_and_the_result():
     assert [profiles.read(name).scores.games for name in ("Mia", "Tom")] == [0, 2]
     assert "you won 0, lost 1 and drew 0" in run("scores", "--profile", "Mia").stdout
     assert "you won 1, lost 0 and drew 0" in run("scores", "--profile", "Tom").stdout
+    assert "Tom, find" in play(*flags, typed="it's Tom's turn").stdout
     assert "cannot be both" in play("--profile", "Tom", "--match", "--against", "tom").stderr

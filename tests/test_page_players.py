@@ -1,12 +1,13 @@
 """The page in Chromium: who is playing, and what a browser still remembers."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.hosting import Host
-from tests.pages import BY_HAND, LOOKS, audit, button, choose, guest_of, play, shows, write
+from tests.pages import BY_HAND, LOOKS, audit, button, choose, guest_of, hide, play, shows, write
 from tests.test_server_players import BROWSER, ITS_SCORES
 from voiceguess.storage import profiles, roster
 
@@ -99,6 +100,16 @@ def test_each_tab_comes_back_to_its_own_player_after_a_restart(visit):
             shows(page, name, "#whose-turn")
         mia.reload()
         shows(mia, "Mia", "#whose-turn")
+
+
+def test_a_tab_follows_a_choice_that_was_made_for_its_player_in_another(host, visit):
+    server = host(*BY_HAND)
+    play(page := visit(server), "Start: ready", "Ready: Is it 50?")
+    choose(visit(server, beside=page), "One switch: any key")
+    for hidden in True, False:
+        hide(page, hidden)
+    expect(page.locator("body")).to_have_class(re.compile("switch"))
+    shows(page, "Higher", "#offer")
 
 
 def test_a_match_for_two_gives_each_player_their_own_way_to_answer(host, visit):

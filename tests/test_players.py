@@ -1,8 +1,11 @@
 """The game knows who is playing: by a flag, by a sentence, or by a choice from a list."""
 
+import numpy as np
 import pytest
 
+from bench.make_clips import espeak
 from tests.helpers import TAUGHT, Chat, events_of, run
+from tests.recognisers import recogniser
 from tests.test_access import from_the_menu, labels, pick
 from voiceguess.dialog.defaults import Defaults
 from voiceguess.dialog.events import Learnt, Seated
@@ -13,6 +16,7 @@ from voiceguess.language.grammar import KINDS, grammar
 from voiceguess.language.intents import GameName, Meaning, Naming
 from voiceguess.language.record import ENGLISH, named
 from voiceguess.language.replies import Channel
+from voiceguess.recognition.listener import Listener
 from voiceguess.settings import Settings
 from voiceguess.storage import profiles, roster
 
@@ -90,9 +94,34 @@ def test_a_name_changes_the_player_only_between_games():
 
 
 def test_a_doubtful_name_is_asked_about():
-    chat = Chat(others=(MIA, TOM)).says("i'm mia", 0.7)
+    chat = Chat(others=(MIA, TOM)).says("i'm mia", 0.92)
     assert (chat.told("heard(words=i_am(name='Mia'))"), chat.state.player.name) == (True, "")
     assert chat.says("yes").state.player == MIA
+
+
+@pytest.mark.parametrize(
+    ("code", "said", "name"),
+    [
+        ("en", "My name is Oliver", "Oliver"),
+        ("en", "It's Tom's turn", "Tóm"),
+        ("en", "I'm hungry", None),
+        ("de", "Ich bin Oliver", "Oliver"),
+    ],
+)
+def test_a_name_is_heard_though_others_cannot_be_pronounced_and_the_list_changes(
+    level, code, said, name
+):
+    language = named(code)
+    samples = np.pad(espeak(f"{said}.", language.voice, "f2"), 4000)
+
+    def heard(*names):
+        phrases = grammar(language, KINDS["ready"], names=names)
+        reply, _ = Listener(recogniser(level, language), lambda _: phrases).first_decision(
+            [samples]
+        )
+        return reply.intent.name if isinstance(reply.intent, Naming) else None
+
+    assert (heard("李明", "Xqzt"), heard("李明", "Oliver", "Tóm", "Xqzt")) == (None, name)
 
 
 def test_a_switch_and_four_words_can_pick_a_player():

@@ -18,6 +18,7 @@ from bench.room import VOICEGUESS, Running
 from bench.tab import Tab
 from tests.helpers import run
 from tests.test_server import say
+from tests.test_taught import HUMS, hum, teach
 from voiceguess.storage import secret
 
 
@@ -88,6 +89,15 @@ def test_if_the_hearing_process_dies_the_buttons_work_and_a_reload_brings_it_bac
         assert tab.answer("Ready")["number"] == "512"
         say(tab.open(), "lower")
         assert tab.until("scene")["number"] == "256"
+
+
+def test_the_hearing_process_listens_for_the_words_of_the_tabs_player(tmp_path):
+    teach(tmp_path / "examples", HUMS)
+    with served("--output", "text") as server, contextlib.closing(Tab(server.url)) as tab:
+        tab.who["player"] = "mine"
+        tab.open().until("scene")
+        say(tab, hum(tmp_path / "yes.wav", HUMS["yes"], 99))
+        assert tab.until("scene")["number"] == "512"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses a shell script")

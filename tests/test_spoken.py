@@ -426,6 +426,21 @@ def test_a_profile_keeps_a_confirmed_sound_if_the_player_agrees(
     assert len(profiles.read("mine").words[Meaning.HIGHER]) == examples
 
 
+def test_a_change_of_player_in_the_terminal_brings_their_taught_words(simulated, tmp_path):
+    teach(tmp_path / "examples", HUMS)
+    room = simulated().start("--max", "100")
+    room.until("listening")
+    room.type("I'm mine")
+    room.until("listening")
+    assert room.events("say")[-1]["text"] == "Hello, mine!"
+    for word in "yes", "higher":
+        room.wait(0.5)
+        room.say(hum(tmp_path / f"{word}.wav", HUMS[word], 99))
+        prompt = room.until("prompt")
+        room.until("listening")
+    assert prompt["guess"] == "75"
+
+
 def by_espeak(words, code):
     return np.pad(espeak(f"{words}.", code, "m3"), 1600)
 

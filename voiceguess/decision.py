@@ -22,14 +22,16 @@ from typing import NamedTuple
 
 from voiceguess.engine.queries import Within
 from voiceguess.engine.rules import Ends
-from voiceguess.language.intents import AnyMeaning, Bounds, Inquiry, Meaning, WholeNumber
+from voiceguess.language.intents import AnyMeaning, Bounds, Inquiry, Meaning, Naming, WholeNumber
 from voiceguess.language.replies import Fact, Reply
 
 _ASKING = 1
 _IGNORING = 4  # The player waits, doubts that anything is listening, and tries again.
 _DETOUR = 5  # A wrong answer takes the search the wrong way, and has to be repaired.
 _WRONG_NUMBER = 8  # It wastes a guess or gives a false clue, and the search cannot repair that.
-_UPSET = 20  # The game breaks a pause, calls the player a cheat, or scolds them for telling.
+# The game breaks a pause, calls the player a cheat, scolds them for telling, or takes them for
+# someone else.
+_UPSET = 20
 _LOST_GAME = 50
 _OVER_ECHO_TIMES = 4  # The echo may hide the "too" of "too high", and so reverse the answer.
 
@@ -111,10 +113,11 @@ def _prior(reply: Reply, context: Context) -> float:
 
 
 def _cost_of_a_mistake(reply: Reply, context: Context) -> float:
+    is_personal = isinstance(reply.intent, Naming) or _is_a_secret(reply, context)
     # A player who needs taught words may be unable to say anything that undoes a mistake.
     if (reply.meaning is Meaning.YES and context.guess_chance) or Fact.UNTAUGHT in reply.facts:
         cost = _LOST_GAME
-    elif context.is_paused or context.is_a_recheck or _is_a_secret(reply, context):
+    elif context.is_paused or context.is_a_recheck or is_personal:
         cost = _UPSET
     else:
         cost = _WRONG_NUMBER if reply.sense.values else _DETOUR

@@ -80,8 +80,8 @@ def new(
 def begin(state: State, settings: Settings) -> Transition:
     """Greet the player, or go on where they left off, with any settings that they have changed."""
     draft = Draft.of(state)
-    if draft.games_begun or draft.asides or draft.unsaid:
-        draft.events, draft.unsaid = [*draft.unsaid], ()
+    if draft.games_begun or draft.asides or draft.unsaid is not None:
+        draft.events, draft.unsaid = list(draft.unsaid or ()), None
         choosing.change_settings(draft, settings)
         commands.repeat(draft)
         return _ask(draft)

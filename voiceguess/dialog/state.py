@@ -114,7 +114,8 @@ class State:
     noes: int = 0
     remarks: Remarks = Remarks()
     learning: Learning = field(default_factory=Learning)
-    unsaid: tuple[Say, ...] = ()  # These lines wait for a session that suits the new player.
+    # This is set while the game waits for a session that suits its new player.
+    unsaid: tuple[Say, ...] | None = None
 
     @property
     def scores(self) -> Record:

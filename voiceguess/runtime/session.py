@@ -98,7 +98,7 @@ class Session:
         except KeyboardInterrupt:
             walk_away(self._state, self._store)
             raise
-        return self._state if self._state.unsaid else None
+        return None if self._state.unsaid is None else self._state
 
     def _play(self) -> None:
         self._follow_devices(self._inbox.now())

@@ -1,13 +1,13 @@
 """The roster lists the players who have a name. These functions find, add and rename one."""
 
 import contextlib
+import glob
 import os
 import re
 import secrets
 import unicodedata
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
 from voiceguess.dialog.players import Player, called
 from voiceguess.language.names import folded
@@ -22,7 +22,7 @@ _PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z][a-z -]{0,38}[
 _MOST_LISTED = 30  # A message lists the players only if there are no more than this.
 
 # Each file's player is kept with the file's stamp, since a game looks at every turn.
-_seen: dict[Path, tuple[tuple[int, int, int], Player]] = {}
+_seen: dict[str, tuple[tuple[int, int, int], Player]] = {}
 
 
 class BadName(UsageProblem):
@@ -34,33 +34,25 @@ class BadName(UsageProblem):
 
 def player(key: str, report: Report | None = None) -> Player:
     """Return the player with this key. A damaged profile is mended only if that can be reported."""
-    file = profiles.path(key)
-    stamp = _stamp(file)
-    if (seen := _seen.get(file)) and seen[0] == stamp:
-        return seen[1]
-    profile = profiles.load(key, report) if report else profiles.read(key)
-    found = profile.as_player(key)
-    if stamp and profile.is_whole:
-        _seen[file] = stamp, found
-    return found
+    return _player_in(str(profiles.path(key)), key, report)
 
 
 def forget(key: str) -> None:
     """Drop what was seen of a file that has been changed, perhaps too quickly for its stamp."""
-    _seen.pop(profiles.path(key), None)
+    _seen.pop(str(profiles.path(key)), None)
 
 
 def keys() -> list[str]:
-    stems = (file.stem for file in profiles.folder().glob("*.json"))
-    return [stem for stem in stems if profiles.NAMED_KEY.fullmatch(stem)]
+    names = glob.iglob("*.json", root_dir=profiles.folder())
+    return [*filter(profiles.NAMED_KEY.fullmatch, (name.removesuffix(".json") for name in names))]
 
 
 def everyone() -> list[Player]:
     """Return the players in the order of their names, leaving out any who cannot be read."""
-    players = []
+    players, folder = [], str(profiles.folder())  # A Path for each would be far slower.
     for key in keys():
         with contextlib.suppress(FileProblem):
-            players.append(player(key))
+            players.append(_player_in(os.path.join(folder, f"{key}.json"), key))
     return sorted(players, key=lambda each: (folded(each.name), each.name))
 
 
@@ -131,7 +123,18 @@ def _free(name: str, others: list[Player]) -> str:
     return name
 
 
-def _stamp(file: Path) -> tuple[int, int, int] | None:
+def _player_in(file: str, key: str, report: Report | None = None) -> Player:
+    stamp = _stamp(file)
+    if (seen := _seen.get(file)) and seen[0] == stamp:
+        return seen[1]
+    profile = profiles.load(key, report) if report else profiles.read(key)
+    found = profile.as_player(key)
+    if stamp and profile.is_whole:
+        _seen[file] = stamp, found
+    return found
+
+
+def _stamp(file: str) -> tuple[int, int, int] | None:
     try:
         status = os.stat(file)
     except OSError:

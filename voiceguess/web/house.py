@@ -29,6 +29,17 @@ class House:
     warn: Callable[[str], None]
 
 
+def needs_of(settings: Settings) -> dict[str, object]:
+    """Return how a page has to be set up for these settings."""
+    return {
+        "microphone": settings.needs_microphone,
+        "switch": settings.input == "switch",
+        "aloud": settings.speaks,
+        "reader": settings.screen_reader,
+        "settling": AFTER_AN_ANSWER_SECS * settings.patience,
+    }
+
+
 class Visit:
     """A visit is one request from a browser, with the player whom that browser is for."""
 
@@ -81,11 +92,7 @@ class Visit:
             "edits": {key: form.fields_of(wanted)[key] for key in edits if key != "language"},
             "saved": is_saved,
             "placeholders": dict(zip(("min", "max"), usual_ends)),
-            "microphone": settings.needs_microphone,
-            "switch": settings.input == "switch",
-            "aloud": settings.speaks,
-            "reader": settings.screen_reader,
-            "settling": AFTER_AN_ANSWER_SECS * settings.patience,
+            **needs_of(settings),
         }
 
     def change_players(self, change: object) -> dict[str, Any]:

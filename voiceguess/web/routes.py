@@ -24,7 +24,7 @@ from voiceguess.language.text import line
 from voiceguess.problems import UsageProblem
 from voiceguess.web import card, cookies, form
 from voiceguess.web.games import Games, Opening
-from voiceguess.web.house import House, Visit
+from voiceguess.web.house import House, Visit, needs_of
 from voiceguess.web.limits import Allowance, Limits, Refusal
 from voiceguess.web.moving_in import move_in
 
@@ -167,12 +167,11 @@ class Routes:
             faults = {side: words[fault] for side, fault in asked["faults"].items() if fault}
             edits, teaches = visit.choices_in(asked["edits"]), bool(asked.get("teaching"))
             name = str(asked["game"])
-        game = self._games.open(name, Opening(visit, edits, teaches, rate, faults))
+        game = self._games.open(name, opening := Opening(visit, edits, teaches, rate, faults))
         assert game.sitting
         seat = {"game": game.name, "sitting": game.sittings}
-        return web.json_response(
-            {"seat": seat, "listens": game.sitting.listens, "taken": game.taken}
-        )
+        answer = {"seat": seat, "listens": game.sitting.listens, "taken": game.taken}
+        return web.json_response(answer | {"fitted": needs_of(opening.settings({}))})
 
     async def _exchange(self, request: web.Request) -> web.Response:
         async with self._reading(request) as asked:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,6 +35,9 @@ _ONE_CLAUSE_SECS = 0.75  # In no more voice than this, a full stop ends the text
 _MOST_TOKENS = 16  # No sentence of the game has more, and no short reply has half as many.
 _MOST_TEXTS = 12  # Only this many are given a meaning, since the rest are too unlikely.
 _CONTENDERS = 2  # This many of their senses become hypotheses.
+# Whisper thinks any one name so rare that it writes "I'm near" for "I'm Mia". So the players' names
+# share this much favour. With more, strangers and other talk are taken for them too often.
+_NAMES_NATS = 7.0
 COMMON_TOKENS = 6000  # Only these, our own, and capitalised first words are scored.
 _Tree = dict[Tokens, set[int]]  # This has the tokens that may follow each beginning, less marks.
 
@@ -52,6 +56,12 @@ class WhisperScores:
         """Return the log chance of this sense, and of the likeliest other one."""
         others = [_UNHEARD_NATS, *(c for key, c in self.chances.items() if key != sense)]
         return self.chances.get(sense, _UNHEARD_NATS), max(others)
+
+
+class _Bias(NamedTuple):
+    tokens: set[int]  # These spell the players' names, and are scored however rare they are.
+    favoured: list[int]  # These begin a name.
+    nats: float
 
 
 @dataclass(frozen=True)
@@ -95,9 +105,10 @@ class WhisperScorer:
         samples = framed(utterance.samples)
         heard = self.whisper.encode(samples, len(samples) / RATE)
         is_long = utterance.seconds > _ONE_CLAUSE_SECS
-        names = {word for name in grammar.spoken_names for word in name}
+        names = {w for name in filter(self._lexicon.learn_name, grammar.spoken_names) for w in name}
         expected = self._tree(spelling.with_capitals(phrase, names) for phrase in suggested)
-        paths = self._search(Decoding(self.whisper, heard), tree, expected, is_long)
+        bias = self._bias_towards(names)
+        paths = self._search(Decoding(self.whisper, heard), tree, expected, is_long, bias)
 
         chances: dict[Sense, float] = {}
         replies: dict[Sense, Reply] = {}
@@ -123,7 +134,7 @@ class WhisperScorer:
         return by_sound.get(self._sound(words)) or tuple(each)
 
     def _search(
-        self, decoding: Decoding, tree: _Tree, suggested: _Tree, is_long: bool
+        self, decoding: Decoding, tree: _Tree, suggested: _Tree, is_long: bool, bias: _Bias
     ) -> Iterator[tuple[Tokens, float]]:
         """Follow the likeliest phrases, and beside them whatever whisper would write unprompted."""
         states = decoding.grow(list(self._prompt), list(range(-1, len(self._prompt) - 1)))[-1:]
@@ -132,7 +143,8 @@ class WhisperScorer:
             longer: list[tuple[float, _Hypothesis]] = []  # Each comes with how far it is favoured.
             bare = [tuple(t for t in path.tokens if t not in self._marks) for path in paths]
             branches = [{*tree.get(tokens, ()), *suggested.get(tokens, ())} for tokens in bare]
-            rows = self._next_tokens(states, set().union(*branches, *bare), bool(paths[0].tokens))
+            wanted = bias.tokens.union(*branches, *bare)
+            rows = self._next_tokens(states, wanted, bool(paths[0].tokens), bias)
             for path, so_far, branch, following in zip(paths, bare, branches, rows):
                 following += path.chance
                 endings = self._endings(path.tokens, branch, is_long)
@@ -171,17 +183,23 @@ class WhisperScorer:
         unprompted = {int(t) for t in free if following[t] > best - 1}
         return unprompted | {int(t) for t in ours if following[t] > least}
 
-    def _next_tokens(self, states: Array, wanted: set[int], begun: bool) -> Array:
+    def _next_tokens(self, states: Array, wanted: set[int], begun: bool, bias: _Bias) -> Array:
         """Return each token's log chance. To save time and memory, most are taken to have none."""
         count = len(self._usual) if begun else len(self._scored)
         rare = np.array([t for t in wanted - self._usual if t not in self._scored[:count]], int)
         tokens = np.append(self._scored[:count], rare)
         parts = self._embeddings[:count], self.whisper.embeddings[rare]
         logits = np.hstack([times(states, embeddings) for embeddings in parts])
+        logits[:, np.isin(tokens, bias.favoured)] += bias.nats
         logits = logits - logits.max(axis=1, keepdims=True)
         chances = np.full((len(states), END + 1), -np.inf, np.float32)
         chances[:, tokens] = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
         return chances
+
+    def _bias_towards(self, names: set[str]) -> _Bias:
+        spelt = [self._vocabulary.encode(name.capitalize()) for name in names]
+        nats = max(_NAMES_NATS - math.log(len(names) or 1), 0)
+        return _Bias(set[int]().union(*spelt), [tokens[0] for tokens in spelt if tokens], nats)
 
     def _tree(self, phrases: Iterable[Phrase]) -> _Tree:
         tree: _Tree = {}

@@ -127,7 +127,10 @@ const link = new Link({
     const { edits, teaching } = tab;
     return { ...memory.who(), edits, teaching, kind: lastKind, rate: sound.rate, faults };
   },
-  opened({ listens }) {
+  opened({ listens, fitted }) {
+    // Another tab may have changed this player's choices meanwhile, or deleted the player.
+    const differs = ([key, value]) => needs && needs[key] !== value;
+    if (Object.entries(fitted).some(differs)) return refit();
     if (!link.stale && !tab.teaching) settings.noteThatEditsArrived();
     [doing, expecting] = ["speaking", true];
     if (trouble) notice.forget(trouble);
