@@ -18,7 +18,7 @@ from voiceguess.language.record import CODES, ENGLISH, named
 from voiceguess.problems import AudioProblem
 from voiceguess.runtime.voices import two_voices
 from voiceguess.speaking import system_process
-from voiceguess.speaking.player import Player
+from voiceguess.speaking.playback import Playback
 from voiceguess.speaking.speech import LineCache, LineTooLong, Speech
 from voiceguess.speaking.system_voice import SystemVoice
 
@@ -257,7 +257,7 @@ def test_a_line_is_tried_again_and_never_skipped_in_silence(failures):
             raise AudioProblem("It broke.")
 
     card, reports, voice = Recorder(), [], Scripted(trouble)
-    with contextlib.closing(Player(card, Speech([voice, Scripted()]), reports.append)) as player:
+    with contextlib.closing(Playback(card, Speech([voice, Scripted()]), reports.append)) as player:
         say(player, "One.", "Two.")
     first, second = card.lengths
     assert first == PLAY_RATE
@@ -271,7 +271,7 @@ def test_a_line_is_tried_again_and_never_skipped_in_silence(failures):
 def test_a_line_too_long_for_a_shared_voice_silences_no_other():
     reports, voice = [], Scripted()
     speech = Speech([voice, Scripted()], many=True)
-    with contextlib.closing(Player(Recorder(), speech, reports.append)) as player:
+    with contextlib.closing(Playback(Recorder(), speech, reports.append)) as player:
         say(player, "One.", "9" * 601, "Two.")
     assert voice.lines == ["One.", "Two."]
     assert [*map(type, reports)] == [LineTooLong]
@@ -280,7 +280,7 @@ def test_a_line_too_long_for_a_shared_voice_silences_no_other():
 def test_a_line_that_is_needed_never_waits_for_one_being_rendered_ahead():
     stuck, free = threading.Event(), threading.Event()
     now, ahead = Scripted(), Scripted(lambda text: text == "Slow." and (stuck.set(), free.wait(60)))
-    with contextlib.closing(Player(Recorder(), Speech([now, ahead]), pytest.fail)) as player:
+    with contextlib.closing(Playback(Recorder(), Speech([now, ahead]), pytest.fail)) as player:
         player.prepare(["Ready.", "Slow."])
         assert stuck.wait(30)
         say(player, "Ready.", "Slow.", "New.")

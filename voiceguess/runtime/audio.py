@@ -1,4 +1,4 @@
-"""`LiveAudio` is the one owner of a game's card, player and listener."""
+"""`LiveAudio` is the one owner of a game's card, playback and listener."""
 
 import logging
 from collections.abc import Callable, Iterable
@@ -12,7 +12,7 @@ from voiceguess.runtime.inbox import Inbox, Notice, Woke
 from voiceguess.runtime.session import Audio
 from voiceguess.runtime.speech_input import SpeechInput
 from voiceguess.settings import Settings
-from voiceguess.speaking.player import Player
+from voiceguess.speaking.playback import Playback
 from voiceguess.speaking.script import Cue, Item
 from voiceguess.speaking.speech import LineTooLong, Speech
 
@@ -48,16 +48,16 @@ class LiveAudio(Audio):
             start=inbox.start,
         )
         self.card = open_card(wiring)
-        self._player = Player(self.card, speech, self._speech_failed, inbox.hire)
+        self._playback = Playback(self.card, speech, self._speech_failed, inbox.hire)
         self.card.wait()
 
     def say(self, script: Iterable[Item], speed: float, volume: float) -> None:
-        self._player.speed, self._player.volume = speed, volume
-        self._player.say(i for i in script if self._settings.sounds or not isinstance(i, Cue))
+        self._playback.speed, self._playback.volume = speed, volume
+        self._playback.say(i for i in script if self._settings.sounds or not isinstance(i, Cue))
 
     def prepare(self, lines: Iterable[str]) -> None:
         if self._speaks:
-            self._player.prepare(filter(None, lines))
+            self._playback.prepare(filter(None, lines))
 
     def hold(self, held: bool) -> None:
         self.card.hold(held)
@@ -85,7 +85,7 @@ class LiveAudio(Audio):
 
     def close(self) -> None:
         self.card.close()
-        self._player.close()
+        self._playback.close()
         if self._input:
             self._input.close()
 

@@ -1,4 +1,4 @@
-"""The player speaks scripts in order, and renders ahead the lines that may come next."""
+"""Playback speaks scripts in order, and renders ahead the lines that may come next."""
 
 import contextlib
 import logging
@@ -23,7 +23,7 @@ _TRIES = 2  # An engine that has hung or crashed usually works once it is restar
 _REST_SECS = 30.0  # One that still fails is left alone, so as not to hold up the game.
 
 
-class Player:
+class Playback:
     def __init__(
         self,
         card: Card,
