@@ -177,10 +177,10 @@ def test_words_outlast_their_question_and_digits_typed_ahead_are_for_the_next(ho
     play(page, "Ready: first guess")
     expect(page.get_by_role("textbox")).to_have_value("is it")
     held = []
-    page.route("**/exchange?*", lambda route: held.append(route))
+    page.route("**/exchange*", lambda route: held.append(route))
     write(page, "50", "first guess")
     page.keyboard.type("7")
-    page.unroute("**/exchange?*")
+    page.unroute("**/exchange*")
     shows(page, "Higher than 50.")
     page.keyboard.type("5\n")
     shows(page, "Higher than 75.")
@@ -222,10 +222,10 @@ def test_an_answer_that_meets_a_mishap_is_played_exactly_once(host, visit, misha
         else:
             route.continue_()
 
-    page.route("**/exchange?*", once_for_each_answer)
+    page.route("**/exchange*", once_for_each_answer)
     play(page, "Higher: 75")
     write(page, "lower", "62")
-    with page.expect_response("**/open?*"):
+    with page.expect_response("**/open*"):
         write(page, "status", "62")  # which leaves the question as it is
     play(page, "Yes: Got it")
     assert (len(met), server.meanings()) == (4, ["ready", "higher", "lower", "status", "yes"])

@@ -67,7 +67,7 @@ def test_a_device_at_any_rate_speaks_and_listens(host, visit, device, sent):
         constructor() {{ super({{sampleRate: {device}}}); }}
     }}"""
     page = visit(host(*BRIEF), script=at_that_rate, permissions=["microphone"])
-    with page.expect_request("**/open?*") as opening:
+    with page.expect_request("**/open*") as opening:
         play(page, "Start: ready")
     assert opening.value.post_data_json["rate"] == sent
     expect(page.locator("#state")).to_have_text("Listening")

@@ -1,11 +1,9 @@
 """The page for a player who has one switch."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages import BY_HAND, LOOKS, button, in_view, shows
+from tests.pages import BY_HAND, LOOKS, button, guest_of, in_view, shows
 
 pytestmark = pytest.mark.slow
 
@@ -177,4 +175,4 @@ def test_every_offer_is_lit_beside_the_guess_and_a_switch_can_change_its_pace(ho
     seen = page.evaluate("seen")
     assert (len(seen) > 12, [label for label, whole in seen.items() if not whole]) == (True, [])
     in_view(page, "#number", "#open-settings")
-    assert json.loads(page.evaluate("localStorage.voiceguess"))["choices"]["pace"] > 0.2
+    assert guest_of(page).choices["pace"] > 0.2

@@ -132,8 +132,7 @@ class Session:
                 else:
                     self._screen.too_late(answer.text if isinstance(answer, Line) else "")
             case Woke():
-                assert self._prompt
-                self._tell([replace(self._prompt, lead=Text())])
+                self._ask_again()
             case Notice(text, spoken, meanwhile, fault=fault):
                 logging.info("notice: %s", text)
                 if fault:
@@ -141,7 +140,7 @@ class Session:
                 else:
                     self._screen.notice(f"{text} {meanwhile}".strip())
                 if spoken and self._prompt:
-                    self._tell([Say(Text("", spoken)), replace(self._prompt, lead=Text())])
+                    self._ask_again(Say(Text("", spoken)))
             case _:
                 if isinstance(news, Line | Pressed):
                     self._last_typed = now
@@ -181,7 +180,9 @@ class Session:
         is_another = self._state.player.key != player.key
         if is_another and self._state.settings.equipment != before.settings.equipment:
             events = self._hand_over(events)
-        self._tell(events, meanwhile=lambda: store.keep(player, events))
+        self._speak(events)  # Speech starts first, since the rest can wait.
+        store.keep(player, events)
+        self._show(events)
         for trouble in store.new_troubles():
             self._screen.fault(trouble.fault, str(trouble))
 
@@ -194,8 +195,13 @@ class Session:
             self._inbox.put(KeyboardClosed())
         return [event for event in events if not isinstance(event, Say | Prompt)]
 
-    def _tell(self, events: list[Event], meanwhile: Callable[[], None] = lambda: None) -> None:
-        """Speak the events, do what is to be done meanwhile, and only then show them."""
+    def _ask_again(self, *first: Say) -> None:
+        assert self._prompt
+        events: list[Event] = [*first, replace(self._prompt, lead=Text())]
+        self._speak(events)
+        self._show(events)
+
+    def _speak(self, events: list[Event]) -> None:
         last = events[-1] if events else None
         if isinstance(last, Prompt):
             self._prompt = last
@@ -206,7 +212,8 @@ class Session:
         elif isinstance(last, Left):
             self._over = True
             self._say(*self._script(events), self._said_goodbye.set)
-        meanwhile()
+
+    def _show(self, events: list[Event]) -> None:
         for event in events:
             if isinstance(event, Heard):
                 _log(event)

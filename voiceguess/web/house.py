@@ -19,7 +19,7 @@ from voiceguess.storage.store import Store
 from voiceguess.turns.settling import AFTER_AN_ANSWER_SECS
 from voiceguess.web import form
 from voiceguess.web.limits import Refusal
-from voiceguess.web.screen import for_a_guest
+from voiceguess.web.screen import badge, for_a_guest
 
 
 @dataclass(frozen=True)
@@ -110,8 +110,7 @@ class Visit:
             raise Refusal(422, bad.key, **bad.values) from None
         except FileProblem as problem:
             self.store.note(problem)
-        players = [{"key": p.key, "name": p.name, "look": p.look} for p in self.store.roster()]
-        return {"players": players, "changed": changed}
+        return {"players": [*map(badge, self.store.roster())], "changed": changed}
 
     def notice(self) -> str:
         """Tell the host of any trouble with a file, and return what the player is to be told."""

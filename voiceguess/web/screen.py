@@ -8,9 +8,10 @@ from voiceguess.decision import Verdict
 from voiceguess.dialog.events import Choice, Event, Heard, Left, Prompt, Say, Teach
 from voiceguess.dialog.modes import MODES
 from voiceguess.dialog.pictures import picture
+from voiceguess.dialog.players import Player
 from voiceguess.dialog.state import State
 from voiceguess.engine.rules import Number
-from voiceguess.language.intents import Meaning
+from voiceguess.language.intents import Meaning, Naming
 from voiceguess.language.record import Language
 from voiceguess.language.replies import Channel, Fact
 from voiceguess.language.text import Text, line
@@ -135,14 +136,13 @@ class PageScreen(Screen):
         self._just_back = False
         self._bookmark.state, self._bookmark.said = state, said
         self._bookmark.asked = asked = self._bookmark.asked.followed_by(prompt)
-        player = state.player
         view = {
             "question": asked.name,
             "said": said,
             "asked": prompt.text.shown,
             "standing": state.mode.standing,
             "sides": [name.shown for name in state.mode.sides(state) or ()],
-            "player": {"key": player.key, "name": player.name, "look": player.look},
+            "player": badge(state.player),
             "atABreak": state.is_at_a_break,
             "fields": form.fields_of(state.settings),
             "settling": settling_secs(events) * self._patience,
@@ -176,18 +176,30 @@ def _buttons(state: State, prompt: Prompt) -> dict[str, object]:
     """Lay out the buttons. A number pad replaces the numbers that a switch is offered."""
     scanned = state.channel is Channel.SWITCH
     pad = prompt.asking == "number" and not scanned
-    commands = [choice for choice in dict.fromkeys(prompt.offers) if choice not in prompt.choices]
+    answers = dict.fromkeys(prompt.choices)
+    commands = [choice for choice in dict.fromkeys(prompt.offers) if choice not in answers]
+    players = {player.name: player for player in state.roster}
     at_hand = [each for each in commands if scanned or each.reply.meaning in _AT_HAND]
     return {
         "pad": pad,
         "minus": state.takes_negatives,
-        "answers": [] if pad else [_button(choice) for choice in prompt.choices],
+        "answers": [] if pad else [_button(each) | _whose(each, players) for each in answers],
         "commands": [_button(each) for each in at_hand],
         "more": [_button(each) for each in commands if each not in at_hand],
     }
 
 
-def _button(choice: Choice) -> dict[str, str]:
+def _whose(choice: Choice, players: Mapping[str, Player]) -> dict[str, object]:
+    """Give a button that names a player their picture, for a child who cannot read."""
+    intent = choice.reply.intent
+    return {"player": badge(players[intent.name])} if isinstance(intent, Naming) else {}
+
+
+def badge(player: Player) -> dict[str, object]:
+    return {"key": player.key, "name": player.name, "look": player.look}
+
+
+def _button(choice: Choice) -> dict[str, object]:
     return {"key": _key(choice), "label": choice.label.capitalized().shown}
 
 

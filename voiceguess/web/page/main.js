@@ -163,7 +163,7 @@ function follow({ player, fields, atABreak }) {
 }
 
 /** Leaves the game where it stands, and opens it again with whatever its player now needs. */
-async function refit(language) {
+function refit(language) {
   link.leave();
   needs = null;
   if (language && settings.changeLanguage(language)) return;

@@ -134,10 +134,11 @@ function captions(said, asked) {
 function lay(group, buttons) {
   const keys = buttons.map(({ key }) => key);
   for (const old of [...group.children]) if (!keys.includes(old.dataset.key)) old.remove();
-  buttons.forEach(({ key, label }, at) => {
+  buttons.forEach(({ key, label, player }, at) => {
     if (group.children[at]?.dataset.key === key) return;
     const button =
-      [...group.children].find((old) => old.dataset.key === key) ?? make("button", "", label);
+      [...group.children].find((old) => old.dataset.key === key) ??
+      make("button", "", ...(player ? badge(player) : [label]));
     [button.type, button.dataset.key] = ["button", key];
     group.insertBefore(button, group.children[at]);
   });
