@@ -83,6 +83,13 @@ def test_a_switch_can_play_it_and_each_player_answers_in_their_own_way():
     assert (settings.patience, settings.ends, settings.locale.code) == (3, (1, 100), "en")
 
 
+@pytest.mark.parametrize("line", ["no", "undo"])
+def test_the_question_of_whom_to_play_outlasts_help_and_can_be_declined(line):
+    chat = Chat(others=(TOM,)).types("ready", "yes", "two players", "help")
+    assert chat.told("can_say(choices=a_name), against_whom")
+    assert chat.types(line).told_only("again")
+
+
 @pytest.mark.parametrize("line", ["two players", "play against Mia"])
 def test_nobody_plays_against_themselves(line):
     chat = Chat(player=MIA).types(line)

@@ -29,7 +29,7 @@ from voiceguess.dialog.state import (
     State,
 )
 from voiceguess.engine.rules import MAX_DIGITS
-from voiceguess.language.intents import Keypress, Meaning, Naming
+from voiceguess.language.intents import AnyMeaning, Keypress, Meaning, Naming
 from voiceguess.language.numerals import TooManyDigits
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text
@@ -200,10 +200,7 @@ def _act(draft: Draft, reply: Reply) -> None:
             draft.close()
             _act(draft, reply)
         case Picking(purpose):
-            draft.close()
-            if isinstance(reply.intent, Naming):
-                reply = replace(reply, intent=replace(reply.intent, meaning=purpose))
-            _act(draft, reply)
+            _settle_picking(draft, purpose, reply)
         case Paused("holding_on") if reply.meaning in behind(draft).grammar.on_offer:
             draft.close()
             _act(draft, reply)
@@ -279,6 +276,17 @@ def _settle_keeping(draft: Draft, reply: Reply) -> None:
         commands.say_goodbye(draft)
     else:
         _settle_leaving(draft, reply)
+
+
+def _settle_picking(draft: Draft, purpose: AnyMeaning, reply: Reply) -> None:
+    if reply.meaning in _CHANGE_NOTHING:
+        commands.obey(draft, reply)
+        return
+    draft.close()
+    if isinstance(reply.intent, Naming):
+        _act(draft, replace(reply, intent=replace(reply.intent, meaning=purpose)))
+    elif reply.meaning not in (Meaning.NO, Meaning.UNDO):  # These only decline to pick anyone.
+        _act(draft, reply)
 
 
 def _work_menu(draft: Draft, at: int, reply: Reply) -> None:

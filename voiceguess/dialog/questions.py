@@ -157,7 +157,7 @@ def _aside(state: State) -> Prompt:
                 Choice(state.name_of(each), Reply(Naming(purpose, each.name), each.name))
                 for each in state.others
             )
-            choices = *players, choice_of(state, Meaning.REPEAT, "nobody")
+            choices = *players, choice_of(state, Meaning.NO, "nobody")
             grammar = grammar_for(state, *behind(state).grammar.topics, "who")
             return Prompt("player", grammar, core, choices=choices)
         case EnteringRange(low):
