@@ -22,6 +22,7 @@ from voiceguess.language.words import APOSTROPHE, words_of
 from voiceguess.problems import UsageProblem
 
 INPUTS = ("voice", "keyboard", "switch")
+JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 _LONGEST_TEXT = 200  # characters
 _USUAL_RANGE, _KIDS_RANGE = (1, 1024), (1, 20)
 
@@ -235,6 +236,11 @@ class Settings:
         return self.output == "speech" or (self.output == "auto" and not self.screen_reader)
 
     @property
+    def reader_speaks(self) -> bool:
+        """Tell whether a screen reader speaks the lines in place of the game."""
+        return self.screen_reader and not self.speaks
+
+    @property
     def push_to_talk(self) -> bool:
         """Tell whether Enter must open the microphone, since a screen reader would be overheard."""
         return self.input == "voice" and self.screen_reader and not self.headphones
@@ -258,7 +264,7 @@ SETTINGS = {
 
 def is_plain_text(text: str) -> bool:
     """Tell whether text is one line that hides nothing. Persian and emoji need the joiners."""
-    return re.sub("[\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}]", "", text).isprintable()
+    return re.sub(f"[{JOINERS}]", "", text).isprintable()
 
 
 def whole_number(text: str, language: Language = ENGLISH) -> int:

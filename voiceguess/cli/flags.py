@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from voiceguess import __version__
 from voiceguess.devices import terminal
-from voiceguess.dialog.modes import MODES, conflict
+from voiceguess.dialog.modes import FOR_ONE, MODES, conflict
 from voiceguess.language.grammar import KINDS
 from voiceguess.language.record import ENGLISH
 from voiceguess.problems import FileProblem, UsageProblem
@@ -38,7 +38,7 @@ Examples   voiceguess --max 100          (the usual range is 1 to 1024)
            voiceguess --text --you-guess
            voiceguess profiles --add Mia; voiceguess --profile Mia"""
 
-_FLAGGED_MODES = [mode for mode in MODES.values() if mode.flag and not mode.is_for_two]
+_FLAGGED_MODES = [mode for mode in FOR_ONE.values() if mode.flag]
 _USUAL_PORT = 8642  # Bookmarks hold the port, so it should not change.
 
 _ALSO_DECIDES = {

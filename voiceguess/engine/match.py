@@ -55,6 +55,10 @@ class Match:
         return best.player + ROUNDS - len(best.rounds) > best.computer
 
     @property
+    def is_under_way(self) -> bool:
+        return bool(self.took) and not self.is_over
+
+    @property
     def is_over(self) -> bool:
         to_come = ROUNDS - len(self.rounds)
         return not to_come or abs(self.player - self.computer) > to_come

@@ -41,8 +41,7 @@ def assemble(state: State, settings: Settings, place: Place) -> Iterator[Session
     state = replace(state, channel=channel)
     turns: Scanning | Talking
     if settings.input == "switch":
-        by_reader = settings.screen_reader and not settings.speaks
-        turns = Scanning(settings.pace, settings.patience, by_reader)
+        turns = Scanning(settings.pace, settings.patience, settings.reader_speaks)
     else:
         turns = Talking(settings.patience, settings.push_to_talk)
     with contextlib.closing(_audio(settings, place)) as audio:

@@ -16,13 +16,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from voiceguess.dialog.modes import MODES
+from voiceguess.dialog.modes import FOR_ONE
 from voiceguess.dialog.players import Choices, Player
 from voiceguess.engine.tally import Record
 from voiceguess.language.intents import Meaning
 from voiceguess.language.names import folded
 from voiceguess.problems import FileProblem, UsageProblem
-from voiceguess.settings import SETTINGS, OneOf, is_plain_text
+from voiceguess.settings import JOINERS, SETTINGS, OneOf, is_plain_text
 from voiceguess.storage import files, scores
 from voiceguess.storage.files import entries, items
 from voiceguess.storage.words import Words, is_a_word
@@ -36,10 +36,9 @@ LOOKS = 56  # The page has 8 colours and 7 pictures.
 GUEST_KEY = re.compile(r"~[0-9a-f]{24}")
 NAMED_KEY = re.compile(r"[^\W_][\w -]{0,39}(?<! )")
 
-_KINDS = OneOf(tuple(name for name, mode in MODES.items() if not mode.is_for_two))
 _WAYS = "input", "switch", "output", "language"
 _CHOICES = {key: each.takes for key, each in SETTINGS.items() if each.on_page or key in _WAYS}
-_CHOICES["kind"] = _KINDS
+_CHOICES["kind"] = OneOf(tuple(FOR_ONE))
 
 Report = Callable[[FileProblem], None]
 
@@ -88,7 +87,7 @@ def new_guest() -> str:
 
 def is_a_name(name: object) -> bool:
     is_text = isinstance(name, str) and len(name) <= LONGEST_NAME and is_plain_text(name)
-    return is_text and folded(name).strip("\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER} ") != ""
+    return is_text and folded(name).strip(f"{JOINERS} ") != ""
 
 
 def read(key: str) -> Profile:

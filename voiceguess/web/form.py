@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
 
-from voiceguess.dialog.modes import MODES
+from voiceguess.dialog.modes import FOR_ONE, MODES
 from voiceguess.language import notation
 from voiceguess.language.record import Language
 from voiceguess.language.text import line
@@ -69,8 +69,7 @@ def choices_in(fields: Mapping[str, Any], host: Settings, language: Language) ->
 def fieldsets(language: Language) -> str:
     """Return the fields as HTML, with their labels from the language's table `page`."""
     words = {key: escape(text) for key, text in language.table("page").items()}
-    for_one = (name for name, mode in MODES.items() if not mode.is_for_two)
-    kinds = sorted(for_one, key=lambda name: (name != Settings.kind, not MODES[name].has_a_range))
+    kinds = sorted(FOR_ONE, key=lambda name: (name != Settings.kind, not MODES[name].has_a_range))
     ways = *INPUTS, "sound"
     sections = {
         Group.GAME: [f"<legend>{words['kind']}</legend>", *_radios("kind", kinds, words)],

@@ -69,7 +69,7 @@ class PageInterview(Interview):
     def choose(self, prompt: Prompt, said: list[Text]) -> Choice:
         """Ask a question that a button or the switch answers."""
         own, scans = self._own, self._own.input == "switch"
-        turns = Scanning(own.pace, own.patience, own.screen_reader and not own.speaks)
+        turns = Scanning(own.pace, own.patience, own.reader_speaks)
 
         def speak(point: Point, *lines: Text) -> None:
             mark = partial(self.inbox.put, Played(point, turns.serial) if scans else Tick())

@@ -23,6 +23,7 @@ _KINDS = (
     Fib,
 )
 MODES: dict[str, type[Mode]] = {mode.name: mode for mode in _KINDS}
+FOR_ONE = {name: mode for name, mode in MODES.items() if not mode.is_for_two}
 
 
 def mode_for(meaning: AnyMeaning | None) -> type[Mode] | None:

@@ -64,7 +64,7 @@ class Duel(PlayerGuesses):
 
     @property
     def is_in_a_series(self) -> bool:
-        return bool(self.score.took) and not self.score.is_over
+        return self.score.is_under_way
 
     def take_between_games(self, draft: Draft, reply: Reply) -> bool:
         match reply.intent:

@@ -54,7 +54,7 @@ class BestOfThree(Mode):
 
     @property
     def is_in_a_series(self) -> bool:
-        return bool(self.score.took) and not self.score.is_over
+        return self.score.is_under_way
 
     def choices_between_games(self, state: State) -> tuple[Choice, ...]:
         steps = {Meaning.EASIER: -1, Meaning.HARDER: +1}
