@@ -59,7 +59,9 @@ class WhisperScores:
 
 
 class _Bias(NamedTuple):
-    tokens: set[int]  # These spell the players' names, and are scored however rare they are.
+    names: tuple[str, ...]  # It was made for these players' names.
+    words: set[str]  # These are the words of the names that can be pronounced.
+    tokens: set[int]  # These spell the names, and are scored however rare they are.
     favoured: list[int]  # These begin a name.
     nats: float
 
@@ -91,6 +93,8 @@ class WhisperScorer:
         self._scored = np.array([*sorted(usual), *sorted({*vocabulary.capitalised()} - usual)])
         self._embeddings = self.whisper.copy_embeddings(self._scored)
         self._prepared: dict[Grammar, tuple[_Tree, dict[Phones, Phrase]]] = {}
+        # Each question has one bias, which is made again when the players' names change.
+        self._biases: dict[Grammar, _Bias] = {}
 
     def prepare(self, grammar: Grammar) -> None:
         if grammar.nameless not in self._prepared:
@@ -105,9 +109,8 @@ class WhisperScorer:
         samples = framed(utterance.samples)
         heard = self.whisper.encode(samples, len(samples) / RATE)
         is_long = utterance.seconds > _ONE_CLAUSE_SECS
-        names = {w for name in filter(self._lexicon.learn_name, grammar.spoken_names) for w in name}
-        expected = self._tree(spelling.with_capitals(phrase, names) for phrase in suggested)
-        bias = self._bias_towards(names)
+        bias = self._bias_for(grammar)
+        expected = self._tree(spelling.with_capitals(phrase, bias.words) for phrase in suggested)
         paths = self._search(Decoding(self.whisper, heard), tree, expected, is_long, bias)
 
         chances: dict[Sense, float] = {}
@@ -196,10 +199,16 @@ class WhisperScorer:
         chances[:, tokens] = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
         return chances
 
-    def _bias_towards(self, names: set[str]) -> _Bias:
-        spelt = [self._vocabulary.encode(name.capitalize()) for name in names]
-        nats = max(_NAMES_NATS - math.log(len(names) or 1), 0)
-        return _Bias(set[int]().union(*spelt), [tokens[0] for tokens in spelt if tokens], nats)
+    def _bias_for(self, grammar: Grammar) -> _Bias:
+        if (kept := self._biases.get(grammar.nameless)) and kept.names == grammar.names:
+            return kept
+        words = {w for name in filter(self._lexicon.learn_name, grammar.spoken_names) for w in name}
+        spelt = [self._vocabulary.encode(word.capitalize()) for word in words]
+        favoured = [tokens[0] for tokens in spelt if tokens]
+        nats = max(_NAMES_NATS - math.log(len(words) or 1), 0)
+        bias = _Bias(grammar.names, words, set[int]().union(*spelt), favoured, nats)
+        self._biases[grammar.nameless] = bias
+        return bias
 
     def _tree(self, phrases: Iterable[Phrase]) -> _Tree:
         tree: _Tree = {}
