@@ -264,9 +264,8 @@ class Mode(ABC):
     def count_win(self, draft: Draft, change: int) -> None:
         """Add this game to the scores or, with a change of -1, take it out again."""
         draft.this_run = draft.this_run.changed(self._run_key(draft), self.game.took, change)
-        draft.events.append(
-            scored := Scored(self.stored_key, self.game.took, change, self.by_halving)
-        )
+        scored = Scored(self.stored_key, self.game.took, change, self.by_halving)
+        draft.events.append(scored)
         draft.scores = scored.applied_to(draft.scores)
 
     def _run_key(self, state: State) -> str:

@@ -19,7 +19,7 @@ from voiceguess.storage.profiles import LONGEST_NAME, LOOKS, MOST_PLAYERS, Profi
 
 # Such a name is safe for a file on every system, and lets people find their own.
 _PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z][a-z -]{0,38}[a-z]", re.A | re.I)
-_MOST_LISTED = 30  # A message lists the players only if there are no more than this.
+_MOST_LISTED = 30  # A message lists no more players than this.
 
 # Each file's player is kept with the file's stamp, since a game looks at every turn.
 _seen: dict[str, tuple[tuple[int, int, int], Player]] = {}

@@ -87,9 +87,8 @@ class Store:
     def _choose(self, key: str, setting: str, value: object) -> None:
         if key != NAMELESS:
             self.change(key, lambda old: replace(old, choices={**old.choices, setting: value}))
-        elif (
-            SETTINGS[setting].group is not Group.GAME
-        ):  # The file's range and rival are everyone's.
+        # A range or a rival in settings.toml would be everyone's.
+        elif SETTINGS[setting].group is not Group.GAME:
             self._adjusted[setting] = value
             try:
                 settings_file.remember(setting, value)

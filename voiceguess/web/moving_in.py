@@ -31,10 +31,8 @@ def move_in(visit: Visit, text: str, origin: str) -> bool:
     if type(version := stored.get("format")) is int and version > _LAST_FORMAT:
         return False
     held = {"wins": stored.get("scores", {}), "matches": stored.get("matches", [])}
-    record, (choices, are_whole) = (
-        scores.record_of(held),
-        _choices(visit, stored.get("choices", {})),
-    )
+    record = scores.record_of(held)
+    choices, are_whole = _choices(visit, stored.get("choices", {}))
     content, key = text.encode(errors="replace"), visit.player.key
     # A browser has separate storage for each port, and two of them may well hold the same.
     mark = hashlib.sha256(f"{visit.store.nameless} {origin} ".encode() + content).hexdigest()[:24]
@@ -55,9 +53,8 @@ def move_in(visit: Visit, text: str, origin: str) -> bool:
 
 def _choices(visit: Visit, stored: object) -> tuple[dict[str, Any], bool]:
     """Return the valid choices, and whether that is all of them."""
-    fields = {
-        key: value for key, value in entries(stored) if key != "lesson"
-    }  # It is the device's.
+    # The lesson view belongs to the device.
+    fields = {key: value for key, value in entries(stored) if key != "lesson"}
     # A range was stored as it had been typed, and "1.000" is a thousand only in some languages.
     language = named(fields["language"]) if fields.get("language") in CODES else visit.language
     choices: dict[str, Any] = {}

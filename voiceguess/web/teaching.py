@@ -31,10 +31,8 @@ class _WordMenu:
     def __init__(self, interview: PageInterview, player: Player, new: Words) -> None:
         self._interview, self._player, self._new = interview, player, new
         self._kept = profiles.read(player.key).words
-        self._language, self._says = (
-            interview.language,
-            partial(teaching.worded, interview.language),
-        )
+        self._language = interview.language
+        self._says = partial(teaching.worded, interview.language)
         self._try, self._finish = button(self._says("try_words")), button(self._says("finish"))
 
     @property
@@ -46,9 +44,12 @@ class _WordMenu:
         while True:
             self._interview.takes = {word: len(each) for word, each in self._words.items()}
             choice = self._interview.choose(self._what_to_do(), said + self._warnings())
-            said = [] if choice == self._finish else self._listen(choice)
-            if choice == self._finish and self._settle():
+            if choice != self._finish:
+                said = self._listen(choice)
+            elif self._settle():
                 return
+            else:
+                said = []
 
     def _warnings(self) -> list[Text]:
         review = teaching.review(self._language, self._words) if self._words else ()
