@@ -6,6 +6,8 @@ const MOST_BATCHES = 300; // that wait to be sent: 820 kB, which is within the s
 const USUAL_RATE = 48000; // a faster device's sound is brought down to about this before it is sent
 const WATCH_MS = 1000;
 const STILL_WATCHES = 2; // after which the clock has stopped; Bluetooth can take one to start
+// Firefox can freeze the whole tab when it is asked for `outputLatency` while sound is running.
+const TELLS_LATENCY = !navigator.userAgent.includes("Firefox/");
 const FAULTS = {
   NotAllowedError: "refused",
   SecurityError: "refused",
@@ -114,7 +116,8 @@ export class Sound {
     this.card.connect(this.context.destination);
     this.card.port.onmessage = ({ data: [name, value] }) => {
       if (name === "pairs") return this.recorded(value);
-      const secondsToTheEar = this.context.baseLatency + (this.context.outputLatency ?? 0);
+      const inTheDevice = TELLS_LATENCY ? (this.context.outputLatency ?? 0) : 0;
+      const secondsToTheEar = this.context.baseLatency + inTheDevice;
       setTimeout(() => this.on.mark(value), 1000 * secondsToTheEar);
     };
   }
