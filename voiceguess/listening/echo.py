@@ -153,7 +153,9 @@ class EchoGuard:
         if likeness >= _LIKENESS:
             self._echo_frames = delay // FRAME + _RING_FRAMES
             return True
-        left, heard = (self._recall(track, began, ended).std() for track in (_SUBTRACTED, _HEARD))
+        # A scrap too short to be a word may be the residue of a loud echo just beside it.
+        span = (start, stop) if ended - began < _MARGIN_SECS else (began, ended)
+        left, heard = (self._recall(track, *span).std() for track in (_SUBTRACTED, _HEARD))
         return bool(left <= _LEFT_SHARE * heard)
 
     def is_own_voice(self, utterance: Utterance) -> bool:
