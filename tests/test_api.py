@@ -25,7 +25,7 @@ def test_a_conversation_from_greeting_to_goodbye():
     assert (talk.question.asking, talk.result, talk.lines[0][:6]) == ("ready", None, "Hello!")
     talk.reply("ready")
     assert talk.reply("nope, higher") == talk.lines
-    assert (talk.question.guess, talk.lines[0][:21]) == (75, "OK, higher. Is it 75?")
+    assert (talk.question.guess, talk.lines[0]) == (75, "Higher. Is it 75?")
     talk.reply("that's it")
     assert (talk.result.number, talk.question.about) == (75, "again")
     talk.reply("undo")

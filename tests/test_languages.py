@@ -288,7 +288,7 @@ def test_a_further_language_is_only_a_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(record, "CODES", ("gl",))
     galician = named("gl")
     chat = Chat(language=galician, channel=Channel.KEYBOARD).types("listo", "mais alto")
-    assert chat.told_only("echo(said=higher), guess(guess=75), choices")
+    assert chat.told_only("echo(said=higher), guess(guess=75)")
     assert "máis alto" in chat.said
     assert pickle.loads(pickle.dumps(galician)) is galician
     assert "máis" in jsgf.words_under(every_question(galician).listened_for)

@@ -4,8 +4,9 @@ from voiceguess.dialog import helping
 from voiceguess.dialog.describing import comparison
 from voiceguess.dialog.events import Adjusted, Left, Retracted
 from voiceguess.dialog.modes import mode_for
+from voiceguess.dialog.number_line import span_of
 from voiceguess.dialog.questions import ADJUSTMENTS, adjusted
-from voiceguess.dialog.state import Chatting, Draft, EnteringRange, Keeping, Leaving, Paused
+from voiceguess.dialog.state import Chatting, Draft, EnteringRange, Keeping, Leaving, Paused, State
 from voiceguess.engine.game import Said
 from voiceguess.language.intents import (
     Comparison,
@@ -21,6 +22,7 @@ from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text
 
 _LONGEST_RECAP = 12  # A game with no range may have hundreds of steps.
+_FEW_LEFT = 3  # Two more guesses are sure to find one of so many numbers.
 
 
 def obey(draft: Draft, reply: Reply) -> bool:
@@ -174,8 +176,23 @@ def _chat(draft: Draft, talk: SmallTalk) -> None:
         case Topic.FORGOT:
             reminder = mode.reminder(draft) if draft.is_playing else Text()
             draft.tell(draft.line("no_problem") + reminder)
+        case Topic.CLOSENESS:
+            draft.tell(_closeness(draft) if draft.is_playing else draft.line("status_idle"))
+        case Topic.JOKE:
+            draft.tell(draft.line("joke", draft.seed + draft.jokes_told))
+            draft.jokes_told += 1
         case topic:
             draft.say(topic.value)
+
+
+def _closeness(state: State) -> Text:
+    """Judge only by the numbers that are left, so that the question is free and tells no secret."""
+    mode, left = state.mode, span_of(state.mode, step=1)
+    if not mode.game.log:
+        key = "too_early"
+    else:
+        key = "very_close" if left and left.width <= _FEW_LEFT else "closing_in"
+    return state.line(key) + mode.describe_left(state)
 
 
 def _adjust(draft: Draft, key: str, value: float | bool) -> None:

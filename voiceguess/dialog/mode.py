@@ -299,7 +299,8 @@ class Mode(ABC):
 
     def tell_average(self, draft: Draft) -> None:
         tally = draft.this_run.tally(self._run_key(draft))
-        draft.say(self.lines.average, **win_figures(draft.language, tally))
+        if tally.games > 1:
+            draft.say(self.lines.average, **win_figures(draft.language, tally))
 
     def unranked_wins(self, state: State) -> Tally:
         """Return the wins of this kind that count towards the average but set no best."""

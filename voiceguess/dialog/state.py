@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # A mode's methods are given the state that holds it.
     from voiceguess.dialog.mode import Mode
 
 # These lines change their wording from move to move. The rest change from game to game.
-_VARY_BY_MOVE = ("guess", "echo", "close", "next_try", "joke", "teasing")
+_VARY_BY_MOVE = ("guess", "echo", "close", "next_try", "teasing")
 
 
 @dataclass(frozen=True)
@@ -112,6 +112,7 @@ class State:
     misses: int = 0  # So many replies in a row were not understood.
     silences: int = 0
     noes: int = 0
+    jokes_told: int = 0
     remarks: Remarks = Remarks()
     learning: Learning = field(default_factory=Learning)
     # This is set while the game waits for a session that suits its new player.
@@ -184,12 +185,13 @@ class State:
     def language(self) -> Language:
         return self.settings.locale
 
-    def line(self, key: str, **values: Value) -> Text:
+    def line(self, key: str, turn: int | None = None, /, **values: Value) -> Text:
         """Word a line. That depends only on the state, so the next lines can be rendered ahead."""
         moves = len(self.mode.game.log) if key in _VARY_BY_MOVE else 0
         earlier_games = self.scores.games - self.this_run.games + self.games_begun - self.has_begun
-        # The first game keeps to the plainest wording, while the player learns what to expect.
-        turn = earlier_games + moves if earlier_games else 0
+        if turn is None:
+            # The first game keeps to the plainest wording, while the player learns what to expect.
+            turn = earlier_games + moves if earlier_games else 0
         if self.settings.terse and f"game.{key}_terse" in self.language.lines:
             key += "_terse"
         say = text.line(self.language, f"verb.{self.channel.value}")
@@ -239,7 +241,7 @@ class Draft(State):
 
     def show(self, shown: str) -> None:
         """Add a line that is shown and not spoken."""
-        self.events.append(Say(Text(shown)))
+        self.tell(Text(shown))
 
     def lead_with(self, key: str, **values: Value) -> None:
         self.lead += self.line(key, **values)

@@ -98,6 +98,7 @@ class Topic(Enum):
     TOO_HARD = "too_hard"
     TOO_EASY = "too_easy"
     FORGOT = "forgot"
+    CLOSENESS = "closeness"  # "Am I close?"
     METHOD = "method"  # "How did you do that?"
     DEFINITION = "definition"  # "What does higher mean?"
 

@@ -45,7 +45,6 @@ from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text, Value
 from voiceguess.settings import Settings
 
-_QUESTIONS_IN_FULL = 2  # So many questions of a newcomer's first game name the answers.
 _ENDLESS = 100  # With no end to the range, a guess is as likely to be right as one of so many.
 _LEAST_CHANCE = 1e-100  # In a range of hundreds of digits, the true chance would round to zero.
 
@@ -98,8 +97,10 @@ class ComputerGuesses(Mode):
             case Recheck(answer):
                 guess, core, tail = answer.guess, guess_again(state, answer.guess), Text()
             case Guess(guess):
+                # The first question names the answers, and so does the second for a new child.
                 # A screen reader's recurring lines are short, and a switch is offered each answer.
-                in_full = 1 if state.has_won or settings.screen_reader else _QUESTIONS_IN_FULL
+                is_learning = settings.kids and not (state.has_won or settings.screen_reader)
+                in_full = 2 if is_learning else 1
                 is_early = state.games_begun == 1 and len(game.log) < in_full
                 named = is_early and not settings.terse and state.channel is not Channel.SWITCH
                 core, tail = (
