@@ -23,8 +23,13 @@ from voiceguess.speaking import natural_voice
 
 
 @pytest.fixture(scope="module")
-def voice(natural_model):
-    with contextlib.closing(natural_voice.NaturalVoice(natural_model)) as voice:
+def model(natural_model):
+    return natural_voice.find("natural", ENGLISH)
+
+
+@pytest.fixture(scope="module")
+def voice(model):
+    with contextlib.closing(natural_voice.NaturalVoice(model)) as voice:
         yield voice
 
 
@@ -65,12 +70,12 @@ print("piper" in sys.modules)
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="only Windows has trouble with them")
-def test_it_speaks_when_installed_under_a_path_with_accents(natural_model, tmp_path, monkeypatch):
+def test_it_speaks_when_installed_under_a_path_with_accents(model, tmp_path, monkeypatch):
     folder = tmp_path / "Jos\xe9 \u5c71\u7530"
     piper = Path(importlib.util.find_spec("piper").origin).parent
     shutil.copytree(piper, folder / "piper", ignore=shutil.ignore_patterns("[!e]*_dict", "train"))
     monkeypatch.setattr(sys, "path", [str(folder), *sys.path])
-    with contextlib.closing(natural_voice.NaturalVoice(natural_model)) as voice:
+    with contextlib.closing(natural_voice.NaturalVoice(model)) as voice:
         assert len(voice.render("Is it fifty?", 1)) > PLAY_RATE / 2
 
 
@@ -95,10 +100,11 @@ def test_without_it_the_system_speaks_and_the_fix_is_given(
     assert "  natural (" in run("voices").stdout
 
 
-def test_if_it_fails_in_play_the_system_speaks_and_it_is_said_once(monkeypatch, tmp_path):
+def test_if_it_fails_in_play_the_system_speaks_and_it_is_said_once(
+    natural_model, monkeypatch, tmp_path
+):
     (tmp_path / "piper.py").write_text("raise ImportError('libonnxruntime is missing')")
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
-    monkeypatch.setattr(natural_voice, "model_file", lambda: tmp_path)
     speaks_after(reports := [])
     assert ["libonnxruntime is missing" in report for report in reports] == [True]
 

@@ -23,7 +23,7 @@ from voiceguess.problems import UsageProblem
 
 INPUTS = ("voice", "keyboard", "switch")
 JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
-_LONGEST_TEXT = 200  # characters
+VOICE_FILE = re.compile(r"\.onnx(\.json)?\s*$", re.IGNORECASE)  # A Piper voice has two files.
 _USUAL_RANGE, _KIDS_RANGE = (1, 1024), (1, 20)
 
 
@@ -77,11 +77,17 @@ class OneOf(NamedTuple):
 
 class Name:
     expected = "a name in quotes"
+    longest = 200  # characters
 
     def parse(self, value: object) -> str | None:
-        if isinstance(value, str) and len(value) <= _LONGEST_TEXT and is_plain_text(value):
+        if isinstance(value, str) and len(value) <= self.longest and is_plain_text(value):
             return value
         return None
+
+
+class NameOrPath(Name):
+    expected = "a name or a path in quotes"
+    longest = 4096
 
 
 class Whole:
@@ -149,7 +155,9 @@ class Settings:
     profile: str = _input("", Name(), "Who plays: a name from `voiceguess profiles`.")
     microphone: str = _input("", Name(), "Part of a name from `voiceguess devices`.")
     speaker: str = _output("", Name(), "Part of a name from `voiceguess devices`.")
-    voice: str = _output("", Name(), "natural, or part of a name from `voiceguess voices`.")
+    voice: str = _output(
+        "", NameOrPath(), "natural, a Piper .onnx file, or part of a name from `voiceguess voices`."
+    )
     speed: float = _output(1.0, Between(0.5, 2.0, 0.05), "How fast the game speaks.", page=True)
     volume: float = _output(0.8, Between(0.1, 1.0, 0.05), "How loud it speaks.", page=True)
     terse: bool = _output(False, Toggle(), "Short questions.", page=True)
@@ -198,10 +206,14 @@ class Settings:
         return ENGLISH if self.language == "auto" else named(self.language)
 
     def speaking(self, language: Language) -> "Settings":
-        """Return these settings for a guest, who may not share the host's voice and phrases."""
+        """Return these settings for a guest, who may not share the host's voice and phrases.
+
+        A voice's file is kept, since only the file can say which language it is for.
+        """
         if language is self.locale:
             return self
-        return replace(self, language=language.code, voice="", phrases=(), pronunciations={})
+        voice = self.voice if VOICE_FILE.search(self.voice) else ""
+        return replace(self, language=language.code, voice=voice, phrases=(), pronunciations={})
 
     @property
     def game(self) -> dict[str, Any]:

@@ -15,7 +15,17 @@ from voiceguess.dialog.modes import FOR_ONE, MODES, conflict
 from voiceguess.language.grammar import KINDS
 from voiceguess.language.record import ENGLISH
 from voiceguess.problems import FileProblem, UsageProblem
-from voiceguess.settings import SETTINGS, Between, Group, OneOf, Setting, Settings, Toggle, Whole
+from voiceguess.settings import (
+    SETTINGS,
+    Between,
+    Group,
+    NameOrPath,
+    OneOf,
+    Setting,
+    Settings,
+    Toggle,
+    Whole,
+)
 from voiceguess.storage import settings_file
 
 # Each is a function of that name, in a module of that name or, for these five, in listings.py.
@@ -230,6 +240,8 @@ def _placeholder(setting: Setting) -> str:
             return "|".join(word for word in words if word != "auto")
         case Whole():
             return "N"
+        case NameOrPath():
+            return "NAME|FILE"
     return "" if isinstance(setting.takes, Toggle) else "NAME"
 
 

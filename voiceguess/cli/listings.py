@@ -53,6 +53,7 @@ def voices(options: argparse.Namespace) -> int:
     with contextlib.closing(SystemVoice(ENGLISH)) as voice:
         for _, name in voice.voices():
             show(f"  {name}")
+    show("--voice also takes the .onnx file of a Piper voice that speaks the game's language.")
     return 0
 
 

@@ -39,11 +39,12 @@ class Engines:
         self._lock, self._computing = threading.Lock(), threading.Lock()
 
     def speech(self, language: Language) -> Speech:
+        from voiceguess.runtime.voices import name_for
         from voiceguess.speaking.speech import Speech
 
         with self._lock:
             if language not in self._speech:
-                name = self._settings.speaking(language).voice
+                name = name_for(self._settings, language, self._many)
                 voices = self._machine.voices(language, name, self._report)
                 self._speech[language] = Speech(voices, self._many)
             return self._speech[language]

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -29,37 +30,38 @@ def libraries() -> tuple[Any, Any]:
 
 
 @cache
-def loaded(file: str) -> Any:
-    """Return the voice in this file. Loading it changes the current folder."""
+def loaded(wanted: str) -> tuple[Any, str]:
+    """Return the voice that this JSON describes, and its language. This changes the folder."""
     onnxruntime, piper = libraries()
+    file, modified, config, language = json.loads(wanted)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # The other cores are for hearing.
     options.enable_cpu_mem_arena = False  # An arena would keep whatever the longest line needed.
-    # Optimising takes over a second, and makes this model no faster.
+    # Optimising takes over a second, and makes the game's own voice no faster.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
-    config = piper.PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
+    if Path(file).stat().st_mtime_ns != modified:  # Its lines would be kept as the old voice's.
+        sys.exit("its file has changed since the game began")
+    config = piper.PiperConfig.from_dict(config)
     # On Windows, espeak exits if the path to its data has an accent in it.
     data = piper.phonemize_espeak.ESPEAK_DATA_DIR
     os.chdir(data.parent)
-    return piper.PiperVoice(session=session, config=config, espeak_data_dir=Path(data.name))
+    voice = piper.PiperVoice(session=session, config=config, espeak_data_dir=Path(data.name))
+    return voice, language
 
 
 def serve(request: dict[str, Any]) -> None:
     _, piper = libraries()
-    voice, speed = loaded(request["voice"]), request["speed"]
-    stretch = (1 / speed - _FIXED_SHARE) / (1 - _FIXED_SHARE)
+    (voice, language), speed = loaded(request["voice"]), request["speed"]
+    stretch = voice.config.length_scale * (1 / speed - _FIXED_SHARE) / (1 - _FIXED_SHARE)
     # With no noise in it a line is the same every time, so what was checked is what is heard.
     config = piper.SynthesisConfig(length_scale=stretch, noise_scale=0, noise_w_scale=0)
     rate = voice.config.sample_rate
     pause = (0, round(_BETWEEN_SENTENCES_SECS / speed * rate))
+    sounds = filter(None, voice.phonemize(request["text"]))
     sentences = [
-        np.pad(
-            voice.phoneme_ids_to_audio(voice.phonemes_to_ids(_unlike_a_teen(phonemes)), config),
-            pause,
-        )
-        for phonemes in voice.phonemize(request["text"])
-        if phonemes
+        np.pad(voice.phoneme_ids_to_audio(voice.phonemes_to_ids(phonemes), config), pause)
+        for phonemes in (map(_unlike_a_teen, sounds) if language == "en" else sounds)
     ]
     soundfile.write(wav := io.BytesIO(), np.concatenate(sentences), rate, "FLOAT", format="WAV")
     # Python writes the file, because libsndfile would not say why it failed.

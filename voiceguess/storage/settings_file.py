@@ -2,12 +2,22 @@
 
 import codecs
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from voiceguess.dialog.modes import MODES
 from voiceguess.problems import UsageProblem
-from voiceguess.settings import SETTINGS, Between, OneOf, Settings, Toggle, nearest, quoted
+from voiceguess.settings import (
+    SETTINGS,
+    VOICE_FILE,
+    Between,
+    OneOf,
+    Settings,
+    Toggle,
+    nearest,
+    quoted,
+)
 from voiceguess.storage import files, own_phrases
 
 if TYPE_CHECKING:
@@ -57,6 +67,9 @@ def load(language: str | None = None) -> dict[str, Any]:
             raise UsageProblem("text must be true or false.")
         tables = {key: values.pop(key) for key in _TABLES if key in values}
         settings = {key: _checked(key, value) for key, value in values.items()}
+        if VOICE_FILE.search(voice := settings.get("voice", "")):
+            # The game may be started in any folder, so a relative path begins at this file's.
+            settings["voice"] = str(path().parent / os.path.expanduser(voice.strip()))
         locale = Settings(language=language or settings.get("language", Settings.language)).locale
         settings |= {key: _TABLES[key](locale, table) for key, table in tables.items()}
         return settings | ({"input": "keyboard", "output": "text"} if text else {})
