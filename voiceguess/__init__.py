@@ -5,9 +5,9 @@ The names in __all__ are the whole public interface. Everything else may change.
 
 TYPE_CHECKING = False  # Importing it from typing would delay the handling of Ctrl-C.
 if TYPE_CHECKING:
-    from voiceguess.api import Conversation, Question, Result, play
+    from voiceguess.api import Conversation, Question, Result, grade, play
 
-__all__ = ["Conversation", "Question", "Result", "__version__", "play"]
+__all__ = ["Conversation", "Question", "Result", "__version__", "grade", "play"]
 __version__ = "1.1.0"
 
 

@@ -8,19 +8,21 @@ from fractions import Fraction
 from voiceguess.decision import Verdict
 from voiceguess.dialog.conversation import Transition, Typed, begin, new, step
 from voiceguess.dialog.defaults import Defaults
-from voiceguess.dialog.events import Heard, Prompt, Result, Retracted, Say
+from voiceguess.dialog.events import Event, Heard, Prompt, Result, Retracted, Say
 from voiceguess.dialog.modes import conflict
 from voiceguess.dialog.modes.any_number import AnyNumber
 from voiceguess.dialog.modes.player_guesses import PlayerGuesses
 from voiceguess.dialog.players import Player
+from voiceguess.dialog.state import State
 from voiceguess.engine.rules import LARGEST
+from voiceguess.grading import grade, is_whole
 from voiceguess.language.intents import SmallTalk
 from voiceguess.language.numerals import TooManyDigits
 from voiceguess.language.record import named
-from voiceguess.language.replies import Reply
+from voiceguess.language.replies import NO_REPLY, Channel, Reply
 from voiceguess.settings import Settings
 
-__all__ = ["Conversation", "Question", "Result", "play"]
+__all__ = ["Conversation", "Question", "Result", "grade", "play"]
 
 _MOST_ASKINGS = 20  # Repairing a wrong answer asks one question two or three times.
 
@@ -31,12 +33,13 @@ class _Usual(int):
 
 @dataclass(frozen=True)
 class Question:
-    """The computer asks this. `asking` and `about` are as in the JSON `prompt` event."""
+    """The computer asks this. `asking`, `about` and `hint` are as in the JSON `prompt` event."""
 
     text: str
     asking: str
     guess: int | Fraction | None = None
     about: str | None = None
+    hint: str | None = None
 
 
 class Conversation:
@@ -58,8 +61,14 @@ class Conversation:
         kids: bool = False,
         explain: bool = False,
         language: str = "en",
+        secret: int | None = None,
+        spoken: bool = False,
     ) -> None:
-        """Raise ValueError for an unknown language, or for choices that cannot be played."""
+        """Raise ValueError for an unknown language, or for choices that cannot be played.
+
+        `secret` is the computer's number in the first game in which the player guesses.
+        With `spoken`, the lines are worded to be read aloud.
+        """
         settings = Settings(
             output="text",
             fractions=fractions,
@@ -75,29 +84,90 @@ class Conversation:
             raise ValueError(f"{one} and {other} cannot go together. {found.reason.shown}")
         self.result = None
         self._earlier_result: Result | None = None
-        self._note(begin(new(Defaults(settings), Player()), settings))
+        self._secret = None if secret is None else _checked(secret, settings)
+        self._is_spoken = spoken
+        channel = Channel.VOICE if spoken else Channel.KEYBOARD
+        self._note(begin(new(Defaults(settings), Player(), channel=channel), settings))
 
     def reply(self, line: str) -> list[str]:
         """Take what the player typed, and return the new `lines`: none once the player has left."""
         if not isinstance(line, str):
             raise TypeError(f"a reply must be a str such as 'higher', not {line!r}")
-        self._note(step(self._state, Typed(line)) if self.question else (self._state, []))
+        self._note(self._step(Typed(line)) if self.question else (self._state, []))
         return self.lines
 
+    def _step(self, typed: Typed) -> Transition:
+        before = self._state
+        state, events = step(before, typed)
+        if self._secret is not None:
+            state, events = self._keep_secret(self._secret, typed, state, events)
+        return state, _in_words_for_speech(before, events) if self._is_spoken else events
+
+    def _keep_secret(
+        self, secret: int, typed: Typed, state: State, events: list[Event]
+    ) -> Transition:
+        """Redo a step that passed over the secret or gave it away. Forget it once in play."""
+        before, mode = self._state, state.mode
+        was_hiding = isinstance(before.mode, PlayerGuesses)
+        has_ended = was_hiding and any(isinstance(event, Result) for event in events)
+        has_a_guess = isinstance(mode, PlayerGuesses) and bool(mode.game.log)
+        if has_ended and isinstance(mode, PlayerGuesses) and not state.has_begun:
+            # A restart reveals the number of a game that has begun, so this one has not.
+            return step(replace(before, has_begun=False), typed)
+        if has_a_guess or has_ended:
+            self._secret = None
+        if has_a_guess and not was_hiding:
+            # "Is it fifty?" has swapped the roles, and was judged against a random number.
+            swapped = _hiding(secret, replace(before, settings=state.settings, mode=mode.as_at(0)))
+            state, events = step(swapped, typed)
+            events = [Say(swapped.mode.opening(swapped, in_full=False)), *events]
+        return state, events
+
     def _note(self, taken: Transition) -> None:
-        self._state, events = taken
-        self.lines = [event.text.shown for event in events if isinstance(event, Say | Prompt)]
+        state, events = taken
+        self._state = state if self._secret is None else _hiding(self._secret, state)
+        texts = [event.text for event in events if isinstance(event, Say | Prompt)]
+        self.lines = [text.shown for text in texts if text.spoken or not self._is_spoken]
         self.question, self._understood = None, True
         for event in events:
             match event:
-                case Prompt(asking=asking, guess=guess, about=about):
-                    self.question = Question(" ".join(self.lines), asking, guess, about)
+                case Prompt(asking=asking, guess=guess, about=about, hint=said):
+                    hint = said.value if said else None
+                    self.question = Question(" ".join(self.lines), asking, guess, about, hint)
                 case Result():
                     self._earlier_result, self.result = self.result, event
                 case Retracted():
                     self.result = self._earlier_result
                 case Heard(verdict=Verdict.IGNORE | Verdict.ASK) | Heard(Reply(SmallTalk())):
                     self._understood = False
+
+
+def _checked(secret: int, settings: Settings) -> int:
+    if not is_whole(secret):
+        raise ValueError(f"secret must be a whole number such as 7, not {secret!r}")
+    if settings.kind == AnyNumber.name:
+        raise ValueError("with a secret the computer needs a range; give low and high")
+    low, high = settings.ends
+    if not low <= int(secret) <= high:
+        raise ValueError(f"secret must be from {low} to {high}; change it, or give low and high")
+    return int(secret)
+
+
+def _hiding(secret: int, state: State) -> State:
+    """Make this the computer's number, if the player is to guess and the range holds it."""
+    mode = state.mode
+    if isinstance(mode, PlayerGuesses) and mode.game.low <= secret <= mode.game.high:
+        return replace(state, mode=replace(mode, game=replace(mode.game, secret=secret)))
+    return state
+
+
+def _in_words_for_speech(before: State, events: list[Event]) -> list[Event]:
+    """Replace "Please type…" with the help that follows a second reply that was not heard."""
+    match events:
+        case [Heard(verdict=Verdict.IGNORE) as heard, Say(), *rest]:
+            _, aloud = step(replace(before, misses=1), NO_REPLY)
+            return [heard, *(event for event in aloud if isinstance(event, Say)), *rest]
+    return events
 
 
 def _with_range(settings: Settings, low: int | None, high: int | None, you_guess: bool) -> Settings:
