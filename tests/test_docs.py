@@ -98,5 +98,35 @@ def test_every_flag_file_and_link_that_is_named_exists():
             if heading:
                 headings = re.findall(r"(?m)^#+ (.*)", PAGES[(page.parent / target).resolve()])
                 assert heading in [
-                    re.sub("[,`]", "", h).lower().replace(" ", "-") for h in headings
+                    re.sub("[,:`]", "", h).lower().replace(" ", "-") for h in headings
                 ]
+
+
+LESSONS = PAGES[ROOT / "docs/lessons.md"]
+
+
+def test_each_lesson_takes_half_an_hour_and_describes_each_activity():
+    _, *lessons = LESSONS.split("\n## ")
+    assert len(lessons) == 2
+    for lesson in lessons:
+        plan = re.findall(r"(?m)^\| (\d+) \| ([^|]*)\. \|$", lesson)
+        assert sum(int(minutes) for minutes, _ in plan) == 30
+        assert [name for _, name in plan if f"### {name}\n" not in lesson] == []
+
+
+def test_the_game_in_the_first_lesson_goes_as_shown():
+    talk = voiceguess.Conversation(kids=True)
+    talk.reply("ready")
+    for guess, answer in re.findall(r"(?m)^\| (\d+) \| (bigger|smaller|yes) \|", LESSONS):
+        assert talk.question.guess == int(guess)
+        talk.reply(answer)
+    assert talk.result.number == 17
+
+
+def test_each_mistake_in_the_second_lesson_gets_the_error_shown():
+    mistakes = re.findall(r"(?m)^\| `(.*?)` \| `(.*?)` \|", LESSONS)
+    assert mistakes
+    for body, error in mistakes:
+        exec(f"def my_search(low, high):\n    {body}", names := {})
+        with pytest.raises(ValueError, match=re.escape(error)):
+            voiceguess.grade(names["my_search"])
