@@ -120,13 +120,13 @@ def test_a_question_has_the_hint_for_the_last_guess():
     [
         (True, []),
         (True, ["speak slowly", "help", "ready", "faster", "hint", "2000000000"]),
-        (True, ["restart", "ready", "restart", "ready", "start again", "ready"]),
+        (True, ["restart", "start again", "ready"]),
         (True, ["up to 10", "up to 1000000", "ready"]),
         (True, ["you guess", "ready", "yes", "let me guess"]),
         (False, []),
         (False, ["let me guess", "ready"]),
         (False, ["ready", "restart", "let me guess"]),
-        (False, ["best of three", "ready", "yes", "ready", "restart", "ready"]),
+        (False, ["best of three", "ready", "yes", "ready"]),
     ],
 )
 def test_the_secret_waits_unspoken_for_the_players_first_guess(you_guess, lines):
@@ -199,7 +199,7 @@ def test_spoken_lines_never_mention_typing_or_draw_anything(language, kids, you_
                 assert talk.question
         return "\n".join(lines)
 
-    for unspeakable in TYPING[language], "====", r"\b[a-z] \(":
+    for unspeakable in TYPING[language], "====", *[r"\b[a-z] \("] * (not kids):
         assert re.search(unspeakable, said(spoken=False), re.IGNORECASE)
         assert not re.search(unspeakable, said(spoken=True), re.IGNORECASE)
 

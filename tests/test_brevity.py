@@ -1,5 +1,7 @@
 """The game says what is needed, and no more."""
 
+from itertools import pairwise
+
 import pytest
 
 from tests.helpers import Chat
@@ -41,7 +43,7 @@ def test_no_joke_is_told_twice_running_whatever_comes_between(code):
         chat.types(*(words[key] for key in between), asking.get(code, "raconte une blague"))
         assert chat.told("joke")
         jokes.append(chat.last[1].text)
-    assert all(one != other for one, other in zip(jokes, jokes[1:]))
+    assert all(one != other for one, other in pairwise(jokes))
 
 
 @pytest.mark.parametrize(
@@ -63,4 +65,4 @@ def test_am_i_close_is_answered_free_from_what_is_left(code, asking):
 def test_close_is_still_a_verdict_on_the_computers_guess():
     assert Chat().types("ready", "close").told("close, higher_or_lower")
     assert Chat().types("ready", "you are close").told("close, higher_or_lower")
-    assert Chat().types("ready", "am I close to the station").told("can_type")
+    assert Chat().types("ready", "am I close to the station").told("can_say")

@@ -75,7 +75,7 @@ def test_a_blurted_number_and_nonsense_cost_no_guess():
         says: it's forty two
           keep_it_secret
         types: banana
-          can_type(choices="higher, lower, yes or help"), guess(guess=50)
+          can_say(choices="higher, lower, yes or help"), guess(guess=50)
         types: yes
     """)
     assert chat.results[0].guesses == 1

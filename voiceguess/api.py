@@ -8,18 +8,17 @@ from fractions import Fraction
 from voiceguess.decision import Verdict
 from voiceguess.dialog.conversation import Transition, Typed, begin, new, step
 from voiceguess.dialog.defaults import Defaults
-from voiceguess.dialog.events import Event, Heard, Prompt, Result, Retracted, Say
+from voiceguess.dialog.events import Heard, Prompt, Result, Retracted, Say
 from voiceguess.dialog.modes import conflict
 from voiceguess.dialog.modes.any_number import AnyNumber
 from voiceguess.dialog.modes.player_guesses import PlayerGuesses
 from voiceguess.dialog.players import Player
-from voiceguess.dialog.state import State
 from voiceguess.engine.rules import LARGEST
 from voiceguess.grading import grade, is_whole
 from voiceguess.language.intents import SmallTalk
 from voiceguess.language.numerals import TooManyDigits
 from voiceguess.language.record import named
-from voiceguess.language.replies import NO_REPLY, Channel, Reply
+from voiceguess.language.replies import Channel, Reply
 from voiceguess.settings import Settings
 
 __all__ = ["Conversation", "Question", "Result", "grade", "play"]
@@ -82,9 +81,10 @@ class Conversation:
         if found := conflict(settings):
             one, other = ({"min": "low", "max": "high"}.get(key, key) for key in found.keys)
             raise ValueError(f"{one} and {other} cannot go together. {found.reason.shown}")
+        if secret is not None:
+            settings = replace(settings, secret=_checked(secret, settings))
         self.result = None
         self._earlier_result: Result | None = None
-        self._secret = None if secret is None else _checked(secret, settings)
         self._is_spoken = spoken
         channel = Channel.VOICE if spoken else Channel.KEYBOARD
         self._note(begin(new(Defaults(settings), Player(), channel=channel), settings))
@@ -93,39 +93,11 @@ class Conversation:
         """Take what the player typed, and return the new `lines`: none once the player has left."""
         if not isinstance(line, str):
             raise TypeError(f"a reply must be a str such as 'higher', not {line!r}")
-        self._note(self._step(Typed(line)) if self.question else (self._state, []))
+        self._note(step(self._state, Typed(line)) if self.question else (self._state, []))
         return self.lines
 
-    def _step(self, typed: Typed) -> Transition:
-        before = self._state
-        state, events = step(before, typed)
-        if self._secret is not None:
-            state, events = self._keep_secret(self._secret, typed, state, events)
-        return state, _in_words_for_speech(before, events) if self._is_spoken else events
-
-    def _keep_secret(
-        self, secret: int, typed: Typed, state: State, events: list[Event]
-    ) -> Transition:
-        """Redo a step that passed over the secret or gave it away. Forget it once in play."""
-        before, mode = self._state, state.mode
-        was_hiding = isinstance(before.mode, PlayerGuesses)
-        has_ended = was_hiding and any(isinstance(event, Result) for event in events)
-        has_a_guess = isinstance(mode, PlayerGuesses) and bool(mode.game.log)
-        if has_ended and isinstance(mode, PlayerGuesses) and not state.has_begun:
-            # A restart reveals the number of a game that has begun, so this one has not.
-            return step(replace(before, has_begun=False), typed)
-        if has_a_guess or has_ended:
-            self._secret = None
-        if has_a_guess and not was_hiding:
-            # "Is it fifty?" has swapped the roles, and was judged against a random number.
-            swapped = _hiding(secret, replace(before, settings=state.settings, mode=mode.as_at(0)))
-            state, events = step(swapped, typed)
-            events = [Say(swapped.mode.opening(swapped, in_full=False)), *events]
-        return state, events
-
     def _note(self, taken: Transition) -> None:
-        state, events = taken
-        self._state = state if self._secret is None else _hiding(self._secret, state)
+        self._state, events = taken
         texts = [event.text for event in events if isinstance(event, Say | Prompt)]
         self.lines = [text.shown for text in texts if text.spoken or not self._is_spoken]
         self.question, self._understood = None, True
@@ -151,23 +123,6 @@ def _checked(secret: int, settings: Settings) -> int:
     if not low <= int(secret) <= high:
         raise ValueError(f"secret must be from {low} to {high}; change it, or give low and high")
     return int(secret)
-
-
-def _hiding(secret: int, state: State) -> State:
-    """Make this the computer's number, if the player is to guess and the range holds it."""
-    mode = state.mode
-    if isinstance(mode, PlayerGuesses) and mode.game.low <= secret <= mode.game.high:
-        return replace(state, mode=replace(mode, game=replace(mode.game, secret=secret)))
-    return state
-
-
-def _in_words_for_speech(before: State, events: list[Event]) -> list[Event]:
-    """Replace "Please type…" with the help that follows a second reply that was not heard."""
-    match events:
-        case [Heard(verdict=Verdict.IGNORE) as heard, Say(), *rest]:
-            _, aloud = step(replace(before, misses=1), NO_REPLY)
-            return [heard, *(event for event in aloud if isinstance(event, Say)), *rest]
-    return events
 
 
 def _with_range(settings: Settings, low: int | None, high: int | None, you_guess: bool) -> Settings:

@@ -193,6 +193,7 @@ class Settings:
 
     kind: str = "computer"  # This names a row of the table in dialog/modes/__init__.py.
     taught_by: str = ""  # This is the key of the player whose taught words are listened for.
+    secret: int | None = None  # The computer hides this number the next time that it picks one.
     can_teach: bool = False  # Words can be taught from within the game, as on the page.
     phrases: OwnPhrases = ()  # This and the next are the two tables of settings.toml.
     pronunciations: Mapping[str, str] = field(default_factory=dict)

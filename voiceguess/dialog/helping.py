@@ -24,7 +24,8 @@ def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
         draft.core = guess_again(draft, prompt.guess)
         return True
     if reply.channel is Channel.KEYBOARD:
-        draft.say("can_type", choices=_choices(draft, prompt, also_help=True))
+        key = "can_say" if draft.channel is Channel.VOICE else "can_type"
+        draft.say(key, choices=_choices(draft, prompt, also_help=True))
     elif (
         overheard
         or prompt.asking == "paused"

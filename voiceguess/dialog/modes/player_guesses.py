@@ -175,6 +175,10 @@ class PlayerGuesses(Mode):
         draft.say("reveal", number=self.game.secret)
         self.report(draft, Result("ended", self.game.took))
 
+    def report(self, draft: Draft, result: Result) -> None:
+        draft.settings = replace(draft.settings, secret=None)  # It has been found or revealed.
+        super().report(draft, result)
+
     def repeat(self, draft: Draft) -> None:
         """Lead with the computer's reply to the player's last guess or question."""
         last = self.game.log[-1] if self.game.log else None
@@ -254,4 +258,6 @@ class PlayerGuesses(Mode):
 
 def hidden_number(settings: Settings, luck: str) -> HiddenNumber:
     low, high = settings.ends
+    if settings.secret is not None and low <= settings.secret <= high:
+        return HiddenNumber(low, high, settings.secret)
     return HiddenNumber(low, high, random.Random(luck).randint(low, high))
