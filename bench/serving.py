@@ -100,8 +100,7 @@ class Player:
 
     def _answer(self, since: float) -> None:
         scene, self._due = self._tab.scene, None
-        labels = [button["label"] for button in scene["answers"]]
-        label = labels[0]
+        label = next(button["label"] for button in scene["answers"] if button["isFirst"])
         if label == "Higher":
             guess = int(scene["number"].replace(",", ""))
             label = "Yes" if guess == self._secret else label if self._secret > guess else "Lower"

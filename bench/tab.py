@@ -78,7 +78,8 @@ class Tab:
         self.send("type", self.scene["question"], line)
 
     def pick(self, label: str) -> None:
-        buttons = (*self.scene["answers"], *self.scene["commands"], *self.scene["more"])
+        groups = ("answers", "corner", "commands", "more")
+        buttons = (button for group in groups for button in self.scene[group])
         key = next(button["key"] for button in buttons if button["label"] == label)
         self.send("pick", self.scene["question"], key)
 

@@ -1,12 +1,15 @@
 """Each player does everything, from greeting to goodbye, through their one channel."""
 
 import copy
+import random
 import re
 
 import pytest
 
 from tests.helpers import TAUGHT, Chat, run, truth
 from voiceguess.dialog.events import Adjusted, Prompt, Say
+from voiceguess.dialog.offers import OPENERS
+from voiceguess.dialog.questions import behind
 from voiceguess.engine.match import MatchOver
 from voiceguess.language.replies import Channel
 from voiceguess.turns.scanning import Scanning
@@ -76,9 +79,21 @@ def test_a_child_gets_plain_words_a_small_range_and_no_indignation():
     assert not re.search("(?i)wait a minute|outrageous|rat|cheat|appalled|average|fraction", output)
 
 
-def pick(chat, *labels):
-    """Wait for each label to come round, and press."""
-    for label in labels:
+def way_to(chat, label):
+    """Return the shortest series of offers that ends with this one, or None if there is none."""
+    ways = [(chat, ())]
+    for at, way in ways:
+        if label in labels(at):
+            return *way, label
+        for choice in dict.fromkeys(at.prompt.offers):
+            if choice.reply.meaning in OPENERS:
+                ways.append((copy.deepcopy(at).give(choice.reply), (*way, choice.label.shown)))
+    return None
+
+
+def pick(chat, *wanted):
+    """Wait for each label to come round, and press. A list is opened on the way if need be."""
+    for label in (step for each in wanted for step in way_to(chat, each)):
         turns, now = Scanning(1.5), 0
         turns.asked(chat.prompt, [], now - 1)
         [offer] = turns.on(Played(Point.END, turns.serial), now)
@@ -90,6 +105,12 @@ def pick(chat, *labels):
         assert isinstance(action, Deliver)
         chat.give(action.what)
     return chat
+
+
+def within_reach(chat):
+    return {
+        choice.label.shown for choice in chat.prompt.commands if way_to(chat, choice.label.shown)
+    }
 
 
 def test_one_switch_does_everything():
@@ -145,7 +166,7 @@ def test_a_switch_changes_its_own_pace_as_far_as_the_limits_and_no_one_else_is_o
         for _ in range(20):
             pick(chat, *{label} & set(labels(chat)))
         assert (chat.state.settings.pace, label in labels(chat)) == (limit, False)
-    assert "slower pace" not in labels(Chat(channel=Channel.TOUCH))
+    assert not way_to(Chat(channel=Channel.TOUCH), "slower pace")
 
 
 @pytest.mark.parametrize("low", [-1, 0])
@@ -156,12 +177,12 @@ def test_a_switch_is_offered_minus_only_if_the_range_has_negatives(low):
 
 def test_a_switch_is_offered_only_what_can_apply():
     chat = Chat(channel=Channel.SWITCH, output="text")
-    assert not {"undo", "status", "recap", "scores", "restart"} & set(labels(chat))
+    assert not {"undo", "status", "recap", "scores", "restart"} & within_reach(chat)
     pick(chat, "ready")
-    assert not {"undo", "less volume", "speak slowly"} & set(labels(chat))
+    assert not {"undo", "less volume", "speak slowly"} & within_reach(chat)
     pick(chat, "higher")
-    assert {"undo", "recap", "why", "status"} <= set(labels(chat))
-    at_full_volume = labels(Chat(channel=Channel.SWITCH))
+    assert {"undo", "recap", "why", "status"} <= within_reach(chat)
+    at_full_volume = within_reach(Chat(channel=Channel.SWITCH))
     assert ("less volume" in at_full_volume, "more volume" in at_full_volume) == (True, False)
 
 
@@ -190,12 +211,23 @@ def test_a_match_can_be_finished_with_a_switch_or_with_four_words():
         assert MatchOver(0, 2) in chat.last
 
 
-def from_the_menu(chat, label):
-    for _ in range(40):
-        if chat.prompt.about == "menu" and chat.prompt.core.shown.lower() == f"{label}?":
-            return chat.says("yes")
-        chat.says("no")
-    raise AssertionError(f"{label} was never offered")
+def from_the_menu(chat, wanted):
+    behind_the_menu = copy.deepcopy(chat)
+    if chat.prompt.about == "menu":
+        behind_the_menu.prompt = behind(chat.state)
+        behind_the_menu.state.asides = chat.state.asides[:-1]
+    for label in way_to(behind_the_menu, wanted):
+        for _ in range(15):
+            if (
+                chat.prompt.about == "menu"
+                and chat.prompt.core.shown.lower() == f"{label.lower()}?"
+            ):
+                break
+            chat.says("no")
+        else:
+            raise AssertionError(f"{label} was never offered")
+        chat.says("yes")
+    return chat
 
 
 def test_higher_lower_yes_and_no_are_enough():
@@ -222,3 +254,30 @@ def test_a_switch_hears_ready_once_and_again_after_a_few_commands():
     pick(chat, "ready", "yes", "let me guess")
     heard = [chat.prompt.text.shown, *labels(chat)]
     assert [at for at, each in enumerate(heard) if "ready" in each.lower()] == [1, 5]
+
+
+@pytest.mark.parametrize("kind", ["computer", "player", "match", "fib", "any"])
+def test_a_lap_and_each_list_are_short_and_every_command_is_in_one(kind):
+    chat, rng = Chat(kind=kind, channel=Channel.SWITCH), random.Random(0)
+    for _ in range(12):
+        prompt = chat.prompt
+        assert len({*prompt.offers} - {*prompt.choices}) <= (6 if chat.state.previous else 5)
+        assert max(map(len, prompt.lists.values())) <= 7
+        at_play_again = {"end"} if prompt.about == "again" else set()  # There, "no" leaves.
+        assert {each.label.shown for each in prompt.commands} - within_reach(chat) == at_play_again
+        chat.give(rng.choice(prompt.choices[: 1 if chat.state.result else 3]).reply)
+
+
+def test_a_list_is_left_by_nothing_or_by_any_answer_and_costs_no_move():
+    chat = pick(Chat(channel=Channel.SWITCH), "ready", "more choices")
+    assert (chat.prompt.asking, labels(chat)[-1]) == ("choice", "nothing")
+    assert pick(chat, "about the game", "nothing").told_only("guess(guess=50)")
+    assert pick(chat, "more choices").types("higher").told("guess(guess=75)")
+    assert not pick(chat, "yes", "other games", "nothing").left
+
+
+def test_the_end_of_the_spoken_menu_closes_a_list_too():
+    chat = from_the_menu(Chat(player=TAUGHT), "other numbers")
+    while chat.prompt.about == "menu":
+        chat.says("no")
+    assert (chat.told("menu_closed"), chat.prompt.asking) == (True, "ready")

@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 from tests.helpers import Chat
+from voiceguess.dialog import helping
 from voiceguess.language.record import CODES, named
 from voiceguess.language.replies import Channel
 
@@ -66,3 +67,27 @@ def test_close_is_still_a_verdict_on_the_computers_guess():
     assert Chat().types("ready", "close").told("close, higher_or_lower")
     assert Chat().types("ready", "you are close").told("close, higher_or_lower")
     assert Chat().types("ready", "am I close to the station").told("can_say")
+
+
+def test_help_names_a_few_things_that_apply_and_the_rest_when_it_is_asked_again():
+    chat = Chat(channel=Channel.KEYBOARD, output="text").types("help")
+    first = "can_also_say(choices='let me guess, best of three, up to 10 or end'), help_again"
+    assert chat.told(first)
+    assert "let me fib" in chat.types("help").said
+    assert chat.types("hello", "help").told(first)
+    assert "undo" not in chat.types("ready", "help").said
+    assert "undo" in chat.types("higher", "help").said
+
+
+@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize("you_guess", [False, True])
+def test_whatever_help_tells_a_player_to_say_is_understood(code, you_guess):
+    chat, words = Chat(language=named(code), you_guess=you_guess), named(code).table("label")
+    for reply in words["ready"], "50" if you_guess else words["yes"], words["help"]:
+        pages = helping._pages(chat.state, chat.prompt)
+        assert 3 < max(map(len, pages)) <= 5
+        unknown = [
+            t for page in pages for t in page if not chat.prompt.grammar.read(t.shown).meaning
+        ]
+        assert unknown == []
+        chat.types(reply)

@@ -185,18 +185,17 @@ def test_small_talk_is_never_asked_about_and_breaks_no_pause():
 
 
 def test_a_switch_or_four_words_can_make_small_talk():
-    topics = labels(
-        Chat(channel=Channel.SWITCH).give(small_talk := Reply(plain(Meaning.SMALL_TALK)))
-    )
-    assert len(topics[: topics.index("nothing")]) == 10
-    for topic in topics[: topics.index("nothing") + 1]:
-        chat = Chat(channel=Channel.SWITCH)
-        pick(chat, "ready", "small talk", topic)
-        assert (chat.last[0].verdict, chat.prompt.guess) == (Verdict.ACT, 50)
+    small_talk = Reply(plain(Meaning.SMALL_TALK))
+    for start, guess in ([], None), (["ready"], 50):
+        topics = labels(pick(Chat(channel=Channel.SWITCH), *start, "small talk"))
+        assert (len(topics), topics[-1]) == (7, "nothing")
+        for topic in topics:
+            chat = pick(Chat(channel=Channel.SWITCH), *start, "small talk", topic)
+            assert (chat.last[0].verdict, chat.prompt.guess) == (Verdict.ACT, guess)
     assert pick(chat, "yes", "small talk", "how did you do that").told("how_halved")
     assert playing().give(small_talk).says("yes", 0.85).prompt.about == "heard"
     from_the_menu(chat := playing(player=TAUGHT), "small talk")
-    assert from_the_menu(chat, "what is your name").told("name")
+    assert from_the_menu(chat, "are you cheating").told("fair_guess")
 
 
 @pytest.mark.parametrize(
@@ -216,7 +215,7 @@ def test_a_childs_game_never_leaves_its_range(first, secret):
     ("lines", "three"),
     [
         ("help", "player_guesses match end"),
-        ("ready|help", "undo repeat end"),
+        ("ready|bigger|help", "undo repeat end"),
         ("my turn|ready|help", "hint give_up end"),
     ],
 )

@@ -143,4 +143,4 @@ def truthful(chat, secret):
         return str(game.secret) if isinstance(game, HiddenNumber) else "3"
     if prompt.asking == "yes-no":
         return "yes" if prompt.about in ("again", "beyond") else "no"
-    return {"small-talk": "repeat", "player": "no"}.get(prompt.asking, "ready")
+    return {"small-talk": "repeat", "choice": "repeat", "player": "no"}.get(prompt.asking, "ready")

@@ -17,6 +17,7 @@ import voiceguess
 from tests.helpers import ASKED_AT, Chat, each_question, events_of, run, spell_out, truth
 from voiceguess.devices import terminal
 from voiceguess.dialog.events import Prompt, Say
+from voiceguess.dialog.offers import OPENERS
 from voiceguess.language import clauses, jsgf, notation, numerals, record
 from voiceguess.language.grammar import every_question, grammar
 from voiceguess.language.intents import Meaning, Topic
@@ -39,7 +40,7 @@ WITHOUT_A_PHRASE = {
     "other_player",
     "teach",
     "key",
-    "small_talk",
+    *(meaning.value for meaning in OPENERS),
     "slower_pace",
     "faster_pace",
 }
@@ -289,6 +290,6 @@ def test_a_further_language_is_only_a_folder(tmp_path, monkeypatch):
     galician = named("gl")
     chat = Chat(language=galician, channel=Channel.KEYBOARD).types("listo", "mais alto")
     assert chat.told_only("echo(said=higher), guess(guess=75)")
-    assert "máis alto" in chat.said
+    assert "Máis alto" in chat.said
     assert pickle.loads(pickle.dumps(galician)) is galician
     assert "máis" in jsgf.words_under(every_question(galician).listened_for)

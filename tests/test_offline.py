@@ -61,7 +61,10 @@ def test_no_part_of_a_game_opens_a_network_socket(
     game.until("heard")
     game.type("yes")
     assert game.until("result")["outcome"] == "won"
-    time.sleep(max(0, leave_at - time.monotonic()))
+    game.type("pause")
+    while time.monotonic() < leave_at:  # A silent room would be reported as a muted microphone.
+        room.say(clip("banana"))
+        time.sleep(1)
     game.type("end")
     assert game.process.wait(40) == 0
     assert game.close() == ""  # or it may have fallen back on another voice or recogniser

@@ -9,6 +9,7 @@ from bench.clips import label
 from tests.helpers import ASKED_AT, Chat, cases, each_question, meaning_named
 from voiceguess.decision import Verdict, decide
 from voiceguess.dialog.events import Prompt, Say
+from voiceguess.dialog.offers import OPENERS
 from voiceguess.language.grammar import grammar
 from voiceguess.language.intents import Meaning
 from voiceguess.language.record import CODES, named
@@ -28,7 +29,8 @@ DESCRIPTIONS = {
     "compare",
     "range",
 }
-DESCRIPTIONS |= {"other_range", "other_number", "small_talk", "slower_pace", "faster_pace"}
+DESCRIPTIONS |= {"other_range", "other_number", "slower_pace", "faster_pace"}
+DESCRIPTIONS |= {meaning.value for meaning in OPENERS}
 # What each label of a fact comes to as a clue, with 30 and 40 in its gaps.
 FACTS = {
     "higher_than": (30, None),
@@ -148,7 +150,7 @@ def played(language, channel, kids):
         chat = Chat(1, 12, seed=seed, language=language, kids=kids, channel=channel)
         for _ in range(60):
             yield chat.prompt, [e.text.shown for e in chat.last if isinstance(e, Say | Prompt)]
-            offers = [c for c in chat.prompt.offers if c.reply.meaning is not Meaning.END]
+            offers = [c for c in chat.prompt.commands if c.reply.meaning is not Meaning.END]
             if chat.give(rng.choice(rng.choice([chat.prompt.choices, offers])).reply).left:
                 break
 
@@ -158,7 +160,7 @@ def test_each_line_that_says_to_press_something_names_a_button(language, kids):
     buttons = {
         choice.label.shown.lower()
         for prompt, _ in played(language, Channel.TOUCH, kids)
-        for choice in prompt.offers
+        for choice in prompt.choices + prompt.commands
     }
     taught = {
         text.lower()
@@ -177,7 +179,7 @@ def test_help_names_only_what_is_on_offer_and_quotes_it(channel):
     named_in_help = 0
     for prompt, lines in played(german := named("de"), channel, kids=False):
         for text in lines:
-            if text.startswith(("Oder ", "Für ein anderes Spiel", "Wenn ich anders")):
+            if text.startswith("Oder "):
                 named_in_help += len(quoted := QUOTED.findall(text))
                 assert {*quoted} <= {choice.label.shown for choice in prompt.offers}, text
     assert named_in_help > 30

@@ -6,7 +6,7 @@ import pytest
 from bench.make_clips import espeak
 from tests.helpers import TAUGHT, Chat, events_of, run
 from tests.recognisers import recogniser
-from tests.test_access import from_the_menu, labels, pick
+from tests.test_access import from_the_menu, labels, pick, within_reach
 from voiceguess.dialog.defaults import Defaults
 from voiceguess.dialog.events import Learnt, Seated
 from voiceguess.dialog.players import Player
@@ -129,8 +129,8 @@ def test_a_switch_and_four_words_can_pick_a_player():
     assert labels(pick(chat, "another player"))[:3] == ["Mia", "Tom", "nobody"]
     assert pick(chat, "Tom").state.player == TOM
     chat = from_the_menu(Chat(player=TAUGHT, others=(MIA, TOM)), "another player")
-    assert from_the_menu(chat, "tom").state.player == TOM
-    assert not {"another player", "two players"} & set(labels(Chat(channel=Channel.SWITCH)))
+    assert from_the_menu(chat, "Tom").state.player == TOM
+    assert not {"another player", "two players"} & within_reach(Chat(channel=Channel.SWITCH))
 
 
 def test_the_next_player_keeps_the_kind_of_game_but_not_the_last_ones_range():

@@ -73,7 +73,7 @@ def test_a_game_by_touch_and_typing_has_the_terminals_events(host, tab):
     player = tab(server)
     assert player.scene["asked"].endswith("Press ready when you have one.")
     scene = player.answer("Ready")
-    assert labels(scene["answers"]) == ["Higher", "Lower", "Yes"]
+    assert labels(scene["answers"]) == ["Lower", "Yes", "Higher"]
     assert "Undo" not in labels(scene["commands"])
     assert player.answer("Lower", "Undo", "Higher")["number"] == "6"
     player.type("a bit lower")

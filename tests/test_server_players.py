@@ -34,7 +34,9 @@ def test_a_guest_is_kept_from_their_first_result_or_choice_and_apart_from_the_te
     player.edits = {}
     assert player.open().until("scene")["said"][0].startswith("Hello!")
     assert not home.exists()
-    player.answer("Speak slowly", "Ready", "Yes")
+    player.type("speak slowly")
+    player.until("scene")
+    player.answer("Ready", "Yes")
     kept = profiles.read(player.who["guest"])
     assert (kept.choices, kept.scores.games) == ({"speed": 0.85}, 1)
     assert [each.name for each in home.iterdir()] == ["guests"]

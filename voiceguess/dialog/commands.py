@@ -5,8 +5,8 @@ from voiceguess.dialog.describing import comparison
 from voiceguess.dialog.events import Adjusted, Left, Retracted
 from voiceguess.dialog.modes import mode_for
 from voiceguess.dialog.number_line import span_of
-from voiceguess.dialog.questions import ADJUSTMENTS, adjusted
-from voiceguess.dialog.state import Chatting, Draft, EnteringRange, Keeping, Leaving, Paused, State
+from voiceguess.dialog.offers import ADJUSTMENTS, OPENERS, adjusted
+from voiceguess.dialog.state import Browsing, Draft, EnteringRange, Keeping, Leaving, Paused, State
 from voiceguess.engine.game import Said
 from voiceguess.language.intents import (
     Comparison,
@@ -49,8 +49,8 @@ def obey(draft: Draft, reply: Reply) -> bool:
             _recap(draft)
         case Intent(Meaning.SCORES):
             draft.mode.tell_scores(draft)
-        case Intent(Meaning.SMALL_TALK):
-            draft.open(Chatting())
+        case Intent(Meaning() as meaning) if meaning in OPENERS:
+            draft.open(Browsing(meaning))
         case Pause(is_brief):
             kept = (aside for aside in draft.asides if isinstance(aside, EnteringRange))
             draft.asides = *kept, Paused("holding_on" if is_brief else "paused")

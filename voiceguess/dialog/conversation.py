@@ -14,10 +14,11 @@ from voiceguess.dialog.defaults import Defaults
 from voiceguess.dialog.describing import welcome
 from voiceguess.dialog.events import Event, Heard, Learnt, Left, Prompt, Say
 from voiceguess.dialog.modes import MODES
+from voiceguess.dialog.offers import ADJUSTMENTS, OPENERS
 from voiceguess.dialog.players import Player
 from voiceguess.dialog.questions import behind, menu_items, question
 from voiceguess.dialog.state import (
-    Chatting,
+    Browsing,
     Confirming,
     Draft,
     EnteringRange,
@@ -39,7 +40,7 @@ _LIKELY_REPLIES = 3
 _BRAILLE_LINE = 40  # characters
 _CHANGE_NOTHING = (
     *(Meaning.REPEAT, Meaning.HELP, Meaning.STATUS, Meaning.SCORES, Meaning.DONT_KNOW),
-    *(Meaning.CHAT, Meaning.COMPARE),
+    *(Meaning.CHAT, Meaning.COMPARE, *OPENERS),
 )
 
 
@@ -142,6 +143,7 @@ def _receive(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
         return helping.not_understood(draft, prompt, reply)
 
     draft.misses = draft.silences = 0
+    draft.helps = draft.helps if reply.meaning is Meaning.HELP else 0
     draft.noes = draft.noes + 1 if reply.meaning is Meaning.NO else 0
     # A doubtful "no" to a guess leads only to "Higher or lower?", which is the better question.
     harmless = prompt.asking == "answer" and reply.meaning in (Meaning.NO, Meaning.REMARK)
@@ -160,7 +162,7 @@ def _receive(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
 
 def _context(state: State, prompt: Prompt) -> Context:
     """Return what the game knows that bears on the next reply."""
-    if isinstance(state.aside, Chatting) or state.aside == Paused("holding_on"):
+    if isinstance(state.aside, Browsing) or state.aside == Paused("holding_on"):
         is_paused = isinstance(state.aside, Paused)
         state = replace(state, asides=state.asides[:-1])  # The question behind is still open.
         return replace(_context(state, question(state)), is_paused=is_paused)
@@ -196,7 +198,12 @@ def _act(draft: Draft, reply: Reply) -> None:
             _settle_keeping(draft, reply)
         case Menu(at):
             _work_menu(draft, at, reply)
-        case Chatting():
+        case Browsing(Meaning.SPEED_AND_SOUND) if reply.meaning in ADJUSTMENTS:
+            commands.obey(draft, reply)  # The list stays open, as one step is seldom enough.
+        case Browsing() if reply.meaning is Meaning.NO:
+            draft.close()
+            draft.noes = 0
+        case Browsing():
             draft.close()
             _act(draft, reply)
         case Picking(purpose):
@@ -301,12 +308,13 @@ def _work_menu(draft: Draft, at: int, reply: Reply) -> None:
             draft.open(Menu(at + 1))
         else:
             draft.say("menu_closed")
+            draft.close_lists()
         return
     picked = replace(items[at].reply, channel=Channel.VOICE)
     _act(draft, picked if reply.meaning is Meaning.YES else reply)
-    keying = (Meaning.KEY, Meaning.OTHER_NUMBER, Meaning.OTHER_RANGE, Meaning.SMALL_TALK)
-    is_half_way = draft.keys is not None or isinstance(draft.aside, EnteringRange | Chatting)
-    goes_on = (picked.meaning in keying and is_half_way) or isinstance(draft.aside, Picking)
+    keying = (Meaning.KEY, Meaning.OTHER_NUMBER, Meaning.OTHER_RANGE)
+    is_in_a_list = isinstance(draft.aside, Browsing | Picking)
+    goes_on = is_in_a_list or (picked.meaning in keying and draft.is_keying)
     if reply.meaning is Meaning.YES and goes_on:
         draft.tell(question(draft).core)
         draft.open(Menu())  # The menu stays open for the rest of the choice.

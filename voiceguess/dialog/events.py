@@ -1,6 +1,6 @@
 """The dialog tells the world outside it what has happened through these events."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -41,7 +41,9 @@ class Prompt:
     tail: Text = Text()
     choices: tuple[Choice, ...] = ()  # The question is after one of these replies.
     commands: tuple[Choice, ...] = ()  # These are all the other things that can be done here.
-    offers: tuple[Choice, ...] = ()  # A switch goes through these: whichever of both can apply.
+    offers: tuple[Choice, ...] = ()  # A switch goes through these: the choices, and a few commands.
+    # The other commands are in these lists, each under the meaning of the choice that opens it.
+    lists: Mapping[Meaning, tuple[Choice, ...]] = field(default_factory=dict)
     topic: Hashable = None  # This is equal for two prompts that put the same question.
     about: str | None = None
     guess: Number | None = None

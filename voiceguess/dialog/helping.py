@@ -1,19 +1,21 @@
 """Helps a player who is silent, was not understood, or asks for help. Each try helps more."""
 
-from voiceguess.dialog.events import Prompt
+from voiceguess.dialog.events import Choice, Prompt
 from voiceguess.dialog.modes import MODES
 from voiceguess.dialog.prompts import guess_again
-from voiceguess.dialog.questions import ADJUSTMENTS, question
-from voiceguess.dialog.state import Chatting, Draft, Menu, Paused, Picking, State
+from voiceguess.dialog.questions import question
+from voiceguess.dialog.state import Draft, Menu, Paused, State
 from voiceguess.language.intents import AnyMeaning, Meaning
 from voiceguess.language.replies import Channel, Fact, Reply
 from voiceguess.language.text import Text, listed
 
 _MOST_APOLOGIES = 2  # After so many in a row, it is likelier to be the family than the player.
 _SILENCES_BEFORE_REST = 3
-_FOR_A_CHILD = 2  # Help names only so many commands to a child, besides the one that ends the game.
-_UNLISTED = {Meaning.RANGE, Meaning.OTHER_RANGE, Meaning.SMALL_TALK, Meaning.TEACH}
-_ABOUT_THE_VOICE = {*ADJUSTMENTS, Meaning.TERSE, Meaning.WORDY}
+# Help names so many commands: at first, to a child, and each time that it is asked again.
+_AT_FIRST, _FOR_A_CHILD, _LATER = 3, 2, 5
+_FEATURED = tuple(mode.meaning for mode in MODES.values() if mode.is_featured)
+_LIKELIEST = Meaning.HINT, Meaning.GIVE_UP, *_FEATURED, Meaning.RANGE, Meaning.UNDO, Meaning.REPEAT
+_UNLISTED = Meaning.HELP, Meaning.SMALL_TALK, Meaning.TEACH
 
 
 def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
@@ -45,8 +47,7 @@ def not_understood(draft: Draft, prompt: Prompt, reply: Reply) -> bool:
 
 def silence(draft: Draft, final: bool) -> None:
     draft.silences += 1
-    while isinstance(draft.aside, Menu | Chatting | Picking):
-        draft.close()
+    draft.close_lists()
     if final or draft.silences >= _SILENCES_BEFORE_REST:
         draft.open(Paused("resting"))
     elif draft.silences == 1 and draft.settings.has_a_spoken_menu:
@@ -71,37 +72,50 @@ def advise(draft: Draft) -> None:
 
 
 def full_help(draft: Draft) -> None:
+    """Say how to answer, and name a few commands. Asked again, name the next few."""
     prompt = question(draft)
-    instructions = draft.is_playing and not draft.asides and draft.mode.instructions(draft)
-    draft.tell(instructions or draft.line("can_say", choices=_choices(draft, prompt)))
-    # A button or a switch is offered only what can apply, so help names no more than that.
-    commands = [each for each in prompt.commands if each in prompt.offers or not _picks(draft)]
-    labels = {choice.reply.meaning: draft.quoted(choice.label) for choice in commands}
-    if draft.settings.kids:
-        games = [mode.meaning for mode in MODES.values() if mode.is_featured]
-        likeliest = Meaning.HINT, Meaning.GIVE_UP, *games, Meaning.UNDO, Meaning.REPEAT
-        few = [labels[meaning] for meaning in likeliest if meaning in labels][:_FOR_A_CHILD]
-        draft.say("can_also_say", choices=listed(draft.language, [*few, labels[Meaning.END]]))
-    else:
-        _list_commands(draft, labels)
+    pages = [_at_hand(prompt)] if _picks(draft) else _pages(draft, prompt)
+    page, draft.helps = draft.helps % len(pages), draft.helps + 1
+    if not page:
+        instructions = draft.is_playing and not draft.asides and draft.mode.instructions(draft)
+        draft.tell(instructions or draft.line("can_say", choices=_choices(draft, prompt)))
+    if labels := [draft.quoted(label) for label in pages[page]]:
+        draft.say("can_also_say", choices=listed(draft.language, labels))
     if draft.settings.has_a_spoken_menu:
         draft.say("help_menu")
+    elif page + 1 < len(pages):
+        draft.say("help_again")
 
 
-def _list_commands(draft: Draft, labels: dict[AnyMeaning | None, Text]) -> None:
-    if Meaning.RANGE in labels:
-        example = draft.label("range", low=5, high=50)
-        other = draft.label("other_range") if _picks(draft) else example
-        ranges = [draft.quoted(draft.label("up_to", high=100)), draft.quoted(other)]
-        draft.say("help_ready", choices=listed(draft.language, ranges))
-    if Meaning.OTHER_PLAYER in labels and not _picks(draft):
-        phrase = draft.label("i_am", name=draft.name_of(draft.others[0]))
-        labels = labels | {Meaning.OTHER_PLAYER: draft.quoted(phrase)}
-    commands = [text for means, text in labels.items() if means not in _UNLISTED | _ABOUT_THE_VOICE]
-    draft.say("can_also_say", choices=listed(draft.language, commands))
-    if draft.channel is not Channel.KEYBOARD:
-        voice = [text for means, text in labels.items() if means in _ABOUT_THE_VOICE]
-        draft.say("help_voice", choices=listed(draft.language, voice))
+def _at_hand(prompt: Prompt) -> list[Text]:
+    """Name only what a player who picks can see, or is about to be offered."""
+    commands = (each for each in dict.fromkeys(prompt.offers) if each not in prompt.choices)
+    return [each.label for each in commands if each.reply.meaning is not Meaning.HELP]
+
+
+def _pages(state: State, prompt: Prompt) -> list[list[Text]]:
+    """Return a phrase for each command that applies, the likeliest first, a few at a time."""
+    phrases: dict[AnyMeaning | None, Text] = {}
+    for choice in prompt.commands:
+        if choice.reply.meaning not in _UNLISTED:
+            phrases.setdefault(choice.reply.meaning, _phrase_for(state, choice))
+    end = phrases.pop(Meaning.END)
+    likeliest = [phrases.pop(meaning) for meaning in _LIKELIEST if meaning in phrases]
+    if state.settings.kids:
+        return [[*likeliest[:_FOR_A_CHILD], end]]
+    ranked = [*likeliest, *phrases.values()]
+    later = (ranked[at : at + _LATER] for at in range(_AT_FIRST, len(ranked), _LATER))
+    return [[*ranked[:_AT_FIRST], end], *later]
+
+
+def _phrase_for(state: State, choice: Choice) -> Text:
+    """Return the choice's label or, if that is no phrase of the game, an example that is."""
+    match choice.reply.meaning:
+        case Meaning.OTHER_RANGE:
+            return state.label("range", low=5, high=50)
+        case Meaning.OTHER_PLAYER:
+            return state.label("i_am", name=state.name_of(state.others[0]))
+    return choice.label
 
 
 def _picks(state: State) -> bool:

@@ -78,7 +78,7 @@ class Mode(ABC):
     is_for_two: ClassVar[bool] = False  # It needs a second player, whom `against` names.
     can_be_reopened: ClassVar[bool] = False
     ready_topics: ClassVar[tuple[str, ...]] = ()  # It also listens for these at "ready".
-    is_featured: ClassVar[bool] = True  # Its button is in view, and help names it to a child.
+    is_featured: ClassVar[bool] = True  # Help names it before the other kinds.
 
     # How it is chosen, and how it begins.
 

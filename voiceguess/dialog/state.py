@@ -11,7 +11,7 @@ from voiceguess.dialog.players import Player, name_in
 from voiceguess.engine.rules import Number
 from voiceguess.engine.tally import Record
 from voiceguess.language import text
-from voiceguess.language.intents import AnyMeaning
+from voiceguess.language.intents import AnyMeaning, Meaning
 from voiceguess.language.record import Language
 from voiceguess.language.replies import Channel, Reply
 from voiceguess.language.text import Text, Value
@@ -64,8 +64,10 @@ class EnteringRange:
 
 
 @dataclass(frozen=True)
-class Chatting:
-    """Small talk is being picked from a list."""
+class Browsing:
+    """Something is being picked from the list that this meaning opens."""
+
+    opened_by: Meaning
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class Picking:
 
 
 # An aside is a question put in front of the game's own, which returns once the aside is settled.
-Aside = Confirming | Leaving | Keeping | Paused | Menu | EnteringRange | Chatting | Picking
+Aside = Confirming | Leaving | Keeping | Paused | Menu | EnteringRange | Browsing | Picking
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,7 @@ class State:
     misses: int = 0  # So many replies in a row were not understood.
     silences: int = 0
     noes: int = 0
+    helps: int = 0
     jokes_told: int = 0
     remarks: Remarks = Remarks()
     learning: Learning = field(default_factory=Learning)
@@ -251,6 +254,10 @@ class Draft(State):
 
     def close(self) -> None:
         self.asides = self.asides[:-1]
+
+    def close_lists(self) -> None:
+        while isinstance(self.aside, Menu | Browsing | Picking):
+            self.close()
 
     def change(self, settings: Settings) -> None:
         """Put these settings in force. A game that has begun keeps the rules that it began with."""

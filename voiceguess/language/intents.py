@@ -61,9 +61,15 @@ class Meaning(Enum):
     OTHER_PLAYER = "other_player"
     TEACH = "teach"
     KEY = "key"
-    SMALL_TALK = "small_talk"
     SLOWER_PACE = "slower_pace"
     FASTER_PACE = "faster_pace"
+    # Nor have these. Each opens a list of further choices.
+    MORE_CHOICES = "more_choices"
+    OTHER_GAMES = "other_games"
+    RANGES = "ranges"
+    ABOUT_THE_GAME = "about_the_game"
+    SPEED_AND_SOUND = "speed_and_sound"
+    SMALL_TALK = "small_talk"
 
     UNCLEAR = "unclear"  # The line was meant for the game, but could mean two things.
 

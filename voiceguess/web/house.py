@@ -18,8 +18,9 @@ from voiceguess.storage import profiles, roster
 from voiceguess.storage.store import Store
 from voiceguess.turns.settling import AFTER_AN_ANSWER_SECS
 from voiceguess.web import form
+from voiceguess.web.buttons import badge
 from voiceguess.web.limits import Refusal
-from voiceguess.web.screen import badge, for_a_guest
+from voiceguess.web.screen import for_a_guest
 
 
 @dataclass(frozen=True)

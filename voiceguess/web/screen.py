@@ -6,12 +6,9 @@ from dataclasses import asdict, dataclass, field
 
 from voiceguess.decision import Verdict
 from voiceguess.dialog.events import Choice, Event, Heard, Left, Prompt, Say, Teach
-from voiceguess.dialog.modes import MODES
 from voiceguess.dialog.pictures import picture
-from voiceguess.dialog.players import Player
 from voiceguess.dialog.state import State
 from voiceguess.engine.rules import Number
-from voiceguess.language.intents import Meaning, Naming
 from voiceguess.language.record import Language
 from voiceguess.language.replies import Channel, Fact
 from voiceguess.language.text import Text, line
@@ -22,15 +19,10 @@ from voiceguess.storage.words import Words
 from voiceguess.turns.settling import settling_secs
 from voiceguess.turns.signals import Doing, Line, Picked
 from voiceguess.web import form
+from voiceguess.web.buttons import badge, button, laid_out, pickable
 from voiceguess.web.outbox import Outbox
 
 _MOST_WORDS_SHOWN = 80  # characters
-# These commands have a button in view. The rest are under "More", which a switch cannot open.
-_AT_HAND = (
-    *(Meaning.UNDO, Meaning.HINT, Meaning.REPEAT, Meaning.HELP, Meaning.END),
-    *(mode.meaning for mode in MODES.values() if mode.is_featured),
-    *(Meaning.EASIER, Meaning.HARDER),
-)
 
 
 @dataclass(frozen=True)
@@ -45,7 +37,7 @@ class Asked:
     def followed_by(self, prompt: Prompt) -> "Asked":
         is_the_same = (self.topic, self.guess) == (prompt.topic, prompt.guess)
         name = self.name if is_the_same else secrets.token_hex(8)
-        return Asked(name, prompt.topic, prompt.guess, {_key(each): each for each in prompt.offers})
+        return Asked(name, prompt.topic, prompt.guess, pickable(prompt))
 
     def typed(self, question: str, text: str) -> Aimed:
         return Aimed(self.topic if question == self.name else None, Line(text))
@@ -95,7 +87,7 @@ class PageScreen(Screen):
 
     def offer(self, choice: Choice) -> None:
         self._also.offer(choice)
-        self._outbox.put("offer", _button(choice))
+        self._outbox.put("offer", button(choice))
 
     def notice(self, text: str) -> None:
         self._also.notice(text)
@@ -147,7 +139,7 @@ class PageScreen(Screen):
             "fields": form.fields_of(state.settings),
             "settling": settling_secs(events) * self._patience,
         }
-        self._outbox.put("scene", view | _buttons(state, prompt) | asdict(picture(state)))
+        self._outbox.put("scene", view | laid_out(state, prompt) | asdict(picture(state)))
 
     def hand_over(self, state: State) -> None:
         """Have the page fit itself to this game's player, and then open the game again."""
@@ -159,10 +151,8 @@ class PageScreen(Screen):
         self._bookmark.asked = asked = self._bookmark.asked.followed_by(prompt)
         view = {"question": asked.name, "asked": prompt.text.shown, "words": words}
         lines = {"said": [text.shown for text in said], "settling": 0, "pad": False}
-        buttons = {"answers": prompt.choices, "commands": (), "more": prompt.commands}
-        self._outbox.put(
-            "scene", view | lines | {k: [*map(_button, v)] for k, v in buttons.items()}
-        )
+        buttons = {"answers": prompt.choices, "corner": (), "commands": (), "more": prompt.commands}
+        self._outbox.put("scene", view | lines | {k: [*map(button, v)] for k, v in buttons.items()})
 
     def taught(self) -> None:
         self._outbox.put("teach", False)
@@ -170,39 +160,3 @@ class PageScreen(Screen):
 
 def for_a_guest(language: Language, fault: str) -> str:
     return (line(language, f"fault.{fault}") + line(language, "fault.cause")).shown
-
-
-def _buttons(state: State, prompt: Prompt) -> dict[str, object]:
-    """Lay out the buttons. A number pad replaces the numbers that a switch is offered."""
-    scanned = state.channel is Channel.SWITCH
-    pad = prompt.asking == "number" and not scanned
-    answers = dict.fromkeys(prompt.choices)
-    commands = [choice for choice in dict.fromkeys(prompt.offers) if choice not in answers]
-    players = {player.name: player for player in state.roster}
-    at_hand = [each for each in commands if scanned or each.reply.meaning in _AT_HAND]
-    return {
-        "pad": pad,
-        "minus": state.takes_negatives,
-        "answers": [] if pad else [_button(each) | _whose(each, players) for each in answers],
-        "commands": [_button(each) for each in at_hand],
-        "more": [_button(each) for each in commands if each not in at_hand],
-    }
-
-
-def _whose(choice: Choice, players: Mapping[str, Player]) -> dict[str, object]:
-    """Give a button that names a player their picture, for a child who cannot read."""
-    intent = choice.reply.intent
-    return {"player": badge(players[intent.name])} if isinstance(intent, Naming) else {}
-
-
-def badge(player: Player) -> dict[str, object]:
-    return {"key": player.key, "name": player.name, "look": player.look}
-
-
-def _button(choice: Choice) -> dict[str, object]:
-    return {"key": _key(choice), "label": choice.label.capitalized().shown}
-
-
-def _key(choice: Choice) -> str:
-    assert choice.reply.meaning
-    return f"{choice.reply.meaning.value} {choice.label.shown}"

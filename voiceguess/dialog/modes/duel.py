@@ -30,6 +30,7 @@ class Duel(PlayerGuesses):
     name, flag = "duel", BestOfThree.flag
     meaning: ClassVar[AnyMeaning] = GameName("duel")
     is_for_two = _is_a_contest = True
+    is_featured = False
 
     def following(self, settings: Settings, luck: str) -> Mode:
         score = Match() if self.score.is_over else self.score
