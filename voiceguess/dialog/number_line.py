@@ -14,6 +14,9 @@ _COLUMNS = 40  # The terminal's number line is this wide.
 _LONGEST_CHAIN = 12  # halvings
 
 
+Stretch = tuple[float, float]
+
+
 class Span(NamedTuple):
     """A span is a stretch of the number line."""
 
@@ -29,6 +32,21 @@ class Span(NamedTuple):
         """Return how far along the span this number's room begins, from 0 to 1."""
         return Fraction(number - self.first) / self.width
 
+    def middle(self, number: Number) -> float:
+        return float(self.place(number + Fraction(self.step, 2)))
+
+    def point(self, number: Number | None) -> float | None:
+        """Return the middle of this number's room, if it has any on the span."""
+        if number is None or not self.first <= number <= self.last:
+            return None
+        return self.middle(number)
+
+    def stretch(self, other: "Span") -> Stretch:
+        """Return where another span begins and ends along this one."""
+        places = (self.place(end) for end in (other.first, other.last + other.step))
+        start, stop = (0.0 if place < 0 else 1.0 if place > 1 else float(place) for place in places)
+        return start, stop
+
 
 def span_of(mode: Mode, step: int) -> Span | None:
     """Return what is left, unless it lacks an end or is empty."""
@@ -37,6 +55,13 @@ def span_of(mode: Mode, step: int) -> Span | None:
         return None
     span = Span(first, last, step)
     return span if span.width > 0 else None
+
+
+def what_is_left(mode: Mode, guess: Number | None) -> Span | None:
+    """Return what is left, as whole numbers unless the search has gone on into decimals."""
+    whole = span_of(mode, step=1)
+    is_decimal = any(number and number % 1 for number in (guess, *(() if whole else mode.gap)))
+    return span_of(mode, step=0) if is_decimal else whole
 
 
 def frame_around(mode: Mode, span: Span) -> Span:
