@@ -44,7 +44,7 @@ def test_fewer_guesses_wins_a_round_and_more_rounds_the_match(counts, ending, ro
     assert (chat.told(f"{ending}, rematch"), over.rounds) == (True, rounds)
     assert [player.name for player in over.players] == ["Mia", "Tom"]
     assert chat.types("rematch").told("duel_turn(name='Mia')")
-    assert chat.state.mode.standing == (0, 0)
+    assert [side.points for side in chat.state.mode.scoreboard(chat.state).sides] == [0, 0]
 
 
 def test_it_says_whose_turn_it_is_and_what_there_is_to_beat():

@@ -83,7 +83,7 @@ def test_a_game_that_went_wrong_is_played_again_and_another_game_ends_the_match(
     assert (chat.prompt.asking, chat.state.mode.score.players_turn) == ("ready", False)
     assert chat.types("ready", "yes", "my turn", "restart").state.mode.score.took == (1,)
     assert chat.types("any number").told("match_off")
-    assert chat.state.mode.standing is None
+    assert chat.state.mode.scoreboard(chat.state) is None
 
 
 def test_the_pick_is_fixed_before_the_first_guess():

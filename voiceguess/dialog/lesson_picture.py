@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from voiceguess.dialog.mode import Mode
 from voiceguess.dialog.number_line import Span, Stretch, what_is_left
 from voiceguess.dialog.state import State
+from voiceguess.engine.game import Said
 from voiceguess.engine.rules import Number
 from voiceguess.language.text import Text
 
@@ -79,16 +80,19 @@ def _rows(state: State, mode: Mode) -> list[_UnscaledRow]:
 
 
 def _row(state: State, mode: Mode, at: int) -> _UnscaledRow:
-    (lines, guess, found), earlier, later = mode.step(state, at), mode.as_at(at), mode.as_at(at + 1)
+    step, earlier, later = mode.step(state, at), mode.as_at(at), mode.as_at(at + 1)
+    guess, text = step.guess, sum(step.lines, Text())
     before, after, left = what_is_left(earlier, guess), what_is_left(later, guess), Text()
-    if found and guess is not None:
+    if step.is_a_fib:
+        text += state.line("picture_fib")
+    if step.said is Said.YES and guess is not None:
         after = Span(guess, guess, 0 if guess % 1 else 1)
     elif after and after.step and later.game.all_between_are_left:
         left = state.line("picture_left", count=after.width)
     elif after:
         left = state.line("picture_range", low=after.first, high=after.last)
     number = str(later.game.took) if later.game.took > earlier.game.took else ""
-    return _UnscaledRow(number, sum(lines, Text()).shown, left.shown, before, after, guess)
+    return _UnscaledRow(number, text.shown, left.shown, before, after, guess)
 
 
 def _around(spans: list[Span]) -> Span | None:

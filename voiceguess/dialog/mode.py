@@ -16,6 +16,7 @@ from voiceguess.dialog.describing import describe_progress, match_figures, win_f
 from voiceguess.dialog.events import Adjusted, Choice, Outcome, Prompt, Result, Scored
 from voiceguess.dialog.prompts import choice_of
 from voiceguess.dialog.state import Draft, State
+from voiceguess.engine.game import Said
 from voiceguess.engine.rules import Ends, Number
 from voiceguess.engine.tally import Tally
 from voiceguess.language.intents import AnyMeaning
@@ -61,7 +62,20 @@ class Step(NamedTuple):
 
     lines: list[Text]
     guess: Number | None
-    found: bool
+    said: Said | None = None  # This was the answer to that guess.
+    fact: Text = Text()  # With no guess, this is what a clue or a question showed.
+    is_a_fib: bool = False
+
+
+class Side(NamedTuple):
+    name: Text
+    points: int
+
+
+class Scoreboard(NamedTuple):
+    sides: tuple[Side, Side]
+    to_beat: int | None  # The other side took so many guesses in this round.
+    has_a_rival: bool  # The second side is the computer.
 
 
 @dataclass(frozen=True)
@@ -234,13 +248,8 @@ class Mode(ABC):
     def ends(self) -> Ends | None:
         """Return the range that was agreed, if there is one."""
 
-    @property
-    def standing(self) -> tuple[int, int] | None:
-        """Return the player's points and the computer's, in a kind that keeps a running score."""
-        return None
-
-    def sides(self, state: State) -> tuple[Text, Text] | None:
-        """Return whose points those are, if they are not the player's and the computer's."""
+    def scoreboard(self, state: State) -> Scoreboard | None:
+        """Return the running score, in a kind that keeps one."""
         return None
 
     @property
@@ -328,6 +337,10 @@ class Mode(ABC):
     @abstractmethod
     def gap(self) -> tuple[Number | None, Number | None]:
         """Return the two numbers that the one sought lies strictly between, where known."""
+
+    def could_be(self, number: int) -> bool:
+        """Tell whether a number that lies in that gap is still possible."""
+        return True
 
     @property
     def guess(self) -> Number | None:

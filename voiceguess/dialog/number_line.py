@@ -32,6 +32,9 @@ class Span(NamedTuple):
         """Return how far along the span this number's room begins, from 0 to 1."""
         return Fraction(number - self.first) / self.width
 
+    def holds(self, other: "Span") -> bool:
+        return self.first <= other.first and other.last <= self.last
+
     def middle(self, number: Number) -> float:
         return float(self.place(number + Fraction(self.step, 2)))
 
@@ -68,8 +71,7 @@ def frame_around(mode: Mode, span: Span) -> Span:
     """Return the range to draw or, once that is too wide, what was left a move or two ago."""
     for moves in (0, -2, -1):
         wider = span_of(mode.as_at(moves), span.step)
-        holds_it = wider and wider.first <= span.first and span.last <= wider.last
-        if wider and holds_it and wider.width <= _MOST_TIMES_WIDER * span.width:
+        if wider and wider.holds(span) and wider.width <= _MOST_TIMES_WIDER * span.width:
             return wider
     return span
 

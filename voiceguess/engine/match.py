@@ -36,6 +36,11 @@ class Match:
         return len(self.took) % 2 == 1
 
     @property
+    def to_beat(self) -> int | None:
+        """Return the guesses that the first side took in this round, if it found the number."""
+        return int(self.took[-1]) if self.players_turn and self.took[-1] != GAVE_UP else None
+
+    @property
     def rounds(self) -> list[tuple[float, float]]:
         """Return the computer's count of guesses and the player's, for each finished round."""
         return list(zip(self.took[::2], self.took[1::2]))

@@ -392,7 +392,9 @@ class ComputerGuesses(Mode):
             for each in entry.answers
         ]
         first = entry.answers[0]
-        return Step(lines, first.guess if first.offered else None, first.said is Said.YES)
+        if first.offered:
+            return Step(lines, first.guess, first.said)
+        return Step(lines, None, fact=describe_clue(state, list(entry.answers)))
 
 
 def _clue(reply: Reply, clue: Bounds, guess: Number, game: Game) -> Answer | Clue:

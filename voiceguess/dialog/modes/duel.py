@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from voiceguess.dialog.events import Choice, DuelOver, Outcome
-from voiceguess.dialog.mode import Mode
+from voiceguess.dialog.mode import Mode, Scoreboard, Side
 from voiceguess.dialog.modes.match import BestOfThree
 from voiceguess.dialog.modes.player_guesses import PlayerGuesses, hidden_number
 from voiceguess.dialog.players import Player, called
@@ -53,9 +53,9 @@ class Duel(PlayerGuesses):
 
     def opening(self, state: State, in_full: bool) -> Text:
         (low, high), name = self.ends, state.name_of(state.player)
-        if not self.score.players_turn or self.score.took[-1] == GAVE_UP:
+        if self.score.to_beat is None:
             return state.line("duel_turn", name=name, low=low, high=high)
-        guesses = state.counted(int(self.score.took[-1]), "guess")
+        guesses = state.counted(self.score.to_beat, "guess")
         other = state.name_of(self.waiting)
         return state.line("duel_to_beat", name=name, other=other, guesses=guesses)
 
@@ -92,11 +92,11 @@ class Duel(PlayerGuesses):
         mode = replace(self, score=score)._pass_the_turn(draft)
         if not score.players_turn:
             first, second = score.rounds[-1]
-            winner = mode.sides(draft)[second < first]
+            winner = mode._names(draft)[second < first]
             draft.say("round_drawn" if first == second else "duel_round", name=winner)
             mode.tell_scores(draft)
         if score.is_over:
-            draft.events.append(DuelOver((draft.player, mode.waiting), mode.standing))
+            draft.events.append(DuelOver((draft.player, mode.waiting), mode._standing))
         else:
             draft.clear_the_table()
 
@@ -112,12 +112,16 @@ class Duel(PlayerGuesses):
             draft.say("match_off")
 
     @property
-    def standing(self) -> tuple[int, int]:
+    def _standing(self) -> tuple[int, int]:
         return self.score.computer, self.score.player
 
-    def sides(self, state: State) -> tuple[Text, Text]:
+    def _names(self, state: State) -> tuple[Text, Text]:
         seated, waiting = state.name_of(state.player), state.name_of(self.waiting)
         return (waiting, seated) if self.score.players_turn else (seated, waiting)
+
+    def scoreboard(self, state: State) -> Scoreboard:
+        first, second = map(Side, self._names(state), self._standing)
+        return Scoreboard((first, second), self.score.to_beat, has_a_rival=False)
 
     def tell_status(self, draft: Draft) -> None:
         self.tell_scores(draft)
@@ -125,9 +129,9 @@ class Duel(PlayerGuesses):
             super().tell_status(draft)
 
     def tell_scores(self, draft: Draft) -> None:
-        (first, second), (less, more) = self.standing, sorted(self.standing)
+        (first, second), (less, more) = self._standing, sorted(self._standing)
         if self.score.is_over:
             key = "duel_drawn" if first == second else "duel_won"
         else:
             key = "duel_level" if first == second else "duel_lead"
-        draft.say(key, name=self.sides(draft)[second > first], more=more, less=less)
+        draft.say(key, name=self._names(draft)[second > first], more=more, less=less)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from voiceguess.dialog.describing import as_answered, quote
 from voiceguess.dialog.events import Choice, Result
-from voiceguess.dialog.mode import Mode
+from voiceguess.dialog.mode import Mode, Step
 from voiceguess.dialog.modes.computer_guesses import ComputerGuesses
 from voiceguess.dialog.prompts import choice_of
 from voiceguess.dialog.state import Draft, State
 from voiceguess.engine.fibbing import FibGame
-from voiceguess.engine.game import Escape, Game
+from voiceguess.engine.game import Escape, Game, Ruling
 from voiceguess.engine.moves import Guess, Move, next_move
 from voiceguess.engine.rules import Number
 from voiceguess.language.intents import GameName
@@ -18,6 +18,8 @@ from voiceguess.settings import Settings
 
 
 class Fib(ComputerGuesses):
+    game: FibGame
+
     name, flag, meaning, scored_as = "fib", "--fib", GameName("fib"), "fib"
     excludes = ("fractions", "strict")
     is_featured = False
@@ -77,6 +79,16 @@ class Fib(ComputerGuesses):
 
     def tell_average(self, draft: Draft) -> None:
         """Say nothing, since naming the fib is the better ending."""
+
+    def could_be(self, number: int) -> bool:
+        runs = self.game.despite_a_fib
+        return not runs or any(run.first <= number <= run.last for run in runs)
+
+    def step(self, state: State, at: int) -> Step:
+        entry, found = self.game.log[at], self.game.found
+        assert not isinstance(entry, Ruling)
+        is_false = found is not None and not all(each.allows(found) for each in entry.answers)
+        return super().step(state, at)._replace(is_a_fib=is_false)
 
     def report(self, draft: Draft, result: Result) -> None:
         false = self.game.false_answers

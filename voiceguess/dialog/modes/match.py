@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from voiceguess.dialog.events import Choice, Outcome, Result
-from voiceguess.dialog.mode import Mode
+from voiceguess.dialog.mode import Mode, Scoreboard, Side
 from voiceguess.dialog.modes.computer_guesses import ComputerGuesses
 from voiceguess.dialog.modes.fib import Fib
 from voiceguess.dialog.modes.player_guesses import PlayerGuesses, hidden_number
@@ -91,9 +91,14 @@ class BestOfThree(Mode):
         elif self.is_in_a_series and for_another_game:
             draft.say("match_off")
 
-    @property
-    def standing(self) -> tuple[int, int]:
-        return self.score.player, self.score.computer
+    def scoreboard(self, state: State) -> Scoreboard:
+        score, rival = self.score, state.settings.opponent
+        if isinstance(self.game, RivalGame) and state.is_playing:
+            rival = self.game.rival  # A new rival waits for the computer's next turn.
+        you = state.name_of(state.player) if state.player.name else state.line("picture_you")
+        me = state.label(rival.value).capitalized()
+        sides = Side(you, score.player), Side(me, score.computer)
+        return Scoreboard(sides, score.to_beat, has_a_rival=True)
 
     def tell_status(self, draft: Draft) -> None:
         _tell_score(draft, self.score)
@@ -112,7 +117,8 @@ class BestOfThree(Mode):
 
     @property
     def _to_beat(self) -> int:
-        return int(self.score.took[-1])
+        assert self.score.to_beat is not None
+        return self.score.to_beat
 
 
 class _ComputersTurn(BestOfThree, ComputerGuesses):

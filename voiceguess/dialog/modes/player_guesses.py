@@ -236,15 +236,19 @@ class PlayerGuesses(Mode):
     def gap(self) -> Ends:
         return self.game.left[0] - 1, self.game.left[1] + 1
 
+    def could_be(self, number: int) -> bool:
+        return self.game.fits(number)
+
     def number_on_show(self, state: State) -> int | None:
         return self.game.secret if state.result else next(reversed(self.game.guesses), None)
 
     def step(self, state: State, at: int) -> Step:
         if isinstance(guess := self.game.log[at], int):
-            said = state.label(self.game.judge(guess).value)
-            line = state.line("recap_step", guess=guess, said=said)
-            return Step([line], guess, guess == self.game.secret)
-        return Step([state.line("recap_fact", fact=self._fact(state, at))], None, False)
+            said = self.game.judge(guess)
+            line = state.line("recap_step", guess=guess, said=state.label(said.value))
+            return Step([line], guess, said)
+        fact = self._fact(state, at)
+        return Step([state.line("recap_fact", fact=fact)], None, fact=fact)
 
     def ways(self, state: State) -> dict[str, Mode]:
         """Show halving's way beside the player's, once it can no longer give the number away."""
