@@ -38,6 +38,10 @@ def play(page, *steps):
         shows(page, caption)
 
 
+def change_to(page, game, caption):
+    play(page, "Other games: would you like", f"{game}: {caption}")
+
+
 def write(page, line, caption):
     page.get_by_role("textbox").fill(line)
     page.keyboard.press("Enter")
@@ -72,7 +76,7 @@ def audit(page):
 def choose(page, *labels):
     button(page, "Settings").click()
     for label in labels:
-        page.get_by_label(label).click()
+        page.get_by_label(label).first.click()
     page.get_by_role("dialog").get_by_role("button", name="Done").click()
     expect(page.get_by_role("dialog")).to_be_hidden()
 

@@ -51,6 +51,7 @@ def test_a_game_by_keyboard_never_loses_the_focus(host, visit):
     expect(button(page, "Lower")).to_be_focused()
     press("Undo", "50")
     press("Yes", "Got it")
+    press("Other games", "would you like")
     press("Let me guess", "Ready?")
     press("Ready", "first guess")
     press("7", "first guess")
@@ -102,12 +103,12 @@ def test_choices_are_checked_and_kept_for_that_browsers_guest_alone(host, visit,
     page.get_by_label("Lowest number").fill("five")
     page.get_by_label("Speed").fill("1.5")
     page.keyboard.press("Enter")
-    choose(page, "Best of three", "For kids")
+    choose(page, "A match", "For kids")
     page = visit(server, page)
     play(page, "Start: between 5 and 100", "Ready: bigger, smaller", "Yes: draw", "Ready: first")
     play(page, "More: first", "Give up: That one is mine")
-    expect(page.locator("#match")).to_have_text(re.compile(r"You 0\s+.\s+Me 1"))
-    play(page, "Short questions: from now on")
+    expect(page.locator("#match")).to_have_text(re.compile(r"You 0 : 1 The gentle rival"))
+    write(page, "short questions", "from now on")
     kept = guest_of(page)
     assert kept.choices == {"min": 5, "speed": 1.5, "kind": "match", "kids": True, "terse": True}
     assert kept.scores == Record({"computer 5..100": Tally({1: 1})})
@@ -124,7 +125,7 @@ def test_a_match_is_added_to_the_scores_that_a_browser_kept_in_format_1(host, vi
     page = visit(server)
     page.evaluate("kept => localStorage.voiceguess = kept", json.dumps({"format": 1, **old}))
     page = visit(server, page)
-    play(page, "Start: Ready", "Make it easier: fair rival")
+    play(page, "Start: Ready", "More: Ready", "Make it easier: fair rival")
     for _ in range(2):
         play(page, "Ready: ?", "Yes: you can draw", "Ready: first")
         write(page, "give up", "My number was")
@@ -140,8 +141,13 @@ def test_a_match_is_added_to_the_scores_that_a_browser_kept_in_format_1(host, vi
 
 def test_a_fib_and_small_talk_by_touch(host, visit):
     page = visit(host("--max", "2", "--text"), **LOOKS["phone"])
-    choose(page, "you may fib")
-    play(page, "Start: You may fib once", "Ready: Is it 1?", "More: 1", "Small talk: like to say")
+    play(
+        page,
+        "The fib trick: You may fib once",
+        "Ready: Is it 1?",
+        "More: 1",
+        "Small talk: like to say",
+    )
     play(page, "Are you cheating: Never!", "Lower: Just in case", "Yes: You said lower than 1")
 
 
@@ -184,24 +190,21 @@ def test_every_state_passes_axe_and_needs_no_sideways_scrolling(host, visit, loo
     shows(page, "blocked", "#notice")
     audit(page)
     play(page, "Dismiss: ready", "Lesson view: ready", "Ready: 50", "Higher: 75", "Lower: 62")
-    play(page, "Higher: 68", "More: 68")
+    play(page, "Higher: 68")
     write(page, "banana", "Please type")
+    play(page, "More: 68")
     audit(page)
     play(page, "Small talk: like to say")
     audit(page)
-    play(page, "Hello: Hello")
-    play(
-        page,
-        "Yes: Got it",
-        "Best of three: Best of three",
-        "Ready: Is it",
-        "Yes: draw",
-        "Ready: first",
-    )
+    play(page, "Are you cheating: Never!", "Yes: Got it")
+    audit(page)
+    play(page, "Other games: would you like")
+    audit(page)
+    play(page, "Best of three: Best of three", "Ready: Is it", "Yes: draw", "Ready: first")
     write(page, "1", "than 1")
     button(page, "7").click()
     audit(page)
-    play(page, "Give up: My number was")
+    play(page, "More: than 1", "Give up: My number was")
     expect(page.locator("#ways h2")).to_have_text(["Your guesses", "Halving"])
     audit(page)
     write(page, "up to 1e60", "000")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.hosting import Host
-from tests.pages import BY_HAND, LOOKS, audit, button, play, shows, write
+from tests.pages import BY_HAND, LOOKS, audit, button, change_to, play, shows, write
 
 pytestmark = pytest.mark.slow
 
@@ -122,8 +122,10 @@ def test_typing_reaches_the_box_wherever_the_focus_is(host, visit):
     play(page, "Ready: 50")
     expect(button(page, "Higher")).to_be_focused()
     page.keyboard.type("a bit lower\n")
-    shows(page, "lower. Is it")
-    play(page, "Yes: Got it", "Let me guess: Ready", "Ready: first guess")
+    shows(page, "little lower. Is it")
+    play(page, "Yes: Got it")
+    change_to(page, "Let me guess", "Ready")
+    play(page, "Ready: first guess")
     page.keyboard.press("Enter")  # as a second one, after Ready
     page.keyboard.type("500\n")
     shows(page, "I will not count that one")

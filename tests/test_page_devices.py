@@ -49,7 +49,7 @@ def test_a_wake_lock_that_was_refused_is_asked_for_at_the_next_gesture(host, vis
     assert page.evaluate(held) == [False, True]
     play(page, "No: Goodbye")
     button(page, "Start").wait_for()
-    page.locator("#number").click()
+    page.locator("#face").click()
     assert page.evaluate(held) == [False, False]
 
 
@@ -76,7 +76,8 @@ def test_a_device_at_any_rate_speaks_and_listens(host, visit, device, sent):
 def test_a_fast_devices_frames_are_merged_with_both_sides_in_step(host, visit):
     driven = f"""() => {{
         let Processor, sent;
-        const postMessage = ([, pairs]) => (sent ??= [...pairs]);
+        const postMessage = ([name, pairs]) => name === "pairs" && (sent ??= [...pairs]);
+        const sampleRate = 336000;
         class AudioWorkletProcessor {{ port = {{postMessage}}; }}
         const registerProcessor = (_, given) => (Processor = given);
         {(PAGE / "worklet.js").read_text("utf-8")}

@@ -56,7 +56,7 @@ def test_players_are_added_renamed_chosen_and_deleted(host, visit, look):
     expect(page.locator("#everyone .badge")).to_have_text(["Guest", name])
     button(page, "Done").click()
     is_playing(page, "Guest")
-    assert ([each.name for each in roster.everyone()], page.locator("img").count()) == ([name], 1)
+    assert ([each.name for each in roster.everyone()], page.locator("img").count()) == ([name], 0)
 
 
 def test_a_guest_takes_a_name_and_is_welcomed_back_on_another_device(host, visit):
@@ -116,7 +116,7 @@ def test_a_match_for_two_gives_each_player_their_own_way_to_answer(host, visit):
     roster.add("Mia")
     roster.add("Tom", profiles.Profile(choices={"input": "switch", "pace": 30.0, "language": "de"}))
     page = visit(host("--text", "--max", "1", "--profile", "Mia"), **LOOKS["phone"])
-    play(page, "Start: ready", "Two players: against")
+    play(page, "Start: ready", "Other games: would you like", "Two players: against")
     expect(button(page, "Tom").locator(".look")).to_be_visible()
     audit(page)
     play(page, "Tom: Mia against Tom")

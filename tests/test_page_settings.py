@@ -4,13 +4,14 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.pages import button, choose, guest_of, play, shows, write
+from tests.pages import button, change_to, choose, guest_of, play, shows, write
 from voiceguess.language.record import named
 
 
 def test_a_range_or_kind_chosen_in_play_is_shown_and_can_be_chosen_away_again(host, visit):
     page = visit(host("--text", "--max", "20"))
-    play(page, "Start: 1 and 20", "More: 1 and 20", "Up to 1,000: 1,000", "Let me guess: I am")
+    play(page, "Start: 1 and 20", "Other numbers: would you like", "Up to 1,000: 1,000")
+    change_to(page, "Let me guess", "I am")
     page.reload()
     shows(page, "I am thinking of a number between 1 and 1,000")
     assert guest_of(page).choices == {"min": 1, "max": 1000}
@@ -27,21 +28,21 @@ def test_a_range_or_kind_chosen_in_play_is_shown_and_can_be_chosen_away_again(ho
 
 def test_strict_and_the_rival_keep_a_match_and_a_fib_is_refused_with_strict(host, visit):
     page = visit(host("--text", "--max", "20", "--seed", "2"))
-    play(page, "Start: ready", "Best of three: rounds", "Make it easier: fair", "Ready: Is it")
+    play(page, "A match: rounds", "More: rounds", "Make it easier: fair", "Ready: Is it")
     play(page, "Yes: draw", "Ready: first")
     write(page, "give up", "I lead")
     button(page, "Settings").click()
     expect(page.get_by_label("Rival")).to_have_value("fair")
     page.get_by_label("Rival").select_option(label="Gentle")
     page.get_by_label("Be strict").check()
-    page.get_by_label("you may fib").check()
+    page.get_by_label("The fib trick").check()
     page.keyboard.press("Enter")
     shows(page, "A strict game allows no fib.", "#objection")
-    page.get_by_role("dialog").get_by_label("Best of three").check()
+    page.get_by_role("radio", name="A match").check()
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_be_hidden()
     write(page, "make it easier", "already as gentle")
-    shows(page, "1", "#computer-score")
+    shows(page, "0 : 1", "#match")
 
 
 def test_a_range_typed_in_one_language_holds_in_another(host, visit):

@@ -41,7 +41,7 @@ def test_the_guess_its_answers_and_a_notice_stay_in_view_together(host, visit, l
         (["Ready: 50"], "#answers"),
         (["Higher: 75", "Undo: 50"], "#answers"),
         (["Yes: Play again?"], "#answers"),
-        (["Let me guess: Ready", "Ready: first guess"], "#pad"),
+        (["Other games: would you like", "Let me guess: Ready", "Ready: first guess"], "#pad"),
     ]:
         play(page, *steps)
         in_view(page, "#number", ".asked", answers, "#notice")

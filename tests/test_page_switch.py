@@ -154,6 +154,7 @@ def test_every_offer_is_lit_beside_the_guess_and_a_switch_can_change_its_pace(ho
     """The page itself looks at each offer and presses, so that a slow machine misses none."""
     watch = """addEventListener("DOMContentLoaded", () => {
         window.seen = {};
+        const wanted = ["Ready", "More choices", "Speed and sound", "Slower pace"];
         const isWhole = (part) => {
             const {left, right, top, bottom} = part.getBoundingClientRect();
             const x = [left + 3, right - 3], y = (top + bottom) / 2;
@@ -165,9 +166,9 @@ def test_every_offer_is_lit_beside_the_guess_and_a_switch_can_change_its_pace(ho
             if (!label) return;
             const parts = [...document.querySelectorAll(".offered, .asked")];
             seen[label] = parts.length === 2 && parts.every(isWhole);
-            const wanted = "Small talk" in seen ? "Slower pace" : "Ready";
-            if (label === wanted) document.body.dispatchEvent(
-                new KeyboardEvent("keydown", {key: "x", bubbles: true}));
+            if (label !== wanted[0]) return;
+            wanted.shift();
+            document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "x", bubbles: true}));
         }).observe(document.getElementById("offer"), {childList: true});
     })"""
     page = visit(host(*SWITCH, "--pace", "0.2"), ending="#start", script=watch, **LOOKS[look])

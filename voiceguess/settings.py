@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from voiceguess.engine.rivals import Rival
 from voiceguess.engine.rules import LARGEST, Ends, Rules
@@ -48,6 +48,7 @@ class Between(NamedTuple):
     least: float
     most: float
     step: float  # This is how far the page's slider moves at a time.
+    unit: Literal["times", "share", "seconds"]
 
     @property
     def expected(self) -> str:
@@ -158,17 +159,22 @@ class Settings:
     voice: str = _output(
         "", NameOrPath(), "natural, a Piper .onnx file, or part of a name from `voiceguess voices`."
     )
-    speed: float = _output(1.0, Between(0.5, 2.0, 0.05), "How fast the game speaks.", page=True)
-    volume: float = _output(0.8, Between(0.1, 1.0, 0.05), "How loud it speaks.", page=True)
+    speed: float = _output(
+        1.0, Between(0.5, 2.0, 0.05, "times"), "How fast the game speaks.", page=True
+    )
+    volume: float = _output(0.8, Between(0.1, 1.0, 0.05, "share"), "How loud it speaks.", page=True)
     terse: bool = _output(False, Toggle(), "Short questions.", page=True)
     sounds: bool = _output(True, Toggle(), 'The cues for "your turn" and "not understood".')
     interrupt: bool = _input(True, Toggle(), "Listen while the game is speaking.")
     patience: float = _input(
-        1.0, Between(1.0, 10.0, 0.5), "Stretches every wait this many times.", page=True
+        1.0, Between(1.0, 10.0, 0.5, "times"), "Stretches every wait this many times.", page=True
     )
     switch: str = _input("key", OneOf(("key", "sound")), "What counts as a press of the switch.")
     pace: float = _input(
-        1.5, Between(0.2, 30.0, 0.1), "Seconds that a switch player has for each choice.", page=True
+        1.5,
+        Between(0.2, 30.0, 0.1, "seconds"),
+        "Seconds that a switch player has for each choice.",
+        page=True,
     )
     screen_reader: bool = _output(
         False, Toggle(), "Plain lines, no speech, and push-to-talk.", page=True

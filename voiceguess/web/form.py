@@ -8,6 +8,7 @@ from html import escape
 from typing import Any
 
 from voiceguess.dialog.modes import FOR_ONE, MODES
+from voiceguess.dialog.questions import READY_MADE_RANGES
 from voiceguess.language import notation
 from voiceguess.language.record import Language
 from voiceguess.language.text import line
@@ -28,6 +29,11 @@ from voiceguess.web.limits import Refusal
 
 _FIELDS = {key: setting for key, setting in SETTINGS.items() if setting.on_page}
 _NUMBERS = [key for key, setting in _FIELDS.items() if isinstance(setting.takes, Whole)]
+_KINDS = sorted(FOR_ONE, key=lambda name: (name != Settings.kind, not MODES[name].has_a_range))
+_GAME = (
+    '<button type="button" value="{}">'
+    '<svg class="icon" aria-hidden="true"><use href="#i-{}"/></svg><span>{}</span></button>'
+)
 
 
 def fields_of(settings: Settings) -> dict[str, Any]:
@@ -66,13 +72,36 @@ def choices_in(fields: Mapping[str, Any], host: Settings, language: Language) ->
     return choices
 
 
+def games(language: Language) -> str:
+    """Return the start screen's pictures as HTML: one for each kind of game that has a range."""
+    words, modes = language.table("page"), (MODES[kind] for kind in _KINDS)
+    pictured = (mode for mode in modes if mode.has_a_range)
+    return "".join(_GAME.format(m.name, m.meaning.value, escape(words[m.name])) for m in pictured)
+
+
+def ranges(settings: Settings, language: Language) -> list[dict[str, object]]:
+    """Return the start screen's ranges. If the player's own is another, it replaces the widest."""
+    chosen = settings.ends if MODES[settings.kind].has_a_range else None
+    offered = [(1, high) for high in READY_MADE_RANGES]
+    if chosen and chosen not in offered:
+        offered[-1] = chosen
+    return [
+        {
+            "min": notation.plain(low),
+            "max": notation.plain(high),
+            "label": line(language, "game.picture_range", low=low, high=high).shown,
+            "isChosen": (low, high) == chosen,
+        }
+        for low, high in offered
+    ]
+
+
 def fieldsets(language: Language) -> str:
     """Return the fields as HTML, with their labels from the language's table `page`."""
     words = {key: escape(text) for key, text in language.table("page").items()}
-    kinds = sorted(FOR_ONE, key=lambda name: (name != Settings.kind, not MODES[name].has_a_range))
     ways = *INPUTS, "sound"
     sections = {
-        Group.GAME: [f"<legend>{words['kind']}</legend>", *_radios("kind", kinds, words)],
+        Group.GAME: [f"<legend>{words['kind']}</legend>", *_radios("kind", _KINDS, words)],
         Group.INPUT: [f"<legend>{words['input']}</legend>", *_radios("input", ways, words)],
         Group.OUTPUT: [f"<legend>{words['output']}</legend>", _checkbox("silent", words)],
     }
@@ -86,8 +115,9 @@ def _field(setting: Setting, words: Mapping[str, str]) -> str:
     match setting.takes:
         case Toggle():
             return _checkbox(key, words)
-        case Between(least, most, step):
-            slider = f'<input type="range" name="{key}" min="{least}" max="{most}" step="{step}">'
+        case Between(least, most, step, unit):
+            scale = f'min="{least}" max="{most}" step="{step}" data-unit="{unit}"'
+            slider = f'<input type="range" name="{key}" {scale}>'
             return f'<label class="above slider">{label} {slider}</label>'
         case OneOf(values):
             options = (f'<option value="{v}">{words[f"{key}_{v}"]}</option>' for v in values)

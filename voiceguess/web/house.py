@@ -93,6 +93,7 @@ class Visit:
             "edits": {key: form.fields_of(wanted)[key] for key in edits if key != "language"},
             "saved": is_saved,
             "placeholders": dict(zip(("min", "max"), usual_ends)),
+            "ranges": form.ranges(settings, self.language),
             **needs_of(settings),
         }
 

@@ -126,7 +126,7 @@ class Routes:
         response = web.Response(text=self._files[name], content_type=_TYPES[Path(name).suffix])
         if name == "index.html":
             who = {"guest": cookies.guest(request, response), "player": cookies.player(request)}
-            response.text = _filled(self._files[name], self._house, self._language(request), who)
+            response.text = _filled(self._files, self._house, self._language(request), who)
         response.force_close()  # Otherwise each browser would keep six of our few connections.
         return response
 
@@ -214,7 +214,7 @@ def _refused(request: web.Request, refusal: Refusal, language: Language) -> web.
     )
 
 
-def _filled(template: str, house: House, language: Language, who: dict[str, str]) -> str:
+def _filled(files: dict[str, str], house: House, language: Language, who: dict[str, str]) -> str:
     given = {
         **who,
         "usual": form.fields_of(house.settings.speaking(language)),
@@ -225,7 +225,9 @@ def _filled(template: str, house: House, language: Language, who: dict[str, str]
     }
     values = language.table("page")
     values |= {"given": json.dumps(given), "code": language.code, "longest_line": str(MAX_LINE)}
-    return _substituted(template, values, fieldsets=form.fieldsets(language))
+    markup = {"fieldsets": form.fieldsets(language), "games": form.games(language)}
+    drawings = {name: files[f"{name}.svg"] for name in ("face", "drawings")}
+    return _substituted(files["index.html"], values, **markup, **drawings)
 
 
 def _substituted(template: str, values: dict[str, str], **markup: str) -> str:

@@ -4,8 +4,7 @@ import secrets
 from collections.abc import Hashable, Mapping
 from dataclasses import asdict, dataclass, field
 
-from voiceguess.decision import Verdict
-from voiceguess.dialog.events import Choice, Event, Heard, Left, Prompt, Say, Teach
+from voiceguess.dialog.events import Choice, Event, Heard, Left, Prompt, Result, Say, Teach
 from voiceguess.dialog.pictures import picture
 from voiceguess.dialog.state import State
 from voiceguess.engine.rules import Number
@@ -76,7 +75,7 @@ class PageScreen(Screen):
         if isinstance(event, Heard) and Fact.OVERHEARD not in event.reply.facts:
             words = event.reply.words[:_MOST_WORDS_SHOWN]
             text = line(self._language, f"heard.{event.verdict.value}", words=words).shown
-            self._outbox.put("heard", {"text": text, "puzzled": event.verdict is Verdict.IGNORE})
+            self._outbox.put("heard", {"text": text, "verdict": event.verdict.value})
             # Most notices are about sound, and a spoken reply shows that it works after all.
             if self._notice_is_up and event.reply.channel is Channel.VOICE:
                 self._notice_is_up = False
@@ -132,8 +131,7 @@ class PageScreen(Screen):
             "question": asked.name,
             "said": said,
             "asked": prompt.text.shown,
-            "standing": state.mode.standing,
-            "sides": [name.shown for name in state.mode.sides(state) or ()],
+            "celebrates": any(isinstance(e, Result) and e.number is not None for e in events),
             "player": badge(state.player),
             "atABreak": state.is_at_a_break,
             "fields": form.fields_of(state.settings),

@@ -5,7 +5,7 @@ import { drawNumber } from "./picture.js";
 
 const box = $("box");
 const holdsDigits = () => !/\p{L}/u.test(box.value);
-let onShow = { number: "?", found: false }; // the scene's own number
+let onShow = "?"; // the scene's own number
 let isAhead = false; // whether it was written in after an answer, and so for the coming question
 
 /** `game` is in main.js. */
@@ -42,10 +42,10 @@ export function connect(game) {
 }
 
 /** Digits go with their question. Words stay, since they may have taken long to type. */
-export function scene({ number, found }, isANewQuestion) {
+export function scene({ number }, isANewQuestion) {
   if (isANewQuestion && !isAhead && holdsDigits()) box.value = "";
   isAhead = false;
-  onShow = { number, found };
+  onShow = number;
   showDigits();
 }
 
@@ -57,6 +57,6 @@ export function giveBack(line) {
 
 function showDigits() {
   const isKeying = !$("pad").hidden && box.value !== "" && holdsDigits();
-  drawNumber(isKeying ? box.value : onShow.number, onShow.found && !isKeying);
+  drawNumber(isKeying ? box.value : onShow);
   $("number").classList.toggle("keyed", isKeying);
 }

@@ -22,6 +22,16 @@ export function make(tag, className = "", ...children) {
   return element;
 }
 
+/** A symbol from drawings.svg, or nothing if there is none for this meaning. */
+export function icon(meaning) {
+  const symbol = $(`i-${meaning}`);
+  if (!symbol) return [];
+  const svg = $("start").querySelector("svg").cloneNode(true);
+  svg.firstChild.setAttribute("href", `#${symbol.id}`);
+  svg.classList.toggle("picture", symbol.viewBox.baseVal.width > symbol.viewBox.baseVal.height);
+  return [svg];
+}
+
 export function setVariables(element, variables) {
   for (const [name, value] of Object.entries(variables)) {
     element.style.setProperty(`--${name}`, value);

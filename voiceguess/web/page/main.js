@@ -1,8 +1,10 @@
 // Joins the parts. The game itself is on the server: this page is its microphone, speaker and screen.
 
 import * as box from "./box.js";
+import * as chooser from "./chooser.js";
 import * as controls from "./controls.js";
 import { $, given, is, isInADialog } from "./dom.js";
+import * as face from "./face.js";
 import { focusTheAnswers, keepInView } from "./focus.js";
 import { Link, Refusal } from "./link.js";
 import * as memory from "./memory.js";
@@ -36,6 +38,17 @@ const game = {
   awaitsAReply: false,
   settling,
   begin,
+
+  /** A range is only noted, and a game's picture starts it too. */
+  choose(button) {
+    if (playing) return;
+    chooser.note(button);
+    if (button.ends) return reconsider(false);
+    if (needs) sound.start(needs).catch(() => {}); // It cannot wait for the host's answer.
+    needs = null;
+    begin();
+  },
+
   send: (...act) => link.send(...act),
 
   /** Whether this click, or else a press of the switch, was meant. If not, the player sees so. */
@@ -52,6 +65,7 @@ const game = {
     if (isTaken) {
       link.answer([kind, game.question, value], words);
       game.awaitsAReply = true;
+      face.feels("thinking");
     }
     showWhatWaits(!isTaken || trouble);
     return isTaken;
@@ -61,7 +75,8 @@ const game = {
 const sound = new Sound({
   changed: () => JSON.stringify(sound.faults) !== JSON.stringify(faults) && link.reopen(),
   mark: (name) => link.send("mark", name),
-  level: view.loudness,
+  heard: face.hears,
+  spoken: face.says,
 });
 
 const show = {
@@ -83,6 +98,7 @@ const show = {
   },
   late(line) {
     game.awaitsAReply = false;
+    face.feels("");
     box.giveBack(line);
     view.notPlayed(given.states.too_late);
     markButtons();
@@ -181,7 +197,7 @@ async function choose(player) {
 function failed(error) {
   sound.rest();
   if (error instanceof Refusal) {
-    if (error.status === 403) $("start").hidden = true; // nothing at this address can work again
+    if (error.status === 403) $("chooser").hidden = true; // nothing at this address can work again
     return end(error.message);
   }
   trouble = error.message;
@@ -202,7 +218,7 @@ function markButtons() {
   const showsWaits = !needs?.reader && !is("switch");
   view.disable((button) => {
     const waits = showsWaits && (game.awaitsAReply || settling.holds(button));
-    return waits || (button === $("start") ? playing : isStuck);
+    return waits || ($("chooser").contains(button) ? playing : isStuck);
   });
 }
 
@@ -219,13 +235,22 @@ function end(problem) {
   [playing, link.game, link.unsent, game.awaitsAReply] = [false, "", null, false];
   [tab.teaching, lastKind] = [false, ""];
   settings.follow();
-  if (needs) players.refresh(needs.player);
   link.leave();
   sound.stop();
   keepScreenOn(false);
   view.startScreen(farewell);
   notice.show(problem);
   markButtons();
+  if (needs) showWhatIsKept();
+}
+
+/** The game may have changed the player's range, or added a player. */
+function showWhatIsKept() {
+  players.refresh(needs.player);
+  settings.check().then(
+    (kept) => kept && chooser.show(kept),
+    () => {},
+  );
 }
 
 /** The game goes on only while it is in sight, so that a tab in the background never listens. */
@@ -253,18 +278,19 @@ async function attend() {
 
 function adapt() {
   view.adapt(needs);
+  chooser.show(needs);
   settling.seconds = needs.settling;
   players.refresh(needs.player);
   showLesson(); // It may just have been moved from an earlier release's storage.
 }
 
 /** Asks what the player's choices need. False if the page is being fetched in their language. */
-async function reconsider() {
+async function reconsider(movesTheFocus = true) {
   needs = null;
   needs = await settings.check().catch(() => null);
   if (needs) adapt();
   if (needs && !playing && !link.game) settings.noteThatEditsArrived();
-  if ((!playing || is("switch")) && !isInADialog()) focusTheAnswers();
+  if (movesTheFocus && (!playing || is("switch")) && !isInADialog()) focusTheAnswers();
   return !needs || !settings.changeLanguage(needs.fields.language);
 }
 

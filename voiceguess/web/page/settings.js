@@ -6,6 +6,7 @@ import { clearEarlier, earlier, tab, who } from "./memory.js";
 import * as notice from "./notice.js";
 import { isAPress, SWITCH_WAITS_MS } from "./switch.js";
 
+const UNITS = { share: { style: "percent" }, seconds: { style: "unit", unit: "second" } };
 const form = $("choices");
 const bySwitch = () => ["switch", "sound"].includes(form.elements.input.value);
 let stored = {}; // the fields, as the player's profile fills them
@@ -127,7 +128,11 @@ async function goBack() {
 }
 
 function showValue(slider) {
-  slider.parentElement.dataset.value = slider.value;
+  const { unit } = slider.dataset;
+  const number = new Intl.NumberFormat(given.usual.language, UNITS[unit]).format(slider.value);
+  const text = unit === "times" ? `${number} ×` : number;
+  slider.parentElement.dataset.value = text;
+  slider.setAttribute("aria-valuetext", text);
 }
 
 form.addEventListener("input", ({ target: field }) => {

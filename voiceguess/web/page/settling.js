@@ -1,7 +1,5 @@
 // Tells a press that is meant from the last one over again. turns/settling.py has the times.
 
-import { $ } from "./dom.js";
-
 export class Settling {
   /** `changed()` is called whenever `holds` may give another answer. */
   constructor(changed) {
@@ -31,7 +29,7 @@ export class Settling {
 
   /** It holds back the switch and every answer, but a command only if a second press would hit it. */
   holds(button) {
-    const isACommand = button && $("others").contains(button);
+    const isACommand = button?.closest("#others, #corner");
     const wouldBeHit = [this.click?.target, this.underTheFinger].includes(button);
     return this.timers.size > 0 && (!isACommand || wouldBeHit);
   }

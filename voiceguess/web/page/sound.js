@@ -25,7 +25,7 @@ const MICROPHONE = {
 const atMost = (ms, promise) => Promise.race([promise, new Promise((go) => setTimeout(go, ms))]);
 
 export class Sound {
-  /** `on` has `changed()`, `mark(name)` and `level(loudness)`. */
+  /** `on` has `changed()`, `mark(name)`, and `heard(level)` and `spoken(level)`, from 0 to about 1. */
   constructor(on) {
     this.on = on;
     this.batches = [];
@@ -103,6 +103,7 @@ export class Sound {
   rest() {
     this.tell("clear");
     this.record(false);
+    this.on.spoken(0);
   }
 
   async loadCard() {
@@ -118,7 +119,9 @@ export class Sound {
       if (name === "pairs") return this.recorded(value);
       const inTheDevice = TELLS_LATENCY ? (this.context.outputLatency ?? 0) : 0;
       const secondsToTheEar = this.context.baseLatency + inTheDevice;
-      setTimeout(() => this.on.mark(value), 1000 * secondsToTheEar);
+      const tell = () =>
+        name === "mark" ? this.on.mark(value) : this.on.spoken(this.inUse ? value : 0);
+      setTimeout(tell, 1000 * secondsToTheEar);
     };
   }
 
@@ -164,7 +167,7 @@ export class Sound {
     this.recording = recording;
     this.batches = [];
     this.tell("record", recording);
-    this.on.level(0);
+    this.on.heard(0);
   }
 
   recorded(pairs) {
@@ -172,7 +175,7 @@ export class Sound {
     this.batches.push(pairs);
     let peak = 0;
     for (let at = 0; at < pairs.length; at += 2) peak = Math.max(peak, Math.abs(pairs[at]));
-    this.on.level(Math.max(0, 1 + Math.log10(peak / 32767) / 2.5)); // from -50 dB to 0
+    this.on.heard(Math.max(0, 1 + Math.log10(peak / 32767) / 2.5)); // from -50 dB to 0
   }
 
   /** What has been recorded since the last time, in base64; null if it has waited too long. */

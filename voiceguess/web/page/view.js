@@ -1,44 +1,63 @@
 // Shows what the server says. It knows neither what a button means nor when one applies.
 
-import { $, given, make, setVariables, stillness } from "./dom.js";
+import { $, icon, is, make, setVariables, stillness } from "./dom.js";
+import * as face from "./face.js";
 import { keepInView, keepingFocus } from "./focus.js";
-import { drawLesson, drawLine, drawNumber } from "./picture.js";
+import { drawLesson, drawLine, drawScore, drawTrail } from "./picture.js";
 import { badge } from "./players.js";
 
-const NOTHING_YET = { text: "", puzzled: false };
+const NOTHING_YET = { text: "", verdict: "" };
 const SHAKE = { translate: ["0", "-0.4rem", "0.4rem", "-0.4rem", "0"] };
+const LONGEST_CELEBRATION_SECS = 3;
 const welcome = $("captions").firstElementChild.textContent;
-const usualSides = [...$("match").querySelectorAll("bdi")].map((side) => side.textContent);
-const keyed = () => document.querySelectorAll("[data-key]");
-let level = 0;
+const pressable = () => document.querySelectorAll("[data-key], #chooser button");
+let celebration = null; // a timer
 
-export function scene({ said, asked, pad, minus, answers, commands, more, words, ...rest }) {
+export function scene({ said, asked, pad, minus, words, ...rest }) {
   keepingFocus(() => {
     document.body.classList.add("playing");
     document.body.classList.toggle("teaching", Boolean(words));
     document.body.classList.toggle("at-a-break", Boolean(rest.atABreak));
-    for (const [id, buttons] of Object.entries({ answers, commands, more })) lay($(id), buttons);
-    $("show-more").hidden = !more.length;
+    for (const id of ["answers", "corner", "commands", "more"]) lay($(id), rest[id]);
+    $("answers").classList.toggle(
+      "list",
+      rest.answers.some(({ place }) => !place),
+    );
+    $("show-more").hidden = !rest.more.length;
+    if (!rest.more.length) showMore(false);
     $("answers").hidden = pad;
     $("pad").hidden = !pad;
     $("minus").hidden = !minus;
   });
   captions(said, asked);
   offer(null);
+  face.hasReplied();
+  win(Boolean(rest.found), rest.celebrates ? rest.settling : 0);
   if (words) $("words").replaceChildren(...words.map(takesOf));
   else table(rest);
 }
 
-function table({ player, standing, sides, line, ways, reason }) {
+function table({ player, score, line, trail, count, ways, reason }) {
   $("whose-turn").replaceChildren(...(player.name ? badge(player) : []));
-  $("match").hidden = !standing;
-  $("player-score").textContent = standing?.[0];
-  $("computer-score").textContent = standing?.[1];
-  for (const [at, side] of $("match").querySelectorAll("bdi").entries()) {
-    side.textContent = sides[at] ?? usualSides[at];
-  }
+  drawScore(score);
   drawLine(line);
+  drawTrail(trail, count);
   drawLesson(ways, reason);
+}
+
+/** The next question is kept out of sight for as long as no answer to it would be taken. */
+function win(isFound, seconds) {
+  const celebrate = (isOn) => document.body.classList.toggle("celebrating", isOn);
+  document.body.classList.toggle("found", isFound);
+  face.won(isFound);
+  clearTimeout(celebration);
+  celebrate(seconds > 0);
+  celebration = setTimeout(celebrate, 1000 * Math.min(seconds, LONGEST_CELEBRATION_SECS), false);
+}
+
+export function showMore(isShown) {
+  $("more").hidden = !isShown;
+  $("show-more").setAttribute("aria-expanded", isShown);
 }
 
 /** A word that is being taught has a full dot for each take, and a ring for each still to come. */
@@ -57,7 +76,9 @@ export function startScreen(said) {
   captions(said, welcome);
   offer(null);
   heard(NOTHING_YET);
-  drawNumber("?", false);
+  win(false, 0);
+  face.does("");
+  showMore(false);
 }
 
 export function lastWords(said) {
@@ -66,20 +87,20 @@ export function lastWords(said) {
 }
 
 export function turn({ doing, talk }) {
-  if (doing === "hearing" && $("heard").className) heard(NOTHING_YET);
+  if (doing === "hearing" && $("heard").matches(".puzzled")) heard(NOTHING_YET);
   keepingFocus(() => {
     $("talk").hidden = !talk;
   });
-  showState(doing);
+  face.does(doing);
 }
 
 export function away() {
-  showState("away");
+  face.does(is("playing") ? "away" : "");
 }
 
 /** A button that cannot apply keeps the focus all the same. */
 export function disable(cannotApply) {
-  for (const each of [$("start"), ...keyed()]) {
+  for (const each of pressable()) {
     each.setAttribute("aria-disabled", cannotApply(each));
   }
 }
@@ -92,22 +113,17 @@ export function notPlayed(reason, button) {
   if (!stillness.matches) button?.animate(SHAKE, 300);
 }
 
-export function heard({ text, puzzled }) {
+export function heard({ text, verdict }) {
   $("heard").textContent = text;
-  $("heard").className = puzzled ? "puzzled" : "";
+  $("heard").classList.toggle("puzzled", verdict === "nothing");
+  face.feels(verdict === "sure" ? "thinking" : verdict && "puzzled");
   notPlayed("");
-}
-
-/** It falls slowly, so that a short word can be seen. */
-export function loudness(now) {
-  level = now ? Math.max(now, 0.93 * level) : 0;
-  setVariables($("level"), { level: level.toFixed(2) });
 }
 
 export function offer(button) {
   $("offer").replaceChildren(button ? make("span", "", button.label) : "");
-  for (const each of keyed()) {
-    each.classList.toggle("offered", each.dataset.key === button?.key);
+  for (const each of pressable()) {
+    each.classList.toggle("offered", Boolean(button) && each.dataset.key === button.key);
   }
   if (button) keepInView();
 }
@@ -118,28 +134,25 @@ export function adapt({ aloud, switch: bySwitch }) {
   document.body.classList.toggle("switch", bySwitch);
 }
 
-function showState(state) {
-  $("state").className = state;
-  $("doing").textContent = given.states[state];
-}
-
 /** They arrive as one paragraph: given several at once, Orca may read only the last. */
 function captions(said, asked) {
-  const lines = said.map((line) => make("span", "", `${line} `));
+  const lines = said.map((line) => make("span", "said", `${line} `));
   $("captions").replaceChildren(make("p", "", ...lines, make("span", "asked", asked)));
-  $("captions").classList.toggle("long", said.join("").length > 160);
+  $("captions").classList.toggle("long", said.join("").length + asked.length > 80);
 }
 
 /** A button that is still on offer stays the same element, so that it keeps the focus. */
 function lay(group, buttons) {
   const keys = buttons.map(({ key }) => key);
   for (const old of [...group.children]) if (!keys.includes(old.dataset.key)) old.remove();
-  buttons.forEach(({ key, label, player }, at) => {
-    if (group.children[at]?.dataset.key === key) return;
+  buttons.forEach(({ key, label, player, place, isFirst }, at) => {
+    const [meaning] = key.split(" ");
     const button =
       [...group.children].find((old) => old.dataset.key === key) ??
-      make("button", "", ...(player ? badge(player) : [label]));
+      make("button", "", ...(player ? badge(player) : [...icon(meaning), make("span", "", label)]));
     [button.type, button.dataset.key] = ["button", key];
-    group.insertBefore(button, group.children[at]);
+    button.classList.toggle("first", Boolean(isFirst));
+    setVariables(button, { place: place ?? "" });
+    if (group.children[at] !== button) group.insertBefore(button, group.children[at]);
   });
 }

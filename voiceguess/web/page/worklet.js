@@ -2,6 +2,8 @@
 // The two are in step to the sample, which is what the game's echo canceller needs.
 
 const BATCH = 512; // frames
+const LEVELS_A_SECOND = 16; // This is enough for the character's mouth to follow each syllable.
+const LOUD = 0.5; // The mouth is wide open at this peak.
 
 class Card extends AudioWorkletProcessor {
   /** Each frame that is recorded is the mean of `merged` frames of the device's. */
@@ -9,6 +11,7 @@ class Card extends AudioWorkletProcessor {
     super();
     this.merged = merged;
     this.sums = { frames: 0, heard: 0, played: 0 };
+    this.level = { frames: 0, peak: 0, told: 0 };
     this.queue = []; // sounds, and the names of marks
     this.held = this.recording = false;
     this.pairs = new Int16Array(2 * BATCH);
@@ -23,6 +26,7 @@ class Card extends AudioWorkletProcessor {
 
   process([microphone], [[speaker]]) {
     this.play(speaker);
+    this.measure(speaker);
     if (this.recording) this.record(microphone[0], speaker);
     return true;
   }
@@ -40,6 +44,16 @@ class Card extends AudioWorkletProcessor {
       at += now.length;
       if (now.length < item.length) this.queue.unshift(item.subarray(now.length));
     }
+  }
+
+  /** Tells the page how loud the speech is, and once that it has stopped. */
+  measure(played) {
+    const { level } = this;
+    for (const sample of played) level.peak = Math.max(level.peak, sample);
+    level.frames += played.length;
+    if (level.frames < sampleRate / LEVELS_A_SECOND) return;
+    if (level.peak || level.told) this.port.postMessage(["level", Math.sqrt(level.peak / LOUD)]);
+    [level.told, level.peak, level.frames] = [level.peak, 0, 0];
   }
 
   record(heard, played) {
