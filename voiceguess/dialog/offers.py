@@ -10,7 +10,7 @@ from dataclasses import replace
 from voiceguess.dialog.events import Choice, Prompt
 from voiceguess.dialog.prompts import choice_of, choices_of
 from voiceguess.dialog.state import Browsing, Picking, State
-from voiceguess.language.intents import GameName
+from voiceguess.language.intents import AnyMeaning, GameName
 from voiceguess.language.intents import Meaning as M
 from voiceguess.language.replies import Channel
 from voiceguess.settings import SETTINGS, Between, Settings
@@ -46,19 +46,18 @@ def with_offers(state: State, prompt: Prompt) -> Prompt:
     commands = prompt.commands + choices_of(state, *(m for m in _COMMANDS if m not in useless))
     if isinstance(state.aside, Browsing | Picking):  # A list has its own way out.
         return replace(prompt, commands=commands, offers=prompt.choices)
-    groups: dict[M | Choice, tuple[Choice, ...]] = {}
+    lists: dict[M, tuple[Choice, ...]] = {}
     for choice in commands:
-        meaning = choice.reply.meaning
-        group = M.OTHER_GAMES if isinstance(meaning, GameName) else _LIST_OF.get(meaning, choice)
-        groups[group] = (*groups.get(group, ()), choice)
-    lists = {group: items for group, items in groups.items() if isinstance(group, M)}
-    # A list of one is not worth opening.
-    top = [
-        choice_of(state, group) if isinstance(group, M) and len(items) > 1 else items[0]
-        for group, items in groups.items()
-    ]
-    at_hand = [choice for meaning in _AT_HAND for choice in top if choice.reply.meaning is meaning]
-    lists[M.MORE_CHOICES] = tuple(choice for choice in top if choice not in at_hand)
+        if opener := _list_of(choice):
+            lists[opener] = (*lists.get(opener, ()), choice)
+    top: dict[AnyMeaning | None, Choice] = {}
+    for choice in commands:
+        opener = _list_of(choice)
+        # A list of one is not worth opening.
+        shown = choice_of(state, opener) if opener and len(lists[opener]) > 1 else choice
+        top[shown.reply.meaning] = shown
+    at_hand = [top.pop(meaning) for meaning in _AT_HAND if meaning in top]
+    lists[M.MORE_CHOICES] = tuple(top.values())
     return replace(prompt, commands=commands, lists=lists, offers=_lap(state, prompt, at_hand))
 
 
@@ -68,6 +67,11 @@ def adjusted(settings: Settings, meaning: M) -> tuple[str, float]:
     limits = SETTINGS[key].takes
     assert isinstance(limits, Between)
     return key, round(min(max(stepped(getattr(settings, key)), limits.least), limits.most), 2)
+
+
+def _list_of(choice: Choice) -> M | None:
+    meaning = choice.reply.meaning
+    return M.OTHER_GAMES if isinstance(meaning, GameName) else _LIST_OF.get(meaning)
 
 
 def _lap(state: State, prompt: Prompt, at_hand: list[Choice]) -> tuple[Choice, ...]:

@@ -1,6 +1,7 @@
 """These functions write numbers as the game shows and says them."""
 
 import re
+from functools import lru_cache
 
 from voiceguess.engine.rules import MAX_PLACES, Number
 from voiceguess.language.record import Language
@@ -20,6 +21,7 @@ def shown(language: Language, number: Number) -> str:
     return f"{'-' if number < 0 else ''}{grouped}{point and language.numbers.point}{places}"
 
 
+@lru_cache(maxsize=512)  # The same few numbers fill every line of a turn.
 def spoken(language: Language, number: Number) -> str:
     """Return the number in words, because speech engines differ in how they read digits."""
     forms = language.numbers

@@ -18,8 +18,8 @@ export function show({ fields, ranges }) {
 
 /** Notes the choice of a game or a range, as if it had been made under Settings. */
 export function note(button) {
-  const marked = games.find((game) => game.getAttribute("aria-current") === "true");
+  const hasARange = $("ranges").querySelector("[aria-pressed=true]");
   // A range needs a game that has one, as all those with a picture do.
-  const game = games.includes(button) ? button : marked ? null : games[0];
+  const game = games.includes(button) ? button : hasARange ? null : games[0];
   Object.assign(tab.edits, button.ends, game && { kind: game.value });
 }
