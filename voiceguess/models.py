@@ -154,12 +154,17 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__ or error.__context__
 
 
+def digest_of(file: Path, prefix: bytes = b"") -> str:
+    """Return the SHA-256 of the prefix followed by the file. This may raise OSError."""
+    digest = hashlib.sha256(prefix)
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
 def _digest(file: Path) -> str | None:
-    digest = hashlib.sha256()
     try:
-        with file.open("rb") as stream:
-            while block := stream.read(1 << 20):
-                digest.update(block)
+        return digest_of(file)
     except OSError:
         return None
-    return digest.hexdigest()

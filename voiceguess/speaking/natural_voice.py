@@ -1,6 +1,5 @@
 """A natural voice is one of Piper's neural ones: the game's own, or any that a file holds."""
 
-import hashlib
 import importlib.util
 import itertools
 import json
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from voiceguess.language.record import CODES, ENGLISH, Language, named
-from voiceguess.models import NATURAL_VOICE
+from voiceguess.models import NATURAL_VOICE, digest_of
 from voiceguess.problems import AudioProblem
 from voiceguess.settings import VOICE_FILE
 from voiceguess.speaking.voice import ChildVoice, Rendering
@@ -74,8 +73,10 @@ def find(name: str, language: Language) -> PiperModel:
         raise AudioProblem(f"{title} needs piper-tts. {_INSTALL.format('FILE')}")
     try:
         modified = file.stat().st_mtime_ns
-        # The game's own voice has just been checked against its digests.
-        digest = " ".join(NATURAL_VOICE.sha256.values()) if is_ours else _digest(file, config)
+        if is_ours:  # It has just been checked against these digests.
+            digest = " ".join(NATURAL_VOICE.sha256.values())
+        else:
+            digest = digest_of(file, json.dumps(config).encode())
     except OSError as error:
         raise _unreadable(file, error) from None
     return PiperModel(title, fix, digest, json.dumps([str(file), modified, config, code]))
@@ -128,14 +129,6 @@ def _existing(stem: str, *suffixes: str) -> Path:
         f"There is no file {files[0]}. Check the path: a Piper voice is NAME.onnx and "
         "NAME.onnx.json, in one folder."
     )
-
-
-def _digest(model: Path, config: dict[str, Any]) -> str:
-    digest = hashlib.sha256(json.dumps(config).encode())
-    with model.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
 
 
 def _unreadable(file: Path, error: OSError) -> AudioProblem:
