@@ -83,7 +83,7 @@ function row(player) {
     button(action, text, make("span", "unseen", ` ${nameOf(player)}`));
   const rename = named(player.name ? words.rename : words.take_a_name, () => askForAName(player));
   const remove = named(words.delete, () => askToDelete(player));
-  return make("li", "", make("span", "badge", ...badge(player)), rename, remove);
+  return make("li", "row", make("span", "badge", ...badge(player)), rename, remove);
 }
 
 /** With no player, the name is for a new one. */
